@@ -1,0 +1,114 @@
+//! What the search knows about the rules.
+//!
+//! Positions are copied, never undone. The provided methods of [`Game`] are the slow, obvious
+//! definitions; a game overrides them with fast ones, and tests compare the two.
+
+mod key;
+mod record;
+mod setup;
+
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use key::Key;
+pub(crate) use record::{Manner, MoveRecord};
+pub(crate) use setup::{DoubleStep, Setup};
+
+use crate::board::{Side, Square};
+
+/// Names a move among those of one position, in a form that can be stored and sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct MoveId(pub(crate) u64);
+
+/// A move together with every choice that it involves.
+pub(crate) trait Move: Copy + Debug + Eq + Send + Sync {
+    fn id(self) -> MoveId;
+    fn departure(self) -> Square;
+    fn arrival(self) -> Square;
+}
+
+pub(crate) trait Game: Send + Sync + 'static {
+    type Position: Clone + Send + Sync;
+    type Move: Move;
+
+    fn set_up(&self, setup: &Setup) -> Self::Position;
+
+    fn to_move(&self, at: &Self::Position) -> Side;
+
+    /// Appends every legal move, and perhaps some that [`Game::play`] turns down. The order
+    /// depends on the position alone.
+    fn candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>);
+
+    /// The position after one of `at`'s candidates, unless it proves illegal.
+    fn play(&self, at: &Self::Position, candidate: Self::Move) -> Option<Self::Position>;
+
+    /// Gives the turn to the other side, for threats, set play and series.
+    fn pass(&self, at: &Self::Position) -> Self::Position;
+
+    fn in_check(&self, at: &Self::Position, side: Side) -> bool;
+
+    /// Covers everything on which further play depends.
+    fn key(&self, at: &Self::Position) -> Key;
+
+    /// Whether the two positions would print as the same diagram.
+    fn same_diagram(&self, one: &Self::Position, other: &Self::Position) -> bool;
+
+    fn record(&self, at: &Self::Position, played: Self::Move) -> MoveRecord;
+
+    /// Higher for moves likelier to refute an attack. Only the order of the search depends on it.
+    fn defence_rank(&self, at: &Self::Position, candidate: Self::Move) -> i32;
+
+    /// The legal moves, each with the position that it leads to.
+    fn successors(&self, at: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
+        let mut candidates = Vec::new();
+        self.candidates(at, &mut candidates);
+        candidates.into_iter().filter_map(|each| Some((each, self.play(at, each)?))).collect()
+    }
+
+    /// Offers the legal moves until `wanted` accepts one.
+    fn any_successor(
+        &self,
+        at: &Self::Position,
+        mut wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.successors(at).iter().any(|(each, next)| wanted(*each, next))
+    }
+
+    fn has_move(&self, at: &Self::Position) -> bool {
+        self.any_successor(at, |_, _| true)
+    }
+
+    fn is_mate(&self, at: &Self::Position) -> bool {
+        self.in_check(at, self.to_move(at)) && !self.has_move(at)
+    }
+
+    /// Plays a move remembered from another position, if it is legal in this one.
+    fn replay(&self, at: &Self::Position, remembered: Self::Move) -> Option<Self::Position> {
+        self.successors(at).into_iter().find(|(each, _)| *each == remembered).map(|(_, next)| next)
+    }
+
+    /// Offers `wanted` some of the legal moves, all mating moves among them, until it accepts one.
+    fn any_mating_try(
+        &self,
+        at: &Self::Position,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
+    /// Like [`Game::any_mating_try`], for the moves that leave the opponent nothing but mates.
+    fn any_compelling_try(
+        &self,
+        at: &Self::Position,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
+    /// Whether the side to move has a move, and mates with every one.
+    fn must_mate(&self, at: &Self::Position) -> bool {
+        let successors = self.successors(at);
+        !successors.is_empty() && successors.iter().all(|(_, next)| self.is_mate(next))
+    }
+}

@@ -1,0 +1,30 @@
+use crate::board::{Piece, Square};
+
+/// What a move did, as notation and goals need to know it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MoveRecord {
+    pub(crate) piece: Piece,
+    pub(crate) from: Square,
+    pub(crate) to: Square,
+    pub(crate) manner: Manner,
+    pub(crate) promotion: Option<Piece>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    Quiet,
+    Capture,
+    EnPassant,
+    /// `from` and `to` are the king's.
+    Castling,
+}
+
+impl MoveRecord {
+    pub(crate) fn is_capture(&self) -> bool {
+        matches!(self.manner, Manner::Capture | Manner::EnPassant)
+    }
+
+    pub(crate) fn is_long_castling(&self) -> bool {
+        self.manner == Manner::Castling && self.to.file() < self.from.file()
+    }
+}

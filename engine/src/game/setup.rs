@@ -1,0 +1,32 @@
+use crate::board::{Diagram, Side, Square, SquareSet};
+
+/// Where play starts: a diagram and the rights that it cannot show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Setup {
+    pub(crate) diagram: Diagram,
+    pub(crate) to_move: Side,
+    /// The corners whose rooks may castle.
+    pub(crate) castling: SquareSet,
+    /// The last move, if it allows a capture en passant.
+    pub(crate) double_step: Option<DoubleStep>,
+}
+
+/// A pawn's advance along its file over one square, or over two from its first rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DoubleStep {
+    pub(crate) from: Square,
+    pub(crate) to: Square,
+}
+
+impl DoubleStep {
+    pub(crate) fn side(self) -> Side {
+        if self.from < self.to { Side::White } else { Side::Black }
+    }
+
+    /// Departure, the squares passed over, and arrival.
+    pub(crate) fn route(self) -> impl Iterator<Item = Square> {
+        std::iter::successors(Some(self.from), move |&square| {
+            square.offset(0, self.side().forward()).filter(|_| square != self.to)
+        })
+    }
+}

@@ -1,0 +1,326 @@
+//! The tree of battle play: threats, variations, tries and set play, in Popeye's layout.
+//!
+//! After each defence only the quickest wins are shown, and a defence is left out if it does not
+//! disturb the threat. `depth` counts half moves, the first move being at depth 1.
+
+use super::team;
+use crate::game::{Game, Move, MoveId};
+use crate::popeye::Language;
+use crate::problem::{Options, Play};
+use crate::search::{Battle, Budget, Memory, Paused, Standing};
+use crate::solver::Engine;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Chapter {
+    SetPlay,
+    PostKeyPlay,
+    /// The moves that the side to start is obliged to play, and so spoil a reflex problem.
+    ReflexAtOnce,
+    Tries,
+    /// A key, and the least number of moves in which it wins.
+    Key(MoveId, u16),
+}
+
+/// What to show, and with what means.
+#[derive(Clone, Copy)]
+pub(crate) struct Style<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) language: Language,
+    pub(crate) threads: usize,
+    pub(crate) memory: &'a Memory,
+    pub(crate) budget: Budget<'a>,
+}
+
+pub(crate) fn write_chapter<G: Game>(
+    engine: &Engine<G>,
+    chapter: Chapter,
+    style: &Style,
+) -> Result<String, Paused> {
+    let (game, start) = (&engine.aim.game, &engine.start);
+    let mut writer = Writer::new(engine, style);
+    match chapter {
+        Chapter::SetPlay => {
+            if !game.in_check(start, game.to_move(start)) {
+                writer.keyless_play(&game.pass(start), Phase::SetPlay)?;
+            }
+        }
+        Chapter::PostKeyPlay => writer.keyless_play(start, Phase::PostKey)?,
+        Chapter::ReflexAtOnce => {
+            let stipulation = engine.task.stipulation;
+            let victim_starts = stipulation.introduction == 0
+                && match stipulation.play {
+                    Play::Reflex => true,
+                    Play::HelpReflex => !stipulation.series && !stipulation.half_move,
+                    _ => false,
+                };
+            if victim_starts {
+                writer.goal_moves(start, 1, " ?!?");
+            }
+        }
+        Chapter::Tries => {
+            if !writer.battle.must_reflect(start) {
+                writer.each(&game.successors(start), 1, |writer, (attack, next)| {
+                    writer.try_play(*attack, next)
+                })?;
+            }
+        }
+        Chapter::Key(id, length) => {
+            for (key, next) in game.successors(start).iter().filter(|(each, _)| each.id() == id) {
+                writer.attack(start, *key, next, length, 1)?;
+            }
+        }
+    }
+    Ok(writer.finish(chapter))
+}
+
+/// Whose defences are being listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// After an attack that wins, or a try; refutations are left out.
+    Solution,
+    /// There is no threat, and refutations are left out.
+    SetPlay,
+    /// Refutations are shown in their place.
+    PostKey,
+}
+
+/// The quickest wins that the attacker would have if the defender did not move.
+struct Threat<M> {
+    length: u16,
+    attacks: Vec<M>,
+}
+
+struct Writer<'a, G: Game> {
+    engine: &'a Engine<G>,
+    style: &'a Style<'a>,
+    battle: Battle<'a, G>,
+    /// Each line starts with its line break, so that a remark can still be added to the last.
+    text: String,
+}
+
+impl<'a, G: Game> Writer<'a, G> {
+    fn new(engine: &'a Engine<G>, style: &'a Style<'a>) -> Writer<'a, G> {
+        let battle = Battle::new(engine.walk(style.memory, style.budget), &engine.task);
+        Writer { engine, style, battle, text: String::new() }
+    }
+
+    fn finish(self, chapter: Chapter) -> String {
+        let text = self.text.strip_prefix('\n').unwrap_or(&self.text);
+        match chapter {
+            Chapter::SetPlay if text.is_empty() => "\n".into(),
+            _ if text.is_empty() => String::new(),
+            Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
+            _ => format!("{text}\n"),
+        }
+    }
+
+    /// Writes something for each item, in order. Near the root, the threads share the items.
+    fn each<T: Sync>(
+        &mut self,
+        items: &[T],
+        depth: usize,
+        write: impl Fn(&mut Writer<G>, &T) -> Result<(), Paused> + Sync,
+    ) -> Result<(), Paused> {
+        if depth > 2 || self.style.threads == 1 || self.engine.task.stipulation.moves < 4 {
+            return items.iter().try_for_each(|item| write(self, item));
+        }
+        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
+        let texts = team::map(items, self.style.threads, |item| {
+            let mut writer = Writer::new(engine, &alone);
+            write(&mut writer, item).map(|()| writer.text)
+        });
+        texts.into_iter().try_for_each(|text| text.map(|text| self.text += &text))
+    }
+
+    fn line(&mut self, at: &G::Position, played: G::Move, next: &G::Position, depth: usize, reaches: bool) {
+        let written = self.engine.written(at, played, next, reaches).text(self.style.language);
+        let dots = if depth % 2 == 1 { "." } else { "..." };
+        let width = if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
+        self.text += &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
+    }
+
+    fn goal_moves(&mut self, at: &G::Position, depth: usize, mark: &str) -> bool {
+        let aim = &self.engine.aim;
+        let mut moves = aim.game.successors(at);
+        moves.retain(|(each, next)| aim.is_reached(at, *each, next));
+        for (each, next) in &moves {
+            self.line(at, *each, next, depth, true);
+            self.text += mark;
+        }
+        !moves.is_empty()
+    }
+
+    fn attack(
+        &mut self,
+        at: &G::Position,
+        attack: G::Move,
+        next: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<(), Paused> {
+        let reaches = self.battle.reaches_goal(at, attack, next, length);
+        self.line(at, attack, next, depth, reaches);
+        if depth == 1 {
+            self.text += " !";
+        }
+        let goes_on = depth > 1 || self.style.options.variations;
+        if goes_on && !reaches { self.defences(next, length, depth + 1, Phase::Solution) } else { Ok(()) }
+    }
+
+    /// The least length, up to `most`, in which the attacker wins.
+    fn quickest(&mut self, at: &G::Position, most: u16) -> Result<Option<u16>, Paused> {
+        if self.style.budget.is_over() {
+            return Err(Paused);
+        }
+        let least = if self.engine.task.stipulation.exact { most.max(1) } else { 1 };
+        for length in least..=most {
+            if self.battle.wins(at, length, &[])? {
+                return Ok(Some(length));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Writes the attacks that win in `length`, and returns them.
+    fn attacks(&mut self, at: &G::Position, length: u16, depth: usize) -> Result<Vec<G::Move>, Paused> {
+        let mut winning = vec![];
+        for (attack, next) in self.engine.aim.game.successors(at) {
+            if self.battle.attack_wins(at, attack, &next, length, &[])? {
+                self.attack(at, attack, &next, length, depth)?;
+                winning.push(attack);
+            }
+        }
+        Ok(winning)
+    }
+
+    /// Where every defence loses sooner than stipulated, the play is shown at that length.
+    fn keyless_play(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
+        let stipulation = self.engine.task.stipulation;
+        let defences = self.engine.aim.game.successors(at);
+        let mut length = if stipulation.exact { stipulation.moves } else { 1 };
+        'lengths: while length < stipulation.moves {
+            for (defence, next) in &defences {
+                if self.battle.refutes(at, *defence, next, length, &[])? {
+                    length += 1;
+                    continue 'lengths;
+                }
+            }
+            break;
+        }
+        self.defences(at, length, 2, phase)
+    }
+
+    fn defences(&mut self, at: &G::Position, length: u16, depth: usize, phase: Phase) -> Result<(), Paused> {
+        let is_reflex = matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
+        if is_reflex && self.goal_moves(at, depth, "") {
+            return Ok(());
+        }
+        let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
+        self.each(&self.engine.aim.game.successors(at), depth, |writer, (defence, next)| {
+            writer.defence((at, *defence, next), threat.as_ref(), length, depth, phase)
+        })
+    }
+
+    fn threat(&mut self, at: &G::Position, length: u16, depth: usize) -> Result<Option<Threat<G::Move>>, Paused> {
+        let (game, language) = (&self.engine.aim.game, self.style.language);
+        if length == 1 || self.style.options.no_threats || game.in_check(at, game.to_move(at)) {
+            return Ok(None);
+        }
+        let passed = game.pass(at);
+        let Some(length) = self.quickest(&passed, length - 1)? else {
+            self.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            return Ok(None);
+        };
+        self.text += language.say([" threat:", " Drohung:", " menace:"]);
+        Ok(Some(Threat { length, attacks: self.attacks(&passed, length, depth + 1)? }))
+    }
+
+    fn defence(
+        &mut self,
+        (at, defence, next): (&G::Position, G::Move, &G::Position),
+        threat: Option<&Threat<G::Move>>,
+        length: u16,
+        depth: usize,
+        phase: Phase,
+    ) -> Result<(), Paused> {
+        let (options, stipulation) = (self.style.options, self.engine.task.stipulation);
+        if stipulation.play == Play::Selfplay && self.engine.aim.is_reached(at, defence, next) {
+            if length == 1 || options.mates_in_one && !stipulation.exact {
+                self.line(at, defence, next, depth, true);
+            }
+            return Ok(());
+        }
+        let Some(quickest) = self.quickest(next, length - 1)? else {
+            if phase == Phase::PostKey && (length > 1 || stipulation.play == Play::Selfplay) {
+                self.line(at, defence, next, depth, false);
+                let refutes = self.style.language.say(["refutes.", "Widerlegt.", "Refute."]);
+                self.text += &format!("\n{:8}{refutes}", "");
+            }
+            return Ok(());
+        };
+        let is_short = options.no_short_variations && quickest < length - 1;
+        if !is_short && threat.map_or(Ok(true), |threat| self.disturbs(next, quickest, threat))? {
+            self.line(at, defence, next, depth, false);
+            self.attacks(next, quickest, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a defence, after which the attacker needs `quickest` moves, stops some threat
+    /// without allowing anything quicker.
+    fn disturbs(&mut self, at: &G::Position, quickest: u16, threat: &Threat<G::Move>) -> Result<bool, Paused> {
+        if quickest != threat.length {
+            return Ok(quickest > threat.length);
+        }
+        let game = &self.engine.aim.game;
+        let route = |each: G::Move| (each.departure(), each.arrival(), game.record(at, each).promotion);
+        let successors = game.successors(at);
+        for &threatened in &threat.attacks {
+            let same = successors.iter().find(|(each, _)| route(*each) == route(threatened));
+            let Some((attack, next)) = same else { return Ok(true) };
+            if !self.battle.attack_wins(at, *attack, next, quickest, &[])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn try_play(&mut self, attack: G::Move, next: &G::Position) -> Result<(), Paused> {
+        let (engine, options) = (self.engine, self.style.options);
+        let (game, length) = (&engine.aim.game, engine.task.stipulation.moves);
+        let has_defences = match self.battle.standing(&engine.start, attack, next, length) {
+            Standing::Open => true,
+            Standing::Lost => length == 1 && engine.task.stipulation.play == Play::Selfplay,
+            Standing::Won => false,
+        };
+        let mut refutations = vec![];
+        for (defence, after) in game.successors(next).into_iter().filter(|_| has_defences) {
+            if self.battle.refutes(next, defence, &after, length, &[])? {
+                refutations.push((defence, after));
+            }
+            if refutations.len() > options.refutations {
+                return Ok(());
+            }
+        }
+        let is_trivial = refutations.len() == 1 && game.in_check(next, game.to_move(next));
+        if refutations.is_empty() || options.no_checking_tries && is_trivial {
+            return Ok(());
+        }
+        self.line(&engine.start, attack, next, 1, false);
+        self.text += " ?";
+        if options.variations {
+            self.defences(next, length, 2, Phase::Solution)?;
+        }
+        self.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
+        for (defence, after) in &refutations {
+            let is_self = engine.task.stipulation.play == Play::Selfplay;
+            self.line(next, *defence, after, 2, is_self && engine.aim.is_reached(next, *defence, after));
+            self.text += " !";
+            if self.battle.must_reflect(after) {
+                self.goal_moves(after, 3, " ?!?");
+            }
+        }
+        self.text.push('\n');
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! Legal moves, from pins and checks rather than by trial.
+
+use super::attacks;
+use super::position::Position;
+use super::step::{Special, Step};
+use crate::board::{Piece, Side, Square, SquareSet};
+use crate::game::Move;
+
+/// The lines of one side that bear on a king.
+pub(super) struct Pressure {
+    pub(super) checkers: SquareSet,
+    /// Units of either side that stand alone between a line piece and the king.
+    pub(super) screens: SquareSet,
+}
+
+impl Pressure {
+    #[inline(always)]
+    pub(super) fn on(at: &Position, king: Square, by: Side) -> Pressure {
+        let mut checkers = at.leapers_attacking(king, by);
+        let mut screens = SquareSet::EMPTY;
+        for line_piece in at.aiming_at(king) & at.sides[by] {
+            let in_the_way = attacks::between(king, line_piece) & at.occupied();
+            if in_the_way.is_empty() {
+                checkers |= line_piece;
+            } else if !in_the_way.has_several() {
+                screens |= in_the_way;
+            }
+        }
+        Pressure { checkers, screens }
+    }
+}
+
+/// Where the units of the side to move, king apart, may go without leaving it in check.
+pub(super) struct Freedom {
+    king: Square,
+    pinned: SquareSet,
+    targets: SquareSet,
+    pub(super) in_check: bool,
+}
+
+impl Freedom {
+    #[inline(always)]
+    pub(super) fn of(at: &Position) -> Freedom {
+        let (us, mut targets) = (at.to_move, !at.sides[at.to_move]);
+        let Some(king) = at.king(us) else {
+            let king = Square::new(0, 0);
+            return Freedom { king, pinned: SquareSet::EMPTY, targets, in_check: false };
+        };
+        let Pressure { checkers, screens } = Pressure::on(at, king, !us);
+        if let Some(checker) = checkers.first() {
+            targets = if checkers.has_several() {
+                SquareSet::EMPTY
+            } else {
+                attacks::between(king, checker) | checker
+            };
+        }
+        Freedom { king, pinned: screens, targets, in_check: checkers.any() }
+    }
+
+    #[inline(always)]
+    pub(super) fn for_unit(&self, from: Square) -> SquareSet {
+        if self.pinned.contains(from) {
+            self.targets & attacks::ray(self.king, from)
+        } else {
+            self.targets
+        }
+    }
+}
+
+/// Where a pawn can go, en passant aside, if its king's safety is of no concern.
+#[inline(always)]
+pub(super) fn pawn_reach(at: &Position, from: Square) -> SquareSet {
+    let us = at.to_move;
+    let single = SquareSet::of(from).advanced(us) - at.occupied();
+    let double = (single & SquareSet::rank(us.rank(2))).advanced(us) - at.occupied();
+    single | double | attacks::pawn(us, from) & at.sides[!us]
+}
+
+/// Offers the steps of one unit to these squares until `wanted` accepts one.
+#[inline(always)]
+pub(super) fn any_step(
+    piece: Piece,
+    from: Square,
+    targets: SquareSet,
+    wanted: &mut impl FnMut(Step) -> bool,
+) -> bool {
+    if piece == Piece::Pawn && targets.meets(SquareSet::rank(0) | SquareSet::rank(7)) {
+        return targets.into_iter().any(|to| {
+            let promotion = |piece| Step::special(Special::Promotion, piece, from, to);
+            Piece::PROMOTIONS.into_iter().any(|piece| wanted(promotion(piece)))
+        });
+    }
+    for to in targets {
+        if wanted(Step::new(piece, from, to)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Offers legal moves until `wanted` accepts one. `limit` narrows each unit's arrival squares;
+/// castling and en passant are always offered.
+#[inline(always)]
+pub(super) fn any_move(
+    at: &Position,
+    limit: impl Fn(Piece, Square) -> SquareSet,
+    mut wanted: impl FnMut(Step) -> bool,
+) -> bool {
+    let freedom = Freedom::of(at);
+    let wanted = &mut wanted;
+    any_move_of(Piece::Queen, at, &freedom, &limit, wanted)
+        || any_move_of(Piece::Rook, at, &freedom, &limit, wanted)
+        || any_move_of(Piece::Bishop, at, &freedom, &limit, wanted)
+        || any_move_of(Piece::Knight, at, &freedom, &limit, wanted)
+        || any_move_of(Piece::Pawn, at, &freedom, &limit, wanted)
+        || at.king(at.to_move).is_some_and(|king| {
+            any_step(Piece::King, king, flights(at, king, limit(Piece::King, king)), wanted)
+        })
+        || any_rare_move(at, &freedom, wanted)
+}
+
+#[inline(always)]
+fn any_move_of(
+    piece: Piece,
+    at: &Position,
+    freedom: &Freedom,
+    limit: &impl Fn(Piece, Square) -> SquareSet,
+    wanted: &mut impl FnMut(Step) -> bool,
+) -> bool {
+    for from in at.pieces(piece) & at.sides[at.to_move] {
+        let reach = match piece {
+            Piece::Pawn => pawn_reach(at, from),
+            _ => attacks::of(at.to_move, piece, from, at.occupied()),
+        };
+        if any_step(piece, from, reach & freedom.for_unit(from) & limit(piece, from), wanted) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Those of `among` to which the king of the side to move may go.
+#[inline(always)]
+pub(super) fn flights(at: &Position, king: Square, among: SquareSet) -> SquareSet {
+    let mut flights = (attacks::king(king) & among) - at.sides[at.to_move];
+    for to in flights {
+        if at.is_attacked(to, !at.to_move, at.occupied() - king) {
+            flights -= to;
+        }
+    }
+    flights
+}
+
+/// Offers the legal castlings and captures en passant.
+#[inline(always)]
+pub(super) fn any_rare_move(
+    at: &Position,
+    freedom: &Freedom,
+    wanted: &mut impl FnMut(Step) -> bool,
+) -> bool {
+    let possible = at.passed_squares().any() || at.may_castle(at.to_move) && !freedom.in_check;
+    possible && rare_moves(at).any(wanted)
+}
+
+/// These move or remove two units, so each is tried on the board.
+#[cold]
+fn rare_moves(at: &Position) -> impl Iterator<Item = Step> {
+    let us = at.to_move;
+    let en_passant = at.passed_squares().into_iter().flat_map(move |to| {
+        let capturers = attacks::pawn(!us, to) & at.pawns & at.sides[us];
+        capturers.into_iter().map(move |from| Step::special(Special::EnPassant, Piece::Pawn, from, to))
+    });
+    let home = move |file| Square::new(file, us.rank(0));
+    let castlings = [(7, 5, 6), (0, 3, 2)]
+        .into_iter()
+        .filter(move |&(corner, crossed, _)| {
+            at.may_castle_with(home(corner))
+                && !attacks::between(home(4), home(corner)).meets(at.occupied())
+                && !at.in_check(us)
+                && !at.is_attacked(home(crossed), !us, at.occupied())
+        })
+        .map(move |(_, _, to)| Step::special(Special::Castling, Piece::King, home(4), home(to)));
+    en_passant.chain(castlings).filter(|&step| at.after_if_safe(step).is_some())
+}
+
+/// The position after a step that was legal somewhere else, if it is legal here.
+#[inline(always)]
+pub(super) fn replay(at: &Position, step: Step) -> Option<Position> {
+    let (us, piece, from) = (at.to_move, step.departing(), step.departure());
+    if !(at.pieces(piece) & at.sides[us]).contains(from) {
+        return None;
+    }
+    let to = step.arrival();
+    let possible = match (step.kind(), piece) {
+        (Special::EnPassant | Special::Castling, _) => rare_moves(at).any(|rare| rare == step),
+        (_, Piece::Pawn) => pawn_reach(at, from).contains(to),
+        _ => !at.sides[us].contains(to) && !attacks::between(from, to).meets(at.occupied()),
+    };
+    if possible { at.after_if_safe(step) } else { None }
+}

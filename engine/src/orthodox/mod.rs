@@ -1,0 +1,150 @@
+//! Orthodox chess on bitboards. It knows nothing of fairy rules.
+
+mod attacks;
+mod checks;
+mod generate;
+mod position;
+mod selfmate;
+mod step;
+#[cfg(test)]
+mod tests;
+
+use position::Position;
+use step::{Special, Step};
+
+use crate::board::{Piece, Side, SquareSet};
+use crate::game::{Game, Key, Manner, Move, MoveRecord, Setup};
+use crate::pruning::{Pruning, Prunings};
+
+pub(crate) struct Orthodox {
+    prunings: Prunings,
+}
+
+impl Orthodox {
+    pub(crate) fn new(prunings: Prunings) -> Orthodox {
+        Orthodox { prunings }
+    }
+}
+
+#[inline(always)]
+fn any_move(at: &Position, wanted: impl FnMut(Step) -> bool) -> bool {
+    generate::any_move(at, |_, _| SquareSet::ALL, wanted)
+}
+
+impl Game for Orthodox {
+    type Position = Position;
+    type Move = Step;
+
+    fn set_up(&self, setup: &Setup) -> Position {
+        Position::new(setup)
+    }
+
+    fn to_move(&self, at: &Position) -> Side {
+        at.to_move
+    }
+
+    fn candidates(&self, at: &Position, out: &mut Vec<Step>) {
+        any_move(at, |step| {
+            out.push(step);
+            false
+        });
+    }
+
+    #[inline(always)]
+    fn play(&self, at: &Position, candidate: Step) -> Option<Position> {
+        Some(at.after(candidate))
+    }
+
+    fn pass(&self, at: &Position) -> Position {
+        at.passed()
+    }
+
+    fn in_check(&self, at: &Position, side: Side) -> bool {
+        at.in_check(side)
+    }
+
+    fn key(&self, at: &Position) -> Key {
+        at.key()
+    }
+
+    fn same_diagram(&self, one: &Position, other: &Position) -> bool {
+        one.placement() == other.placement()
+    }
+
+    fn record(&self, at: &Position, played: Step) -> MoveRecord {
+        let manner = match played.kind() {
+            Special::Castling => Manner::Castling,
+            Special::EnPassant => Manner::EnPassant,
+            _ if at.occupied().contains(played.arrival()) => Manner::Capture,
+            _ => Manner::Quiet,
+        };
+        MoveRecord {
+            piece: played.departing(),
+            from: played.departure(),
+            to: played.arrival(),
+            manner,
+            promotion: (played.kind() == Special::Promotion).then(|| played.arriving()),
+        }
+    }
+
+    fn defence_rank(&self, at: &Position, candidate: Step) -> i32 {
+        let next = at.after(candidate);
+        let taken = match at.piece_on(candidate.arrival()) {
+            Some(Piece::Queen) => 90,
+            Some(Piece::Rook) => 60,
+            Some(Piece::Bishop | Piece::Knight) => 45,
+            Some(_) => 15,
+            None => 0,
+        };
+        let check = if next.in_check(next.to_move) { 80 } else { 0 };
+        let fled = if candidate.arriving() == Piece::King { 20 } else { 0 };
+        taken + check + fled
+    }
+
+    fn any_successor(&self, at: &Position, mut wanted: impl FnMut(Step, &Position) -> bool) -> bool {
+        any_move(at, |step| wanted(step, &at.after(step)))
+    }
+
+    fn has_move(&self, at: &Position) -> bool {
+        any_move(at, |_| true)
+    }
+
+    #[inline(always)]
+    fn replay(&self, at: &Position, remembered: Step) -> Option<Position> {
+        generate::replay(at, remembered)
+    }
+
+    fn any_mating_try(
+        &self,
+        at: &Position,
+        mut wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        let offer = |step| wanted(step, &at.after(step));
+        if self.prunings.has(Pruning::ChecksOnly) {
+            checks::any_check(at, self.prunings.has(Pruning::FlightFilter), offer)
+        } else {
+            any_move(at, offer)
+        }
+    }
+
+    fn any_compelling_try(
+        &self,
+        at: &Position,
+        wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        if self.prunings.has(Pruning::HarmlessDefence) {
+            selfmate::any_compelling_try(at, self.prunings.has(Pruning::FlightFilter), wanted)
+        } else {
+            self.any_successor(at, wanted)
+        }
+    }
+
+    fn must_mate(&self, at: &Position) -> bool {
+        let mates = |next: &Position| self.is_mate(next);
+        if self.prunings.has(Pruning::HarmlessDefence) {
+            selfmate::must_mate(at, mates)
+        } else {
+            self.has_move(at) && !any_move(at, |step| !mates(&at.after(step)))
+        }
+    }
+}

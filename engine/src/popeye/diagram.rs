@@ -1,0 +1,102 @@
+//! Popeye's diagram, and the headings of twins.
+
+use super::language::{Language, ZERO_POSITION};
+use super::options::{DUPLEX, HALF_DUPLEX, QUODLIBET};
+use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
+use crate::board::{Diagram, Side, Square, Unit};
+use crate::problem::{Change, Halves, Mirror, Problem, Rotation, Twin};
+
+const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";
+const GAP: &str = "|                                   |\n";
+
+/// Everything that stands above a problem's solutions. `starter` is shown for `a=>b`.
+pub(crate) fn draw(problem: &Problem, starter: Side, language: Language) -> String {
+    let mut text = String::new();
+    let options = &problem.options;
+    if !options.no_board {
+        text.push('\n');
+        text.extend(problem.heading.iter().map(|line| centred(line)));
+        if let Some(origin) = &problem.origin {
+            let arrow = centred(&format!("=> ({} ->)", language.colour(starter)));
+            text += &format!("{}\n{arrow}\n", board(origin, "", language));
+        }
+        text += &board(&problem.diagram, &problem.stipulation(), language);
+        let captions = [
+            (options.halves == Halves::Duplex, DUPLEX),
+            (options.halves == Halves::HalfDuplex, HALF_DUPLEX),
+            (options.quodlibet, QUODLIBET),
+        ];
+        for (_, caption) in captions.into_iter().filter(|(shown, _)| *shown) {
+            text += &centred(language.say(caption));
+        }
+    }
+    if problem.zero_position {
+        text += &format!("\n{}\n\n", language.say(ZERO_POSITION));
+    }
+    text
+}
+
+fn centred(line: &str) -> String {
+    let margin = EDGE.len().saturating_sub(line.chars().count() + 1) / 2;
+    format!("{:margin$}{line}\n", "")
+}
+
+fn board(diagram: &Diagram, stipulation: &str, language: Language) -> String {
+    let mut text = format!("\n{EDGE}{GAP}");
+    for rank in (0..8).rev() {
+        text += &format!("{}", rank + 1);
+        for file in 0..8 {
+            text += &match diagram[Square::new(file, rank)] {
+                None => "   .".into(),
+                Some(Unit { side: Side::White, piece }) => format!("   {}", language.letter(piece)),
+                Some(Unit { side: Side::Black, piece }) => format!("  -{}", language.letter(piece)),
+            };
+        }
+        text += &format!("   {}\n{GAP}", rank + 1);
+    }
+    let count = |side| diagram.units().filter(|(_, unit)| unit.side == side).count();
+    let counts = format!("{} + {}", count(Side::White), count(Side::Black));
+    let width = 33_usize.saturating_sub(stipulation.len());
+    text + &format!("{EDGE}  {stipulation}{counts:>width$}\n")
+}
+
+/// Such as `+c) wKb7-->b5  -bPa2  `.
+pub(crate) fn twin_heading(twin: &Twin, language: Language) -> String {
+    let mut text = format!("{}{}) ", if twin.continued { "+" } else { "" }, twin.label);
+    for (change, before) in &twin.history {
+        text += &describe(*change, before, language);
+        text += "  ";
+    }
+    text
+}
+
+fn describe(change: Change, before: &Diagram, language: Language) -> String {
+    let name = |unit: Unit, square: Square| {
+        let colour = language.colour(unit.side)[..1].to_ascii_lowercase();
+        format!("{colour}{}{square}", language.letter(unit.piece))
+    };
+    let standing = |square| before[square].map(|unit| name(unit, square)).unwrap_or_default();
+    match change {
+        Change::Move(from, to) if before[to].is_some() => {
+            format!("-{}  {}-->{to}", standing(to), standing(from))
+        }
+        Change::Move(from, to) => format!("{}-->{to}", standing(from)),
+        Change::Exchange(one, other) => format!("{}<-->{}", standing(one), standing(other)),
+        Change::Remove(square) => format!("-{}", standing(square)),
+        Change::Add(unit, square) if before[square].is_some() => name(unit, square),
+        Change::Add(unit, square) => format!("+{}", name(unit, square)),
+        Change::Substitute(old, new) => {
+            format!("{} ==> {}", language.letter(old), language.letter(new))
+        }
+        Change::Rotate(Rotation(turns)) => {
+            format!("{} {}", language.say(ROTATE), 90 * u16::from(turns))
+        }
+        Change::Mirror(mirror) => {
+            let corners = Mirror::NAMES.iter().filter(|(_, each)| *each == mirror);
+            corners.map(|(corners, _)| format!("{} {corners}", language.say(MIRROR))).collect()
+        }
+        Change::Shift(from, to) => format!("{} {from} ==> {to}", language.say(SHIFT)),
+        Change::Polish => language.say(POLISH).into(),
+        Change::Stipulation(stipulation) => stipulation.to_string(),
+    }
+}

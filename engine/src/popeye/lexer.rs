@@ -1,0 +1,99 @@
+//! Cuts lines into words, and reads no further than it must: a problem piped in is answered
+//! before the next one has been typed.
+
+use std::str::FromStr;
+
+use super::language::{END, Language, Names, abbreviates};
+use crate::board::Square;
+use crate::refusal::{Refusal, quoted};
+
+pub(super) struct Lexer<'a> {
+    lines: Box<dyn Iterator<Item = String> + 'a>,
+    text: String,
+    read: usize,
+    line: u64,
+    pub(super) language: Language,
+}
+
+/// A byte-order mark turns up in the middle of files that were joined; DOS ends a file with ^Z.
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ';' | ',' | '\u{feff}' | '\u{1a}')
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(lines: impl Iterator<Item = String> + 'a) -> Lexer<'a> {
+        let lines = Box::new(lines.fuse());
+        Lexer { lines, text: String::new(), read: 0, line: 0, language: Language::English }
+    }
+
+    /// The line of the word last peeked at or taken.
+    pub(super) fn line(&self) -> u64 {
+        self.line
+    }
+
+    pub(super) fn peek(&mut self) -> Option<String> {
+        loop {
+            let rest = self.text[self.read..].trim_start_matches(is_separator);
+            self.read = self.text.len() - rest.len();
+            if let Some(word) = rest.split(is_separator).next().filter(|word| !word.is_empty()) {
+                // A file without a final newline runs into the one that is joined to it.
+                let end = self.language.say(END);
+                return Some(if abbreviates(end, word) { &word[..end.len()] } else { word }.into());
+            }
+            (self.text, self.read) = (self.lines.next()?, 0);
+            self.line += 1;
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Option<String> {
+        self.peek().inspect(|word| self.read += word.len())
+    }
+
+    /// Takes the next word if `meaning` makes something of it.
+    pub(super) fn take_if<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        meaning(&self.peek()?).inspect(|_| drop(self.take()))
+    }
+
+    /// Takes the next word if it is in the table.
+    pub(super) fn keyword<T: Copy>(&mut self, table: &[(T, Names)]) -> Result<Option<T>, Refusal> {
+        let Some(word) = self.peek() else { return Ok(None) };
+        Ok(self.language.look_up(table, &word)?.inspect(|_| drop(self.take())))
+    }
+
+    /// Takes the next word, which must be `what`. A wrong one is left: it may end the problem.
+    pub(super) fn expect<T>(
+        &mut self,
+        what: &str,
+        meaning: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Refusal> {
+        self.take_if(meaning).ok_or_else(|| self.unexpected(what))
+    }
+
+    pub(super) fn unexpected(&mut self, what: &str) -> Refusal {
+        let found = self.peek().map_or_else(|| "nothing".into(), |word| quoted(&word));
+        Refusal::invalid(format!("expected {what}, found {found}"))
+    }
+
+    pub(super) fn number<T: FromStr>(&mut self) -> Result<T, Refusal> {
+        self.expect("a number", |word| word.parse().ok())
+    }
+
+    pub(super) fn square(&mut self) -> Result<Square, Refusal> {
+        self.expect("a square", |word| Square::parse(word.as_bytes()))
+    }
+
+    /// One or more squares, with or without spaces between them.
+    pub(super) fn squares(&mut self) -> Result<Vec<Square>, Refusal> {
+        let mut squares = self.expect("squares such as a1h8", Square::parse_list)?;
+        while let Some(more) = self.take_if(Square::parse_list) {
+            squares.extend(more);
+        }
+        Ok(squares)
+    }
+
+    pub(super) fn rest_of_line(&mut self) -> String {
+        let rest = self.text[self.read..].trim().to_owned();
+        self.read = self.text.len();
+        rest
+    }
+}

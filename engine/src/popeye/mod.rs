@@ -1,0 +1,21 @@
+//! Popeye's input language and its notation, in English, German and French.
+
+mod builder;
+mod canonical;
+mod diagram;
+mod language;
+mod lexer;
+mod notation;
+mod options;
+mod pieces;
+mod reader;
+mod stipulation;
+#[cfg(test)]
+mod tests;
+mod twins;
+
+pub use builder::ProblemBuilder;
+pub(crate) use diagram::{draw, twin_heading};
+pub(crate) use language::Language;
+pub(crate) use notation::{Line, Written};
+pub use reader::{Reader, Reading};

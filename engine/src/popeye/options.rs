@@ -1,0 +1,117 @@
+//! Reads the words after `Option`.
+
+use super::language::Names;
+use super::lexer::Lexer;
+use crate::board::{Side, Square};
+use crate::game::DoubleStep;
+use crate::problem::{Halves, Options};
+use crate::refusal::{Refusal, quoted};
+
+#[derive(Clone, Copy)]
+enum Effect {
+    Flag(fn(&mut Options)),
+    /// Reads the option's arguments too.
+    Value(fn(&mut Options, &mut Lexer) -> Result<(), Refusal>),
+    /// Concerns Popeye's way of working, and changes no result.
+    Moot,
+    Lacking,
+}
+
+use Effect::{Flag, Lacking, Moot, Value};
+
+pub(super) const DUPLEX: Names = ["Duplex"; 3];
+pub(super) const HALF_DUPLEX: Names = ["HalfDuplex", "HalbDuplex", "DemiDuplex"];
+pub(super) const QUODLIBET: Names = ["Quodlibet"; 3];
+
+#[rustfmt::skip]
+const OPTIONS: &[(Effect, Names)] = &[
+    (Flag(|o| o.halves = Halves::Duplex), DUPLEX),
+    (Flag(|o| o.halves = Halves::HalfDuplex), HALF_DUPLEX),
+    (Flag(|o| o.quodlibet = true), QUODLIBET),
+    (Flag(|o| o.white_to_play = true), ["WhiteToPlay", "WeissBeginnt", "ApparentSeul"]),
+    (Flag(|o| o.post_key_play = true), ["PostKeyPlay", "NachSchluessel", "ApresCle"]),
+    (Flag(|o| o.may_lack_king[Side::White] = true), ["NoWk", "OhneWk", "SansRB"]),
+    (Flag(|o| o.may_lack_king[Side::Black] = true), ["NoBk", "OhneSk", "SansRN"]),
+    (Value(no_castling), ["NoCastling", "KeineRochade", "SansRoquer"]),
+    (Value(en_passant), ["EnPassant"; 3]),
+    (Flag(|o| o.set_play = true), ["SetPlay", "Satzspiel", "Apparent"]),
+    (Flag(|o| o.variations = true), ["Variations", "Varianten", "Variantes"]),
+    (Flag(|o| o.no_threats = true), ["NoThreat", "OhneDrohung", "SansMenace"]),
+    (Flag(|o| o.no_short_variations = true),
+        ["NoShortVariations", "OhneKurzVarianten", "SansVariantesCourtes"]),
+    (Flag(|o| o.mates_in_one = true), ["MatesIn1", "MattsIn1", "MatsEn1"]),
+    (Flag(|o| o.refutations = 1), ["Try", "Verfuehrung", "Essais"]),
+    (Value(|o, lexer| lexer.number().map(|n| o.refutations = n)),
+        ["Defence", "Widerlegung", "Defense"]),
+    (Flag(|o| o.no_checking_tries = true),
+        ["TrivialTriesAvoid", "TrivialeFehlversucheUnterdruecken", "TrivialEssaiSupprimer"]),
+    (Flag(|o| o.no_board = true), ["NoBoard", "OhneBrett", "SansEchiquier"]),
+    (Value(|o, lexer| lexer.number().map(|n| o.max_seconds = Some(n))),
+        ["MaxTime", "MaxZeit", "MaxTemps"]),
+    (Value(|o, lexer| lexer.number().map(|n| o.max_solutions = Some(n))),
+        ["MaxSolutions", "MaxLoesungen", "MaxSolutions"]),
+    (Flag(|o| o.stop_on_short = true),
+        ["StopOnShortSolutions", "StopNachKurzloesungen", "FinApresSolutionsCourtes"]),
+    (Value(moot_count), ["Intelligent"; 3]),
+    (Value(moot_count), ["Beep", "Pieps", "Bip"]),
+    (Moot, ["MoveNumbers", "Zugnummern", "Trace"]),
+    (Moot, ["SuppressGrid", "OhneGitter", "SansGrille"]),
+    (Moot, ["WriteGrid", "ZeichneGitter", "AjouteGrille"]),
+    (Lacking, ["Threat", "Drohung", "Menace"]),
+    (Lacking, ["MaxFlightsquares", "MaxFluchtFelder", "MaxCasesFuites"]),
+    (Lacking, ["NonTrivial", "NichtTrivial", "NonTrivial"]),
+    (Lacking, ["KeepMatingPiece", "HalteMattsetzendenStein", "RetiensPieceMatante"]),
+    (Lacking, ["StartMoveNumber", "StartZugnummer", "Enroute"]),
+    (Lacking, ["UpToMoveNumber", "BisZugnummer", "JusquAuCoup"]),
+    (Lacking, ["CastlingMutuallyExclusive", "RochadenGegenseitigAusschliessend",
+        "RoquesMutuellementExclusifs"]),
+    (Lacking, ["GoalIsEnd", "ZielIstEnde", "ButEstFin"]),
+    (Lacking, ["NullMoves", "NullZuege", "CoupsVides"]),
+    (Lacking, ["Search", "Suchen", "Search"]),
+    (Lacking, ["MultiSolutions", "MehrereLoesungen", "MultiSolutions"]),
+    (Lacking, ["NoSymmetry", "KeineSymmetrie", "NonSymetrique"]),
+];
+
+/// Reads options up to a word that is none.
+pub(super) fn read(lexer: &mut Lexer, options: &mut Options) -> Result<(), Refusal> {
+    while let Some(word) = lexer.peek() {
+        match lexer.keyword(OPTIONS)? {
+            Some(Flag(set)) => set(options),
+            Some(Value(read)) => read(options, lexer)?,
+            Some(Moot) => {}
+            Some(Lacking) => {
+                return Err(Refusal::unsupported(format!("the option {}", quoted(&word))));
+            }
+            None => break,
+        }
+    }
+    Ok(())
+}
+
+fn moot_count(_: &mut Options, lexer: &mut Lexer) -> Result<(), Refusal> {
+    lexer.take_if(|word| word.parse::<u32>().ok());
+    Ok(())
+}
+
+fn no_castling(options: &mut Options, lexer: &mut Lexer) -> Result<(), Refusal> {
+    for square in lexer.squares()? {
+        options.no_castling |= square;
+    }
+    Ok(())
+}
+
+/// Popeye wants the pawn's whole route. Olive's records name only the square that it passed.
+fn en_passant(options: &mut Options, lexer: &mut Lexer) -> Result<(), Refusal> {
+    let mut route = lexer.squares()?;
+    if let [passed] = route[..] {
+        let side = if passed.rank() < 4 { Side::White } else { Side::Black };
+        let on_file = |rank| Square::new(passed.file(), side.rank(rank));
+        route = vec![on_file(1), passed, on_file(3)];
+    }
+    let step = DoubleStep { from: route[0], to: route[route.len() - 1] };
+    if !(3..=4).contains(&route.len()) || !step.route().eq(route) {
+        return Err(Refusal::invalid("EnPassant needs a pawn's double step, such as b7b6b5"));
+    }
+    options.en_passant = Some(step);
+    Ok(())
+}

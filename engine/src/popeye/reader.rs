@@ -1,0 +1,213 @@
+//! Reads a file in Popeye's language, one problem at a time.
+
+use super::builder::{self, ProblemBuilder};
+use super::language::{BEGIN, COMMANDS, Command, Language, abbreviates};
+use super::lexer::Lexer;
+use super::{options, pieces, twins};
+use crate::board::Diagram;
+use crate::problem::Problem;
+use crate::refusal::{Refusal, quoted};
+
+/// Yields the problems of a text in Popeye's language. A faulty one does not affect the next,
+/// and each `BeginProblem` may choose another language, so files can be joined.
+pub struct Reader<'a> {
+    lexer: Lexer<'a>,
+    /// Between `NextProblem` and the problem that it announces.
+    announced: bool,
+}
+
+/// One problem of the input, or what is wrong with it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The line on which it starts, from 1.
+    pub line: u64,
+    /// Its stipulation, if that could be read.
+    pub stipulation: String,
+    /// The problem, or the first fault in it.
+    pub problem: Result<Problem, Refusal>,
+    /// The texts of its `Remark` commands.
+    pub remarks: Vec<String>,
+    /// The file that a `Protocol` command names. The engine writes no file.
+    pub protocol: Option<String>,
+    /// The file that a `LaTeX` command names.
+    pub latex: Option<String>,
+    pub(crate) language: Language,
+}
+
+/// The commands of one problem, as far as they have been read.
+#[derive(Default)]
+struct Draft {
+    builder: ProblemBuilder,
+    fault: Option<Refusal>,
+    remarks: Vec<String>,
+    protocol: Option<String>,
+    latex: Option<String>,
+    has_substance: bool,
+    in_twin: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads from these lines, asking for each only when it is needed.
+    pub fn new(lines: impl Iterator<Item = String> + 'a) -> Reader<'a> {
+        Reader { lexer: Lexer::new(lines), announced: false }
+    }
+
+    /// Whether this word, at the start of a file, opens a problem.
+    pub fn opens_problem(word: &str) -> bool {
+        opening(word).is_some()
+    }
+
+    /// Moves past the next `BeginProblem`. Any text before it, remarks aside, is a fault.
+    fn open(&mut self, draft: &mut Draft) -> Option<u64> {
+        loop {
+            let word = self.lexer.peek()?;
+            let line = self.lexer.line();
+            if let Some(language) = opening(&word) {
+                if draft.fault.is_none() {
+                    self.lexer.take();
+                    self.lexer.language = language;
+                    self.announced = true;
+                }
+                return Some(line);
+            }
+            self.lexer.take();
+            if Language::ALL.iter().any(|each| each.command(&word) == Some(Command::Remark)) {
+                draft.remarks.push(self.lexer.rest_of_line());
+            } else {
+                let cause = format!("expected BeginProblem, found {}", quoted(&word));
+                draft.fault.get_or_insert(Refusal::invalid(cause).on_line(line));
+            }
+        }
+    }
+
+    fn read_body(&mut self, draft: &mut Draft) {
+        let unended = || Refusal::invalid("the problem does not end in EndProblem or NextProblem");
+        self.announced = false;
+        loop {
+            let Some(word) = self.lexer.peek().filter(|word| !reopens(word)) else {
+                if draft.has_substance {
+                    draft.fault.get_or_insert(unended().on_line(self.lexer.line()));
+                }
+                return;
+            };
+            let command = if draft.fault.is_some() {
+                Ok(self.lexer.take().and_then(|word| draft.landmark(self.lexer.language, &word)))
+            } else {
+                self.lexer.keyword(COMMANDS)
+            };
+            let outcome = match command {
+                Ok(Some(ending @ (Command::End | Command::Next))) => {
+                    self.announced = ending == Command::Next;
+                    return;
+                }
+                Ok(Some(command)) => draft.obey(command, &mut self.lexer),
+                Ok(None) if draft.fault.is_some() => Ok(()),
+                Ok(None) => Err(Refusal::invalid(format!("unknown word {}", quoted(&word)))),
+                Err(ambiguity) => Err(ambiguity),
+            };
+            if let Err(fault) = outcome {
+                draft.has_substance = true;
+                draft.fault.get_or_insert(fault.on_line(self.lexer.line()));
+            }
+        }
+    }
+}
+
+fn opening(word: &str) -> Option<Language> {
+    Language::ALL.into_iter().find(|language| word.len() > 2 && abbreviates(word, language.say(BEGIN)))
+}
+
+/// A `BeginProblem` inside a problem means that a file which lacks its end was joined to another.
+fn reopens(word: &str) -> bool {
+    word.len() > 3 && opening(word).is_some()
+}
+
+impl Draft {
+    /// After a fault, the commands that still matter: those that end the problem, those whose
+    /// free text might seem to, and the stipulation for the report. Short words are not trusted,
+    /// since they may be piece codes or colours.
+    fn landmark(&mut self, language: Language, word: &str) -> Option<Command> {
+        let command = language.command(word).filter(|_| word.len() > 2)?;
+        self.in_twin |= matches!(command, Command::Twin | Command::ZeroPosition);
+        let also_means = |other| abbreviates(word, language.say(other));
+        let matters = match command {
+            Command::End | Command::Heading(_) | Command::Protocol | Command::Latex => true,
+            Command::Next => !also_means(["White", "Weiss", "Blanc"]),
+            Command::Remark => !(self.in_twin && also_means(["Remove", "entferne", "remplace"])),
+            Command::Stipulation => !self.in_twin,
+            _ => false,
+        };
+        matters.then_some(command)
+    }
+
+    fn obey(&mut self, command: Command, lexer: &mut Lexer) -> Result<(), Refusal> {
+        match command {
+            Command::Remark => self.remarks.push(lexer.rest_of_line()),
+            Command::Heading(place) => self.builder.heading.push((place, lexer.rest_of_line())),
+            Command::Protocol => self.protocol = Some(lexer.rest_of_line()),
+            Command::Latex => self.latex = Some(lexer.rest_of_line()),
+            _ => {
+                self.has_substance = true;
+                return self.define(command, lexer);
+            }
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, command: Command, lexer: &mut Lexer) -> Result<(), Refusal> {
+        let builder = &mut self.builder;
+        match command {
+            Command::Twin | Command::ZeroPosition => {
+                self.in_twin = true;
+                builder.add_twin(twins::read(lexer)?, command == Command::ZeroPosition)
+            }
+            _ if self.in_twin => {
+                Err(Refusal::invalid("pieces and options must come before the first twin"))
+            }
+            Command::Pieces => builder.place(pieces::read_lists(lexer)?),
+            Command::Forsyth => {
+                let text = lexer.expect("a position", |word| Some(word.to_owned()))?;
+                builder.place(pieces::read_forsyth(lexer.language, &text)?)
+            }
+            Command::GameArray => {
+                builder.place(Diagram::game_array().units().map(|(on, unit)| (unit, on)).collect())
+            }
+            Command::Stipulation => builder.read_stipulation(lexer),
+            Command::Option => options::read(lexer, &mut builder.options),
+            Command::Condition => builder::read_conditions(lexer),
+            Command::StructuredStipulation => Err(builder::structured_stipulation()),
+            Command::LatexPieces => Err(Refusal::unsupported("the command `LaTeXPieces`")),
+            _ => Err(Refusal::invalid("BeginProblem stands inside a problem")),
+        }
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Reading;
+
+    fn next(&mut self) -> Option<Reading> {
+        let mut draft = Draft::default();
+        let mut line = 0;
+        // An empty problem, as after a last `NextProblem`, is no entry.
+        while !draft.has_substance && draft.fault.is_none() {
+            if self.announced {
+                self.lexer.peek();
+                line = self.lexer.line();
+            } else if let Some(opened) = self.open(&mut draft) {
+                line = opened;
+            } else if draft.fault.is_none() {
+                return None;
+            }
+            match &draft.fault {
+                Some(stray) => line = stray.line.unwrap_or(line),
+                None => self.read_body(&mut draft),
+            }
+        }
+        let Draft { builder, fault, remarks, protocol, latex, .. } = draft;
+        let stipulation = builder.stated_stipulation();
+        let problem = fault.map_or_else(|| builder.build(), Err).map_err(|fault| fault.on_line(line));
+        let language = self.lexer.language;
+        Some(Reading { line, stipulation, problem, remarks, protocol, latex, language })
+    }
+}

@@ -1,0 +1,92 @@
+//! Reads stipulations such as `#2`, `h#2.5` and `exact-2->ser-hzb47`.
+
+use super::lexer::Lexer;
+use crate::board::Square;
+use crate::problem::{Goal, Play, Stipulation};
+use crate::refusal::{Refusal, quoted};
+
+/// Kinds of play and goals of Popeye's that Galley lacks.
+const OTHER_PLAY: [&str; 3] = ["pser-", "phser-", "reci-"];
+const OTHER_GOALS: [&str; 9] = ["##", "!=", "!#", "%", "ct", "<>", "c81", "k", "ca"];
+
+/// Also tells whether stars follow, as in `h#2*`, to announce set play.
+pub(super) fn read(lexer: &mut Lexer) -> Result<(Stipulation, bool), Refusal> {
+    let language = lexer.language;
+    let not_command = |word: &str| language.command(word).is_none().then(|| word.to_owned());
+    let mut text = lexer.expect("a stipulation", not_command)?;
+    if parse(&format!("{text}1")).is_ok() && parse(&text).is_err() {
+        let length = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.into());
+        text.extend(lexer.take_if::<String>(length));
+    }
+    let bare = text.trim_end_matches('*');
+    Ok((parse(bare)?, bare.len() < text.len()))
+}
+
+fn parse(text: &str) -> Result<Stipulation, Refusal> {
+    let unknown = || Refusal::invalid(format!("{} is not a stipulation", quoted(text)));
+    let lacking = || Refusal::unsupported(format!("the stipulation {}", quoted(text)));
+    let lower = text.to_ascii_lowercase();
+    let mut rest = lower.as_str();
+
+    let mut exact = eat(&mut rest, "exact-");
+    let mut introduction = 0;
+    if let Some((count, after)) = rest.split_once("->") {
+        introduction = number(count).filter(|&count| count > 0).ok_or_else(unknown)?;
+        rest = after;
+        exact |= eat(&mut rest, "exact-");
+    }
+    let series = eat(&mut rest, "ser-");
+    if OTHER_PLAY.iter().any(|prefix| rest.starts_with(prefix)) {
+        return Err(lacking());
+    }
+    let play = eat_one(&mut rest, &Play::PREFIXES).ok_or_else(unknown)?;
+    if OTHER_GOALS.iter().any(|symbol| rest.starts_with(symbol)) && rest.contains(char::is_numeric) {
+        return Err(lacking());
+    }
+    let goal = eat_goal(&mut rest).ok_or_else(unknown)?;
+    let (whole, half_move) = match rest.split_once('.') {
+        None => (rest, false),
+        Some((whole, "0")) => (whole, false),
+        Some((whole, "5")) => (whole, true),
+        Some(_) => return Err(unknown()),
+    };
+    let moves = number(whole).ok_or_else(unknown)?;
+
+    let stipulation = Stipulation { introduction, exact, series, play, goal, moves, half_move };
+    let alternating = !series && !stipulation.is_battle();
+    if half_move && !alternating || moves == 0 && !half_move {
+        return Err(unknown());
+    }
+    let plain_diagram = play == Play::Direct || series && play == Play::Help;
+    if goal.is_diagram() && (!plain_diagram || introduction > 0) || introduction > 0 && !series {
+        return Err(lacking());
+    }
+    if moves.saturating_add(introduction) > Stipulation::LONGEST {
+        let (text, longest) = (quoted(text), Stipulation::LONGEST);
+        return Err(Refusal::invalid(format!("{text} is longer than the limit of {longest} moves")));
+    }
+    Ok(stipulation)
+}
+
+/// Too large a number saturates, to be refused for its length and not for its spelling.
+fn number(digits: &str) -> Option<u16> {
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(u16::MAX))
+}
+
+fn eat(rest: &mut &str, prefix: &str) -> bool {
+    rest.strip_prefix(prefix).map(|after| *rest = after).is_some()
+}
+
+fn eat_one<T: Copy>(rest: &mut &str, table: &[(&str, T)]) -> Option<T> {
+    table.iter().find(|(prefix, _)| eat(rest, prefix)).map(|(_, meaning)| *meaning)
+}
+
+fn eat_goal(rest: &mut &str) -> Option<Goal> {
+    if !eat(rest, "z") {
+        return eat_one(rest, &Goal::SYMBOLS);
+    }
+    let (square, after) = rest.split_at_checked(2)?;
+    *rest = after;
+    Square::parse(square.as_bytes()).map(Goal::Target)
+}

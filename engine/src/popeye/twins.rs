@@ -1,0 +1,84 @@
+//! Reads the words after `Twin` and `ZeroPosition`.
+
+use super::language::{CONDITION, Names, STIPULATION, STRUCTURED};
+use super::lexer::Lexer;
+use super::{builder, pieces, stipulation};
+use crate::board::Piece;
+use crate::problem::{Change, Mirror, Rotation, Twinning};
+use crate::refusal::Refusal;
+
+pub(super) const ROTATE: Names = ["rotate", "Drehung", "rotation"];
+pub(super) const MIRROR: Names = ["mirror", "Spiegelung", "miroir"];
+pub(super) const SHIFT: Names = ["shift", "Verschiebung", "translation"];
+pub(super) const POLISH: Names = ["PolishType", "Farbwechsel", "CouleurEchange"];
+
+/// Reads a twin command's arguments. `None` stands for `Continued`.
+type Arguments = Option<fn(&mut Lexer) -> Result<Vec<Change>, Refusal>>;
+
+const TWINNINGS: &[(Arguments, Names)] = &[
+    (None, ["Continued", "ferner", "enplus"]),
+    (
+        Some(|lexer| Ok(vec![Change::Move(lexer.square()?, lexer.square()?)])),
+        ["Move", "versetze", "deplacement"],
+    ),
+    (
+        Some(|lexer| Ok(vec![Change::Exchange(lexer.square()?, lexer.square()?)])),
+        ["Exchange", "tausche", "echange"],
+    ),
+    (
+        Some(|lexer| Ok(lexer.squares()?.into_iter().map(Change::Remove).collect())),
+        ["Remove", "entferne", "ote"],
+    ),
+    (Some(additions), ["Add", "hinzufuegen", "ajoute"]),
+    (
+        Some(|lexer| Ok(vec![Change::Substitute(piece(lexer)?, piece(lexer)?)])),
+        ["Substitute", "ersetze", "remplace"],
+    ),
+    (Some(rotation), ROTATE),
+    (Some(mirror), MIRROR),
+    (Some(|lexer| Ok(vec![Change::Shift(lexer.square()?, lexer.square()?)])), SHIFT),
+    (Some(|_| Ok(vec![Change::Polish])), POLISH),
+    (Some(|lexer| Ok(vec![Change::Stipulation(stipulation::read(lexer)?.0)])), STIPULATION),
+    (Some(|_| Err(builder::structured_stipulation())), STRUCTURED),
+    (Some(|lexer| builder::read_conditions(lexer).map(|()| vec![])), CONDITION),
+];
+
+/// Reads changes up to a word that is none.
+pub(super) fn read(lexer: &mut Lexer) -> Result<Twinning, Refusal> {
+    let mut twinning = Twinning { continued: false, changes: vec![], line: lexer.line() };
+    while let Some(arguments) = lexer.keyword(TWINNINGS)? {
+        match arguments {
+            Some(read) => twinning.changes.extend(read(lexer)?),
+            None => twinning.continued = true,
+        }
+    }
+    if twinning.changes.is_empty() {
+        return Err(lexer.unexpected("a twin command such as `Move a1 b2`"));
+    }
+    Ok(twinning)
+}
+
+fn additions(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
+    let units = pieces::read_lists(lexer)?;
+    Ok(units.into_iter().map(|(unit, square)| Change::Add(unit, square)).collect())
+}
+
+fn piece(lexer: &mut Lexer) -> Result<Piece, Refusal> {
+    let code = lexer.expect("a piece", |word| (word.len() <= 2).then(|| word.to_owned()))?;
+    pieces::orthodox(lexer.language, &code)
+}
+
+fn rotation(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
+    let turns = |word: &str| (1..=3).find(|&turns| word.parse() == Ok(90 * u16::from(turns)));
+    Ok(vec![Change::Rotate(Rotation(lexer.expect("90, 180 or 270", turns)?))])
+}
+
+/// YACPDB's exports have lost every `>`.
+fn mirror(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
+    let named = |word: &str| {
+        let same = |name: &str| name.replace('>', "").eq_ignore_ascii_case(&word.replace('>', ""));
+        Mirror::NAMES.into_iter().find(|(name, _)| same(name))
+    };
+    let (_, mirror) = lexer.expect("two corners such as a1<-->h1", named)?;
+    Ok(vec![Change::Mirror(mirror)])
+}

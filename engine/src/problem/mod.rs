@@ -1,0 +1,47 @@
+//! A composed problem, and the checked tasks that it breaks into.
+
+mod options;
+mod stipulation;
+mod task;
+mod twin;
+
+pub(crate) use options::{Halves, Options};
+pub(crate) use stipulation::{Goal, Play, Stipulation};
+pub(crate) use task::Task;
+pub(crate) use twin::{Change, Mirror, Rotation, Twin, Twinning};
+
+use crate::board::Diagram;
+use crate::refusal::Refusal;
+
+/// A problem as its record states it, with all its twins.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Authors, source, award and title, a line each.
+    pub(crate) heading: Vec<String>,
+    pub(crate) diagram: Diagram,
+    /// Position A of `a=>b`, whose position B is the diagram.
+    pub(crate) origin: Option<Diagram>,
+    pub(crate) stipulation: Stipulation,
+    pub(crate) options: Options,
+    /// The diagram is not solved itself; the first twinning makes twin a.
+    pub(crate) zero_position: bool,
+    pub(crate) twinnings: Vec<Twinning>,
+}
+
+impl Problem {
+    /// The stipulation of the diagram, in Popeye's spelling.
+    pub fn stipulation(&self) -> String {
+        self.stipulation.to_string()
+    }
+
+    /// The positions to solve, in order; a problem without twinning has one.
+    pub(crate) fn twins(&self) -> Result<Vec<Twin>, Refusal> {
+        let diagram = Twin::of_diagram(self.diagram.clone(), self.stipulation);
+        let mut twins = if self.zero_position { vec![] } else { vec![diagram.clone()] };
+        for twinning in &self.twinnings {
+            let base = twins.last().filter(|_| twinning.continued).unwrap_or(&diagram);
+            twins.push(twinning.apply(base, twins.len())?);
+        }
+        Ok(twins)
+    }
+}

@@ -1,0 +1,52 @@
+use crate::board::{BySide, SquareSet};
+use crate::game::DoubleStep;
+
+/// Popeye's options.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    // These change what counts as a solution.
+    pub(crate) halves: Halves,
+    pub(crate) white_to_play: bool,
+    pub(crate) quodlibet: bool,
+    pub(crate) post_key_play: bool,
+    pub(crate) may_lack_king: BySide<bool>,
+    pub(crate) no_castling: SquareSet,
+    pub(crate) en_passant: Option<DoubleStep>,
+
+    // These change what a listing shows.
+    pub(crate) set_play: bool,
+    pub(crate) variations: bool,
+    pub(crate) no_threats: bool,
+    pub(crate) no_short_variations: bool,
+    pub(crate) mates_in_one: bool,
+    /// A first move with up to this many refutations is a try.
+    pub(crate) refutations: usize,
+    pub(crate) no_checking_tries: bool,
+    pub(crate) no_board: bool,
+
+    // These cut a listing short. A verdict ignores them.
+    pub(crate) max_seconds: Option<u64>,
+    pub(crate) max_solutions: Option<usize>,
+    pub(crate) stop_on_short: bool,
+}
+
+/// For which colours the stipulation is solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Halves {
+    #[default]
+    Usual,
+    /// With the sides' roles exchanged.
+    HalfDuplex,
+    Duplex,
+}
+
+impl Halves {
+    /// For each half, whether the roles are exchanged.
+    pub(crate) fn exchanged(self) -> &'static [bool] {
+        match self {
+            Halves::Usual => &[false],
+            Halves::HalfDuplex => &[true],
+            Halves::Duplex => &[false, true],
+        }
+    }
+}

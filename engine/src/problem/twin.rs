@@ -1,0 +1,146 @@
+//! Twinning: the changes that turn one position into the next.
+
+use super::Stipulation;
+use crate::board::{Diagram, Piece, Square, Unit};
+use crate::refusal::Refusal;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Twinning {
+    /// Starts from the twin before, and not from the diagram.
+    pub(crate) continued: bool,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) line: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Move(Square, Square),
+    Exchange(Square, Square),
+    Remove(Square),
+    Add(Unit, Square),
+    Substitute(Piece, Piece),
+    Rotate(Rotation),
+    Mirror(Mirror),
+    Shift(Square, Square),
+    /// Every unit changes colour.
+    Polish,
+    Stipulation(Stipulation),
+}
+
+/// Quarter turns of the board, anticlockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rotation(pub(crate) u8);
+
+/// A reflection, named by two corners that change places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mirror {
+    A1H1,
+    A1A8,
+    A1H8,
+    A8H1,
+}
+
+/// One position of a problem, with its stipulation.
+#[derive(Clone, Debug)]
+pub(crate) struct Twin {
+    pub(crate) label: String,
+    pub(crate) diagram: Diagram,
+    pub(crate) stipulation: Stipulation,
+    pub(crate) continued: bool,
+    /// Each change that led here, with the position that it was applied to.
+    pub(crate) history: Vec<(Change, Diagram)>,
+    pub(crate) line: Option<u64>,
+}
+
+impl Twin {
+    pub(super) fn of_diagram(diagram: Diagram, stipulation: Stipulation) -> Twin {
+        Twin { label: label(0), diagram, stipulation, continued: false, history: vec![], line: None }
+    }
+}
+
+/// `a` to `z`, then `z1`, `z2`.
+fn label(index: usize) -> String {
+    ('a'..='z').nth(index).map_or_else(|| format!("z{}", index - 25), String::from)
+}
+
+impl Twinning {
+    pub(super) fn apply(&self, base: &Twin, index: usize) -> Result<Twin, Refusal> {
+        let mut twin = Twin {
+            label: label(index),
+            continued: self.continued,
+            line: Some(self.line),
+            ..Twin::of_diagram(base.diagram.clone(), base.stipulation)
+        };
+        for &change in &self.changes {
+            twin.history.push((change, twin.diagram.clone()));
+            change.apply(&mut twin).map_err(|cause| {
+                Refusal::invalid(format!("twin {}: {cause}", twin.label)).on_line(self.line)
+            })?;
+        }
+        Ok(twin)
+    }
+}
+
+impl Change {
+    fn apply(self, twin: &mut Twin) -> Result<(), String> {
+        let diagram = &mut twin.diagram;
+        match self {
+            Change::Move(from, to) => diagram[to] = Some(lift(diagram, from)?),
+            Change::Exchange(one, other) => {
+                let (first, second) = (lift(diagram, one)?, lift(diagram, other)?);
+                (diagram[one], diagram[other]) = (Some(second), Some(first));
+            }
+            Change::Remove(square) => drop(lift(diagram, square)?),
+            Change::Add(unit, square) => diagram[square] = Some(unit),
+            Change::Substitute(old, new) => {
+                diagram.units_mut().filter(|unit| unit.piece == old).for_each(|unit| unit.piece = new);
+            }
+            Change::Rotate(Rotation(turns)) => {
+                for _ in 0..turns {
+                    carry(diagram, |at| Some(Square::new(7 - at.rank(), at.file())))?;
+                }
+            }
+            Change::Mirror(mirror) => carry(diagram, |at| Some(mirror.image(at)))?,
+            Change::Shift(from, to) => {
+                let files = to.file().cast_signed() - from.file().cast_signed();
+                let ranks = to.rank().cast_signed() - from.rank().cast_signed();
+                carry(diagram, |at| at.offset(files, ranks))?;
+            }
+            Change::Polish => diagram.units_mut().for_each(|unit| unit.side = !unit.side),
+            Change::Stipulation(stipulation) => twin.stipulation = stipulation,
+        }
+        Ok(())
+    }
+}
+
+impl Mirror {
+    pub(crate) const NAMES: [(&str, Mirror); 4] = [
+        ("a1<-->h1", Mirror::A1H1),
+        ("a1<-->a8", Mirror::A1A8),
+        ("a1<-->h8", Mirror::A1H8),
+        ("a8<-->h1", Mirror::A8H1),
+    ];
+
+    fn image(self, at: Square) -> Square {
+        match self {
+            Mirror::A1H1 => Square::new(7 - at.file(), at.rank()),
+            Mirror::A1A8 => Square::new(at.file(), 7 - at.rank()),
+            Mirror::A1H8 => Square::new(7 - at.rank(), 7 - at.file()),
+            Mirror::A8H1 => Square::new(at.rank(), at.file()),
+        }
+    }
+}
+
+fn lift(diagram: &mut Diagram, square: Square) -> Result<Unit, String> {
+    diagram[square].take().ok_or_else(|| format!("there is no unit on {square}"))
+}
+
+fn carry(diagram: &mut Diagram, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
+    let mut carried = Diagram::EMPTY;
+    for (square, unit) in diagram.units() {
+        let to = image(square).ok_or_else(|| format!("the unit on {square} would leave the board"))?;
+        carried[to] = Some(unit);
+    }
+    *diagram = carried;
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The one list of the search's shortcuts, each with its switch.
+
+use std::str::FromStr;
+
+/// A shortcut that changes how long a search takes, and never what it finds. The file named
+/// with each one argues why it loses no solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pruning {
+    /// Only checks are tried as mating moves (`orthodox/checks.rs`).
+    ChecksOnly,
+    /// Checks that must leave a flight are not played (`orthodox/checks.rs`).
+    FlightFilter,
+    /// Selfmate attacks that leave a harmless defence are not played (`orthodox/selfmate.rs`).
+    HarmlessDefence,
+    /// Defences that refuted other attacks are tried first (`search/refutations.rs`).
+    Refutations,
+    /// Short wins are looked for before long ones (`search/battle.rs`).
+    Deepening,
+    /// A position reached again is not searched again (`search/table.rs`).
+    Transpositions,
+}
+
+impl Pruning {
+    /// Every pruning, with its name on the command line.
+    pub const ALL: &[(Pruning, &str)] = &[
+        (Pruning::ChecksOnly, "checks-only"),
+        (Pruning::FlightFilter, "flight-filter"),
+        (Pruning::HarmlessDefence, "harmless-defence"),
+        (Pruning::Refutations, "refutations"),
+        (Pruning::Deepening, "deepening"),
+        (Pruning::Transpositions, "transpositions"),
+    ];
+}
+
+impl FromStr for Pruning {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Pruning, String> {
+        let found = Pruning::ALL.iter().find(|(_, known)| *known == name);
+        found.map(|(pruning, _)| *pruning).ok_or_else(|| {
+            let names: Vec<_> = Pruning::ALL.iter().map(|(_, known)| *known).collect();
+            format!("the prunings are {}", names.join(", "))
+        })
+    }
+}
+
+/// The prunings that are switched on: by default, all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Prunings {
+    off: u32,
+}
+
+impl Prunings {
+    /// These prunings less one.
+    #[must_use]
+    pub fn without(self, pruning: Pruning) -> Prunings {
+        Prunings { off: self.off | 1 << pruning as u32 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(self, pruning: Pruning) -> bool {
+        self.off & 1 << pruning as u32 == 0
+    }
+}

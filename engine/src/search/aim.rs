@@ -1,0 +1,93 @@
+//! Goals: whether a move reaches one, and whether a side can or must.
+
+use crate::board::SquareSet;
+use crate::game::{Game, Manner, Move, Setup};
+use crate::problem::{Goal, Task};
+
+pub(crate) struct Aim<G: Game> {
+    pub(crate) game: G,
+    pub(crate) goal: Goal,
+    destination: Option<G::Position>,
+}
+
+impl<G: Game> Aim<G> {
+    pub(crate) fn new(game: G, task: &Task) -> Aim<G> {
+        let destination = task.destination.clone().map(|diagram| {
+            let to_move = task.setup.to_move;
+            game.set_up(&Setup { diagram, to_move, castling: SquareSet::EMPTY, double_step: None })
+        });
+        Aim { game, goal: task.stipulation.goal, destination }
+    }
+
+    pub(crate) fn is_reached(&self, at: &G::Position, played: G::Move, next: &G::Position) -> bool {
+        let game = &self.game;
+        let checks = || game.in_check(next, game.to_move(next));
+        match self.goal {
+            Goal::Mate => game.is_mate(next),
+            Goal::Stalemate => !checks() && !game.has_move(next),
+            Goal::DoubleStalemate => {
+                !checks() && !game.has_move(next) && !game.has_move(&game.pass(next))
+            }
+            Goal::MateOrStalemate => !game.has_move(next),
+            Goal::Check => checks(),
+            Goal::Capture => game.record(at, played).is_capture(),
+            Goal::Target(square) => played.arrival() == square,
+            Goal::AnyMove => true,
+            Goal::Castling => game.record(at, played).manner == Manner::Castling,
+            Goal::EnPassant => game.record(at, played).manner == Manner::EnPassant,
+            Goal::ProofGame | Goal::AToB => {
+                self.destination.as_ref().is_some_and(|wanted| game.same_diagram(next, wanted))
+            }
+        }
+    }
+
+    /// Whether nobody can move on once the goal is reached, so that there is no need to ask.
+    pub(crate) fn ends_play_by_itself(&self) -> bool {
+        use Goal::{DoubleStalemate, Mate, MateOrStalemate, Stalemate};
+        matches!(self.goal, Mate | Stalemate | DoubleStalemate | MateOrStalemate)
+    }
+
+    /// Offers the moves that reach the goal until `wanted` accepts one.
+    #[inline]
+    pub(crate) fn any_reaching(
+        &self,
+        at: &G::Position,
+        mut wanted: impl FnMut(G::Move) -> bool,
+    ) -> bool {
+        if self.goal == Goal::Mate {
+            self.game.any_mating_try(at, |each, next| self.game.is_mate(next) && wanted(each))
+        } else {
+            self.game.any_successor(at, |each, next| self.is_reached(at, each, next) && wanted(each))
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn can_reach(&self, at: &G::Position) -> bool {
+        self.any_reaching(at, |_| true)
+    }
+
+    /// Whether the side to move has a move, and reaches the goal with every one.
+    #[inline(never)]
+    pub(crate) fn must_reach(&self, at: &G::Position) -> bool {
+        if self.goal == Goal::Mate {
+            return self.game.must_mate(at);
+        }
+        !self.game.any_successor(at, |each, next| !self.is_reached(at, each, next))
+            && self.game.has_move(at)
+    }
+
+    /// Offers the moves after which the opponent must reach the goal, until `wanted` accepts one.
+    #[inline]
+    pub(crate) fn any_compelling(
+        &self,
+        at: &G::Position,
+        mut wanted: impl FnMut(G::Move, &G::Position) -> bool,
+    ) -> bool {
+        let compels = |each, next: &G::Position| self.must_reach(next) && wanted(each, next);
+        if self.goal == Goal::Mate {
+            self.game.any_compelling_try(at, compels)
+        } else {
+            self.game.any_successor(at, compels)
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Direct, self and reflex play: an AND/OR search.
+//!
+//! Lengths count the attacker's moves. With the defender to move, the count still includes the
+//! attack that was just played.
+//!
+//! Each position is tried with short lengths before the full one, because a weak defence usually
+//! allows a quick win. A win in fewer moves is a win, and the full length is always tried last,
+//! so this loses nothing. `exact-` stipulations go without.
+
+use std::cmp::Reverse;
+
+use super::refutations::Refutations;
+use super::table::Bounds;
+use super::walk::{Level, Node, Paused, Walk, Walker};
+use crate::game::{Game, Move};
+use crate::problem::{Play, Task};
+use crate::pruning::Pruning;
+
+pub(crate) struct Battle<'a, G: Game> {
+    pub(crate) walk: Walk<'a, G>,
+    play: Play,
+    exact: bool,
+    attacker_may_reach: bool,
+    refutations: Refutations<G::Move>,
+    ranked: Vec<(Reverse<i32>, G::Move)>,
+}
+
+/// How things stand after an attack, before any defence is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Won,
+    Lost,
+    Open,
+}
+
+impl<'a, G: Game> Walker<'a, G> for Battle<'a, G> {
+    fn walk(&mut self) -> &mut Walk<'a, G> {
+        &mut self.walk
+    }
+}
+
+impl<'a, G: Game> Battle<'a, G> {
+    pub(crate) fn new(walk: Walk<'a, G>, task: &Task) -> Battle<'a, G> {
+        Battle {
+            walk,
+            play: task.stipulation.play,
+            exact: task.stipulation.exact,
+            attacker_may_reach: task.attacker_may_reach(),
+            refutations: Refutations::new(),
+            ranked: vec![],
+        }
+    }
+
+    /// Tries every first move at every length of the cursor's first level, and reports each key
+    /// with the length at which it was found.
+    pub(crate) fn find_keys(
+        &mut self,
+        at: &G::Position,
+        mut cursor: &[Level],
+        keys: &mut Vec<(G::Move, u16)>,
+    ) -> Result<(), Paused> {
+        if self.must_reflect(at) {
+            return Ok(());
+        }
+        let last = cursor[0].last_length;
+        for length in cursor[0].length..=last {
+            let first = self.walk.list_moves(at);
+            let node = Node { at, first, cursor, lengths: (length, last), may_pause: true };
+            self.any_move(node, |battle, attack, next, below| {
+                let known = keys.iter().any(|(key, _)| *key == attack);
+                if !known && battle.attack_wins(at, attack, next, length, below)? {
+                    keys.push((attack, length));
+                }
+                Ok(false)
+            })?;
+            cursor = &[];
+        }
+        Ok(())
+    }
+
+    /// In reflex play an attacker who can reach the goal has to, and so fails.
+    pub(crate) fn must_reflect(&self, at: &G::Position) -> bool {
+        self.play == Play::Reflex && self.walk.aim.can_reach(at)
+    }
+
+    /// Whether the attacker, to move, wins within `length`.
+    #[inline]
+    pub(crate) fn wins(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        match cursor {
+            [] if length == 1 => Ok(self.wins_at_once(at)),
+            [] => self.wins_afresh(at, length),
+            // Other slices may own some of the moves, so the outcome is no fact for the table.
+            [level, ..] => {
+                let last = level.last_length;
+                Ok(self.any_attack(at, (level.length, last), cursor)?
+                    || level.length < last && self.deepen(at, level.length, last)?.is_some())
+            }
+        }
+    }
+
+    #[inline]
+    fn wins_at_once(&self, at: &G::Position) -> bool {
+        let aim = self.walk.aim;
+        if self.must_reflect(at) {
+            return false;
+        }
+        self.attacker_may_reach && aim.can_reach(at)
+            || match self.play {
+                Play::Direct => false,
+                Play::Selfplay => aim.any_compelling(at, |_, _| true),
+                _ => aim.game.any_successor(at, |_, next| aim.can_reach(next)),
+            }
+    }
+
+    fn wins_afresh(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
+        let mut key = self.walk.aim.game.key(at);
+        if self.exact {
+            key = key.with(length.into());
+        }
+        let known = self.walk.recall(key);
+        if known.fails_within >= length || (1..=length).contains(&known.wins_within) {
+            return Ok(known.fails_within < length);
+        }
+        let won_at =
+            if self.must_reflect(at) { None } else { self.deepen(at, known.fails_within, length)? };
+        let learnt = match won_at {
+            Some(wins_within) => Bounds { wins_within, ..known },
+            None => Bounds { fails_within: length, ..known },
+        };
+        self.walk.remember(key, learnt);
+        Ok(won_at.is_some())
+    }
+
+    /// Tries lengths beyond `failed`, `last` among them, and returns the first that wins.
+    fn deepen(&mut self, at: &G::Position, failed: u16, last: u16) -> Result<Option<u16>, Paused> {
+        let stepwise = !self.exact && self.walk.prunings.has(Pruning::Deepening);
+        for length in if stepwise { failed + 1 } else { last }..=last {
+            let wins = match length {
+                1 => self.wins_at_once(at),
+                _ => self.any_attack(at, (length, last), &[])?,
+            };
+            if wins {
+                return Ok(Some(length));
+            }
+        }
+        Ok(None)
+    }
+
+    fn any_attack(
+        &mut self,
+        at: &G::Position,
+        lengths: (u16, u16),
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        let (first, length) = (self.walk.list_moves(at), lengths.0);
+        let node = Node { at, first, cursor, lengths, may_pause: length > 2 };
+        self.any_move(node, |battle, attack, next, below| {
+            battle.attack_wins(at, attack, next, length, below)
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn attack_wins(
+        &mut self,
+        at: &G::Position,
+        attack: G::Move,
+        next: &G::Position,
+        length: u16,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        // A goal that leaves no move cannot have been reached if there is a refutation.
+        let early = length > 1 && self.play == Play::Direct && self.walk.aim.ends_play_by_itself();
+        if early && self.is_refuted_as_before(next, attack, length) {
+            return Ok(false);
+        }
+        Ok(match self.standing(at, attack, next, length) {
+            Standing::Open => {
+                (early || !self.is_refuted_as_before(next, attack, length))
+                    && !self.defends(next, attack, length, cursor)?
+            }
+            settled => settled == Standing::Won,
+        })
+    }
+
+    /// Under `exact-`, an attack that reaches the goal too early is a move like any other.
+    pub(crate) fn reaches_goal(&self, at: &G::Position, attack: G::Move, next: &G::Position, length: u16) -> bool {
+        self.attacker_may_reach && (length == 1 || !self.exact) && self.walk.aim.is_reached(at, attack, next)
+    }
+
+    #[inline]
+    pub(crate) fn standing(
+        &self,
+        at: &G::Position,
+        attack: G::Move,
+        next: &G::Position,
+        length: u16,
+    ) -> Standing {
+        let aim = self.walk.aim;
+        let is_over = self.reaches_goal(at, attack, next, length)
+            || match self.play {
+                Play::Direct => false,
+                Play::Selfplay => length == 1 && aim.must_reach(next),
+                _ => aim.can_reach(next),
+            };
+        match (is_over, length) {
+            (true, 1) => Standing::Won,
+            (true, _) if !self.exact => Standing::Won,
+            (true, _) | (false, 1) => Standing::Lost,
+            (false, _) => Standing::Open,
+        }
+    }
+
+    /// Near the leaves, tries the remembered defences without listing the others.
+    #[inline(always)]
+    fn is_refuted_as_before(&mut self, at: &G::Position, attack: G::Move, length: u16) -> bool {
+        if length > 3 {
+            return false;
+        }
+        for defence in self.refutations.against(attack, length).into_iter().flatten() {
+            if let Some(next) = self.walk.aim.game.replay(at, defence)
+                && matches!(self.refutes(at, defence, &next, length, &[]), Ok(true))
+            {
+                self.refutations.note(attack, length, defence);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether the defender, to move after `attack`, holds out. Having no move counts.
+    pub(crate) fn defends(
+        &mut self,
+        at: &G::Position,
+        attack: G::Move,
+        length: u16,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        let first = self.walk.list_moves(at);
+        self.order_defences(at, first, attack, length);
+        let mut has_move = !cursor.is_empty();
+        let node = Node { at, first, cursor, lengths: (length, length), may_pause: length > 3 };
+        let refuted = self.any_move(node, |battle, defence, next, below| {
+            has_move = true;
+            let refutes = battle.refutes(at, defence, next, length, below)?;
+            if refutes && battle.walk.prunings.has(Pruning::Refutations) {
+                battle.refutations.note(attack, length, defence);
+            }
+            Ok(refutes)
+        })?;
+        Ok(refuted || !has_move)
+    }
+
+    #[inline(always)]
+    pub(crate) fn refutes(
+        &mut self,
+        at: &G::Position,
+        defence: G::Move,
+        next: &G::Position,
+        length: u16,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        if self.play == Play::Selfplay && self.walk.aim.is_reached(at, defence, next) {
+            return Ok(self.exact && length > 1);
+        }
+        Ok(length == 1 || !self.wins(next, length - 1, cursor)?)
+    }
+
+    fn order_defences(&mut self, at: &G::Position, first: usize, attack: G::Move, length: u16) {
+        if !self.walk.prunings.has(Pruning::Refutations) {
+            return;
+        }
+        let game = &self.walk.aim.game;
+        let remembered = self.refutations.against(attack, length);
+        self.ranked.clear();
+        for index in first..self.walk.moves.len() {
+            let defence = self.walk.moves[index];
+            let mut rank = game.defence_rank(at, defence);
+            match remembered.iter().position(|each| *each == Some(defence)) {
+                Some(_) if length <= 3 => rank = i32::MIN,
+                Some(place) => rank += [1000, 60, 30][place],
+                None => {}
+            }
+            self.ranked.push((Reverse(rank), defence));
+        }
+        self.ranked.sort_by_key(|(rank, defence)| (*rank, defence.id()));
+        self.walk.moves.truncate(first);
+        self.walk.moves.extend(self.ranked.iter().map(|(_, defence)| *defence));
+    }
+}

@@ -1,0 +1,123 @@
+//! The transposition table: what is known of positions that were searched before.
+//!
+//! It holds only proved facts about one task, under a key that covers all that further play
+//! depends on, so using a fact loses no solution and forgetting one costs only time. An entry
+//! keeps 104 bits of the key, of which at most 32 choose the bucket: in 10^12 probes of four
+//! entries, the chance of one false match is below 1 in 10^9.
+//!
+//! Threads share it without locks. An entry is two words, the first stored XORed with the second,
+//! so that a pair torn by a race matches no key.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use crate::game::Key;
+
+/// Lengths are in moves for battle play and half moves otherwise; zero means unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub(super) fails_within: u16,
+    pub(super) wins_within: u16,
+}
+
+const BOUNDS_MASK: u64 = (1 << 24) - 1;
+
+impl Bounds {
+    fn pack(self) -> u64 {
+        u64::from(self.fails_within) << 12 | u64::from(self.wins_within)
+    }
+
+    fn unpack(word: u64) -> Bounds {
+        Bounds { fails_within: (word >> 12 & 0xfff) as u16, wins_within: (word & 0xfff) as u16 }
+    }
+
+    /// Deeper facts took longer to prove.
+    fn worth(self) -> u16 {
+        self.fails_within.max(self.wins_within)
+    }
+}
+
+#[derive(Default)]
+struct Entry([AtomicU64; 2]);
+
+impl Entry {
+    #[inline]
+    fn read(&self) -> (Key, Bounds) {
+        let (first, second) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
+        (Key([first ^ second, second & !BOUNDS_MASK]), Bounds::unpack(second))
+    }
+}
+
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Entry; 4]);
+
+pub(super) struct Table {
+    buckets: Vec<Bucket>,
+    /// Roughly how many entries are taken.
+    filled: AtomicUsize,
+}
+
+#[inline]
+fn kept_part(key: Key) -> Key {
+    Key([key.0[0], key.0[1] & !BOUNDS_MASK])
+}
+
+impl Table {
+    pub(super) fn smallest() -> Table {
+        Table { buckets: (0..16).map(|_| Bucket::default()).collect(), filled: 0.into() }
+    }
+
+    /// A copy in this many bytes, unless the system will not give them.
+    pub(super) fn grown(&self, bytes: usize) -> Option<Table> {
+        let count = (bytes / size_of::<Bucket>()).min(u32::MAX as usize);
+        let mut buckets = Vec::new();
+        buckets.try_reserve_exact(count).ok()?;
+        buckets.resize_with(count, Bucket::default);
+        let table = Table { buckets, filled: 0.into() };
+        let entries = self.buckets.iter().flat_map(|bucket| &bucket.0).map(Entry::read);
+        let kept = entries.filter(|&(key, bounds)| bounds.worth() > 0 && table.put(key, bounds));
+        table.count(kept.count());
+        Some(table)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.buckets[..])
+    }
+
+    /// Notes that more entries are taken, and tells whether the table is getting crowded.
+    pub(super) fn count(&self, taken: usize) -> bool {
+        self.filled.fetch_add(taken, Relaxed) + taken > self.buckets.len() * 2
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[(((key.0[0] >> 32) * self.buckets.len() as u64) >> 32) as usize]
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: Key) -> Bounds {
+        let mut entries = self.bucket(key).0.iter().map(Entry::read);
+        entries.find(|(stored, _)| *stored == kept_part(key)).unwrap_or((key, Bounds::default())).1
+    }
+
+    /// Tells whether an empty entry was taken.
+    #[inline]
+    pub(super) fn put(&self, key: Key, bounds: Bounds) -> bool {
+        let key = kept_part(key);
+        let entries = &self.bucket(key).0;
+        let (mut victim, mut least) = (&entries[0], u16::MAX);
+        for entry in entries {
+            let (stored, known) = entry.read();
+            if stored == key {
+                (victim, least) = (entry, u16::MAX);
+                break;
+            } else if known.worth() < least {
+                (victim, least) = (entry, known.worth());
+            }
+        }
+        let second = key.0[1] | bounds.pack();
+        victim.0[0].store(key.0[0] ^ second, Relaxed);
+        victim.0[1].store(second, Relaxed);
+        least == 0
+    }
+}

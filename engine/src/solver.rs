@@ -1,0 +1,178 @@
+//! Chooses the game for a task, and hides that choice from everything above the search.
+
+use crate::board::Side;
+use crate::game::{Game, Move, MoveId, MoveRecord};
+use crate::listing::{self, Chapter, Style};
+use crate::orthodox::Orthodox;
+use crate::popeye::{Language, Line, Written};
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::search::{Aim, Battle, Budget, LineSearch, Memory, Paused, Schedule, Walk};
+use crate::split::{self, Ending, Progress, Slice, Solution};
+
+/// A task in the hands of the game that knows its rules.
+pub(crate) trait Solver: Send + Sync {
+    fn task(&self) -> &Task;
+
+    fn is_in_check(&self, side: Side) -> bool;
+
+    /// The legal moves after `path` in a stage; none if the path cannot be played.
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)>;
+
+    /// A key, or a whole line, with its signs.
+    fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written>;
+
+    /// `None` if the slice does not belong to this task.
+    fn run(&self, slice: &Slice, memory: &Memory, budget: Budget) -> Option<Progress>;
+
+    /// Cuts a slice of help or series play in two by a promise, if a useful one can be found.
+    fn halve_by_promise(&self, slice: &Slice) -> Option<[Slice; 2]>;
+
+    fn chapter(&self, chapter: Chapter, style: &Style) -> Result<String, Paused>;
+}
+
+pub(crate) fn for_task(task: &Task, prunings: Prunings) -> Box<dyn Solver> {
+    Box::new(Engine::new(Orthodox::new(prunings), task, prunings))
+}
+
+impl dyn Solver + '_ {
+    /// A solution of help or series play as a numbered line, or a key as `1.Qa1-a8`. `skipped`
+    /// half moves are passed over before its first.
+    pub(crate) fn notate(&self, stage: u16, moves: &[MoveId], language: Language, skipped: usize) -> String {
+        let task = self.task();
+        // Popeye writes a series of one move as the reply to its introduction.
+        let restarts = task.stipulation.series && task.stipulation.moves > 1;
+        let introduction = if restarts { Schedule::of(task, stage).introduction } else { 0 };
+        Line { moves: &self.write(stage, moves), skipped, introduction }.text(language)
+    }
+
+    pub(crate) fn solution(&self, stage: u16, moves: Vec<MoveId>) -> Solution {
+        let skipped = self.task().stipulation.starts_late().into();
+        let line = self.notate(stage, &moves, Language::English, skipped);
+        Solution { stage, text: line.split_whitespace().collect::<Vec<_>>().join(" "), moves }
+    }
+}
+
+pub(crate) struct Engine<G: Game> {
+    pub(crate) aim: Aim<G>,
+    pub(crate) task: Task,
+    pub(crate) start: G::Position,
+    /// The canonical text, which names the task's table.
+    name: std::sync::OnceLock<String>,
+    prunings: Prunings,
+}
+
+/// One half move of a replayed path.
+struct Played<G: Game> {
+    at: G::Position,
+    chosen: G::Move,
+    next: G::Position,
+}
+
+impl<G: Game> Engine<G> {
+    pub(crate) fn new(game: G, task: &Task, prunings: Prunings) -> Engine<G> {
+        let start = game.set_up(&task.setup);
+        let (aim, name) = (Aim::new(game, task), Default::default());
+        Engine { aim, task: task.clone(), start, name, prunings }
+    }
+
+    pub(crate) fn walk<'a>(&'a self, memory: &'a Memory, budget: Budget<'a>) -> Walk<'a, G> {
+        let name = self.name.get_or_init(|| self.task.to_string());
+        Walk::new(&self.aim, name, self.prunings, memory, budget)
+    }
+
+    pub(crate) fn written(
+        &self,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+        reaches: bool,
+    ) -> Written {
+        let game = &self.aim.game;
+        let side = game.to_move(at);
+        let (record, checks) = (game.record(at, played), game.in_check(next, !side));
+        Written { side, record, checks, reaches: reaches.then_some(self.aim.goal) }
+    }
+
+    /// Plays a path from the start, and returns its half moves and the position for the next.
+    fn replay(&self, stage: u16, path: &[MoveId]) -> Option<(Vec<Played<G>>, G::Position)> {
+        let game = &self.aim.game;
+        let is_battle = self.task.stipulation.is_battle();
+        let movers = if is_battle { vec![] } else { Schedule::of(&self.task, stage).movers };
+        let (mut played, mut at) = (vec![], self.start.clone());
+        for (ply, &id) in path.iter().enumerate() {
+            let (chosen, next) = game.successors(&at).into_iter().find(|(each, _)| each.id() == id)?;
+            let moves_again = movers.get(ply + 1) == Some(&game.to_move(&at));
+            if moves_again && game.in_check(&next, game.to_move(&next)) {
+                return None;
+            }
+            let following = if moves_again { game.pass(&next) } else { next.clone() };
+            played.push(Played { at: std::mem::replace(&mut at, following), chosen, next });
+        }
+        Some((played, at))
+    }
+}
+
+impl<G: Game> Solver for Engine<G> {
+    fn task(&self) -> &Task {
+        &self.task
+    }
+
+    fn is_in_check(&self, side: Side) -> bool {
+        self.aim.game.in_check(&self.start, side)
+    }
+
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
+        let Some((_, at)) = self.replay(stage, path) else { return vec![] };
+        let game = &self.aim.game;
+        game.successors(&at).into_iter().map(|(each, _)| (each.id(), game.record(&at, each))).collect()
+    }
+
+    fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written> {
+        let may_reach = !self.task.stipulation.is_battle() || stage == 1 && self.task.attacker_may_reach();
+        let played = self.replay(stage, moves).map(|(played, _)| played).unwrap_or_default();
+        let write = |(index, Played { at, chosen, next }): (usize, &Played<G>)| {
+            let is_last = may_reach && index + 1 == moves.len();
+            self.written(at, *chosen, next, is_last && self.aim.is_reached(at, *chosen, next))
+        };
+        played.iter().enumerate().map(write).collect()
+    }
+
+    fn run(&self, slice: &Slice, memory: &Memory, budget: Budget) -> Option<Progress> {
+        let (played, at) = self.replay(slice.stage, &slice.path)?;
+        let (walk, cursor) = (self.walk(memory, budget), &slice.levels[..]);
+        let length = cursor.first()?.length;
+        let (outcome, walk, found) = if self.task.stipulation.is_battle() {
+            let (mut battle, mut keys) = (Battle::new(walk, &self.task), vec![]);
+            let outcome = match played.last() {
+                None => battle.find_keys(&at, cursor, &mut keys).map(|()| false),
+                Some(_) if played.len() % 2 == 0 => battle.wins(&at, length, cursor),
+                Some(attack) => battle.defends(&at, attack.chosen, length, cursor),
+            };
+            (outcome, battle.walk, keys.into_iter().map(|(key, stage)| (vec![key], stage)).collect())
+        } else {
+            let mut search = LineSearch::new(walk, &self.task);
+            let path = played.iter().map(|each| each.chosen).collect();
+            let outcome = search.find_lines(&at, path, &slice.promises, cursor).map(|()| false);
+            (outcome, search.walk, search.found)
+        };
+        let ending = match outcome {
+            Ok(true) => Ending::Succeeded,
+            Ok(false) => Ending::Exhausted,
+            Err(Paused) => Ending::Paused(slice.resuming(walk.into_levels())),
+        };
+        let solver: &dyn Solver = self;
+        let solution = |(moves, stage): (Vec<G::Move>, u16)| {
+            solver.solution(stage, moves.into_iter().map(Move::id).collect())
+        };
+        Some(Progress { solutions: found.into_iter().map(solution).collect(), ending })
+    }
+
+    fn halve_by_promise(&self, slice: &Slice) -> Option<[Slice; 2]> {
+        split::halve_by_promise(self, slice)
+    }
+
+    fn chapter(&self, chapter: Chapter, style: &Style) -> Result<String, Paused> {
+        listing::write_chapter(self, chapter, style)
+    }
+}

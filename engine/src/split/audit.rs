@@ -1,0 +1,98 @@
+//! Checks one run of a slice against another, although the two would pause in different places.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::slice::{Ending, Garbled, Progress, Slice, Solution, decode, encode};
+use super::{Ledger, divide};
+use crate::game::MoveId;
+use crate::search::Level;
+use crate::solver::Solver;
+
+/// What one result claims to have proved, as slices to run again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Audit {
+    task: String,
+    slices: Vec<Slice>,
+    solutions: Vec<Solution>,
+    succeeded: bool,
+}
+
+impl Audit {
+    /// The claims of `progress`, which came from running `slice` of this ledger.
+    pub fn of(ledger: &Ledger, slice: &Slice, progress: &Progress) -> Audit {
+        let slices = match &progress.ending {
+            Ending::Paused(rest) => finished_between(&*ledger.solver(), slice, rest),
+            _ => vec![slice.clone()],
+        };
+        let (solutions, succeeded) = (progress.solutions.clone(), progress.ending == Ending::Succeeded);
+        Audit { task: ledger.task().into(), slices, solutions, succeeded }
+    }
+
+    /// The task that the slices belong to.
+    pub fn task(&self) -> &str {
+        &self.task
+    }
+
+    /// Each is to be run to its end.
+    pub fn slices(&self) -> &[Slice] {
+        &self.slices
+    }
+
+    /// Whether the results for the slices bear the claims out; `None` if some are unfinished.
+    pub fn is_confirmed_by(&self, results: &[Progress]) -> Option<bool> {
+        if results.len() != self.slices.len() || !results.iter().all(Progress::is_finished) {
+            return None;
+        }
+        let succeeded = results.iter().any(|result| result.ending == Ending::Succeeded);
+        let found = results.iter().flat_map(|result| &result.solutions);
+        Some(succeeded == self.succeeded && earliest(found) == earliest(self.solutions.iter()))
+    }
+
+    /// For storage. Only the same [`crate::VERSION`] may read it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Undoes [`Audit::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Audit, Garbled> {
+        decode(bytes)
+    }
+}
+
+/// Each solution in the first stage that has it.
+fn earliest<'a>(found: impl Iterator<Item = &'a Solution>) -> BTreeMap<&'a [MoveId], &'a Solution> {
+    let mut first = BTreeMap::new();
+    for solution in found {
+        let known = first.entry(&solution.moves[..]).or_insert(solution);
+        *known = solution.min(known);
+    }
+    first
+}
+
+/// Slices that hold exactly what is in `before` and no longer in `after`.
+fn finished_between(solver: &dyn Solver, before: &Slice, after: &Slice) -> Vec<Slice> {
+    let mut finished = vec![];
+    let (mut path, mut begun) = (before.path.clone(), before.levels.clone());
+    for level in &after.levels {
+        if begun.first().is_none_or(|old| old.length < level.length) {
+            if let Some(old) = begun.first_mut() {
+                old.last_length = level.length - 1;
+                finished.push(before.at(path.clone(), begun));
+            }
+            begun = vec![Level::fresh(level.length, level.length)];
+        }
+        begun[0].last_length = level.length;
+        let here = after.at(path.clone(), begun.clone());
+        let moves = solver.moves_after(here.stage, &path).into_iter().map(|(id, _)| id);
+        let unfinished: Vec<_> = moves.filter(|&id| !level.is_done(id)).collect();
+        if level.done != begun[0].done {
+            finished.push(divide::without(&here, &unfinished));
+        }
+        let same_move = begun[0].current == level.current;
+        begun = if same_move { begun.split_off(1) } else { vec![] };
+        path.extend(level.current);
+    }
+    finished
+}

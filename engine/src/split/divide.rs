@@ -1,0 +1,75 @@
+//! Cuts a slice where two searches can run side by side without wasted work.
+//!
+//! That is wherever every move has to be tried: at the first move, among an attacker's moves
+//! (which nearly always all fail), and throughout help play. Of a defender's moves only the
+//! likeliest refutation runs, and the others wait until it has failed. Longer lengths wait too.
+
+use super::Slice;
+use crate::game::MoveId;
+use crate::search::{Level, Schedule};
+use crate::solver::Solver;
+
+/// Pieces that together hold exactly the moves of `slice`. Two of them are ready to run.
+pub(super) fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
+    let mut pieces = vec![];
+    let mut rest = Slice { waits: false, ..slice.clone() };
+    loop {
+        let level = rest.levels.first_mut()?;
+        if level.length < level.last_length {
+            let later = Level::fresh(level.length + 1, level.last_length);
+            level.last_length = level.length;
+            pieces.push(Slice { waits: true, ..rest.resuming(vec![later]) });
+        }
+        if !is_worth_cutting(solver, &rest) {
+            return None;
+        }
+        let is_battle = solver.task().stipulation.is_battle();
+        if !is_battle
+            && rest.path.is_empty()
+            && let Some(halves) = solver.halve_by_promise(&rest)
+        {
+            pieces.extend(halves);
+            return Some(pieces);
+        }
+
+        let level = &rest.levels[0];
+        let moves = solver.moves_after(rest.stage, &rest.path).into_iter().map(|(id, _)| id);
+        let untried: Vec<_> =
+            moves.filter(|&id| !level.is_done(id) && Some(id) != level.current).collect();
+        let is_defence = is_battle && rest.path.len() % 2 == 1;
+        if !is_defence && untried.len() + level.current.iter().len() >= 2 {
+            // Neighbours in the list are moves of one unit, and cost about the same.
+            let (given, kept) = untried.split_at(untried.len().div_ceil(2));
+            let others = [kept, level.current.as_slice()].concat();
+            pieces.extend([without(&rest, given), without(&rest, &others)]);
+            return Some(pieces);
+        }
+
+        let current = level.current?;
+        if !untried.is_empty() {
+            pieces.push(Slice { waits: true, ..without(&rest, &[current]) });
+        }
+        rest = rest.at([&rest.path[..], &[current]].concat(), rest.levels[1..].to_vec());
+    }
+}
+
+/// The last plies are searched whole, in less time than a slice takes to send.
+fn is_worth_cutting(solver: &dyn Solver, slice: &Slice) -> bool {
+    if solver.task().stipulation.is_battle() {
+        slice.levels[0].length > 1
+    } else {
+        slice.path.len() < Schedule::of(solver.task(), slice.stage).frontier()
+    }
+}
+
+/// The slice less these moves of its own position.
+pub(super) fn without(slice: &Slice, moves: &[MoveId]) -> Slice {
+    let mut levels = slice.levels.clone();
+    levels[0].done.extend(moves);
+    levels[0].done.sort_unstable();
+    levels[0].done.dedup();
+    if levels[0].current.take_if(|current| moves.contains(current)).is_some() {
+        levels.truncate(1);
+    }
+    slice.resuming(levels)
+}

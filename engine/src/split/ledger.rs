@@ -1,0 +1,161 @@
+//! The books of one search: the slices that are still open, and the solutions so far.
+//!
+//! The AND/OR tree of battle play is implicit in the slices' paths. The side to move in a position
+//! succeeds as soon as one slice there does, and fails when no slice at or below it is left. So
+//! every move that was ever cut off is either in an open slice, or was searched, or lies below a
+//! position that is decided.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::slice::{Ending, Garbled, Progress, Slice, Solution, decode, encode};
+use super::{divide, share};
+use crate::game::MoveId;
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::refusal::Refusal;
+use crate::solver::{self, Solver};
+
+/// The state of the search for one task.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ledger {
+    task: String,
+    is_battle: bool,
+    open: BTreeSet<Slice>,
+    solutions: BTreeSet<Solution>,
+}
+
+impl Ledger {
+    /// Opens the books for one of the texts that [`crate::Claim::tasks`] gives.
+    pub fn new(task: &str) -> Result<Ledger, Refusal> {
+        Ok(Ledger::of(&task.parse()?))
+    }
+
+    pub(crate) fn of(task: &Task) -> Ledger {
+        Ledger {
+            task: task.to_string(),
+            is_battle: task.stipulation.is_battle(),
+            open: [Slice::whole(task)].into(),
+            solutions: BTreeSet::new(),
+        }
+    }
+
+    /// The task, as a problem in Popeye's language with every default spelt out.
+    pub fn task(&self) -> &str {
+        &self.task
+    }
+
+    pub(crate) fn solver(&self) -> Box<dyn Solver> {
+        let task = self.task.parse().expect("a ledger holds the text of a checked task");
+        solver::for_task(&task, Prunings::default())
+    }
+
+    /// Whether the results cover the whole tree.
+    pub fn is_complete(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Whether this slice still matters. One that does not may be cancelled.
+    pub fn is_open(&self, slice: &Slice) -> bool {
+        self.open.contains(slice)
+    }
+
+    /// The open slices that are worth running now. Unless the search is complete there is one.
+    pub fn ready(&self) -> impl Iterator<Item = &Slice> {
+        self.open.iter().filter(|slice| !slice.waits || self.below(&slice.path).nth(1).is_none())
+    }
+
+    /// The solutions so far, shortest first, in Popeye's English notation.
+    pub fn solutions(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.solutions.iter().map(|solution| solution.text.as_str())
+    }
+
+    pub(crate) fn found(&self) -> &BTreeSet<Solution> {
+        &self.solutions
+    }
+
+    /// Hands over the lines so far, so that a flood of them need not be kept.
+    pub(crate) fn take_lines(&mut self) -> BTreeSet<Solution> {
+        std::mem::take(&mut self.solutions)
+    }
+
+    /// The shortest stage that is not finished.
+    pub(crate) fn open_stage(&self) -> Option<u16> {
+        self.open.iter().map(|slice| slice.stage).min()
+    }
+
+    /// An estimate of the share of the work that is done, from 0 to 1.
+    pub fn share_proved(&self) -> f64 {
+        if self.is_complete() { 1.0 } else { share::proved(&*self.solver(), &self.open) }
+    }
+
+    /// Enters the result of running a slice. A result that comes late or twice finds its slice
+    /// gone, changes nothing and gives `false`.
+    pub fn record(&mut self, slice: &Slice, progress: Progress) -> bool {
+        if !self.open.remove(slice) {
+            return false;
+        }
+        progress.solutions.into_iter().for_each(|solution| self.add(solution));
+        match progress.ending {
+            Ending::Paused(rest) => drop(self.open.insert(rest)),
+            ending if self.is_battle => self.settle(slice, ending == Ending::Succeeded),
+            _ => {}
+        }
+        true
+    }
+
+    /// Replaces an open slice by several, of which at least two are ready, if it can be cut.
+    pub fn divide(&mut self, slice: &Slice) -> bool {
+        let pieces = self.is_open(slice).then(|| divide::in_two(&*self.solver(), slice)).flatten();
+        let Some(pieces) = pieces else { return false };
+        self.open.remove(slice);
+        self.open.extend(pieces);
+        true
+    }
+
+    /// Carries a result up the tree for as long as it decides something.
+    fn settle(&mut self, slice: &Slice, mut succeeded: bool) {
+        let mut path = &slice.path[..];
+        while let [above @ .., last] = path {
+            if succeeded {
+                self.open.retain(|other| !other.path.starts_with(path));
+            } else if self.below(path).next().is_some() {
+                return;
+            } else if above.is_empty() {
+                return self.add(self.solver().solution(slice.stage, vec![*last]));
+            }
+            (path, succeeded) = (above, !succeeded);
+        }
+    }
+
+    /// A short key is found again in each later stage, and counts in the first.
+    fn add(&mut self, solution: Solution) {
+        if !self.is_battle || self.solutions.iter().all(|known| known.moves != solution.moves) {
+            self.solutions.insert(solution);
+        }
+    }
+
+    /// The open slices at and below a position.
+    fn below(&self, path: &[MoveId]) -> impl Iterator<Item = &Slice> {
+        let first = Slice {
+            path: path.to_vec(),
+            stage: 0,
+            waits: false,
+            promises: vec![],
+            promised_share: 0,
+            levels: vec![],
+        };
+        self.open.range(first..).take_while(move |slice| slice.path.starts_with(path))
+    }
+
+    /// For storage. Only the same [`crate::VERSION`] may read it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Undoes [`Ledger::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Ledger, Garbled> {
+        decode(bytes)
+    }
+}

@@ -1,0 +1,20 @@
+//! Cutting a search into slices, and joining their results so that nothing is lost.
+//!
+//! A [`Ledger`] starts with one slice for the whole task. A slice that outlasts its budget comes
+//! back smaller; the ledger divides slices when there are hands to spare; and the search is
+//! complete when none is left. Threads and machines work the same way.
+
+mod audit;
+mod divide;
+mod ledger;
+mod promising;
+mod share;
+mod slice;
+#[cfg(test)]
+mod tests;
+
+pub use audit::Audit;
+pub use ledger::Ledger;
+pub(crate) use promising::halve_by_promise;
+pub(crate) use slice::{Ending, Solution};
+pub use slice::{Garbled, Progress, Slice};

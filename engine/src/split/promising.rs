@@ -1,0 +1,100 @@
+//! Chooses the promise that best halves a slice of help or series play, by sampling its lines.
+//! Any promise would be correct; the samples only balance the halves.
+
+use std::collections::BTreeMap;
+
+use super::Slice;
+use crate::board::{Side, Square, SquareSet};
+use crate::game::{Game, Key, Move};
+use crate::search::{Promise, Promises, Schedule};
+use crate::solver::Engine;
+
+const SAMPLES: u64 = 96;
+
+/// For each side and square, where the first move from there went in each sample that has one.
+type Departures = BTreeMap<(Side, Square), Vec<Square>>;
+
+struct Cut {
+    halves: [Promise; 2],
+    /// The share of the samples that keep the first promise.
+    share: f64,
+}
+
+pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]> {
+    let schedule = Schedule::of(&engine.task, slice.stage);
+    let promises = Promises::new(&slice.promises, &schedule);
+    let mut departures = Departures::new();
+    let mut lines = 0_u32;
+    for line in (0..SAMPLES).filter_map(|seed| sample(engine, &schedule, &promises, seed)) {
+        lines += 1;
+        line.into_iter().for_each(|(origin, to)| departures.entry(origin).or_default().push(to));
+    }
+
+    // Whether a unit moves at all shows in the position, so that cut repeats the least work.
+    let made = |(side, from)| slice.promises.iter().find(|it| (it.side, it.from) == (side, from));
+    let whether = departures.iter().filter(|(origin, _)| made(**origin).is_none()).map(
+        |(&(side, from), arrivals)| Cut {
+            halves: [SquareSet::ALL, SquareSet::EMPTY].map(|to| Promise { side, from, to }),
+            share: arrivals.len() as f64 / f64::from(lines),
+        },
+    );
+    let whither = departures.iter().filter_map(|(origin, arrivals)| narrow(*made(*origin)?, arrivals));
+    let cut = fairest(whether).or_else(|| fairest(whither))?;
+
+    let [one, other] = cut.halves;
+    Some([(one, cut.share), (other, 1.0 - cut.share)].map(|(promise, share)| {
+        let mut half = slice.clone();
+        half.promises.retain(|old| (old.side, old.from) != (promise.side, promise.from));
+        half.promises.push(promise);
+        half.promised_share = (f64::from(slice.promised_share) * share) as u32;
+        half
+    }))
+}
+
+fn fairest(cuts: impl Iterator<Item = Cut>) -> Option<Cut> {
+    let bias = |cut: &Cut| (cut.share - 0.5).abs();
+    cuts.min_by(|one, other| bias(one).total_cmp(&bias(other))).filter(|cut| bias(cut) < 0.35)
+}
+
+/// Splits a promise's arrival squares at the median of the samples.
+fn narrow(promise: Promise, arrivals: &[Square]) -> Option<Cut> {
+    let mut sorted = arrivals.to_vec();
+    sorted.sort_unstable();
+    let median = sorted[sorted.len() / 2];
+    let lower: SquareSet = promise.to.into_iter().filter(|&to| to < median).collect();
+    let share = sorted.partition_point(|&to| to < median) as f64 / sorted.len() as f64;
+    // An empty set would turn the promise into its opposite.
+    lower.any().then(|| Cut {
+        halves: [lower, promise.to - lower].map(|to| Promise { to, ..promise }),
+        share,
+    })
+}
+
+/// The first departures of one random line that keeps the promises up to the frontier.
+fn sample<G: Game>(
+    engine: &Engine<G>,
+    schedule: &Schedule,
+    promises: &Promises,
+    seed: u64,
+) -> Option<BTreeMap<(Side, Square), Square>> {
+    let game = &engine.aim.game;
+    let (mut at, mut pending) = (engine.start.clone(), promises.at_start());
+    let (mut departures, mut moves) = (BTreeMap::new(), vec![]);
+    for (ply, &side) in schedule.movers[..schedule.frontier()].iter().enumerate() {
+        moves.clear();
+        game.candidates(&at, &mut moves);
+        moves.retain(|&each| promises.after(pending, ply, side, each).is_some());
+        let dice = Key::START.with(seed).with(ply as u64).0[0] as usize;
+        let turn = dice.checked_rem(moves.len())?;
+        moves.rotate_left(turn);
+        let moves_again = schedule.movers[ply + 1] == side;
+        let (chosen, next) = moves.iter().find_map(|&each| {
+            let next = game.play(&at, each)?;
+            (!moves_again || !game.in_check(&next, !side)).then_some((each, next))
+        })?;
+        pending = promises.after(pending, ply, side, chosen)?;
+        departures.entry((side, chosen.departure())).or_insert(chosen.arrival());
+        at = if moves_again { game.pass(&next) } else { next };
+    }
+    Some(departures)
+}

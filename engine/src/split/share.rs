@@ -1,0 +1,75 @@
+//! Estimates how much of a search is done, for progress reports only.
+//!
+//! An attacker's or helper's moves count alike, a defender's current move is assumed to refute,
+//! and each length is assumed to cost a fixed multiple of the one before.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Slice;
+use crate::game::MoveId;
+use crate::solver::Solver;
+
+const GROWTH: f64 = 10.0;
+
+pub(super) fn proved(solver: &dyn Solver, open: &BTreeSet<Slice>) -> f64 {
+    let mut scale = Scale { solver, widths: HashMap::new() };
+    let left: f64 = open.iter().map(|slice| scale.weigh(slice)).sum();
+    (1.0 - left).clamp(0.0, 1.0)
+}
+
+struct Scale<'a> {
+    solver: &'a dyn Solver,
+    widths: HashMap<(u16, Vec<MoveId>), f64>,
+}
+
+/// The cost of one length, if all lengths up to `last` cost 1.
+fn weight(length: u16, last: u16) -> f64 {
+    (1.0 - 1.0 / GROWTH) * GROWTH.powi(i32::from(length) - i32::from(last))
+}
+
+impl Scale<'_> {
+    fn is_defence(&self, depth: usize) -> bool {
+        self.solver.task().stipulation.is_battle() && depth % 2 == 1
+    }
+
+    /// Into how many equal shares the position after `path` falls.
+    fn width(&mut self, stage: u16, path: &[MoveId]) -> f64 {
+        if self.is_defence(path.len()) {
+            return 1.0;
+        }
+        let count = || self.solver.moves_after(stage, path).len().max(1) as f64;
+        *self.widths.entry((stage, path.to_vec())).or_insert_with(count)
+    }
+
+    fn weigh(&mut self, slice: &Slice) -> f64 {
+        let last_stage = *self.solver.task().stages().end();
+        if slice.waits && self.is_defence(slice.path.len()) {
+            return 0.0;
+        }
+        let mut path = slice.path.clone();
+        let mut share = weight(slice.stage, last_stage) * f64::from(slice.promised_share)
+            / f64::from(u32::MAX);
+        for depth in 0..path.len() {
+            share /= self.width(slice.stage, &path[..depth]);
+        }
+        let mut left = 0.0;
+        for level in &slice.levels {
+            let later = (level.length + 1..=level.last_length).map(|it| weight(it, last_stage));
+            if path.is_empty() {
+                left += later.sum::<f64>();
+            } else if level.length < level.last_length {
+                return left + share;
+            }
+            let width = self.width(slice.stage, &path);
+            share /= width;
+            let begun = level.current.iter().len();
+            left += share
+                * match self.is_defence(path.len()) {
+                    true => (1 - begun) as f64,
+                    false => (width - (level.done.len() + begun) as f64).max(0.0),
+                };
+            path.extend(level.current);
+        }
+        left
+    }
+}

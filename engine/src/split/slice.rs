@@ -1,0 +1,137 @@
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::game::MoveId;
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::refusal::Refusal;
+use crate::search::{Budget, Level, Memory, Promise};
+use crate::solver;
+
+/// A part of a search: some of the moves in one position. Running it twice is harmless.
+///
+/// Slices sort by path, so that those below one position lie together.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Slice {
+    /// The moves that lead from the diagram to the position.
+    pub(crate) path: Vec<MoveId>,
+    /// The stage that the path belongs to.
+    pub(crate) stage: u16,
+    /// Worth running only if the other slices at and below its position decide nothing.
+    pub(crate) waits: bool,
+    pub(crate) promises: Vec<Promise>,
+    /// The estimated share of the stage's lines that keep the promises, in 2^-32.
+    pub(crate) promised_share: u32,
+    pub(crate) levels: Vec<Level>,
+}
+
+/// What running a slice has shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub(crate) solutions: Vec<Solution>,
+    pub(crate) ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Ending {
+    /// Every move of the slice was tried.
+    Exhausted,
+    /// In battle play below the first move: one of its moves wins, or refutes.
+    Succeeded,
+    /// The budget ran out, and this is left.
+    Paused(Slice),
+}
+
+/// A key, or a line of help or series play. Shorter solutions sort first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Solution {
+    pub(crate) stage: u16,
+    /// In Popeye's English notation.
+    pub(crate) text: String,
+    pub(crate) moves: Vec<MoveId>,
+}
+
+/// Bytes that this version of the engine did not write.
+#[derive(Debug, thiserror::Error)]
+#[error("the search state cannot be decoded: {0}")]
+pub struct Garbled(postcard::Error);
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("search state is plain data of known length")
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
+    postcard::from_bytes(bytes).map_err(Garbled)
+}
+
+impl Slice {
+    pub(super) fn whole(task: &Task) -> Slice {
+        let (first, last) = task.stages().into_inner();
+        Slice {
+            path: vec![],
+            stage: first,
+            waits: false,
+            promises: vec![],
+            promised_share: u32::MAX,
+            levels: vec![Level::fresh(first, last)],
+        }
+    }
+
+    /// The same position, searched from these levels on.
+    pub(crate) fn resuming(&self, levels: Vec<Level>) -> Slice {
+        self.at(self.path.clone(), levels)
+    }
+
+    /// A slice at or below this one's position, under the same promises.
+    pub(super) fn at(&self, path: Vec<MoveId>, levels: Vec<Level>) -> Slice {
+        let stage = if path.is_empty() { levels[0].length } else { self.stage };
+        Slice { path, stage, waits: false, promises: self.promises.clone(), levels, ..*self }
+    }
+
+    /// Searches this slice of `task`, which is the text that [`crate::Ledger::task`] gives.
+    pub fn run(&self, task: &str, memory: &Memory, budget: Budget) -> Result<Progress, Refusal> {
+        let parsed: Task = task.parse()?;
+        let progress = parsed
+            .stages()
+            .contains(&self.stage)
+            .then(|| solver::for_task(&parsed, Prunings::default()).run(self, memory, budget))
+            .flatten()
+            .ok_or(Refusal::invalid("the slice does not belong to the task"))?;
+        if progress.is_finished() && *self == Slice::whole(&parsed) {
+            memory.forget(task);
+        }
+        Ok(progress)
+    }
+
+    /// For a peer with the same [`crate::VERSION`].
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Undoes [`Slice::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Slice, Garbled> {
+        decode(bytes)
+    }
+}
+
+impl Progress {
+    /// Whether nothing of the slice is left.
+    pub fn is_finished(&self) -> bool {
+        !matches!(self.ending, Ending::Paused(_))
+    }
+
+    /// The solutions that the run came upon, in Popeye's English notation.
+    pub fn solutions(&self) -> impl Iterator<Item = &str> {
+        self.solutions.iter().map(|solution| solution.text.as_str())
+    }
+
+    /// For a peer with the same [`crate::VERSION`].
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Undoes [`Progress::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Progress, Garbled> {
+        decode(bytes)
+    }
+}
