@@ -38,6 +38,7 @@ mod refusal;
 mod search;
 mod solver;
 mod split;
+mod verdict;
 
 pub use listing::{Completion, Printer, Settings};
 pub use popeye::{ProblemBuilder, Reader, Reading};
@@ -46,6 +47,7 @@ pub use pruning::{Pruning, Prunings};
 pub use refusal::{Grounds, Refusal, quoted};
 pub use search::{Budget, Memory};
 pub use split::{Audit, Garbled, Ledger, Progress, Slice};
+pub use verdict::{Claim, Intention, Judgement, Mark, Strictness, TwinReport, Verdict};
 
 /// The release and a fingerprint of the engine's source. Solutions and slices are valid only
 /// between equal versions.

@@ -38,7 +38,13 @@ pub(crate) fn for_task(task: &Task, prunings: Prunings) -> Box<dyn Solver> {
 impl dyn Solver + '_ {
     /// A solution of help or series play as a numbered line, or a key as `1.Qa1-a8`. `skipped`
     /// half moves are passed over before its first.
-    pub(crate) fn notate(&self, stage: u16, moves: &[MoveId], language: Language, skipped: usize) -> String {
+    pub(crate) fn notate(
+        &self,
+        stage: u16,
+        moves: &[MoveId],
+        language: Language,
+        skipped: usize,
+    ) -> String {
         let task = self.task();
         // Popeye writes a series of one move as the reply to its introduction.
         let restarts = task.stipulation.series && task.stipulation.moves > 1;
@@ -101,7 +107,8 @@ impl<G: Game> Engine<G> {
         let movers = if is_battle { vec![] } else { Schedule::of(&self.task, stage).movers };
         let (mut played, mut at) = (vec![], self.start.clone());
         for (ply, &id) in path.iter().enumerate() {
-            let (chosen, next) = game.successors(&at).into_iter().find(|(each, _)| each.id() == id)?;
+            let (chosen, next) =
+                game.successors(&at).into_iter().find(|(each, _)| each.id() == id)?;
             let moves_again = movers.get(ply + 1) == Some(&game.to_move(&at));
             if moves_again && game.in_check(&next, game.to_move(&next)) {
                 return None;
@@ -125,11 +132,15 @@ impl<G: Game> Solver for Engine<G> {
     fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
         let Some((_, at)) = self.replay(stage, path) else { return vec![] };
         let game = &self.aim.game;
-        game.successors(&at).into_iter().map(|(each, _)| (each.id(), game.record(&at, each))).collect()
+        game.successors(&at)
+            .into_iter()
+            .map(|(each, _)| (each.id(), game.record(&at, each)))
+            .collect()
     }
 
     fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written> {
-        let may_reach = !self.task.stipulation.is_battle() || stage == 1 && self.task.attacker_may_reach();
+        let may_reach =
+            !self.task.stipulation.is_battle() || stage == 1 && self.task.attacker_may_reach();
         let played = self.replay(stage, moves).map(|(played, _)| played).unwrap_or_default();
         let write = |(index, Played { at, chosen, next }): (usize, &Played<G>)| {
             let is_last = may_reach && index + 1 == moves.len();
@@ -149,7 +160,11 @@ impl<G: Game> Solver for Engine<G> {
                 Some(_) if played.len() % 2 == 0 => battle.wins(&at, length, cursor),
                 Some(attack) => battle.defends(&at, attack.chosen, length, cursor),
             };
-            (outcome, battle.walk, keys.into_iter().map(|(key, stage)| (vec![key], stage)).collect())
+            (
+                outcome,
+                battle.walk,
+                keys.into_iter().map(|(key, stage)| (vec![key], stage)).collect(),
+            )
         } else {
             let mut search = LineSearch::new(walk, &self.task);
             let path = played.iter().map(|each| each.chosen).collect();

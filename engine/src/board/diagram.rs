@@ -13,7 +13,8 @@ impl Diagram {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
         let mut diagram = Diagram::EMPTY;
         for side in Side::BOTH {
-            for (file, piece) in (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook])
+            for (file, piece) in
+                (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook])
             {
                 diagram[Square::new(file, side.rank(0))] = Some(Unit { side, piece });
                 diagram[Square::new(file, side.rank(1))] = Some(Unit { side, piece: Pawn });

@@ -101,7 +101,8 @@ impl Half<'_> {
         skipped: usize,
     ) -> Result<(), Paused> {
         let (mut text, mut outcome) = (String::new(), Ok(()));
-        for Solution { stage, moves, .. } in std::mem::take(&mut queue.held).into_iter().take(queue.room)
+        for Solution { stage, moves, .. } in
+            std::mem::take(&mut queue.held).into_iter().take(queue.room)
         {
             queue.room -= 1;
             let line = solver.notate(stage, &moves, self.style.language, skipped);

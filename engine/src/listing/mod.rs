@@ -73,7 +73,9 @@ impl Reading {
                 Completion::Refused
             });
         let closing = self.language.say(match completion {
-            Completion::Finished => ["solution finished.", "Loesung beendet.", "solution terminee."],
+            Completion::Finished => {
+                ["solution finished.", "Loesung beendet.", "solution terminee."]
+            }
             Completion::Partial => ["Partial solution", "Partielle Loesung", "solution partielle"],
             Completion::Interrupted => {
                 ["solving interrupted.", "Bearbeitung abgebrochen.", "solution interrompue."]

@@ -50,7 +50,9 @@ pub(super) fn search(
     thread::scope(|scope| {
         for _ in 0..style.threads {
             spawn(scope, || {
-                while let Some((slice, time)) = assignments.lock().ok().and_then(|it| it.recv().ok()) {
+                while let Some((slice, time)) =
+                    assignments.lock().ok().and_then(|it| it.recv().ok())
+                {
                     let attempt = std::panic::AssertUnwindSafe(|| run(&slice, time));
                     let progress = std::panic::catch_unwind(attempt);
                     drop(report.send((slice, progress)));
@@ -76,7 +78,8 @@ pub(super) fn search(
                 return;
             };
             running.remove(&slice);
-            ledger.record(&slice, progress.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            ledger
+                .record(&slice, progress.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             if wanted && !is_wanted(ledger) {
                 wanted = false;
                 recall.store(true, Relaxed);

@@ -44,7 +44,12 @@ pub(crate) fn write_chapter<G: Game>(
                 writer.keyless_play(&game.pass(start), Phase::SetPlay)?;
             }
         }
-        Chapter::PostKeyPlay => writer.keyless_play(start, Phase::PostKey)?,
+        Chapter::PostKeyPlay => {
+            if game.in_check(start, game.to_move(start)) {
+                writer.text += " +";
+            }
+            writer.keyless_play(start, Phase::PostKey)?;
+        }
         Chapter::ReflexAtOnce => {
             let stipulation = engine.task.stipulation;
             let victim_starts = stipulation.introduction == 0
@@ -110,6 +115,7 @@ impl<'a, G: Game> Writer<'a, G> {
             Chapter::SetPlay if text.is_empty() => "\n".into(),
             _ if text.is_empty() => String::new(),
             Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
+            Chapter::PostKeyPlay => format!("{}\n", self.text),
             _ => format!("{text}\n"),
         }
     }
@@ -132,11 +138,20 @@ impl<'a, G: Game> Writer<'a, G> {
         texts.into_iter().try_for_each(|text| text.map(|text| self.text += &text))
     }
 
-    fn line(&mut self, at: &G::Position, played: G::Move, next: &G::Position, depth: usize, reaches: bool) {
+    fn line(
+        &mut self,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+        depth: usize,
+        reaches: bool,
+    ) {
         let written = self.engine.written(at, played, next, reaches).text(self.style.language);
         let dots = if depth % 2 == 1 { "." } else { "..." };
-        let width = if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
-        self.text += &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
+        let width =
+            if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
+        self.text +=
+            &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
     }
 
     fn goal_moves(&mut self, at: &G::Position, depth: usize, mark: &str) -> bool {
@@ -164,7 +179,11 @@ impl<'a, G: Game> Writer<'a, G> {
             self.text += " !";
         }
         let goes_on = depth > 1 || self.style.options.variations;
-        if goes_on && !reaches { self.defences(next, length, depth + 1, Phase::Solution) } else { Ok(()) }
+        if goes_on && !reaches {
+            self.defences(next, length, depth + 1, Phase::Solution)
+        } else {
+            Ok(())
+        }
     }
 
     /// The least length, up to `most`, in which the attacker wins.
@@ -182,7 +201,12 @@ impl<'a, G: Game> Writer<'a, G> {
     }
 
     /// Writes the attacks that win in `length`, and returns them.
-    fn attacks(&mut self, at: &G::Position, length: u16, depth: usize) -> Result<Vec<G::Move>, Paused> {
+    fn attacks(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<Vec<G::Move>, Paused> {
         let mut winning = vec![];
         for (attack, next) in self.engine.aim.game.successors(at) {
             if self.battle.attack_wins(at, attack, &next, length, &[])? {
@@ -210,9 +234,16 @@ impl<'a, G: Game> Writer<'a, G> {
         self.defences(at, length, 2, phase)
     }
 
-    fn defences(&mut self, at: &G::Position, length: u16, depth: usize, phase: Phase) -> Result<(), Paused> {
-        let is_reflex = matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
-        if is_reflex && self.goal_moves(at, depth, "") {
+    fn defences(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+        phase: Phase,
+    ) -> Result<(), Paused> {
+        let is_reflex =
+            matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
+        if is_reflex && self.battle.is_timely(length) && self.goal_moves(at, depth, "") {
             return Ok(());
         }
         let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
@@ -221,9 +252,15 @@ impl<'a, G: Game> Writer<'a, G> {
         })
     }
 
-    fn threat(&mut self, at: &G::Position, length: u16, depth: usize) -> Result<Option<Threat<G::Move>>, Paused> {
+    fn threat(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<Option<Threat<G::Move>>, Paused> {
         let (game, language) = (&self.engine.aim.game, self.style.language);
-        if length == 1 || self.style.options.no_threats || game.in_check(at, game.to_move(at)) {
+        let is_wanted = self.style.options.variations && !self.style.options.no_threats;
+        if length == 1 || !is_wanted || game.in_check(at, game.to_move(at)) {
             return Ok(None);
         }
         let passed = game.pass(at);
@@ -268,12 +305,18 @@ impl<'a, G: Game> Writer<'a, G> {
 
     /// Whether a defence, after which the attacker needs `quickest` moves, stops some threat
     /// without allowing anything quicker.
-    fn disturbs(&mut self, at: &G::Position, quickest: u16, threat: &Threat<G::Move>) -> Result<bool, Paused> {
+    fn disturbs(
+        &mut self,
+        at: &G::Position,
+        quickest: u16,
+        threat: &Threat<G::Move>,
+    ) -> Result<bool, Paused> {
         if quickest != threat.length {
             return Ok(quickest > threat.length);
         }
         let game = &self.engine.aim.game;
-        let route = |each: G::Move| (each.departure(), each.arrival(), game.record(at, each).promotion);
+        let route =
+            |each: G::Move| (each.departure(), each.arrival(), game.record(at, each).promotion);
         let successors = game.successors(at);
         for &threatened in &threat.attacks {
             let same = successors.iter().find(|(each, _)| route(*each) == route(threatened));
@@ -314,7 +357,13 @@ impl<'a, G: Game> Writer<'a, G> {
         self.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
         for (defence, after) in &refutations {
             let is_self = engine.task.stipulation.play == Play::Selfplay;
-            self.line(next, *defence, after, 2, is_self && engine.aim.is_reached(next, *defence, after));
+            self.line(
+                next,
+                *defence,
+                after,
+                2,
+                is_self && engine.aim.is_reached(next, *defence, after),
+            );
             self.text += " !";
             if self.battle.must_reflect(after) {
                 self.goal_moves(after, 3, " ?!?");

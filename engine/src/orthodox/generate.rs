@@ -168,7 +168,9 @@ fn rare_moves(at: &Position) -> impl Iterator<Item = Step> {
     let us = at.to_move;
     let en_passant = at.passed_squares().into_iter().flat_map(move |to| {
         let capturers = attacks::pawn(!us, to) & at.pawns & at.sides[us];
-        capturers.into_iter().map(move |from| Step::special(Special::EnPassant, Piece::Pawn, from, to))
+        capturers
+            .into_iter()
+            .map(move |from| Step::special(Special::EnPassant, Piece::Pawn, from, to))
     });
     let home = move |file| Square::new(file, us.rank(0));
     let castlings = [(7, 5, 6), (0, 3, 2)]

@@ -101,7 +101,11 @@ impl Game for Orthodox {
         taken + check + fled
     }
 
-    fn any_successor(&self, at: &Position, mut wanted: impl FnMut(Step, &Position) -> bool) -> bool {
+    fn any_successor(
+        &self,
+        at: &Position,
+        mut wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
         any_move(at, |step| wanted(step, &at.after(step)))
     }
 

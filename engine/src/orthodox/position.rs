@@ -91,7 +91,8 @@ impl Position {
     /// The line pieces, of both sides, that would attack `square` on an open board.
     #[inline(always)]
     pub(super) fn aiming_at(&self, square: Square) -> SquareSet {
-        attacks::open_rook(square) & self.orthogonals | attacks::open_bishop(square) & self.diagonals
+        attacks::open_rook(square) & self.orthogonals
+            | attacks::open_bishop(square) & self.diagonals
     }
 
     /// The units of `side` that attack `square` without needing an open line.

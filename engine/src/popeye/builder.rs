@@ -95,7 +95,11 @@ impl ProblemBuilder {
         self.stipulation.as_ref().map(Stipulation::to_string).unwrap_or_default()
     }
 
-    pub(super) fn add_twin(&mut self, twinning: Twinning, zero_position: bool) -> Result<(), Refusal> {
+    pub(super) fn add_twin(
+        &mut self,
+        twinning: Twinning,
+        zero_position: bool,
+    ) -> Result<(), Refusal> {
         if zero_position && self.has_twins() {
             return Err(Refusal::invalid("the zero position must come before all twins"));
         }

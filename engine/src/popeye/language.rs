@@ -79,7 +79,9 @@ impl Language {
 
     pub(super) fn piece(self, code: &str) -> Option<Piece> {
         let &[letter] = code.as_bytes() else { return None };
-        Piece::ALL.into_iter().find(|&piece| self.letter(piece).eq_ignore_ascii_case(&letter.into()))
+        Piece::ALL
+            .into_iter()
+            .find(|&piece| self.letter(piece).eq_ignore_ascii_case(&letter.into()))
     }
 
     pub(super) fn colour(self, side: Side) -> &'static str {

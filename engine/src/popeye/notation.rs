@@ -30,7 +30,8 @@ impl Written {
         if manner == Manner::EnPassant {
             text += " ep.";
         }
-        let implied = matches!(self.reaches, Some(Goal::Mate | Goal::Check | Goal::MateOrStalemate));
+        let implied =
+            matches!(self.reaches, Some(Goal::Mate | Goal::Check | Goal::MateOrStalemate));
         if self.checks && !implied {
             text += " +";
         }

@@ -29,7 +29,7 @@ const OPTIONS: &[(Effect, Names)] = &[
     (Flag(|o| o.halves = Halves::HalfDuplex), HALF_DUPLEX),
     (Flag(|o| o.quodlibet = true), QUODLIBET),
     (Flag(|o| o.white_to_play = true), ["WhiteToPlay", "WeissBeginnt", "ApparentSeul"]),
-    (Flag(|o| o.post_key_play = true), ["PostKeyPlay", "NachSchluessel", "ApresCle"]),
+    (Flag(|o| (o.post_key_play, o.variations) = (true, true)), ["PostKeyPlay", "NachSchluessel", "ApresCle"]),
     (Flag(|o| o.may_lack_king[Side::White] = true), ["NoWk", "OhneWk", "SansRB"]),
     (Flag(|o| o.may_lack_king[Side::Black] = true), ["NoBk", "OhneSk", "SansRN"]),
     (Value(no_castling), ["NoCastling", "KeineRochade", "SansRoquer"]),

@@ -115,7 +115,9 @@ impl<'a> Reader<'a> {
 }
 
 fn opening(word: &str) -> Option<Language> {
-    Language::ALL.into_iter().find(|language| word.len() > 2 && abbreviates(word, language.say(BEGIN)))
+    Language::ALL
+        .into_iter()
+        .find(|language| word.len() > 2 && abbreviates(word, language.say(BEGIN)))
 }
 
 /// A `BeginProblem` inside a problem means that a file which lacks its end was joined to another.
@@ -206,7 +208,8 @@ impl Iterator for Reader<'_> {
         }
         let Draft { builder, fault, remarks, protocol, latex, .. } = draft;
         let stipulation = builder.stated_stipulation();
-        let problem = fault.map_or_else(|| builder.build(), Err).map_err(|fault| fault.on_line(line));
+        let problem =
+            fault.map_or_else(|| builder.build(), Err).map_err(|fault| fault.on_line(line));
         let language = self.lexer.language;
         Some(Reading { line, stipulation, problem, remarks, protocol, latex, language })
     }

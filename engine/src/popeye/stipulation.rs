@@ -15,7 +15,8 @@ pub(super) fn read(lexer: &mut Lexer) -> Result<(Stipulation, bool), Refusal> {
     let not_command = |word: &str| language.command(word).is_none().then(|| word.to_owned());
     let mut text = lexer.expect("a stipulation", not_command)?;
     if parse(&format!("{text}1")).is_ok() && parse(&text).is_err() {
-        let length = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.into());
+        let length =
+            |word: &str| word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.into());
         text.extend(lexer.take_if::<String>(length));
     }
     let bare = text.trim_end_matches('*');
@@ -40,7 +41,8 @@ fn parse(text: &str) -> Result<Stipulation, Refusal> {
         return Err(lacking());
     }
     let play = eat_one(&mut rest, &Play::PREFIXES).ok_or_else(unknown)?;
-    if OTHER_GOALS.iter().any(|symbol| rest.starts_with(symbol)) && rest.contains(char::is_numeric) {
+    if OTHER_GOALS.iter().any(|symbol| rest.starts_with(symbol)) && rest.contains(char::is_numeric)
+    {
         return Err(lacking());
     }
     let goal = eat_goal(&mut rest).ok_or_else(unknown)?;
@@ -63,7 +65,9 @@ fn parse(text: &str) -> Result<Stipulation, Refusal> {
     }
     if moves.saturating_add(introduction) > Stipulation::LONGEST {
         let (text, longest) = (quoted(text), Stipulation::LONGEST);
-        return Err(Refusal::invalid(format!("{text} is longer than the limit of {longest} moves")));
+        return Err(Refusal::invalid(format!(
+            "{text} is longer than the limit of {longest} moves"
+        )));
     }
     Ok(stipulation)
 }

@@ -54,7 +54,14 @@ pub(crate) struct Twin {
 
 impl Twin {
     pub(super) fn of_diagram(diagram: Diagram, stipulation: Stipulation) -> Twin {
-        Twin { label: label(0), diagram, stipulation, continued: false, history: vec![], line: None }
+        Twin {
+            label: label(0),
+            diagram,
+            stipulation,
+            continued: false,
+            history: vec![],
+            line: None,
+        }
     }
 }
 
@@ -93,7 +100,10 @@ impl Change {
             Change::Remove(square) => drop(lift(diagram, square)?),
             Change::Add(unit, square) => diagram[square] = Some(unit),
             Change::Substitute(old, new) => {
-                diagram.units_mut().filter(|unit| unit.piece == old).for_each(|unit| unit.piece = new);
+                diagram
+                    .units_mut()
+                    .filter(|unit| unit.piece == old)
+                    .for_each(|unit| unit.piece = new);
             }
             Change::Rotate(Rotation(turns)) => {
                 for _ in 0..turns {
@@ -138,7 +148,8 @@ fn lift(diagram: &mut Diagram, square: Square) -> Result<Unit, String> {
 fn carry(diagram: &mut Diagram, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
     let mut carried = Diagram::EMPTY;
     for (square, unit) in diagram.units() {
-        let to = image(square).ok_or_else(|| format!("the unit on {square} would leave the board"))?;
+        let to =
+            image(square).ok_or_else(|| format!("the unit on {square} would leave the board"))?;
         carried[to] = Some(unit);
     }
     *diagram = carried;

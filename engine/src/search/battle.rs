@@ -187,9 +187,21 @@ impl<'a, G: Game> Battle<'a, G> {
         })
     }
 
-    /// Under `exact-`, an attack that reaches the goal too early is a move like any other.
-    pub(crate) fn reaches_goal(&self, at: &G::Position, attack: G::Move, next: &G::Position, length: u16) -> bool {
-        self.attacker_may_reach && (length == 1 || !self.exact) && self.walk.aim.is_reached(at, attack, next)
+    /// Under `exact-`, a move that reaches the goal too early is a move like any other.
+    pub(crate) fn is_timely(&self, length: u16) -> bool {
+        length == 1 || !self.exact
+    }
+
+    pub(crate) fn reaches_goal(
+        &self,
+        at: &G::Position,
+        attack: G::Move,
+        next: &G::Position,
+        length: u16,
+    ) -> bool {
+        self.attacker_may_reach
+            && self.is_timely(length)
+            && self.walk.aim.is_reached(at, attack, next)
     }
 
     #[inline]
@@ -201,16 +213,15 @@ impl<'a, G: Game> Battle<'a, G> {
         length: u16,
     ) -> Standing {
         let aim = self.walk.aim;
-        let is_over = self.reaches_goal(at, attack, next, length)
+        let is_won = self.reaches_goal(at, attack, next, length)
             || match self.play {
                 Play::Direct => false,
                 Play::Selfplay => length == 1 && aim.must_reach(next),
-                _ => aim.can_reach(next),
+                _ => self.is_timely(length) && aim.can_reach(next),
             };
-        match (is_over, length) {
-            (true, 1) => Standing::Won,
-            (true, _) if !self.exact => Standing::Won,
-            (true, _) | (false, 1) => Standing::Lost,
+        match (is_won, length) {
+            (true, _) => Standing::Won,
+            (false, 1) => Standing::Lost,
             (false, _) => Standing::Open,
         }
     }

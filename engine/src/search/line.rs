@@ -199,7 +199,9 @@ impl<'a, G: Game> LineSearch<'a, G> {
                     && ply >= stage.schedule.introduction
                     && aim.is_reached(at, played, next)
             }
-            _ => ply + 2 < movers.len() && stage.is_victims_turn(ply) && self.is_obliged_to_end(next),
+            _ => {
+                ply + 2 < movers.len() && stage.is_victims_turn(ply) && self.is_obliged_to_end(next)
+            }
         };
         if ends_early {
             None

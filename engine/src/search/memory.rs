@@ -72,11 +72,13 @@ impl Memory {
         let mut shelves = self.shelves();
         let present = find(&mut shelves, task).filter(|shelf| shelf.reserved == 0)?.table.bytes();
         // The old table lives on while the new one is filled, hence four fifths.
-        let mut wanted = self.bytes / shelves.iter().filter(|shelf| shelf.users > 0).count() / 5 * 4;
+        let mut wanted =
+            self.bytes / shelves.iter().filter(|shelf| shelf.users > 0).count() / 5 * 4;
         while wanted / 4 > 2 * present {
             wanted /= 4;
         }
-        let free = |shelves: &[Shelf]| self.bytes.saturating_sub(shelves.iter().map(Shelf::bytes).sum());
+        let free =
+            |shelves: &[Shelf]| self.bytes.saturating_sub(shelves.iter().map(Shelf::bytes).sum());
         while wanted >= 2 * present && free(&shelves) < wanted && drop_oldest_idle(&mut shelves) {}
         let granted = Some(wanted.min(free(&shelves))).filter(|&bytes| bytes >= 2 * present)?;
         find(&mut shelves, task)?.reserved = granted;
@@ -163,7 +165,8 @@ mod tests {
         let memory = Memory::new(64 << 20);
         let mut table = memory.open("task");
         fill(&mut table, 50_000);
-        let known = (0..50_000).filter(|&index| table.get(Key::START.with(index)).fails_within == 3);
+        let known =
+            (0..50_000).filter(|&index| table.get(Key::START.with(index)).fails_within == 3);
         assert!(known.count() > 45_000);
         assert_eq!(table.get(Key::START.with(50_000)), Bounds::default());
     }

@@ -35,13 +35,15 @@ pub(crate) struct Promises<'a> {
 impl<'a> Promises<'a> {
     pub(crate) fn new(list: &'a [Promise], schedule: &Schedule) -> Promises<'a> {
         let bound = &schedule.movers[..if list.is_empty() { 0 } else { schedule.frontier() }];
-        let later = |ply: usize| bound[ply + 1..].iter().filter(|&&side| side == bound[ply]).count();
+        let later =
+            |ply: usize| bound[ply + 1..].iter().filter(|&&side| side == bound[ply]).count();
         let (mut owed, mut salt) = (Pending::default(), Key::START);
         for promise in list {
             if promise.to.any() {
                 owed[promise.side] |= promise.from;
             }
-            salt = salt.with(promise.side as u64).with(promise.from.index() as u64).with(promise.to.0);
+            salt =
+                salt.with(promise.side as u64).with(promise.from.index() as u64).with(promise.to.0);
         }
         let moves_left = (0..bound.len()).map(|ply| later(ply) as u32).collect();
         Promises { list, owed, moves_left, salt }

@@ -32,7 +32,8 @@ impl Schedule {
         let stipulation = task.stipulation;
         let introductions = stipulation.introduction.max(1);
         let length = usize::from((stage - 1) / introductions + 1);
-        let introduction = usize::from(((stage - 1) % introductions + 1).min(stipulation.introduction));
+        let introduction =
+            usize::from(((stage - 1) % introductions + 1).min(stipulation.introduction));
 
         let starter = task.setup.to_move;
         let mut movers = vec![starter; introduction];

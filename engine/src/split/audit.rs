@@ -26,7 +26,8 @@ impl Audit {
             Ending::Paused(rest) => finished_between(&*ledger.solver(), slice, rest),
             _ => vec![slice.clone()],
         };
-        let (solutions, succeeded) = (progress.solutions.clone(), progress.ending == Ending::Succeeded);
+        let (solutions, succeeded) =
+            (progress.solutions.clone(), progress.ending == Ending::Succeeded);
         Audit { task: ledger.task().into(), slices, solutions, succeeded }
     }
 

@@ -15,6 +15,7 @@ use crate::game::MoveId;
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::refusal::Refusal;
+use crate::search::Level;
 use crate::solver::{self, Solver};
 
 /// The state of the search for one task.
@@ -88,6 +89,33 @@ impl Ledger {
     /// An estimate of the share of the work that is done, from 0 to 1.
     pub fn share_proved(&self) -> f64 {
         if self.is_complete() { 1.0 } else { share::proved(&*self.solver(), &self.open) }
+    }
+
+    /// Whether a result from elsewhere is well formed: its solutions can be played, and what is
+    /// left of the slice is at the slice's position. Only an [`crate::Audit`] shows that it is right.
+    pub fn is_plausible(&self, slice: &Slice, progress: &Progress) -> bool {
+        if progress.solutions.is_empty() && progress.ending == Ending::Exhausted {
+            return true;
+        }
+        let solver = self.solver();
+        let stages = solver.task().stages();
+        let is_playable = |solution: &Solution| {
+            let Solution { stage, moves, .. } = solution;
+            stages.contains(stage)
+                && solver.write(*stage, moves).len() == moves.len().max(1)
+                && solver.solution(*stage, moves.clone()) == *solution
+        };
+        let is_sound_level = |level: &Level| (1..=*stages.end()).contains(&level.length);
+        progress.solutions.iter().all(is_playable)
+            && match &progress.ending {
+                Ending::Paused(rest) => {
+                    !rest.levels.is_empty()
+                        && rest.levels.iter().all(is_sound_level)
+                        && *rest == slice.resuming(rest.levels.clone())
+                }
+                Ending::Succeeded => self.is_battle && !slice.path.is_empty(),
+                Ending::Exhausted => true,
+            }
     }
 
     /// Enters the result of running a slice. A result that comes late or twice finds its slice

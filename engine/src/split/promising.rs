@@ -38,7 +38,8 @@ pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Op
             share: arrivals.len() as f64 / f64::from(lines),
         },
     );
-    let whither = departures.iter().filter_map(|(origin, arrivals)| narrow(*made(*origin)?, arrivals));
+    let whither =
+        departures.iter().filter_map(|(origin, arrivals)| narrow(*made(*origin)?, arrivals));
     let cut = fairest(whether).or_else(|| fairest(whither))?;
 
     let [one, other] = cut.halves;

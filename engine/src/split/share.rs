@@ -47,8 +47,8 @@ impl Scale<'_> {
             return 0.0;
         }
         let mut path = slice.path.clone();
-        let mut share = weight(slice.stage, last_stage) * f64::from(slice.promised_share)
-            / f64::from(u32::MAX);
+        let mut share =
+            weight(slice.stage, last_stage) * f64::from(slice.promised_share) / f64::from(u32::MAX);
         for depth in 0..path.len() {
             share /= self.width(slice.stage, &path[..depth]);
         }

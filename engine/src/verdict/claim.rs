@@ -1,0 +1,131 @@
+use serde::{Deserialize, Serialize};
+
+use super::count::Count;
+use super::sketch::{self, Sketch};
+use crate::board::{Piece, Side};
+use crate::problem::{Goal, Problem, Task};
+use crate::refusal::Refusal;
+
+/// What a record says about its solutions.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Intention {
+    /// How many there are, such as `2` or `2.1.1.1`.
+    pub count: Option<String>,
+    /// The solution, as free text.
+    pub text: String,
+    /// The record's keywords call the problem cooked or unsound.
+    pub labelled_unsound: bool,
+}
+
+/// A checked problem together with its intention: all that a verdict needs besides the search.
+///
+/// Its serialised form is stable: what one release stores, every later one reads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    pub(super) parts: Vec<Part>,
+    pub(super) count: Option<Count>,
+    pub(super) sketches: Vec<Sketch>,
+    pub(super) labelled_unsound: bool,
+    /// What the searches take for granted.
+    pub(super) assumptions: Vec<String>,
+}
+
+/// One thing that has to be sound.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Part {
+    pub(super) twin: String,
+    pub(super) role: Role,
+    pub(super) task: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Role {
+    Solution,
+    /// The second half of a duplex.
+    Duplex,
+    /// The set play of help or series play.
+    SetPlay,
+}
+
+impl Claim {
+    /// Checks every twin against the rules, and reads the intention.
+    pub fn new(problem: &Problem, intention: &Intention) -> Result<Claim, Refusal> {
+        let options = &problem.options;
+        if options.post_key_play {
+            return Err(Refusal::not_verifiable("the position is the one after the key"));
+        }
+        let twins = problem.twins()?;
+        let (mut parts, mut assumptions) = (vec![], vec![]);
+        for twin in &twins {
+            for (&exchanged, role) in
+                options.halves.exchanged().iter().zip([Role::Solution, Role::Duplex])
+            {
+                let task = problem.task(twin, exchanged)?;
+                let part = |role, task: &Task| Part {
+                    twin: twin.label.clone(),
+                    role,
+                    task: task.to_string(),
+                };
+                parts.push(part(role, &task));
+                if options.set_play && role == Role::Solution {
+                    parts.extend(task.set_play().map(|set_play| part(Role::SetPlay, &set_play)));
+                }
+                for assumption in assumed(&task) {
+                    if !assumptions.contains(&assumption) {
+                        assumptions.push(assumption);
+                    }
+                }
+            }
+        }
+
+        let mut sketches = vec![];
+        let renumbers = twins.iter().any(|twin| twin.stipulation.introduction > 0);
+        for is_battle in [true, false] {
+            // A twin may change the kind of play, and with it the way to read its part of the text.
+            let is_read_so = |sketch: &Sketch| {
+                let twin = twins.iter().find(|twin| Some(&twin.label) == sketch.twin.as_ref());
+                twin.unwrap_or(&twins[0]).stipulation.is_battle() == is_battle
+            };
+            if twins.iter().any(|twin| twin.stipulation.is_battle() == is_battle) {
+                let read = sketch::read(&intention.text, is_battle, renumbers);
+                sketches.extend(read.into_iter().filter(is_read_so));
+            }
+        }
+        let count = intention.count.as_deref().map(Count::parse).transpose()?;
+        Ok(Claim {
+            parts,
+            count,
+            sketches,
+            labelled_unsound: intention.labelled_unsound,
+            assumptions,
+        })
+    }
+
+    /// What has to be searched, each as a problem in Popeye's language with every default spelt
+    /// out. Equal tasks have equal texts.
+    pub fn tasks(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.parts.iter().map(|part| part.task.as_str())
+    }
+}
+
+/// Whether these hold is a question of retro-analysis, which Galley does not do.
+fn assumed(task: &Task) -> Vec<String> {
+    let setup = &task.setup;
+    let mut assumptions = vec![];
+    for side in Side::BOTH.into_iter().filter(|_| task.stipulation.goal != Goal::ProofGame) {
+        if setup.castling.into_iter().any(|corner| corner.rank() == side.rank(0)) {
+            assumptions.push(format!("assumes that {side} may still castle"));
+        }
+    }
+    if let Some(step) = setup.double_step {
+        let (from, to) = (step.from, step.to);
+        assumptions.push(format!("assumes that {from}-{to} was just played, allowing en passant"));
+    }
+    for (square, unit) in setup.diagram.units() {
+        if unit.piece == Piece::Pawn && square.rank() % 7 == 0 {
+            assumptions.push(format!("assumes that the pawn on {square} cannot move"));
+        }
+    }
+    assumptions
+}

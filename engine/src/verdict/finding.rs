@@ -1,0 +1,263 @@
+//! The verdict on one part of a problem.
+//!
+//! A C- needs proof, so wherever the record can be read in two ways the verdict is `unclear`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::count::Count;
+use super::hint::Hint;
+use super::sketch::Sketch;
+use super::{Strictness, Verdict};
+use crate::game::{MoveId, MoveRecord};
+use crate::problem::Play;
+use crate::refusal::quoted;
+use crate::solver::Solver;
+use crate::split::Ledger;
+
+pub(super) struct Finding {
+    pub(super) verdict: Verdict,
+    pub(super) message: String,
+    pub(super) witness: Vec<String>,
+}
+
+/// Lines that count as one solution.
+pub(super) struct Answer {
+    lines: Vec<Vec<MoveRecord>>,
+    text: String,
+    is_short: bool,
+}
+
+/// The outcome of one search, ready to be compared with the text.
+pub(super) struct Outcome {
+    solver: Box<dyn Solver>,
+    pub(super) answers: Vec<Answer>,
+    pub(super) is_complete: bool,
+    pub(super) has_promotion_choice: bool,
+    /// The cap, if there are more solutions than that.
+    flood: Option<usize>,
+}
+
+/// What the record says about one part.
+pub(super) struct Expectation<'a> {
+    pub(super) count: Option<Count>,
+    /// The count would be right for all parts together.
+    pub(super) count_may_be_total: bool,
+    pub(super) intended: Vec<&'a Sketch>,
+    pub(super) cooks: Vec<&'a Sketch>,
+    pub(super) is_set_play: bool,
+}
+
+impl Outcome {
+    pub(super) fn of(ledger: &Ledger, strictness: Strictness) -> Outcome {
+        let solver = ledger.solver();
+        let task = solver.task();
+        let is_line = !task.stipulation.is_battle();
+        // The last move of self and reflex play is the opponent's choice: a variation, not a dual.
+        let is_compelled = is_line && !matches!(task.stipulation.play, Play::Direct | Play::Help);
+        let mut answers: Vec<Answer> = vec![];
+        let mut places = BTreeMap::new();
+        let mut has_promotion_choice = false;
+        for solution in ledger.found() {
+            let written = solver.write(solution.stage, &solution.moves);
+            let line: Vec<_> = written.into_iter().map(|written| written.record).collect();
+            let forgiven = line.last().filter(|last| {
+                is_compelled
+                    || is_line && last.promotion.is_some() && !strictness.promotion_choice_is_fault
+            });
+            let essence = match forgiven {
+                Some(last) => {
+                    let route = (!is_compelled).then_some((last.from, last.to));
+                    (&solution.moves[..solution.moves.len() - 1], route)
+                }
+                None => (&solution.moves[..], None),
+            };
+            let place = *places.entry(essence).or_insert(answers.len());
+            if place == answers.len() {
+                let is_short = solution.stage < *task.stages().end();
+                answers.push(Answer { lines: vec![], text: solution.text.clone(), is_short });
+            } else {
+                has_promotion_choice |= !is_compelled;
+            }
+            answers[place].lines.push(line);
+        }
+        let flood = Some(strictness.most_solutions).filter(|&cap| ledger.found().len() > cap);
+        let is_complete = ledger.is_complete() && flood.is_none();
+        Outcome { solver, answers, is_complete, has_promotion_choice, flood }
+    }
+
+    pub(super) fn is_battle(&self) -> bool {
+        self.solver.task().stipulation.is_battle()
+    }
+
+    pub(super) fn starts_late(&self) -> bool {
+        self.solver.task().stipulation.starts_late()
+    }
+
+    fn hints(&self, sketch: &Sketch) -> Option<Vec<Hint>> {
+        let most = if self.is_battle() { 1 } else { usize::MAX };
+        sketch.moves.iter().take(most).map(|word| Hint::parse(word)).collect()
+    }
+
+    /// The answers that begin as the sketch does.
+    fn matches(&self, sketch: &Sketch) -> Vec<usize> {
+        let Some(hints) = self.hints(sketch) else { return vec![] };
+        let fits = |line: &Vec<MoveRecord>| hints.iter().zip(line).all(|(hint, it)| hint.fits(it));
+        (0..self.answers.len())
+            .filter(|&index| self.answers[index].lines.iter().any(fits))
+            .collect()
+    }
+
+    pub(super) fn is_solved_by(&self, sketch: &Sketch) -> bool {
+        !self.matches(sketch).is_empty()
+    }
+
+    /// Whether the sketch can be played from the diagram at all.
+    pub(super) fn is_playable(&self, sketch: &Sketch) -> bool {
+        const MOST_READINGS: usize = 16;
+        let stage = *self.solver.task().stages().end();
+        let mut readings: Vec<Vec<MoveId>> = vec![vec![]];
+        let Some(hints) = self.hints(sketch) else { return false };
+        for hint in hints {
+            let go_on = |path: &Vec<MoveId>| -> Vec<_> {
+                let moves = self.solver.moves_after(stage, path).into_iter();
+                moves
+                    .filter(|(_, it)| hint.fits(it))
+                    .map(|(id, _)| [path, &[id][..]].concat())
+                    .collect()
+            };
+            readings = readings.iter().flat_map(go_on).take(MOST_READINGS).collect();
+        }
+        !readings.is_empty()
+    }
+
+    pub(super) fn judge(&self, expected: &Expectation) -> Finding {
+        let found = self.answers.len();
+        if found == 0 && self.is_complete {
+            return match (expected.is_set_play, expected.intended.first()) {
+                (false, _) => self.finding(Verdict::NoSolution, "no solution".into(), []),
+                (true, None) => self.unclear("announced, but there is none".into()),
+                (true, Some(sketch)) => self.fails(sketch),
+            };
+        }
+        let short = (0..found).filter(|&index| self.answers[index].is_short);
+        if short.clone().count() > 0 && !expected.is_set_play {
+            let message = format!("{} in fewer moves", self.solutions(short.clone().count()));
+            return self.finding(Verdict::Short, message, short);
+        }
+        self.compare(expected)
+    }
+
+    fn compare(&self, expected: &Expectation) -> Finding {
+        let (found, is_battle) = (self.answers.len(), self.is_battle());
+        let labelled: BTreeSet<_> = expected.cooks.iter().flat_map(|it| self.matches(it)).collect();
+        // A sketch accounts for one answer. If it fits several, the others are duals.
+        let mut listed = BTreeSet::new();
+        let (mut failing, mut illegible) = (vec![], vec![]);
+        for &sketch in &expected.intended {
+            match self.matches(sketch).into_iter().min_by_key(|index| labelled.contains(index)) {
+                Some(index) => drop(listed.insert(index)),
+                None if self.is_playable(sketch) => failing.push(sketch),
+                None => illegible.push(sketch),
+            }
+        }
+        let unlisted: Vec<_> = (0..found).filter(|index| !listed.contains(index)).collect();
+        let stated =
+            expected.count.map(|count| if is_battle { count.first_moves } else { count.lines });
+
+        // Beside a key that works, one that fails may be a try without its question mark.
+        let may_be_try = is_battle && stated.is_none() && expected.intended.len() > 1;
+        if let Some(sketch) = failing.first().filter(|_| self.is_complete && !may_be_try) {
+            return self.fails(sketch);
+        }
+        let in_text = listed.len() + illegible.len() + failing.len();
+        let intended = stated.unwrap_or(
+            if may_be_try && found > listed.len() { listed.len() } else { in_text }.max(1),
+        );
+        let tally = format!("{}, {intended} intended", self.solutions(found));
+        if self.is_complete && stated.is_some() && found < intended {
+            return match expected.count_may_be_total {
+                true => self.unclear(format!("{tally}, perhaps for all parts together")),
+                false => self.finding(Verdict::IntentionFails, tally, []),
+            };
+        }
+        if found > intended || stated.is_none() && !failing.is_empty() && !unlisted.is_empty() {
+            return self.finding(Verdict::Cooked, tally, unlisted);
+        }
+        if let Some(&index) = unlisted.iter().find(|index| labelled.contains(index)) {
+            let message = "a solution that the text calls a cook works".into();
+            return self.finding(Verdict::Cooked, message, [index]);
+        }
+        if !self.is_complete {
+            return self.finding(
+                Verdict::Incomplete,
+                format!("{} so far", self.solutions(found)),
+                [],
+            );
+        }
+        let doubt = if let Some(sketch) = illegible.first() {
+            format!("the text's {} cannot be played", self.show(sketch))
+        } else if let Some(sketch) = failing.first() {
+            format!("the text also marks {} as a key, which fails", self.show(sketch))
+        } else if is_battle && found > 1 && stated.is_none() {
+            format!("{found} keys, all in the text, but no count is stated")
+        } else if !is_battle && !self.branches_as_expected(expected.count, unlisted.is_empty()) {
+            format!("{}, but some may be duals of others", self.solutions(found))
+        } else {
+            return self.finding(Verdict::Sound, self.solutions(found), []);
+        };
+        self.unclear(doubt)
+    }
+
+    /// Text is often a solver's output, with the duals in it. So unless a count says otherwise,
+    /// solutions must differ in their first move and in at least half of all their moves.
+    fn branches_as_expected(&self, count: Option<Count>, all_listed: bool) -> bool {
+        let lines: Vec<_> = self.answers.iter().map(|answer| &answer.lines[0]).collect();
+        let earlier = |index: usize| lines[..index].iter().zip(std::iter::repeat(lines[index]));
+        if let Some(count) = count {
+            let is_new = |&index: &usize| earlier(index).all(|(one, other)| one[0] != other[0]);
+            return all_listed || (0..lines.len()).filter(is_new).count() == count.first_moves;
+        }
+        (0..lines.len()).flat_map(earlier).all(|(one, other)| {
+            one[0] != other[0]
+                && 2 * one.iter().filter(|it| other.contains(it)).count() <= one.len()
+        })
+    }
+
+    fn solutions(&self, count: usize) -> String {
+        match (count, self.flood) {
+            (_, Some(cap)) if count == self.answers.len() => format!("more than {cap} solutions"),
+            (0, _) => "no solution".into(),
+            (1, _) => "1 solution".into(),
+            _ => format!("{count} solutions"),
+        }
+    }
+
+    fn show(&self, sketch: &Sketch) -> String {
+        let moves = if self.is_battle() { &sketch.moves[..1] } else { &sketch.moves };
+        quoted(&format!("1.{}{}", if sketch.late { ".." } else { "" }, moves.join(" ")))
+    }
+
+    fn fails(&self, sketch: &Sketch) -> Finding {
+        let message = format!("the composer's {} does not solve it", self.show(sketch));
+        self.finding(Verdict::IntentionFails, message, [])
+    }
+
+    fn unclear(&self, message: String) -> Finding {
+        self.finding(Verdict::Unclear, message, [])
+    }
+
+    fn finding(
+        &self,
+        verdict: Verdict,
+        message: String,
+        witness: impl IntoIterator<Item = usize>,
+    ) -> Finding {
+        const MOST_WITNESSES: usize = 3;
+        let shown = witness.into_iter().take(MOST_WITNESSES);
+        Finding {
+            verdict,
+            message,
+            witness: shown.map(|it| self.answers[it].text.clone()).collect(),
+        }
+    }
+}

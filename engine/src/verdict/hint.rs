@@ -1,0 +1,75 @@
+//! A move as a person wrote it, which may say less than all about the move.
+
+use crate::board::Piece;
+use crate::game::{Manner, MoveRecord};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hint {
+    Castling { long: bool },
+    Step { piece: Option<Piece>, from: Place, to: Place, promotion: Option<Piece> },
+}
+
+/// A square, of which only the file or the rank may be given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Place {
+    file: Option<u8>,
+    rank: Option<u8>,
+}
+
+/// English, German, French and Russian letters, and figurines. Only the French `R` is ambiguous,
+/// and the scanner has replaced it.
+fn piece(letter: char) -> Option<Piece> {
+    let letters = ["K♔♚", "QDФ♕♛", "RTЛ♖♜", "BLFС♗♝", "SNCК♘♞", "P♙♟"];
+    Piece::ALL.into_iter().zip(letters).find(|(_, it)| it.contains(letter)).map(|(piece, _)| piece)
+}
+
+impl Hint {
+    /// Reads long or short algebraic: `Qa1-a8`, `Sbxd2`, `fRg4`, `e8Q`, `ed`, `0-0`.
+    pub(super) fn parse(word: &str) -> Option<Hint> {
+        let word =
+            word.trim_end_matches(['+', '#', '‡', '†', '=', '≠', ':']).trim_end_matches("ep");
+        match word.replace(['O', 'o'], "0").replace(['-', '–'], "").as_str() {
+            "00" => return Some(Hint::Castling { long: false }),
+            "000" => return Some(Hint::Castling { long: true }),
+            _ => {}
+        }
+        let word = word.replace("Кр", "K").replace('а', "a").replace('с', "c").replace('е', "e");
+        let mut signs: Vec<char> = word.chars().filter(|c| !"-–x×*:=/".contains(*c)).collect();
+        let promotion = signs.pop_if(|sign| piece(*sign).is_some()).and_then(piece);
+        let letter = signs.iter().take(2).position(|&sign| piece(sign).is_some());
+        let named = letter.and_then(|index| piece(signs.remove(index)));
+
+        let (to, from) = (take_place(&mut signs), take_place(&mut signs));
+        let is_whole = |place: Place| place.file.is_some() && place.rank.is_some();
+        let is_pawn_capture =
+            named.is_none() && from.file.zip(to.file).is_some_and(|(a, b)| a.abs_diff(b) == 1);
+        if !signs.is_empty() || !is_whole(to) && !is_pawn_capture {
+            return None;
+        }
+        let piece = named.or((!is_whole(from)).then_some(Piece::Pawn));
+        Some(Hint::Step { piece, from, to, promotion })
+    }
+
+    pub(super) fn fits(self, record: &MoveRecord) -> bool {
+        match self {
+            Hint::Castling { long } => {
+                record.manner == Manner::Castling && record.is_long_castling() == long
+            }
+            Hint::Step { piece, from, to, promotion } => {
+                let places = [(from, record.from), (to, record.to)];
+                piece.is_none_or(|piece| piece == record.piece)
+                    && promotion.is_none_or(|piece| Some(piece) == record.promotion)
+                    && places.into_iter().all(|(place, square)| {
+                        place.file.is_none_or(|file| file == square.file())
+                            && place.rank.is_none_or(|rank| rank == square.rank())
+                    })
+            }
+        }
+    }
+}
+
+fn take_place(signs: &mut Vec<char>) -> Place {
+    let rank = signs.pop_if(|sign| ('1'..='8').contains(sign)).map(|sign| sign as u8 - b'1');
+    let file = signs.pop_if(|sign| ('a'..='h').contains(sign)).map(|sign| sign as u8 - b'a');
+    Place { file, rank }
+}

@@ -1,0 +1,207 @@
+//! The verdict on a whole problem: the worst of its parts.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use super::claim::{Claim, Part, Role};
+use super::finding::{Expectation, Finding, Outcome};
+use super::sketch::Sketch;
+use crate::refusal::Refusal;
+use crate::split::Ledger;
+
+/// The choices that a verdict depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Strictness {
+    /// In help and series play, a choice of promotion on the last move is a dual and not a note.
+    pub promotion_choice_is_fault: bool,
+    /// A search with more solutions than this need not go on, and counts as incomplete.
+    pub most_solutions: usize,
+}
+
+impl Default for Strictness {
+    fn default() -> Strictness {
+        Strictness { promotion_choice_is_fault: false, most_solutions: 1000 }
+    }
+}
+
+/// A verdict with its reasons.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// Why, in a few words.
+    pub message: String,
+    /// A few of the solutions that prove a fault.
+    pub witness: Vec<String>,
+    /// What the verdict assumes, and flaws that are no faults.
+    pub notes: Vec<String>,
+    /// The solutions, twin by twin.
+    pub twins: Vec<TwinReport>,
+}
+
+/// What was found for one twin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TwinReport {
+    /// `a`, `b` and so on.
+    pub label: String,
+    /// Whether these are all the solutions that there are.
+    pub complete: bool,
+    /// Keys or whole lines, shortest first. Those of a duplex's second half come last.
+    pub solutions: Vec<String>,
+    /// The set play of help or series play, where the record announces it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_play: Vec<String>,
+}
+
+impl From<&Refusal> for Judgement {
+    fn from(refusal: &Refusal) -> Judgement {
+        let (verdict, message) = (refusal.grounds.into(), refusal.cause.clone());
+        Judgement { verdict, message, witness: vec![], notes: vec![], twins: vec![] }
+    }
+}
+
+impl Judgement {
+    /// For a problem whose results cannot be trusted: `incomplete`, with nothing found.
+    pub fn withdrawn(cause: &str) -> Judgement {
+        Judgement { verdict: Verdict::Incomplete, ..Judgement::from(&Refusal::invalid(cause)) }
+    }
+}
+
+impl Claim {
+    /// The verdict so far. A C- stays a C- however the searches go on.
+    ///
+    /// # Panics
+    /// Unless there is one ledger for each of [`Claim::tasks`], in order.
+    pub fn judge(&self, ledgers: &[Ledger], strictness: Strictness) -> Judgement {
+        assert_eq!(ledgers.len(), self.parts.len(), "one ledger for each task");
+        let outcomes: Vec<_> = ledgers.iter().map(|it| Outcome::of(it, strictness)).collect();
+        let mut notes = vec![];
+        let mut findings = vec![];
+        for (index, (part, outcome)) in self.parts.iter().zip(&outcomes).enumerate() {
+            let expected = self.expectation(index, &outcomes);
+            let mut finding = outcome.judge(&expected);
+            if finding.verdict != Verdict::Sound {
+                finding.message = format!("{}{}", self.prefix(part), finding.message);
+            }
+            findings.push(finding);
+            if expected.count.is_none() && expected.intended.is_empty() && !expected.is_set_play {
+                notes.push("no intention is stated, so one solution was assumed".into());
+            }
+            if outcome.has_promotion_choice {
+                notes.push("there is a choice of promotion on the last move".into());
+            }
+        }
+        notes.sort();
+        notes.dedup();
+        notes.extend(self.assumptions.iter().cloned());
+        if self.labelled_unsound {
+            notes.push("the record labels the problem as unsound".into());
+        }
+
+        let mut worst =
+            findings.into_iter().min_by_key(|it| it.verdict).expect("a claim has parts");
+        if worst.verdict == Verdict::Sound {
+            worst = self.confirm(worst, &outcomes);
+        }
+        let Finding { verdict, message, witness } = worst;
+        let twins = self.twins(ledgers, &outcomes, strictness);
+        Judgement { verdict, message, witness, notes, twins }
+    }
+
+    /// Every part is sound; but the record as a whole may still give cause for doubt.
+    fn confirm(&self, sound: Finding, outcomes: &[Outcome]) -> Finding {
+        let unsolved = |sketch: &Sketch| !outcomes.iter().any(|it| it.is_solved_by(sketch));
+        let mut strays = self.sketches.iter().filter(|it| !it.cook && !it.late && unsolved(it));
+        let (verdict, message) = if let Some(twin) = strays.find_map(|it| self.missing_twin(it)) {
+            (Verdict::Unclear, format!("the text has a twin {twin}, which the record does not"))
+        } else if self.labelled_unsound && self.count.is_none() {
+            (Verdict::Unclear, "no fault found, but the record labels it as unsound".into())
+        } else if self.parts.len() > 1 {
+            let all = outcomes.iter().map(|outcome| outcome.answers.len()).sum::<usize>();
+            (Verdict::Sound, format!("{all} solutions in {} parts", self.parts.len()))
+        } else {
+            return sound;
+        };
+        Finding { verdict, message, ..sound }
+    }
+
+    fn missing_twin<'a>(&self, sketch: &'a Sketch) -> Option<&'a str> {
+        sketch.twin.as_deref().filter(|twin| self.parts.iter().all(|part| part.twin != *twin))
+    }
+
+    fn expectation(&self, index: usize, outcomes: &[Outcome]) -> Expectation<'_> {
+        let is_set_play = self.parts[index].role == Role::SetPlay;
+        let own = self.sketches.iter().filter(|sketch| self.concerns(sketch, index, outcomes));
+        let (cooks, mut intended): (Vec<_>, Vec<_>) = own.partition(|sketch| sketch.cook);
+        if outcomes[index].is_battle() && intended.iter().any(|sketch| sketch.marked) {
+            intended.retain(|sketch| sketch.marked);
+        }
+        let count = self.count.filter(|_| !is_set_play);
+        let total = outcomes.iter().map(|outcome| outcome.answers.len()).sum();
+        let is_total = |lines| {
+            outcomes.len() > 1 && (lines == total || outcomes.iter().any(|it| !it.is_complete))
+        };
+        let count_may_be_total = count.is_some_and(|count| is_total(count.lines));
+        Expectation { count, count_may_be_total, intended, cooks, is_set_play }
+    }
+
+    /// Whether a line of the text belongs to a part. Headings are often missing, and the halves of
+    /// a duplex have none; then a line belongs where it works, or else where it can be played.
+    fn concerns(&self, sketch: &Sketch, index: usize, outcomes: &[Outcome]) -> bool {
+        let is_stray = self.missing_twin(sketch).is_some();
+        let homes: Vec<_> = (0..self.parts.len())
+            .filter(|&home| {
+                let part = &self.parts[home];
+                let is_late = part.role == Role::SetPlay || outcomes[home].starts_late();
+                (is_stray || sketch.twin.as_ref().is_none_or(|twin| *twin == part.twin))
+                    && if sketch.late { is_late } else { part.role != Role::SetPlay }
+            })
+            .collect();
+        if !homes.contains(&index) || homes.len() == 1 && !is_stray {
+            return homes.contains(&index);
+        }
+        if homes.iter().any(|&home| outcomes[home].is_solved_by(sketch)) {
+            return outcomes[index].is_solved_by(sketch);
+        }
+        // It may yet prove to be the solution of a part that is still being searched.
+        let is_settled = homes.iter().all(|&home| outcomes[home].is_complete);
+        let playable = homes.iter().find(|&&home| outcomes[home].is_playable(sketch));
+        !is_stray && is_settled && *playable.unwrap_or(&homes[0]) == index
+    }
+
+    fn prefix(&self, part: &Part) -> String {
+        let has_twins = self.parts.iter().any(|other| other.twin != part.twin);
+        let twin = if has_twins { format!("twin {}: ", part.twin) } else { String::new() };
+        twin + match part.role {
+            Role::Solution => "",
+            Role::Duplex => "duplex: ",
+            Role::SetPlay => "set play: ",
+        }
+    }
+
+    fn twins(
+        &self,
+        ledgers: &[Ledger],
+        outcomes: &[Outcome],
+        strictness: Strictness,
+    ) -> Vec<TwinReport> {
+        let mut twins: Vec<TwinReport> = vec![];
+        for ((part, ledger), outcome) in self.parts.iter().zip(ledgers).zip(outcomes) {
+            let mut twin = twins.pop_if(|last| last.label == part.twin).unwrap_or(TwinReport {
+                label: part.twin.clone(),
+                complete: true,
+                solutions: vec![],
+                set_play: vec![],
+            });
+            twin.complete &= outcome.is_complete;
+            let list =
+                if part.role == Role::SetPlay { &mut twin.set_play } else { &mut twin.solutions };
+            list.extend(ledger.solutions().take(strictness.most_solutions).map(String::from));
+            twins.push(twin);
+        }
+        twins
+    }
+}

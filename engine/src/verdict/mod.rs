@@ -1,0 +1,106 @@
+//! Compares what a search found with what the composer intended.
+
+mod claim;
+mod count;
+mod finding;
+mod hint;
+mod judge;
+mod scanner;
+mod sketch;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use claim::{Claim, Intention};
+pub use judge::{Judgement, Strictness, TwinReport};
+
+use crate::refusal::Grounds;
+
+/// What Galley says of a problem. Where several apply, the first in this order is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// A complete search found no solution.
+    NoSolution,
+    /// The stipulation is met in fewer moves.
+    Short,
+    /// The composer's solution does not work, or there are fewer than stated.
+    IntentionFails,
+    /// There is a solution that the composer did not intend.
+    Cooked,
+    /// The search did not end, and has found no fault yet.
+    Incomplete,
+    /// The record does not show whether what the search found was intended.
+    Unclear,
+    /// The problem needs a rule, piece or stipulation that Galley does not have.
+    Unsupported,
+    /// The record could not be understood.
+    Invalid,
+    /// No forward search can decide it.
+    NotVerifiable,
+    /// Every part was searched to the end, and matches the intention.
+    Sound,
+}
+
+/// The problemist's shorthand for a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Mark {
+    /// `C+`
+    #[serde(rename = "C+")]
+    Sound,
+    /// `C-`
+    #[serde(rename = "C-")]
+    Unsound,
+    /// `C?`
+    #[serde(rename = "C?")]
+    Undecided,
+    /// `-`
+    #[serde(rename = "-")]
+    NotVerifiable,
+    /// `error`
+    #[serde(rename = "error")]
+    Error,
+}
+
+impl Verdict {
+    /// Its mark.
+    pub fn mark(self) -> Mark {
+        match self {
+            Verdict::Sound => Mark::Sound,
+            Verdict::NoSolution | Verdict::Short | Verdict::IntentionFails | Verdict::Cooked => {
+                Mark::Unsound
+            }
+            Verdict::Incomplete | Verdict::Unclear | Verdict::Unsupported => Mark::Undecided,
+            Verdict::NotVerifiable => Mark::NotVerifiable,
+            Verdict::Invalid => Mark::Error,
+        }
+    }
+}
+
+impl From<Grounds> for Verdict {
+    fn from(grounds: Grounds) -> Verdict {
+        match grounds {
+            Grounds::Invalid => Verdict::Invalid,
+            Grounds::Unsupported => Verdict::Unsupported,
+            Grounds::NotVerifiable => Verdict::NotVerifiable,
+        }
+    }
+}
+
+/// As in a report, such as `intention-fails`.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// As in a report, such as `C+`.
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

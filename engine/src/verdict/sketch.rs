@@ -1,0 +1,171 @@
+//! Finds the solutions that a record's text sets out, and tells them from tries and set play.
+
+use serde::{Deserialize, Serialize};
+
+use super::scanner::{self, Token};
+
+/// A line of the text that starts at move 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Sketch {
+    /// The twin under whose heading it stands.
+    pub(super) twin: Option<String>,
+    /// It starts with `1...`.
+    pub(super) late: bool,
+    /// Its first move has a `!`.
+    pub(super) marked: bool,
+    /// It is labelled as a cook.
+    pub(super) cook: bool,
+    /// As written; in battle play only the first matters.
+    pub(super) moves: Vec<String>,
+}
+
+#[derive(Default)]
+struct Draft {
+    sketch: Sketch,
+    /// Each move number in the line, and the count of moves before it.
+    numbers: Vec<((u32, bool), usize)>,
+    first_is_doubted: bool,
+    any_is_doubted: bool,
+    is_refuted: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    drafts: Vec<Draft>,
+    /// The last draft is still being read.
+    is_open: bool,
+    twin: Option<String>,
+    among_cooks: bool,
+    moves_in_row: usize,
+    /// The row holds the first move of the last draft.
+    row_opens_draft: bool,
+    is_battle: bool,
+    /// Move numbers start again after an introduction.
+    renumbers: bool,
+}
+
+/// The text's solutions, cooks and set play, without its tries.
+pub(super) fn read(text: &str, is_battle: bool, renumbers: bool) -> Vec<Sketch> {
+    let mut tokens = scanner::scan(text);
+    if matches!(tokens.first(), Some(Token::Move(_))) {
+        tokens.insert(0, Token::Number { number: 1, late: false });
+    }
+    let mut reader = Reader { is_battle, renumbers, ..Reader::default() };
+    for (index, token) in tokens.iter().enumerate() {
+        let before = index.checked_sub(1).map(|before| &tokens[before]);
+        reader.take(before, token, &tokens[index + 1..]);
+    }
+    let is_try = |draft: &Draft| match is_battle {
+        true => draft.first_is_doubted || draft.is_refuted && !draft.sketch.marked,
+        false => draft.any_is_doubted,
+    };
+    let solutions = reader.drafts.into_iter().filter(|draft| !is_try(draft));
+    solutions.map(|draft| draft.sketch).filter(|sketch| !sketch.moves.is_empty()).collect()
+}
+
+impl Reader {
+    fn current(&mut self) -> Option<&mut Draft> {
+        self.drafts.last_mut().filter(|_| self.is_open)
+    }
+
+    fn take(&mut self, before: Option<&Token>, token: &Token, after: &[Token]) {
+        let follows_number = matches!(before, Some(Token::Number { .. }));
+        match token {
+            Token::EndOfRow => (self.moves_in_row, self.row_opens_draft) = (0, false),
+            Token::Twin(label) if heads_twin(after, self.is_battle) => {
+                (self.twin, self.is_open, self.among_cooks) = (Some(label.clone()), false, false);
+            }
+            &Token::Number { number, late } => self.number(number, late),
+            Token::Move(_) if before == Some(&Token::Or) => {}
+            Token::Move(word) => self.add_move(word),
+            // It cannot be read, but it is where a move should be.
+            Token::Word(word) if follows_number => self.add_move(word),
+            &Token::Mark { doubtful } => self.mark(doubtful),
+            Token::Cook => self.cook(after),
+            Token::Intention if self.moves_in_row == 0 => self.among_cooks = false,
+            Token::But if matches!(next_number(after), Some(Token::Number { late: true, .. })) => {
+                self.current().into_iter().for_each(|draft| draft.is_refuted = true);
+            }
+            _ => {}
+        }
+    }
+
+    fn number(&mut self, number: u32, late: bool) {
+        let (is_battle, continues_row) = (self.is_battle, self.moves_in_row > 0);
+        let after_introduction = self.renumbers && continues_row;
+        let open_moves = self.current().map(|draft| draft.sketch.moves.len());
+        let answers_first = late && (is_battle || open_moves == Some(1) && continues_row);
+        if number == 1 && !answers_first && !after_introduction {
+            let sketch = Sketch {
+                twin: self.twin.clone(),
+                late,
+                cook: self.among_cooks,
+                ..Sketch::default()
+            };
+            self.drafts.push(Draft { sketch, ..Draft::default() });
+            (self.is_open, self.row_opens_draft) = (true, true);
+        }
+        let Some(draft) = self.current() else { return };
+        // In help play, going back to an earlier number starts a line with the same beginning.
+        let seen = draft.numbers.iter().position(|((seen, _), _)| *seen == number);
+        let reached = draft.numbers.last().map(|(last, _)| *last);
+        if let Some(index) = seen.filter(|_| !is_battle && !after_introduction)
+            && reached >= Some((number, late))
+        {
+            let mut branch = Draft { sketch: draft.sketch.clone(), ..Draft::default() };
+            branch.sketch.moves.truncate(draft.numbers[index].1 + usize::from(late));
+            branch.numbers = draft.numbers[..index].to_vec();
+            self.drafts.push(branch);
+        }
+        if let Some(draft) = self.current() {
+            draft.numbers.push(((number, late), draft.sketch.moves.len()));
+        }
+    }
+
+    fn add_move(&mut self, word: &str) {
+        self.moves_in_row += 1;
+        let most = if self.is_battle { 2 } else { usize::MAX };
+        if let Some(draft) = self.current().filter(|draft| draft.sketch.moves.len() < most) {
+            draft.sketch.moves.push(word.into());
+        }
+    }
+
+    fn mark(&mut self, doubtful: bool) {
+        let Some(draft) = self.current() else { return };
+        draft.any_is_doubted |= doubtful;
+        if draft.sketch.moves.len() == 1 {
+            draft.first_is_doubted |= doubtful;
+            draft.sketch.marked |= !doubtful;
+        }
+    }
+
+    /// A label that ends a row of moves belongs to that row; any other, to all that follows.
+    fn cook(&mut self, after: &[Token]) {
+        let mut rest_of_row = after.iter().take_while(|token| **token != Token::EndOfRow);
+        let leads_in = rest_of_row
+            .find(|token| matches!(token, Token::Number { .. } | Token::Move(_)))
+            == Some(&Token::Number { number: 1, late: false });
+        let is_on_first_move = self.current().is_some_and(|draft| draft.sketch.moves.len() == 1);
+        if self.moves_in_row == 0 || leads_in && !is_on_first_move {
+            self.among_cooks = true;
+        } else if !self.is_battle || self.row_opens_draft {
+            self.current().into_iter().for_each(|draft| draft.sketch.cook = true);
+        }
+    }
+}
+
+fn next_number(tokens: &[Token]) -> Option<&Token> {
+    tokens.iter().find(|token| matches!(token, Token::Number { .. } | Token::Cook))
+}
+
+/// Variations are lettered too, but they do not go back to the first move.
+fn heads_twin(after: &[Token], is_battle: bool) -> bool {
+    let mut section = after.iter().take_while(|token| !matches!(token, Token::Twin(_)));
+    match next_number(after) {
+        Some(Token::Number { number: 1, late: true }) if is_battle => {
+            section.any(|token| *token == Token::Number { number: 1, late: false })
+        }
+        Some(Token::Number { number, .. }) => *number == 1,
+        _ => true,
+    }
+}
