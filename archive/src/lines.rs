@@ -1,0 +1,68 @@
+//! Bytes into lines of text.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// The most bytes in one record. A longer one is refused, and the rest of its file is still read.
+pub const LARGEST_RECORD: usize = 1 << 20;
+
+/// The lines of a text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252, with any line
+/// ends. After an error it ends, and [`Lines::finish`] tells.
+pub struct Lines<R> {
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    after_carriage_return: bool,
+    error: Option<io::Error>,
+}
+
+impl<R: Read> Lines<R> {
+    /// Reads from `source` as the lines are asked for.
+    pub fn new(source: R) -> Lines<R> {
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+        Lines { source: BufReader::new(decoded), after_carriage_return: false, error: None }
+    }
+
+    /// The error that ended the lines early, if one did.
+    pub fn finish(self) -> io::Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let (mut line, mut is_cut) = (vec![], false);
+        loop {
+            let buffer = self.source.fill_buf()?;
+            if std::mem::take(&mut self.after_carriage_return) && buffer.starts_with(b"\n") {
+                self.source.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let (length, is_last) = (end.unwrap_or(buffer.len()), buffer.is_empty());
+            let room = LARGEST_RECORD - line.len();
+            line.extend(&buffer[..length.min(room)]);
+            is_cut |= length > room;
+            self.after_carriage_return = buffer.get(length) == Some(&b'\r');
+            self.source.consume(length + usize::from(end.is_some()));
+            if end.is_some() || is_last {
+                // No reader may take what is left of an endless line for the whole.
+                line.extend(if is_cut { &b" (line-longer-than-1-MiB)"[..] } else { b"" });
+                return Ok((end.is_some() || !line.is_empty()).then_some(line));
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for Lines<R> {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        if self.error.is_some() {
+            return None;
+        }
+        let bytes = self.read_line().map_err(|error| self.error = Some(error)).ok()??;
+        let line = String::from_utf8(bytes).unwrap_or_else(|error| {
+            encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+        });
+        // Files that were joined keep their byte-order marks.
+        Some(line.strip_prefix('\u{feff}').map(String::from).unwrap_or(line))
+    }
+}

@@ -1,0 +1,50 @@
+//! What a record's keywords say about it. Most name themes, and say nothing that matters here.
+
+use galley_engine::{Refusal, quoted};
+
+const UNSOUND: [&str; 3] = ["Cooked", "Unsound", "Shortmate"];
+
+const RETRO: [&str; 7] =
+    ["Retro", "Retractor", "Cantcastler", "pRA", "RS", "A posteriori", "Last move?"];
+
+const OWN_RULES: [&str; 2] = ["Joke problem", "Conditional problem"];
+
+/// These mark rules that the record's other fields may not declare.
+const FAIRY: [&str; 6] = [
+    "Fairy",
+    "Fairy board",
+    "Vertical cylinder",
+    "Horizontal cylinder",
+    "Anchor ring",
+    "Maximummer",
+];
+
+pub(super) struct Keywords<'a>(pub(super) Vec<&'a str>);
+
+impl Keywords<'_> {
+    /// Whole keywords are compared, since `Dual avoidance` is a theme.
+    fn find(&self, among: &[&str]) -> Option<String> {
+        let is_among = |keyword: &&&str| among.iter().any(|it| it.eq_ignore_ascii_case(keyword));
+        self.0.iter().find(is_among).map(|keyword| quoted(keyword))
+    }
+
+    pub(super) fn say_unsound(&self) -> bool {
+        self.find(&UNSOUND).is_some()
+    }
+
+    /// Refuses what no forward search can decide.
+    pub(super) fn check_verifiable(&self) -> Result<(), Refusal> {
+        let retro =
+            self.find(&RETRO).map(|it| format!("the keyword {it} calls for retro-analysis"));
+        let own =
+            self.find(&OWN_RULES).map(|it| format!("the keyword {it} means rules of its own"));
+        retro.or(own).map_or(Ok(()), |cause| Err(Refusal::not_verifiable(cause)))
+    }
+
+    /// For a record that otherwise reads as orthodox.
+    pub(super) fn check_orthodox(&self) -> Result<(), Refusal> {
+        self.find(&FAIRY).map_or(Ok(()), |keyword| {
+            Err(Refusal::unsupported(format!("the rules behind the keyword {keyword}")))
+        })
+    }
+}

@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use galley_engine::{Grounds, Judgement, Mark, Refusal};
+use serde::{Deserialize, Serialize};
+
+use crate::Entry;
+
+/// One line of the `.jsonl` report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ReportLine {
+    /// The file, as the user named it.
+    pub file: String,
+    /// The entry's place in the file, from 1.
+    pub record: u64,
+    /// The line on which the entry starts.
+    pub line: u64,
+    /// As the record spells it.
+    pub stipulation: String,
+    /// The composers, if known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub authors: Vec<String>,
+    /// The verdict's mark.
+    pub mark: Mark,
+    /// The verdict, its reasons and the solutions.
+    #[serde(flatten)]
+    pub judgement: Judgement,
+    /// The reading of the rules.
+    pub rulebook: String,
+    /// The version of the engine that gave the verdict.
+    pub engine: String,
+    /// How many units the search took.
+    pub units: u64,
+    /// The search time over all of them.
+    pub seconds: f64,
+}
+
+/// What a search has cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Effort {
+    /// The units that were run.
+    pub units: u64,
+    /// Their time together.
+    pub time: Duration,
+}
+
+impl Effort {
+    /// Counts one more unit, which took this long.
+    pub fn add(&mut self, time: Duration) {
+        self.units += 1;
+        self.time = self.time.saturating_add(time);
+    }
+}
+
+impl ReportLine {
+    /// The line for an entry that was searched.
+    pub fn judged(
+        entry: &Entry,
+        mut judgement: Judgement,
+        rulebook: &str,
+        effort: Effort,
+    ) -> ReportLine {
+        judgement.notes.extend(entry.notes.iter().cloned());
+        ReportLine {
+            file: entry.file.clone(),
+            record: entry.record,
+            line: entry.line,
+            stipulation: entry.stipulation.clone(),
+            authors: entry.authors.clone(),
+            mark: judgement.verdict.mark(),
+            judgement,
+            rulebook: rulebook.into(),
+            engine: galley_engine::VERSION.into(),
+            units: effort.units,
+            seconds: effort.time.as_micros() as f64 / 1e6,
+        }
+    }
+
+    /// The line for an entry that was refused.
+    pub fn refused(entry: &Entry, refusal: &Refusal, rulebook: &str) -> ReportLine {
+        let mut judgement = Judgement::from(refusal);
+        if refusal.grounds == Grounds::Invalid {
+            let line = refusal.line.unwrap_or(entry.line);
+            judgement.message = format!("{}:{line}: {}", entry.file, judgement.message);
+        }
+        ReportLine::judged(entry, judgement, rulebook, Effort::default())
+    }
+}
