@@ -1,0 +1,142 @@
+//! The one thread that owns the scheduler and the store.
+//!
+//! It takes all the requests that are waiting, commits once for all of them, and only then
+//! answers. So an answer means "on disk", and a slow disk makes batches larger, not queues longer.
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+use std::time::{Duration, Instant, SystemTime};
+
+use galley_proto::v1::Unit;
+use tokio::sync::{oneshot, watch};
+use tonic::Status;
+
+use crate::scheduler::{Denial, Scheduler, Time};
+use crate::store::StoreError;
+
+/// How often time is handed to an idle scheduler.
+const TICK: Duration = Duration::from_millis(50);
+/// How long a worker's thread waits before it is told to ask again.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+type Answer = Box<dyn FnOnce() + Send>;
+type Task = Box<dyn FnOnce(&mut Scheduler, Time) -> Answer + Send>;
+
+enum Request {
+    Task(Task),
+    Lease(Waiter),
+    Close,
+}
+
+struct Waiter {
+    session: u64,
+    since: Instant,
+    reply: oneshot::Sender<Result<Option<Unit>, Denial>>,
+}
+
+/// The way to the thread.
+#[derive(Clone)]
+pub(crate) struct Desk {
+    requests: mpsc::Sender<Request>,
+    /// Changes whenever a job has ended, and closes when the thread has.
+    pub(crate) endings: watch::Receiver<u64>,
+}
+
+fn closed<E>(_: E) -> Status {
+    Status::unavailable("the coordinator is stopping")
+}
+
+impl Desk {
+    /// The receiver tells how the thread ended, once the store is closed.
+    pub(crate) fn open(
+        scheduler: Scheduler,
+    ) -> std::io::Result<(Desk, oneshot::Receiver<Result<(), StoreError>>)> {
+        let (requests, inbox) = mpsc::channel();
+        let (ended, endings) = watch::channel(0);
+        let (report, outcome) = oneshot::channel();
+        let thread = std::thread::Builder::new().name("desk".into());
+        thread.spawn(move || drop(report.send(serve(scheduler, &inbox, &ended))))?;
+        Ok((Desk { requests, endings }, outcome))
+    }
+
+    /// Runs `task` on the scheduler, and returns once what it did is durable.
+    pub(crate) async fn call<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Scheduler, Time) -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let (reply, answer) = oneshot::channel();
+        let task: Task = Box::new(move |scheduler, now| {
+            let value = task(scheduler, now);
+            Box::new(move || drop(reply.send(value)))
+        });
+        self.requests.send(Request::Task(task)).map_err(closed)?;
+        answer.await.map_err(closed)
+    }
+
+    /// Like [`Desk::call`], for a task that may be denied.
+    pub(crate) async fn ask<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Scheduler, Time) -> Result<T, Denial> + Send + 'static,
+    ) -> Result<T, Status> {
+        Ok(self.call(task).await??)
+    }
+
+    /// Waits a while for a unit.
+    pub(crate) async fn lease(&self, session: u64) -> Result<Option<Unit>, Status> {
+        let (reply, answer) = oneshot::channel();
+        let waiter = Waiter { session, since: Instant::now(), reply };
+        self.requests.send(Request::Lease(waiter)).map_err(closed)?;
+        Ok(answer.await.map_err(closed)??)
+    }
+
+    pub(crate) fn close(&self) {
+        drop(self.requests.send(Request::Close));
+    }
+}
+
+fn serve(
+    mut scheduler: Scheduler,
+    inbox: &mpsc::Receiver<Request>,
+    ended: &watch::Sender<u64>,
+) -> Result<(), StoreError> {
+    // The wall clock is read once, so that setting it cannot expire a lease.
+    let (epoch, started) = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(), Instant::now());
+    let mut waiters = VecDeque::new();
+    let (mut is_busy, mut is_open) = (true, true);
+    while is_open {
+        let first = inbox.recv_timeout(if is_busy { Duration::ZERO } else { TICK });
+        is_open = !matches!(first, Err(mpsc::RecvTimeoutError::Disconnected));
+        // Read before the inbox is emptied, so that no heartbeat from before it is still unread.
+        let now = epoch + started.elapsed();
+        let mut answers = vec![];
+        for request in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
+            match request {
+                Request::Task(task) => answers.push(task(&mut scheduler, now)),
+                Request::Lease(waiter) => waiters.push_back(waiter),
+                Request::Close => is_open = false,
+            }
+        }
+        is_busy = scheduler.tick(now);
+        // Leases are not stored, so units need not wait for the disk.
+        waiters =
+            waiters.into_iter().filter_map(|waiter| attend(&mut scheduler, waiter, now)).collect();
+        scheduler.commit()?;
+        answers.into_iter().for_each(|answer| answer());
+        let count = scheduler.counters.jobs_ended;
+        ended.send_if_modified(|known| std::mem::replace(known, count) != count);
+    }
+    Ok(())
+}
+
+/// Returns the waiter if it has to wait on.
+fn attend(scheduler: &mut Scheduler, waiter: Waiter, now: Time) -> Option<Waiter> {
+    if waiter.reply.is_closed() {
+        return None;
+    }
+    let unit = scheduler.lease(waiter.session, now);
+    if matches!(unit, Ok(None)) && waiter.since.elapsed() < LONGEST_WAIT {
+        return Some(waiter);
+    }
+    drop(waiter.reply.send(unit));
+    None
+}

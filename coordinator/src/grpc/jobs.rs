@@ -1,0 +1,75 @@
+use std::time::Duration;
+
+use galley_proto::v1::jobs_server::Jobs;
+use galley_proto::{CHUNK, v1};
+use tonic::{Request, Response, Streaming};
+
+use super::{Reply, Service, Stream, stream, stream_of};
+
+/// How often a watcher hears of progress.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+
+#[tonic::async_trait]
+impl Jobs for Service {
+    type ListStream = Stream<v1::Job>;
+    type WatchStream = Stream<v1::WatchResponse>;
+    type ReportStream = Stream<v1::Chunk>;
+
+    async fn submit(&self, request: Request<Streaming<v1::SubmitRequest>>) -> Reply<v1::Job> {
+        Ok(Response::new(self.receive_job(request).await?.into()))
+    }
+
+    async fn list(&self, _: Request<v1::ListRequest>) -> Reply<Self::ListStream> {
+        stream_of(
+            self.desk.call(|it, _| it.all_jobs().into_iter().map(Into::into).collect()).await?,
+        )
+    }
+
+    async fn watch(&self, request: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
+        let (v1::WatchRequest { job, mut findings_seen }, mut desk) =
+            (request.into_inner(), self.desk.clone());
+        stream(|outlet| async move {
+            loop {
+                desk.endings.mark_unchanged();
+                let (response, is_last) =
+                    desk.ask(move |it, _| it.watch(job, findings_seen)).await?;
+                let has_findings = !response.findings.is_empty();
+                findings_seen += response.findings.len() as u64;
+                outlet.send(response).await?;
+                if is_last {
+                    return Ok(());
+                } else if !has_findings {
+                    drop(tokio::time::timeout(WATCH_INTERVAL, desk.endings.changed()).await);
+                }
+            }
+        })
+    }
+
+    async fn report(&self, request: Request<v1::JobRequest>) -> Reply<Self::ReportStream> {
+        let (job, desk) = (request.get_ref().job, self.desk.clone());
+        stream(|outlet| async move {
+            let mut first = 0;
+            while let (text, next) = desk.ask(move |it, _| it.report(job, first)).await?
+                && next > first
+            {
+                for data in text.chunks(CHUNK) {
+                    outlet.send(v1::Chunk { data: data.into() }).await?;
+                }
+                first = next;
+            }
+            Ok(())
+        })
+    }
+
+    async fn cancel(&self, request: Request<v1::JobRequest>) -> Reply<v1::Job> {
+        Ok(Response::new(
+            self.desk.ask(move |it, _| it.cancel_job(request.get_ref().job)).await?.into(),
+        ))
+    }
+
+    async fn delete(&self, request: Request<v1::JobRequest>) -> Reply<v1::Job> {
+        Ok(Response::new(
+            self.desk.ask(move |it, _| it.delete_job(request.get_ref().job)).await?.into(),
+        ))
+    }
+}

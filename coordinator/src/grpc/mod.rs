@@ -1,0 +1,97 @@
+//! The gRPC services. They translate, and leave every decision to the scheduler.
+
+mod access;
+mod cluster;
+mod jobs;
+mod upload;
+mod work;
+
+use std::pin::Pin;
+
+use galley_proto::LARGEST_MESSAGE;
+use galley_proto::v1::cluster_server::ClusterServer;
+use galley_proto::v1::jobs_server::JobsServer;
+use galley_proto::v1::work_server::WorkServer;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::service::Routes;
+use tonic::service::interceptor::InterceptedService;
+use tonic::{Response, Status};
+
+use crate::Settings;
+use crate::desk::Desk;
+use crate::scheduler::Denial;
+use access::Guard;
+
+type Stream<T> = Pin<Box<dyn tokio_stream::Stream<Item = Result<T, Status>> + Send>>;
+type Reply<T> = Result<Response<T>, Status>;
+
+#[derive(Clone)]
+struct Service {
+    desk: Desk,
+    settings: Settings,
+}
+
+pub(crate) fn routes(desk: &Desk, settings: &Settings) -> Routes {
+    let service = Service { desk: desk.clone(), settings: settings.clone() };
+    let clients = Guard::new("client", settings.client_token.as_ref());
+    let workers = Guard::new("worker", settings.worker_token.as_ref());
+    let work = WorkServer::new(service.clone()).max_decoding_message_size(LARGEST_MESSAGE);
+    Routes::new(InterceptedService::new(work, workers))
+        .add_service(JobsServer::with_interceptor(service.clone(), clients.clone()))
+        .add_service(ClusterServer::with_interceptor(service, clients))
+}
+
+/// Adds gRPC's standard health and reflection services. They reveal nothing, and need no token.
+pub(crate) fn with_standard_services(routes: Routes) -> anyhow::Result<Routes> {
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(galley_proto::DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    Ok(routes
+        .add_service(tonic_health::server::health_reporter().1)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?))
+}
+
+impl From<Denial> for Status {
+    fn from(denial: Denial) -> Status {
+        let message = denial.to_string();
+        match denial {
+            Denial::NoSuchJob(_) | Denial::NotJoined => Status::not_found(message),
+            Denial::StillRunning(_) | Denial::HasJobs => Status::failed_precondition(message),
+            Denial::Distrusted(_) => Status::permission_denied(message),
+        }
+    }
+}
+
+/// Sends the messages of one response stream.
+struct Outlet<T>(mpsc::Sender<Result<T, Status>>);
+
+impl<T> Outlet<T> {
+    /// Fails once the client has hung up.
+    async fn send(&self, message: T) -> Result<(), Status> {
+        self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the client has gone"))
+    }
+}
+
+/// A response stream that `produce` feeds, no faster than the client reads.
+fn stream<T, F>(produce: impl FnOnce(Outlet<T>) -> F) -> Reply<Stream<T>>
+where
+    T: Send + 'static,
+    F: Future<Output = Result<(), Status>> + Send + 'static,
+{
+    let (sender, receiver) = mpsc::channel(2);
+    let producing = produce(Outlet(sender.clone()));
+    tokio::spawn(async move {
+        if let Err(status) = producing.await {
+            drop(sender.send(Err(status)).await);
+        }
+    });
+    Ok(Response::new(Box::pin(ReceiverStream::new(receiver))))
+}
+
+fn stream_of<T: Send + 'static>(messages: Vec<T>) -> Reply<Stream<T>> {
+    Ok(Response::new(Box::pin(tokio_stream::iter(messages.into_iter().map(Ok)))))
+}

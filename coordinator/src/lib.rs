@@ -1,0 +1,20 @@
+//! The coordinator cuts jobs into units, hands them to workers over gRPC, and keeps the books of
+//! every proof in its store.
+//!
+//! [`Coordinator`] serves a cluster. [`Embedded`] is the same coordinator for one process.
+
+mod desk;
+mod embedded;
+mod grpc;
+mod http;
+mod scheduler;
+mod self_test;
+mod server;
+mod settings;
+mod store;
+
+pub use embedded::Embedded;
+pub use server::Coordinator;
+pub use settings::Settings;
+pub use store::StoreError;
+pub use store::export::check_export;

@@ -1,0 +1,178 @@
+//! Runs a share of the results again on another worker, and a third time if the two differ.
+//!
+//! A result counts at once, but its job does not end while its audit is pending.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use galley_engine::{Audit, Progress, Slice};
+use galley_proto::v1::ItemResult;
+use galley_proto::v1::item_result::Outcome;
+
+use super::dispatch::{Offer, Work, item};
+use super::{Scheduler, Time};
+use crate::store::{AuditRecord, Shelf};
+
+/// A job, and the audit's number in it.
+type AuditId = (u64, u64);
+
+/// After this many runs that settle nothing, an audit is given up.
+const MOST_RUNS: u32 = 4;
+
+pub(super) struct PendingAudit {
+    pub(super) record: AuditRecord,
+    audit: Audit,
+    is_running: bool,
+    runs: u32,
+    /// Since when no worker has been there who could run it.
+    unattended_since: Option<Time>,
+}
+
+impl PendingAudit {
+    fn new(record: AuditRecord, audit: Audit) -> PendingAudit {
+        PendingAudit { record, audit, is_running: false, runs: 0, unattended_since: None }
+    }
+
+    fn parties(&self) -> BTreeSet<String> {
+        self.record.dissenter.iter().chain([&self.record.author]).cloned().collect()
+    }
+}
+
+impl Scheduler {
+    pub(super) fn load_audits(&mut self) {
+        for (key, bytes) in self.store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
+            let record = self.store.decode::<AuditRecord>(&bytes);
+            match record.filter(|record| record.engine == galley_engine::VERSION) {
+                Some(record) => {
+                    let audit = self.store.check(Audit::from_bytes(&record.audit));
+                    let pending = audit.map(|audit| PendingAudit::new(record, audit));
+                    self.audits.extend(pending.map(|it| ((key.job(), key.number()), it)));
+                }
+                None => self.store.remove(key),
+            }
+        }
+    }
+
+    /// To be called before the result is entered in its ledger.
+    pub(super) fn draw_audit(
+        &mut self,
+        (job, entry, part): (u64, u64, usize),
+        slice: &Slice,
+        progress: &Progress,
+        author: &str,
+        time: Duration,
+    ) {
+        if self.dice.f64() >= self.policy.audit {
+            return;
+        }
+        if !self.workers.values().any(|worker| worker.name != author) {
+            self.counters.audits_dropped += 1;
+            return;
+        }
+        let audit = Audit::of(&self.jobs[&job].searches[&entry].ledgers[part], slice, progress);
+        let engine = galley_engine::VERSION.into();
+        let record = AuditRecord {
+            engine,
+            entry,
+            audit: audit.to_bytes(),
+            author: author.into(),
+            time,
+            dissenter: None,
+        };
+        let id = (job, self.dice.u64(..));
+        self.store.put(Shelf::Audit.at(id.0, id.1), &record);
+        self.audits.insert(id, PendingAudit::new(record, audit));
+    }
+
+    pub(super) fn has_free_audit(&self) -> bool {
+        self.audits.values().any(|pending| !pending.is_running)
+    }
+
+    pub(super) fn offer_audit(&mut self, worker: &str) -> Option<Offer> {
+        let (&(job, number), pending) = self.audits.iter_mut().find(|(_, pending)| {
+            let AuditRecord { author, dissenter, .. } = &pending.record;
+            !pending.is_running && author != worker && dissenter.as_deref() != Some(worker)
+        })?;
+        (pending.is_running, pending.runs) = (true, pending.runs + 1);
+        let (audit, entry) = (&pending.audit, pending.record.entry);
+        let items =
+            audit.slices().iter().map(|slice| item(entry, 0, audit.task(), slice)).collect();
+        // The first run may have had a warm table, and a faster machine.
+        let budget = pending.record.time * 20 + Duration::from_secs(5);
+        Some(Offer { job, work: Work::Audit(number), items, item_budget: budget, budget })
+    }
+
+    pub(super) fn release_audit(&mut self, id: AuditId) {
+        self.audits.entry(id).and_modify(|pending| pending.is_running = false);
+        if self.audits.get(&id).is_some_and(|pending| pending.runs >= MOST_RUNS) {
+            self.give_up_audit(id);
+        }
+    }
+
+    pub(super) fn conclude_audit(&mut self, id: AuditId, worker: &str, results: Vec<ItemResult>) {
+        let Some(pending) = self.audits.get_mut(&id) else { return };
+        let progress = |result: ItemResult| match result.outcome? {
+            Outcome::Progress(bytes) => Progress::from_bytes(&bytes).ok(),
+            Outcome::Failure(_) => None,
+        };
+        let results: Vec<_> = results.into_iter().filter_map(progress).collect();
+        let AuditRecord { author, dissenter, .. } = pending.record.clone();
+        match (pending.audit.is_confirmed_by(&results), dissenter) {
+            (None, _) => self.release_audit(id),
+            (Some(true), None) => {
+                self.counters.audits_passed += 1;
+                self.forget_audit(id);
+            }
+            (Some(false), None) => {
+                tracing::warn!(
+                    author,
+                    dissenter = worker,
+                    task = pending.audit.task(),
+                    "workers disagree"
+                );
+                self.counters.audits_disputed += 1;
+                (pending.record.dissenter, pending.is_running, pending.runs) =
+                    (Some(worker.into()), false, 0);
+                self.store.put(Shelf::Audit.at(id.0, id.1), &pending.record);
+            }
+            (Some(is_confirmed), Some(dissenter)) => {
+                self.forget_audit(id);
+                self.distrust(if is_confirmed { &dissenter } else { &author });
+            }
+        }
+    }
+
+    /// Gives up the audits that nobody has been there to run for two leases.
+    pub(super) fn drop_hopeless_audits(&mut self, now: Time) {
+        let mut hopeless = vec![];
+        for id in self.audits.keys().copied().collect::<Vec<_>>() {
+            // With no workers at all the cluster is down, and everything waits.
+            let is_attended =
+                self.workers.is_empty() || self.has_worker_besides(&self.audits[&id].parties());
+            let Some(pending) = self.audits.get_mut(&id) else { continue };
+            pending.unattended_since =
+                (!is_attended).then(|| pending.unattended_since.unwrap_or(now));
+            if pending.unattended_since.is_some_and(|since| now > since + self.policy.lease * 2) {
+                hopeless.push(id);
+            }
+        }
+        hopeless.into_iter().for_each(|id| self.give_up_audit(id));
+    }
+
+    /// A result that is in dispute must not stand.
+    fn give_up_audit(&mut self, id: AuditId) {
+        self.counters.audits_dropped += 1;
+        if let Some(AuditRecord { entry, author, dissenter: Some(dissenter), .. }) =
+            self.forget_audit(id)
+        {
+            let cause =
+                format!("{author} and {dissenter} disagree, and no third worker settled it");
+            self.impeach(id.0, entry, &cause);
+        }
+    }
+
+    pub(super) fn forget_audit(&mut self, id: AuditId) -> Option<AuditRecord> {
+        self.store.remove(Shelf::Audit.at(id.0, id.1));
+        self.audits.remove(&id).map(|pending| pending.record)
+    }
+}

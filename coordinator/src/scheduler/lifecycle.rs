@@ -1,0 +1,189 @@
+//! A job's way from upload to deletion.
+
+use std::io::{self, Read, Seek};
+
+use galley_archive::{Effort, Entry};
+
+use super::job::Job;
+use super::{Denial, Scheduler, Time};
+use crate::store::{JobRecord, JobSettings, Key, Phase, Shelf, export};
+
+/// Bounds the time for which deleting keeps workers waiting.
+const DELETED_AT_ONCE: usize = 2000;
+
+fn request_key(settings: &JobSettings) -> Option<Key> {
+    let id = &settings.request_id;
+    (!id.is_empty()).then(|| Shelf::Request.named(blake3::hash(id.as_bytes()).as_bytes()))
+}
+
+impl Scheduler {
+    pub(crate) fn create_job(&mut self, settings: JobSettings, now: Time) -> u64 {
+        let counter = Shelf::Counter.named(b"jobs");
+        let id = self.store.get(&counter).unwrap_or(0) + 1;
+        self.store.put(counter, &id);
+        let record = JobRecord {
+            id,
+            settings,
+            phase: Phase::Uploading,
+            is_cancelled: false,
+            submitted: now,
+            entries: 0,
+            verdicts: Default::default(),
+            findings: 0,
+            reused: 0,
+            effort: Effort::default(),
+        };
+        self.jobs.insert(id, Job::new(record, 0.0));
+        id
+    }
+
+    fn uploading(&mut self, id: u64) -> Result<&mut Job, Denial> {
+        let job = self.jobs.get_mut(&id).filter(|job| job.record.phase == Phase::Uploading);
+        job.ok_or(Denial::NoSuchJob(id))
+    }
+
+    pub(crate) fn add_entries(&mut self, id: u64, entries: &[Entry]) -> Result<(), Denial> {
+        let record = self.uploading(id)?.edit();
+        let first = record.entries;
+        record.entries += entries.len() as u64;
+        for (number, entry) in (first..).zip(entries) {
+            self.store.put(Shelf::Entry.at(id, number), entry);
+            self.store.put_bytes(Shelf::Todo.at(id, number), vec![]);
+        }
+        Ok(())
+    }
+
+    /// Starts a job whose upload is whole. If its request was seen before, the first job stands.
+    pub(crate) fn start_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
+        let request = request_key(&self.uploading(id)?.record.settings);
+        if let Some(first) = request.as_ref().and_then(|key| self.store.get(key)) {
+            self.delete_job(id)?;
+            return self.job(first);
+        }
+        request.into_iter().for_each(|key| self.store.put(key, &id));
+        let served = self.least_served();
+        let job = self.uploading(id)?;
+        (job.edit().phase, job.served) = (Phase::Running, served);
+        tracing::info!(parent: &job.span, entries = job.record.entries, "job started");
+        self.job(id)
+    }
+
+    /// A newcomer starts level with the others: it neither owes time nor is owed any.
+    fn least_served(&self) -> f64 {
+        let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
+        running.map(|job| job.served).min_by(f64::total_cmp).unwrap_or(0.0)
+    }
+
+    pub(crate) fn job(&self, id: u64) -> Result<JobRecord, Denial> {
+        let record = self.jobs.get(&id).map(|job| job.record.clone());
+        let record = record.or_else(|| self.store.get(&Shelf::Job.of(id)));
+        record.filter(|record| record.phase != Phase::Deleting).ok_or(Denial::NoSuchJob(id))
+    }
+
+    pub(crate) fn all_jobs(&self) -> Vec<JobRecord> {
+        let mut ids: Vec<_> = self.store.all(Shelf::Job.key()).map(|(key, _)| key.job()).collect();
+        ids.extend(self.jobs.keys());
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter().filter_map(|id| self.job(id).ok()).collect()
+    }
+
+    /// Brings a job that has ended back into memory.
+    pub(super) fn revive(&mut self, id: u64) -> Result<&mut Job, Denial> {
+        let (record, served) = (self.job(id)?, self.least_served());
+        Ok(self.jobs.entry(id).or_insert_with(|| Job::new(record, served)))
+    }
+
+    pub(crate) fn cancel_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
+        if let Some(job) = self.jobs.get_mut(&id).filter(|job| job.record.phase != Phase::Deleting)
+        {
+            job.edit().is_cancelled = true;
+            for number in job.searches.keys().copied().collect::<Vec<_>>() {
+                job.review(number, true, &mut self.store);
+            }
+        }
+        self.job(id)
+    }
+
+    /// The job is gone at once, and its keys over the next ticks. Its progress is published.
+    pub(crate) fn delete_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
+        let mut record = self.revive(id)?.record.clone();
+        self.jobs.remove(&id).into_iter().for_each(|mut job| job.save(&mut self.store));
+        let request = request_key(&record.settings).filter(|key| self.store.get(key) == Some(id));
+        request.into_iter().for_each(|key| self.store.remove(key));
+        self.audits.retain(|(job, _), _| *job != id);
+        record.phase = Phase::Deleting;
+        self.jobs.insert(id, Job::new(record.clone(), 0.0));
+        Ok(record)
+    }
+
+    /// Moves a job on, and tells whether there may be more to do at once.
+    pub(super) fn advance(&mut self, id: u64) -> bool {
+        let Some(job) = self.jobs.get_mut(&id) else { return false };
+        match job.record.phase {
+            Phase::Uploading => false,
+            Phase::Deleting => self.clear_away(id),
+            Phase::Running | Phase::Ended => {
+                let admitted = job.admit(500 + 32 * self.threads, &mut self.store);
+                let is_audited = self.audits.range((id, 0)..=(id, u64::MAX)).next().is_some();
+                if job.record.judged() >= job.record.entries && !is_audited {
+                    job.edit().phase = Phase::Ended;
+                    job.save(&mut self.store);
+                    tracing::info!(parent: &job.span, units = job.record.effort.units, "job ended");
+                    self.jobs.remove(&id);
+                    self.counters.jobs_ended += 1;
+                }
+                admitted
+            }
+        }
+    }
+
+    fn clear_away(&mut self, id: u64) -> bool {
+        let mut room = DELETED_AT_ONCE;
+        for shelf in [Shelf::Todo, Shelf::Audit, Shelf::Entry, Shelf::Line, Shelf::Finding] {
+            for (key, value) in self.store.scan(&shelf.of(id), &shelf.of(id), room) {
+                if shelf == Shelf::Todo {
+                    self.store
+                        .decode_search(&value)
+                        .into_iter()
+                        .for_each(|it| self.store.publish(it));
+                }
+                self.store.remove(key);
+                room -= 1;
+            }
+        }
+        if room > 0 {
+            self.store.remove(Shelf::Job.of(id));
+            self.jobs.remove(&id);
+        }
+        true
+    }
+
+    /// Deletes every job before returning, for a store that serves one local run after another.
+    pub(crate) fn delete_all_jobs(&mut self) {
+        for record in self.all_jobs() {
+            drop(self.delete_job(record.id));
+        }
+        while let Some(&id) = self.jobs.keys().next()
+            && self.store.commit_early()
+        {
+            self.clear_away(id);
+        }
+    }
+
+    pub(crate) fn export(&mut self, file: impl io::Write) -> io::Result<()> {
+        self.jobs.values_mut().for_each(|job| job.save(&mut self.store));
+        export::write(&self.store, file)
+    }
+
+    /// Returns the number of jobs in the export.
+    pub(crate) fn restore(&mut self, file: impl Read + Seek) -> Result<io::Result<u64>, Denial> {
+        if !self.jobs.is_empty() || !self.all_jobs().is_empty() {
+            return Err(Denial::HasJobs);
+        }
+        let outcome = export::restore(&mut self.store, file);
+        self.leases.clear();
+        self.load();
+        Ok(outcome.map(|()| self.all_jobs().len() as u64))
+    }
+}

@@ -1,0 +1,245 @@
+//! The search for one entry: a ledger for each of its tasks, and who is running what.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::Duration;
+
+use galley_archive::{Effort, Entry, ReportLine};
+use galley_engine::{Claim, Ledger, Refusal, Slice, Verdict};
+use tracing::Span;
+
+use crate::store::{JobSettings, SearchRecord, Store};
+
+/// A slice is set aside at this much blame.
+const MOST_BLAME: u32 = 6;
+
+/// What went wrong with an attempt.
+#[derive(Clone, Debug)]
+pub(super) enum Mishap {
+    /// The engine panicked or hung.
+    Failed(String),
+    /// The worker went silent, which is more often the machine's fault than the slice's.
+    Lost,
+}
+
+#[derive(Clone, Default)]
+struct Blame {
+    weight: u32,
+    workers: BTreeSet<String>,
+    cause: String,
+}
+
+#[derive(Default)]
+struct Handling {
+    running: HashSet<Slice>,
+    blame: HashMap<Slice, Blame>,
+}
+
+pub(super) struct Search {
+    pub(super) entry: Entry,
+    pub(super) ledgers: Vec<Ledger>,
+    pub(super) effort: Effort,
+    pub(super) workers: BTreeSet<String>,
+    pub(super) announced: Option<String>,
+    /// Its rank in its job's queue, while it is there.
+    pub(super) rank: Option<u32>,
+    pub(super) span: Span,
+    /// This job has added to it, so it is worth publishing.
+    pub(super) is_own: bool,
+    digest: [u8; 32],
+    handling: Vec<Handling>,
+    /// The budgets of its running slices.
+    reserved: Duration,
+}
+
+/// Names a problem's solutions in the store.
+pub(super) fn digest(claim: &Claim) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new();
+    claim.tasks().for_each(|task| _ = hasher.update(task.as_bytes()));
+    hasher.finalize().into()
+}
+
+impl Search {
+    /// Carries on from `own` progress, or else from another job's unless `fresh`.
+    pub(super) fn open(
+        entry: &Entry,
+        own: &[u8],
+        fresh: bool,
+        store: &Store,
+    ) -> Result<Search, Refusal> {
+        let claim = entry.claim.as_ref().map_err(Refusal::clone)?;
+        let mut search = Search {
+            entry: entry.clone(),
+            ledgers: vec![],
+            effort: Effort::default(),
+            workers: BTreeSet::new(),
+            announced: None,
+            rank: None,
+            span: Span::none(),
+            is_own: !own.is_empty(),
+            digest: digest(claim),
+            handling: claim.tasks().map(|_| Handling::default()).collect(),
+            reserved: Duration::ZERO,
+        };
+        let shared = || (!fresh).then(|| store.stored_search(&search.digest)).flatten();
+        let stored = store.decode_search(own).or_else(shared).and_then(|record| {
+            let ledgers = record.ledgers.iter().map(|bytes| Ledger::from_bytes(bytes));
+            Some((store.check(ledgers.collect::<Result<_, _>>())?, record))
+        });
+        match stored {
+            None => search.ledgers = claim.tasks().map(Ledger::new).collect::<Result<_, _>>()?,
+            Some((ledgers, SearchRecord { effort, workers, announced, .. })) => {
+                search = Search { ledgers, effort, workers, announced, ..search };
+            }
+        }
+        Ok(search)
+    }
+
+    pub(super) fn to_record(&self) -> SearchRecord {
+        SearchRecord {
+            engine: galley_engine::VERSION.into(),
+            digest: self.digest,
+            is_complete: self.ledgers.iter().all(Ledger::is_complete),
+            effort: self.effort,
+            workers: self.workers.clone(),
+            announced: self.announced.clone(),
+            ledgers: self.ledgers.iter().map(Ledger::to_bytes).collect(),
+        }
+    }
+
+    pub(super) fn line(&self, settings: &JobSettings, is_cancelled: bool) -> ReportLine {
+        let claim = self.entry.claim.as_ref().expect("only a claim is searched");
+        let mut judgement = claim.judge(&self.ledgers, settings.strictness);
+        if judgement.verdict == Verdict::Incomplete {
+            let reason = match self.blame().find(|blame| blame.weight >= MOST_BLAME) {
+                Some(blame) => format!("a unit was set aside: {}", blame.cause),
+                None if is_cancelled => "the job was cancelled".into(),
+                None if self.time_left(settings).is_zero() => "the time limit was reached".into(),
+                None => "it has too many solutions to list".into(),
+            };
+            judgement.message = format!("{}; {reason}", judgement.message);
+        }
+        ReportLine::judged(&self.entry, judgement, &settings.rulebook, self.effort)
+    }
+
+    fn blame(&self) -> impl Iterator<Item = &Blame> {
+        let parts = self.handling.iter().zip(&self.ledgers);
+        parts
+            .flat_map(|(it, ledger)| it.blame.iter().filter(|(slice, _)| ledger.is_open(slice)))
+            .map(|it| it.1)
+    }
+
+    /// Whether some task has yet to be tried at all.
+    pub(super) fn is_fresh(&self) -> bool {
+        self.effort.units < self.ledgers.len() as u64
+    }
+
+    /// Cheap problems go first: a search falls one rank behind each time its cost doubles.
+    pub(super) fn due_rank(&self) -> u32 {
+        if self.is_fresh() { 0 } else { 1 + self.effort.time.as_millis().max(1).ilog2() }
+    }
+
+    /// What is left of the time limit, if the running slices use up their budgets.
+    pub(super) fn time_left(&self, settings: &JobSettings) -> Duration {
+        settings
+            .time_limit
+            .unwrap_or(Duration::MAX)
+            .saturating_sub(self.effort.time + self.reserved)
+    }
+
+    /// The tasks that are neither complete nor flooded with solutions, each in its turn first.
+    fn open_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
+        let count = self.ledgers.len();
+        let parts = (0..count).map(move |index| (index + self.effort.units as usize) % count);
+        parts.filter(|&part| {
+            let ledger = &self.ledgers[part];
+            !ledger.is_complete() && ledger.solutions().len() <= settings.strictness.most_solutions
+        })
+    }
+
+    /// The slices that could be handed out now.
+    pub(super) fn free(&self, settings: &JobSettings) -> impl Iterator<Item = (usize, &Slice)> {
+        let has_time = !self.time_left(settings).is_zero();
+        self.open_parts(settings).filter(move |_| has_time).flat_map(|part| {
+            let Handling { running, blame } = &self.handling[part];
+            let is_free = |slice: &&Slice| {
+                !running.contains(slice) && blame.get(slice).is_none_or(|it| it.weight < MOST_BLAME)
+            };
+            self.ledgers[part].ready().filter(is_free).map(move |slice| (part, slice))
+        })
+    }
+
+    /// Whether nothing is left to hand out, and no result to wait for.
+    pub(super) fn is_over(&self, settings: &JobSettings) -> bool {
+        let is_awaited = |part: usize| {
+            self.handling[part].running.iter().any(|slice| self.ledgers[part].is_open(slice))
+        };
+        let may_get_time_back =
+            self.open_parts(settings).next().is_some() && !self.reserved.is_zero();
+        self.free(settings).next().is_none()
+            && !self.open_parts(settings).any(is_awaited)
+            && !may_get_time_back
+    }
+
+    /// Divides free slices, level by level, until there are `wanted` or none can be divided.
+    pub(super) fn spread(&mut self, wanted: usize, settings: &JobSettings) {
+        loop {
+            let free: Vec<_> =
+                self.free(settings).take(wanted).map(|(part, it)| (part, it.clone())).collect();
+            let missing = wanted - free.len();
+            if free.iter().filter(|(part, slice)| self.divide(*part, slice)).take(missing).count()
+                == 0
+            {
+                return;
+            }
+        }
+    }
+
+    /// The pieces of a slice inherit its blame, so that dividing cannot hide a poisonous one.
+    fn divide(&mut self, part: usize, slice: &Slice) -> bool {
+        let (ledger, blames) = (&mut self.ledgers[part], &mut self.handling[part].blame);
+        let Some(blame) = blames.get(slice).cloned() else { return ledger.divide(slice) };
+        let before: HashSet<_> = ledger.ready().cloned().collect();
+        let is_divided = ledger.divide(slice);
+        let pieces = ledger.ready().filter(|piece| !before.contains(piece));
+        blames.extend(pieces.map(|piece| (piece.clone(), blame.clone())));
+        is_divided
+    }
+
+    /// The workers with which a slice has come to grief.
+    pub(super) fn unlucky_workers(&self, part: usize, slice: &Slice) -> Option<&BTreeSet<String>> {
+        self.handling[part].blame.get(slice).map(|blame| &blame.workers)
+    }
+
+    pub(super) fn hand_out(&mut self, part: usize, slice: &Slice, budget: Duration) {
+        self.handling[part].running.insert(slice.clone());
+        self.reserved += budget;
+    }
+
+    pub(super) fn take_back(&mut self, part: usize, slice: &Slice, budget: Duration) {
+        self.handling[part].running.remove(slice);
+        self.reserved = self.reserved.saturating_sub(budget);
+    }
+
+    /// A slice that failed is also divided: it may have been too large for its worker.
+    pub(super) fn blame_for(&mut self, mishap: &Mishap, part: usize, slice: &Slice, worker: &str) {
+        if !self.ledgers[part].is_open(slice) {
+            return;
+        }
+        let (weight, cause) = match mishap {
+            Mishap::Failed(cause) => (2, cause.as_str()),
+            Mishap::Lost => (1, "its workers kept dying, perhaps for lack of memory"),
+        };
+        let blame = self.handling[part].blame.entry(slice.clone()).or_default();
+        blame.weight += weight;
+        blame.workers.insert(worker.into());
+        blame.cause = cause.into();
+        if matches!(mishap, Mishap::Failed(_)) && !self.handling[part].running.contains(slice) {
+            self.divide(part, slice);
+        }
+    }
+
+    /// Forgets the blame of a slice that has now been run.
+    pub(super) fn absolve(&mut self, part: usize, slice: &Slice) {
+        self.handling[part].blame.remove(slice);
+    }
+}

@@ -1,0 +1,171 @@
+//! What clients and operators get to see.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use galley_engine::Ledger;
+use galley_proto::{micros, v1};
+
+use super::job::Job;
+use super::search::Search;
+use super::{Denial, Scheduler, Time};
+use crate::store::{JobRecord, LineRecord, Phase, Shelf};
+
+/// Before a search has run this long, estimates of its progress mean little.
+const WORTH_SHOWING: Duration = Duration::from_millis(500);
+const MOST_SHOWN: usize = 3;
+const PAGE: usize = 500;
+
+impl From<JobRecord> for v1::Job {
+    fn from(record: JobRecord) -> v1::Job {
+        let state = match record.phase {
+            Phase::Uploading => v1::JobState::Uploading,
+            Phase::Running => v1::JobState::Running,
+            Phase::Ended if record.is_cancelled => v1::JobState::Cancelled,
+            Phase::Ended => v1::JobState::Finished,
+            Phase::Deleting => v1::JobState::Deleted,
+        };
+        v1::Job {
+            id: record.id,
+            name: record.settings.name,
+            state: state.into(),
+            priority: record.settings.priority,
+            entries: record.entries,
+            verdicts: record
+                .verdicts
+                .iter()
+                .map(|(verdict, count)| (verdict.to_string(), *count))
+                .collect(),
+            reused: record.reused,
+            units: record.effort.units,
+            search_micros: micros(record.effort.time),
+            submitted_unix_seconds: record.submitted.as_secs(),
+        }
+    }
+}
+
+/// The state of the whole coordinator, for metrics.
+pub(crate) struct Gauges {
+    pub(crate) jobs: usize,
+    pub(crate) problems: u64,
+    pub(crate) ready_searches: usize,
+    pub(crate) leases: usize,
+    pub(crate) workers: usize,
+    pub(crate) threads: usize,
+    pub(crate) distrusted: usize,
+    pub(crate) audits: usize,
+}
+
+impl Scheduler {
+    /// Also tells whether that is the last that there will be to say.
+    pub(crate) fn watch(
+        &self,
+        id: u64,
+        findings_seen: u64,
+    ) -> Result<(v1::WatchResponse, bool), Denial> {
+        let record = self.job(id)?;
+        let page =
+            self.store.scan(&Shelf::Finding.of(id), &Shelf::Finding.at(id, findings_seen), PAGE);
+        let is_last = record.phase == Phase::Ended && page.len() < PAGE;
+        let mut response = v1::WatchResponse {
+            job: Some(record.into()),
+            findings: page
+                .into_iter()
+                .map(|(_, line)| String::from_utf8_lossy(&line).into())
+                .collect(),
+            worker_threads: self.threads as u32,
+            ..Default::default()
+        };
+        if let Some(job) = self.jobs.get(&id) {
+            let (searches, work_left) = outlook(job);
+            response.searches = searches;
+            response.micros_left =
+                work_left.and_then(|left| micros(left).checked_div(self.threads as u64));
+        }
+        Ok((response, is_last))
+    }
+
+    /// The report's lines from entry `first` on, about a chunk's worth, and the entry after them.
+    pub(crate) fn report(&self, id: u64, first: u64) -> Result<(Vec<u8>, u64), Denial> {
+        if self.job(id)?.phase != Phase::Ended {
+            return Err(Denial::StillRunning(id));
+        }
+        let (mut text, mut next) = (vec![], first);
+        for (key, bytes) in self.store.scan(&Shelf::Line.of(id), &Shelf::Line.at(id, first), PAGE) {
+            if let Some(LineRecord { line, .. }) = self.store.decode(&bytes) {
+                serde_json::to_writer(&mut text, &line).expect("a report line is plain data");
+                text.push(b'\n');
+            }
+            next = key.number() + 1;
+        }
+        Ok((text, next))
+    }
+
+    pub(crate) fn list_workers(&self, now: Time) -> Vec<v1::Worker> {
+        let present = self.workers.iter().map(|(&session, worker)| v1::Worker {
+            name: worker.name.clone(),
+            threads: worker.threads as u32,
+            units_running: self.leases.values().filter(|it| it.session == session).count() as u32,
+            units_finished: worker.units_finished,
+            silent_micros: micros(now.saturating_sub(worker.heard)),
+            distrusted: false,
+        });
+        let shut_out = |name: &String| v1::Worker {
+            name: name.clone(),
+            distrusted: true,
+            ..Default::default()
+        };
+        let mut workers: Vec<_> = present.chain(self.distrusted.iter().map(shut_out)).collect();
+        workers.sort_by(|one, other| one.name.cmp(&other.name));
+        workers
+    }
+
+    pub(crate) fn gauges(&self) -> Gauges {
+        let running = || self.jobs.values().filter(|job| job.record.phase == Phase::Running);
+        Gauges {
+            jobs: running().count(),
+            problems: running().map(|job| job.record.entries - job.record.judged()).sum(),
+            ready_searches: running().map(|job| job.queue.len()).sum(),
+            leases: self.leases.len(),
+            workers: self.workers.len(),
+            threads: self.threads,
+            distrusted: self.distrusted.len(),
+            audits: self.audits.len(),
+        }
+    }
+}
+
+/// The longest searches, and an estimate of the search time that the job still needs.
+fn outlook(job: &Job) -> (Vec<v1::Search>, Option<Duration>) {
+    let mut begun: Vec<_> = job.searches.values().filter(|search| !search.is_fresh()).collect();
+    begun.sort_by_key(|search| Reverse(search.effort.time));
+    let long = begun.iter().take(MOST_SHOWN).filter(|search| search.effort.time > WORTH_SHOWING);
+    let shown: Vec<_> = long.map(|search| show(search)).collect();
+
+    let JobRecord { entries, effort, settings, .. } = &job.record;
+    let limit = settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
+    let mut left = 0.0;
+    for (index, search) in begun.iter().enumerate() {
+        // A search that has not been measured is taken to be a tenth done.
+        let share = shown.get(index).map_or(0.1, |shown| shown.share_proved);
+        let spent = search.effort.time.as_secs_f64();
+        left += ((spent / share).min(limit) - spent).max(0.0);
+    }
+    let tried = job.record.judged() + begun.len() as u64;
+    left +=
+        (left + effort.time.as_secs_f64()) * entries.saturating_sub(tried) as f64 / tried as f64;
+    (shown, Duration::try_from_secs_f64(left).ok())
+}
+
+fn show(search: &Search) -> v1::Search {
+    let ledgers = &search.ledgers;
+    v1::Search {
+        file: search.entry.file.clone(),
+        record: search.entry.record,
+        stipulation: search.entry.stipulation.clone(),
+        share_proved: ledgers.iter().map(Ledger::share_proved).sum::<f64>() / ledgers.len() as f64,
+        solution_count: ledgers.iter().map(|ledger| ledger.solutions().len() as u64).sum(),
+        solutions: ledgers.iter().flat_map(Ledger::solutions).take(10).map(String::from).collect(),
+        units: search.effort.units,
+    }
+}

@@ -1,0 +1,68 @@
+/// The first byte of a key, which tells what is kept under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Shelf {
+    /// By job and number: a result that is waiting to be checked.
+    Audit = b'a',
+    /// The store's own counters.
+    Counter = b'c',
+    /// By name: a worker that gave wrong results.
+    Distrusted = b'd',
+    /// By job and number: a record as it was read.
+    Entry = b'e',
+    /// By job and number, in the order found: a report line that is not C+.
+    Finding = b'f',
+    /// By job.
+    Job = b'j',
+    /// By job and entry: its line of the report.
+    Line = b'l',
+    /// By the client's request id: the job that it created.
+    Request = b'r',
+    /// By a digest of a problem's tasks: the furthest that any job has come with them.
+    Search = b's',
+    /// By job and entry, until it has its line: how far its search has come, or nothing yet.
+    Todo = b't',
+}
+
+/// A shelf and what follows it. Numbers are big-endian, so that keys sort as they do.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key(pub(crate) Vec<u8>);
+
+impl Shelf {
+    pub(crate) fn key(self) -> Key {
+        Key(vec![self as u8])
+    }
+
+    pub(crate) fn of(self, job: u64) -> Key {
+        self.named(&job.to_be_bytes())
+    }
+
+    pub(crate) fn at(self, job: u64, number: u64) -> Key {
+        self.named([job, number].map(u64::to_be_bytes).as_flattened())
+    }
+
+    pub(crate) fn named(self, name: &[u8]) -> Key {
+        Key([&[self as u8], name].concat())
+    }
+}
+
+impl Key {
+    pub(crate) fn starts_with(&self, prefix: &Key) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// The least key after this one.
+    pub(crate) fn successor(&self) -> Key {
+        Key([&self.0[..], &[0]].concat())
+    }
+
+    /// The job of a key from [`Shelf::of`] or [`Shelf::at`].
+    pub(crate) fn job(&self) -> u64 {
+        self.0[1..].first_chunk().copied().map_or(0, u64::from_be_bytes)
+    }
+
+    /// The number of a key from [`Shelf::at`].
+    pub(crate) fn number(&self) -> u64 {
+        self.0.last_chunk().copied().map_or(0, u64::from_be_bytes)
+    }
+}

@@ -1,0 +1,27 @@
+//! What Galley's three programs share and that is not chess: connections, retries, logging and
+//! signals.
+
+mod connection;
+mod retry;
+mod signal;
+mod telemetry;
+mod token;
+
+pub use connection::{ConnectArgs, Connection, Credentials};
+pub use retry::{Backoff, explain, is_transient};
+pub use signal::on_interrupt;
+pub use telemetry::{Telemetry, TelemetryArgs, continue_trace, traceparent};
+pub use token::Token;
+
+/// How many threads this process may keep busy.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Reads a flag such as `5ms` or `2h`, which must be more than zero.
+pub fn parse_duration(text: &str) -> Result<std::time::Duration, String> {
+    match humantime::parse_duration(text) {
+        Ok(duration) if duration.as_micros() > 0 => Ok(duration),
+        _ => Err("expected a time with its unit, such as 500ms, 30s or 2h".into()),
+    }
+}
