@@ -1,0 +1,209 @@
+//! Calls to a coordinator. Once it has answered, the long ones wait for it through any outage.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use galley_plumbing::{Backoff, ConnectArgs, Connection, Credentials, explain, is_transient};
+use galley_proto::v1::cluster_client::ClusterClient;
+use galley_proto::v1::jobs_client::JobsClient;
+use galley_proto::v1::submit_request::Part;
+use galley_proto::{CHUNK, LARGEST_MESSAGE, v1};
+use tokio::io::AsyncReadExt;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::Status;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::Channel;
+
+use crate::inputs::cannot_read;
+
+type Service = InterceptedService<Channel, Credentials>;
+
+/// A coordinator that has just been started gets this long to open its port.
+const FIRST_CONTACT: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub(crate) struct Remote {
+    /// The coordinator's address
+    #[arg(
+        long,
+        env = "GALLEY_COORDINATOR",
+        value_name = "URL",
+        default_value = "http://127.0.0.1:7117"
+    )]
+    coordinator: String,
+    #[command(flatten)]
+    connect: ConnectArgs,
+}
+
+impl Remote {
+    pub(crate) async fn client(&self) -> Result<Client> {
+        Client::reach(&self.coordinator, &self.connect).await
+    }
+}
+
+pub(crate) struct Client {
+    pub(crate) jobs: JobsClient<Service>,
+    pub(crate) cluster: ClusterClient<Service>,
+}
+
+/// The coordinator's own words, as an error for the user.
+pub(crate) fn refused(status: Status) -> anyhow::Error {
+    anyhow!(explain(&status))
+}
+
+/// Waits out a transient failure; any other is final.
+async fn ride_out(status: Status, backoff: &mut Backoff) -> Result<()> {
+    if !is_transient(&status) {
+        return Err(refused(status));
+    } else if backoff.is_fresh() {
+        eprintln!("galley: waiting for the coordinator: {}", explain(&status));
+    }
+    backoff.pause().await;
+    Ok(())
+}
+
+impl Client {
+    pub(crate) fn on(connection: &Connection) -> Client {
+        Client {
+            jobs: JobsClient::new(connection.service()).max_decoding_message_size(LARGEST_MESSAGE),
+            cluster: ClusterClient::new(connection.service()),
+        }
+    }
+
+    /// Fails unless a coordinator answers, so that a wrong address is not waited for.
+    pub(crate) async fn reach(url: &str, args: &ConnectArgs) -> Result<Client> {
+        let mut client = Client::on(&Connection::to(url, args)?);
+        let (started, mut backoff) = (std::time::Instant::now(), Backoff::default());
+        loop {
+            match client.cluster.workers(v1::WorkersRequest {}).await {
+                Ok(_) => return Ok(client),
+                Err(status) if !is_transient(&status) => {
+                    return Err(refused(status).context(url.to_owned()));
+                }
+                Err(status) if started.elapsed() > FIRST_CONTACT => {
+                    return Err(refused(status).context(format!("no coordinator answers at {url}")));
+                }
+                Err(_) => backoff.pause().await,
+            }
+        }
+    }
+
+    /// The settings' request id makes it safe to send everything again.
+    pub(crate) async fn submit(
+        &self,
+        settings: &v1::JobSettings,
+        files: &[PathBuf],
+    ) -> Result<v1::Job> {
+        let mut backoff = Backoff::default();
+        loop {
+            let (sender, parts) = mpsc::channel(2);
+            let mut jobs = self.jobs.clone();
+            let call = async { Ok(jobs.submit(ReceiverStream::new(parts)).await) };
+            let (reply, ()) = tokio::try_join!(call, upload(settings, files, sender))?;
+            match reply {
+                Ok(job) => return Ok(job.into_inner()),
+                Err(status) => {
+                    ensure!(
+                        !is_transient(&status) || files.iter().all(|it| it.is_file()),
+                        "the upload broke off, and a pipe cannot be read twice"
+                    );
+                    ride_out(status, &mut backoff).await?;
+                }
+            }
+        }
+    }
+
+    /// Hands every update to `show`, and returns the job once it has ended.
+    pub(crate) async fn watch(
+        &self,
+        job: u64,
+        mut show: impl FnMut(&v1::WatchResponse) -> Result<()>,
+    ) -> Result<v1::Job> {
+        let (mut findings_seen, mut backoff, mut latest) = (0, Backoff::default(), None);
+        loop {
+            let status =
+                match self.jobs.clone().watch(v1::WatchRequest { job, findings_seen }).await {
+                    Err(status) => status,
+                    Ok(mut updates) => loop {
+                        match updates.get_mut().message().await {
+                            Ok(Some(update)) => {
+                                show(&update)?;
+                                findings_seen += update.findings.len() as u64;
+                                (latest, backoff) = (update.job, Backoff::default());
+                            }
+                            Ok(None) => match latest.take_if(|job| has_ended(job)) {
+                                Some(job) => return Ok(job),
+                                None => break Status::unavailable("it stopped reporting"),
+                            },
+                            Err(status) => break status,
+                        }
+                    },
+                };
+            ride_out(status, &mut backoff).await?;
+        }
+    }
+
+    /// Hands the report to `write`, each byte once even if the transfer has to start again.
+    pub(crate) async fn report(
+        &self,
+        job: u64,
+        mut write: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut written, mut backoff) = (0, Backoff::default());
+        loop {
+            let mut received = 0;
+            let status = match self.jobs.clone().report(v1::JobRequest { job }).await {
+                Err(status) => status,
+                Ok(mut chunks) => loop {
+                    match chunks.get_mut().message().await {
+                        Ok(Some(v1::Chunk { data })) => {
+                            write(data.get(written - received..).unwrap_or_default())?;
+                            received += data.len();
+                            written = written.max(received);
+                        }
+                        Ok(None) => return Ok(()),
+                        Err(status) => break status,
+                    }
+                },
+            };
+            ride_out(status, &mut backoff).await?;
+        }
+    }
+}
+
+fn has_ended(job: &v1::Job) -> bool {
+    matches!(job.state(), v1::JobState::Finished | v1::JobState::Cancelled)
+}
+
+/// If the coordinator stops listening, its reply says why; so that is no error here.
+async fn upload(
+    settings: &v1::JobSettings,
+    files: &[PathBuf],
+    sender: mpsc::Sender<v1::SubmitRequest>,
+) -> Result<()> {
+    let send = async |part| sender.send(v1::SubmitRequest { part: Some(part) }).await.is_ok();
+    send(Part::Settings(settings.clone())).await;
+    for path in files {
+        if !send(Part::File(path.to_string_lossy().into())).await {
+            return Ok(());
+        }
+        send_file(path, async |chunk| send(Part::Chunk(chunk)).await).await?;
+    }
+    send(Part::End(true)).await;
+    Ok(())
+}
+
+/// Hands a file to `send` in chunks, for as long as that takes them.
+pub(crate) async fn send_file(path: &Path, send: impl AsyncFn(Vec<u8>) -> bool) -> Result<()> {
+    let mut file = tokio::fs::File::open(path).await.with_context(|| cannot_read(path))?;
+    loop {
+        let mut chunk = Vec::with_capacity(CHUNK);
+        if file.read_buf(&mut chunk).await.with_context(|| cannot_read(path))? == 0
+            || !send(chunk).await
+        {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The commands that manage a cluster's jobs.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, UNIX_EPOCH};
+
+use anyhow::Result;
+use galley_engine::Mark;
+use galley_proto::v1;
+use tracing::Instrument;
+
+use crate::client::{Remote, refused};
+use crate::display::{Display, printable, roughly};
+use crate::draft::Draft;
+use crate::inputs;
+use crate::job_args::JobArgs;
+use crate::summary::{self, Tally};
+
+#[derive(clap::Args)]
+pub(crate) struct Submit {
+    #[command(flatten)]
+    job: JobArgs,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Target {
+    /// The job's number
+    job: u64,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Report {
+    #[command(flatten)]
+    target: Target,
+    /// The .jsonl file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
+
+pub(crate) async fn submit(args: Submit) -> Result<ExitCode> {
+    let (files, settings) = (inputs::gather(&args.job.paths)?, args.job.settings());
+    let span = tracing::info_span!("submit", name = settings.name);
+    let job = args.remote.client().await?.submit(&settings, &files).instrument(span).await?;
+    writeln!(io::stdout(), "{}", job.id)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) async fn watch(target: Target) -> Result<ExitCode> {
+    let client = target.remote.client().await?;
+    let mut display = Display::new(Some(Duration::ZERO))?;
+    let ended = client.watch(target.job, |update| display.show(update)).await?;
+    drop(display);
+    summary::conclude(&ended)
+}
+
+pub(crate) async fn report(Report { target, report }: Report) -> Result<ExitCode> {
+    let client = target.remote.client().await?;
+    match report.as_deref().map(Draft::for_report).transpose()? {
+        None => client.report(target.job, |bytes| Ok(io::stdout().write_all(bytes)?)).await?,
+        Some(mut draft) => {
+            client.report(target.job, |bytes| draft.append(bytes)).await?;
+            draft.keep()?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) async fn cancel(Target { job, remote }: Target) -> Result<ExitCode> {
+    let job = remote.client().await?.jobs.cancel(v1::JobRequest { job }).await.map_err(refused)?;
+    if job.get_ref().state() == v1::JobState::Finished {
+        eprintln!("galley: job {} had finished already", job.get_ref().id);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) async fn delete(Target { job, remote }: Target) -> Result<ExitCode> {
+    remote.client().await?.jobs.delete(v1::JobRequest { job }).await.map_err(refused)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) async fn list(remote: Remote) -> Result<ExitCode> {
+    let mut jobs = remote.client().await?.jobs.list(v1::ListRequest {}).await.map_err(refused)?;
+    let mut rows = vec![];
+    while let Some(job) = jobs.get_mut().message().await.map_err(refused)? {
+        let submitted = UNIX_EPOCH + Duration::from_secs(job.submitted_unix_seconds);
+        rows.push([
+            job.id.to_string(),
+            job.state().as_str_name().trim_start_matches("JOB_STATE_").to_lowercase(),
+            job.priority.to_string(),
+            format!("{}/{}", job.verdicts.values().sum::<u64>(), job.entries),
+            Tally::of(&job)?.count(Mark::Unsound).to_string(),
+            roughly(Duration::from_micros(job.search_micros)),
+            humantime::format_rfc3339_seconds(submitted).to_string(),
+            job.name,
+        ]);
+    }
+    print_table(["JOB", "STATE", "PRIORITY", "CHECKED", "C-", "SEARCH", "SUBMITTED", "NAME"], rows)
+}
+
+pub(crate) async fn workers(remote: Remote) -> Result<ExitCode> {
+    let mut workers =
+        remote.client().await?.cluster.workers(v1::WorkersRequest {}).await.map_err(refused)?;
+    let mut rows = vec![];
+    while let Some(worker) = workers.get_mut().message().await.map_err(refused)? {
+        let state = match (worker.distrusted, worker.units_running) {
+            (true, _) => "distrusted",
+            (false, 0) => "idle",
+            (false, _) => "busy",
+        };
+        rows.push([
+            worker.name,
+            state.into(),
+            worker.threads.to_string(),
+            worker.units_running.to_string(),
+            worker.units_finished.to_string(),
+            roughly(Duration::from_micros(worker.silent_micros)),
+        ]);
+    }
+    print_table(["WORKER", "STATE", "THREADS", "RUNNING", "FINISHED", "SILENT"], rows)
+}
+
+fn print_table<const N: usize>(heads: [&str; N], mut rows: Vec<[String; N]>) -> Result<ExitCode> {
+    rows.insert(0, heads.map(String::from));
+    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
+    for row in &rows {
+        let cells: String =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        writeln!(io::stdout(), "{}", printable(cells.trim_end()))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

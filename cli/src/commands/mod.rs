@@ -1,0 +1,4 @@
+pub(crate) mod backup;
+pub(crate) mod jobs;
+pub(crate) mod solve;
+pub(crate) mod verify;

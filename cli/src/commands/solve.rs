@@ -1,0 +1,184 @@
+//! `galley solve`: a stand-in for Popeye.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use galley_archive::Lines;
+use galley_engine::{Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Settings};
+
+use crate::job_args::Rulebook;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Popeye's flags may have one dash, as in `-maxmem 512M`.",
+    args_override_self = true
+)]
+pub(crate) struct Args {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+    /// Threads for each problem [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU16>,
+    /// The reading of rules on which sources differ
+    #[arg(long, value_enum, value_name = "NAME")]
+    rulebook: Option<Rulebook>,
+    /// Switch off a shortcut of the search, to compare; the solutions must not change
+    #[arg(long, value_name = "PRUNING")]
+    without: Vec<Pruning>,
+    /// Hash memory in kilobytes, or with M or G; 0 for none
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = kilobytes)]
+    maxmem: u64,
+    /// Seconds for each twin
+    #[arg(long, value_name = "N")]
+    maxtime: Option<u64>,
+    /// Print no banner and no times, and overwrite the protocol
+    #[arg(long)]
+    regression: bool,
+    /// Print a line on stderr each second, and stop when nobody reads it
+    #[arg(long, value_name = "RATE", num_args = 0..=1, default_missing_value = "1")]
+    heartbeat: Option<String>,
+    #[arg(long, hide = true)]
+    maxpos: Option<u64>,
+    #[arg(long, hide = true)]
+    maxtrace: Option<u64>,
+    #[arg(long, hide = true)]
+    notraceptr: bool,
+}
+
+/// Gives Popeye's flags their second dash.
+pub(crate) fn respell(arg: &mut OsString) {
+    let flags =
+        ["-maxmem", "-maxtime", "-regression", "-heartbeat", "-maxpos", "-maxtrace", "-notraceptr"];
+    if let Some(flag) = flags.into_iter().find(|flag| arg == flag) {
+        *arg = format!("-{flag}").into();
+    }
+}
+
+fn kilobytes(text: &str) -> Result<u64, &'static str> {
+    let (digits, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let power =
+        ["K", "M", "G"].iter().position(|it| it.eq_ignore_ascii_case(unit) || unit.is_empty());
+    let bytes = digits
+        .parse::<u64>()
+        .ok()
+        .zip(power)
+        .and_then(|(count, power)| count.checked_mul(1 << (10 * power + 10)));
+    bytes.ok_or("expected kilobytes, or a size such as 512M or 2G")
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    // In `-heartbeat FILE`, what follows the flag is no rate.
+    let after_heartbeat = args.heartbeat.as_ref().filter(|it| it.parse::<u64>().is_err());
+    let file = args.file.clone().or(after_heartbeat.map(PathBuf::from));
+    let name = file.as_ref().map_or("<stdin>".into(), |file| file.display().to_string());
+    let source: Box<dyn Read + Send> = match &file {
+        Some(file) => Box::new(File::open(file).with_context(|| format!("cannot read {name}"))?),
+        None => Box::new(io::stdin()),
+    };
+    if args.heartbeat.is_some() {
+        std::thread::spawn(beat);
+    }
+    // A main thread may have too small a stack for the longest stipulations.
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(galley_engine::STACK_BYTES);
+        let solving = thread.spawn_scoped(scope, || solve_all(args, name, source))?;
+        solving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn solve_all(args: &Args, name: String, source: impl Read) -> Result<ExitCode> {
+    let mut settings = Settings::default();
+    settings.threads = args.threads.map_or_else(galley_plumbing::cores, |it| it.get().into());
+    settings.memory = args.maxmem;
+    settings.time_limit = args.maxtime.map(Duration::from_secs);
+    settings.repeatable = args.regression;
+    settings.prunings = args.without.iter().copied().fold(Prunings::default(), Prunings::without);
+
+    let (version, megabytes) = (env!("CARGO_PKG_VERSION"), args.maxmem >> 20);
+    let banner = (!args.regression).then(|| format!("Galley v{version} ({megabytes} MB)\n"));
+    let mut console = Console { name, banner, protocol: None };
+    console.print(&console.banner.clone().unwrap_or_default());
+
+    let mut lines = Lines::new(source);
+    let mut worst = None;
+    for reading in Reader::new(&mut lines) {
+        console.obey(&reading);
+        worst = worst.max(Some(reading.solve(&settings, &mut console)));
+    }
+    lines.finish().with_context(|| format!("cannot read {}", console.name))?;
+    ensure!(worst.is_some(), "{} holds no problem", console.name);
+    Ok(ExitCode::from(if worst == Some(Completion::Finished) { 0 } else { 3 }))
+}
+
+fn beat() {
+    for count in 0.. {
+        if writeln!(io::stderr(), "heartbeat: {count:>4}").is_err() {
+            std::process::exit(2);
+        }
+        std::thread::sleep(Duration::from_secs(1));
+    }
+}
+
+struct Console {
+    name: String,
+    /// None under `-regression`.
+    banner: Option<String>,
+    /// It stays open for later problems.
+    protocol: Option<File>,
+}
+
+impl Console {
+    /// Files that the input names are written here, by the user's own process, and nowhere else.
+    fn obey(&mut self, reading: &Reading) {
+        let place = format!("{}:{}", self.name, reading.line);
+        if let Some(path) = &reading.protocol {
+            let appends = self.banner.is_some();
+            let opened = File::options()
+                .create(true)
+                .write(true)
+                .append(appends)
+                .truncate(!appends)
+                .open(path);
+            self.protocol =
+                opened.map_err(|error| eprintln!("{place}: cannot write {path}: {error}")).ok();
+            self.record(&self.banner.clone().unwrap_or_default());
+        }
+        if let Some(path) = &reading.latex {
+            eprintln!("{place}: Galley has no LaTeX output, so {path} is not written");
+        }
+    }
+
+    fn record(&mut self, text: &str) {
+        if let Some(Err(error)) = self.protocol.as_mut().map(|file| file.write_all(text.as_bytes()))
+        {
+            eprintln!("galley: the protocol ends here: {error}");
+            self.protocol = None;
+        }
+    }
+}
+
+impl Printer for Console {
+    fn print(&mut self, text: &str) {
+        self.record(text);
+        if let Err(error) = io::stdout().write_all(text.as_bytes()) {
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                eprintln!("galley: cannot write the solutions: {error}");
+            }
+            // Nobody is reading, and the search may have days to go.
+            std::process::exit(2);
+        }
+    }
+
+    fn refuse(&mut self, refusal: &Refusal) {
+        let message = format!("{}:{}: {refusal}\n", self.name, refusal.line.unwrap_or(1));
+        self.record(&message);
+        eprint!("{message}");
+    }
+}

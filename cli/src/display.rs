@@ -1,0 +1,132 @@
+//! Shows a job as it runs: a bar and colours on a terminal, plain lines in a pipe.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use console::{Style, style};
+use galley_archive::ReportLine;
+use galley_engine::Mark;
+use galley_proto::v1;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Without a terminal, long searches are reported on stderr this often.
+const PLAIN_INTERVAL: Duration = Duration::from_secs(30);
+/// The bar counts thousandths of a problem, so that one deep search moves it too.
+const STEPS: u64 = 1000;
+
+pub(crate) struct Display {
+    bar: Option<ProgressBar>,
+    next_status: Instant,
+}
+
+pub(crate) fn colour(mark: Mark) -> Style {
+    let plain = Style::new().force_styling(console::colors_enabled() && io::stdout().is_terminal());
+    match mark {
+        Mark::Sound => plain.green(),
+        Mark::Unsound | Mark::Error => plain.red(),
+        Mark::Undecided => plain.yellow(),
+        Mark::NotVerifiable => plain,
+    }
+}
+
+/// In whole seconds, such as `1h 5m 3s`.
+pub(crate) fn roughly(time: Duration) -> String {
+    humantime::format_duration(Duration::from_secs(time.as_secs())).to_string()
+}
+
+/// Names and stipulations come from other people's files, and must not drive the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+impl Display {
+    /// Without a terminal, the first word on a long search comes after `quiet_for`.
+    pub(crate) fn new(quiet_for: Option<Duration>) -> Result<Display> {
+        let template = ProgressStyle::with_template("{bar:30} {prefix}{msg}")?;
+        let is_terminal = io::stdout().is_terminal() && io::stderr().is_terminal();
+        let bar = is_terminal.then(|| ProgressBar::new(0).with_style(template));
+        Ok(Display { bar, next_status: Instant::now() + quiet_for.unwrap_or(PLAIN_INTERVAL) })
+    }
+
+    pub(crate) fn show(&mut self, update: &v1::WatchResponse) -> Result<()> {
+        let mut text = String::new();
+        for finding in &update.findings {
+            let line =
+                serde_json::from_str(finding).context("the coordinator is a newer Galley")?;
+            text += &describe(&line);
+        }
+        let print = || io::stdout().write_all(text.as_bytes());
+        match &self.bar {
+            Some(bar) if !text.is_empty() => bar.suspend(print)?,
+            _ => print()?,
+        }
+
+        let job = update.job.clone().unwrap_or_default();
+        let judged: u64 = job.verdicts.values().sum();
+        let outlook = match update.micros_left {
+            _ if update.worker_threads == 0 => ", waiting for a worker".into(),
+            Some(left) => format!(
+                ", about {} left",
+                roughly(Duration::from_micros(left) + Duration::from_secs(1))
+            ),
+            None => String::new(),
+        };
+        let status = format!("{judged} of {} checked{outlook}", job.entries);
+        let searches: String = update.searches.iter().map(describe_search).collect();
+        if let Some(bar) = &self.bar {
+            let begun: f64 = update.searches.iter().map(|search| search.share_proved).sum();
+            bar.set_length(job.entries * STEPS);
+            bar.set_position(judged * STEPS + (begun * STEPS as f64) as u64);
+            bar.set_prefix(status);
+            bar.set_message(style(searches).dim().to_string());
+        } else if Instant::now() >= self.next_status && judged < job.entries {
+            self.next_status = Instant::now() + PLAIN_INTERVAL;
+            eprintln!("{status}{searches}");
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Such as `loyd.olv:240: C- cooked (record 12, #2): 2 solutions, 1 intended: 1.Qa1-g7`.
+fn describe(line: &ReportLine) -> String {
+    let judgement = &line.judgement;
+    let (file, mut place, mut message) =
+        (&line.file, line.line.to_string(), judgement.message.as_str());
+    // An error's message starts with the exact place.
+    if let Some((exact, cause)) =
+        message.strip_prefix(&format!("{file}:")).and_then(|it| it.split_once(": "))
+    {
+        (place, message) = (exact.into(), cause);
+    }
+    let verdict = colour(line.mark).apply_to(format!("{} {}", line.mark, judgement.verdict));
+    let stipulation =
+        if line.stipulation.is_empty() { "" } else { &format!(", {}", line.stipulation) };
+    let witness = if judgement.witness.is_empty() {
+        ""
+    } else {
+        &format!(": {}", judgement.witness.join(", "))
+    };
+    let details = format!("(record {}{stipulation}): {message}{witness}", line.record);
+    format!("{}:{place}: {verdict} {}\n", printable(file), printable(&details))
+}
+
+fn describe_search(search: &v1::Search) -> String {
+    let v1::Search { file, record, stipulation, solution_count, solutions, .. } = search;
+    let found = match (solution_count, solutions.first()) {
+        (_, None) => "no solution so far".into(),
+        (1, Some(only)) => format!("1 solution so far: {only}"),
+        (count, Some(first)) => format!("{count} solutions so far: {first}, ..."),
+    };
+    let percent = (search.share_proved * 1000.0).floor() / 10.0;
+    format!(
+        "\n  {}",
+        printable(&format!("{file} record {record}, {stipulation}: {percent:.1}% proved, {found}"))
+    )
+}

@@ -1,0 +1,50 @@
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// A file that appears whole or not at all. It is created at once, so that a bad path is noticed
+/// before a search and not after it.
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub(crate) fn new(path: &Path) -> Result<Draft> {
+        ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", path.display());
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let file = builder.prefix(".galley-").tempfile_in(folder);
+        Ok(Draft { file: file.with_context(|| cannot_write(path))?, path: path.into() })
+    }
+
+    pub(crate) fn for_report(path: &Path) -> Result<Draft> {
+        let is_jsonl = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"));
+        ensure!(is_jsonl, "cannot write {}: a report's name must end in .jsonl", path.display());
+        Draft::new(path)
+    }
+
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.as_file().write_all(bytes).with_context(|| cannot_write(&self.path))
+    }
+
+    /// For reading back what has been written.
+    pub(crate) fn rewound(&mut self) -> io::Result<&mut NamedTempFile> {
+        self.file.rewind().map(|()| &mut self.file)
+    }
+
+    pub(crate) fn keep(self) -> Result<()> {
+        let kept =
+            self.file.as_file().sync_all().and_then(|()| Ok(self.file.persist(&self.path)?));
+        kept.map(drop).with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use galley_plumbing::parse_duration;
+use galley_proto::{micros, v1};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum Rulebook {
+    #[default]
+    Popeye,
+    Pdb,
+}
+
+#[derive(Clone, Copy)]
+struct Limit(Option<Duration>);
+
+fn parse_limit(text: &str) -> Result<Limit, String> {
+    if text == "none" { Ok(Limit(None)) } else { parse_duration(text).map(Some).map(Limit) }
+}
+
+/// What `verify` and `submit` ask for.
+#[derive(clap::Args)]
+pub(crate) struct JobArgs {
+    /// Olive or Popeye files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Search time for one problem, over all its units; `none` lifts it
+    #[arg(long, value_name = "D", default_value = "60s", value_parser = parse_limit)]
+    time_limit: Limit,
+    /// How long a unit runs before it reports and may be split
+    #[arg(long, value_name = "D", default_value = "1s", value_parser = parse_duration)]
+    unit_budget: Duration,
+    /// Search again even where a stored result applies
+    #[arg(long)]
+    fresh: bool,
+    /// The reading of rules on which sources differ
+    #[arg(long, value_enum, value_name = "NAME", default_value_t)]
+    rulebook: Rulebook,
+    /// Stop a problem once it has more solutions than this
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    max_solutions: u32,
+    /// In help and series play, count a choice of promotion on the last move as a dual
+    #[arg(long)]
+    strict_promotions: bool,
+    /// The job's share of a cluster, from 1 to 100
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100))]
+    priority: u32,
+    /// The job's name in `galley jobs` [default: the first path]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl JobArgs {
+    pub(crate) fn settings(&self) -> v1::JobSettings {
+        v1::JobSettings {
+            name: self.name.clone().unwrap_or_else(|| self.paths[0].display().to_string()),
+            request_id: format!("{:032x}", fastrand::u128(..)),
+            time_limit_micros: self.time_limit.0.map(micros),
+            unit_budget_micros: micros(self.unit_budget),
+            fresh: self.fresh,
+            rulebook: match self.rulebook {
+                Rulebook::Popeye => "popeye".into(),
+                Rulebook::Pdb => "pdb".into(),
+            },
+            priority: self.priority,
+            max_solutions: self.max_solutions,
+            promotion_choice_is_fault: self.strict_promotions,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The `galley` program.
+
+mod client;
+mod commands;
+mod display;
+mod draft;
+mod inputs;
+mod job_args;
+mod summary;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use commands::{backup, jobs, solve, verify};
+use galley_plumbing::TelemetryArgs;
+
+/// Cook-checks chess problems: finds every solution, and says whether a problem is sound.
+#[derive(Parser)]
+#[command(name = "galley", version = galley_engine::VERSION)]
+enum Command {
+    /// Cook-check files, or folders of them; wait; print the findings and a summary
+    Verify(Traced<verify::Args>),
+    /// Read problems in Popeye's language, and print their solutions as Popeye does
+    Solve(solve::Args),
+    /// Hand files to a coordinator, and print the job's number without waiting
+    Submit(Traced<jobs::Submit>),
+    /// List a coordinator's jobs
+    Jobs(client::Remote),
+    /// Follow a job to its end; leaving does not affect it
+    Watch(jobs::Target),
+    /// Write the report of a job that has ended
+    Report(jobs::Report),
+    /// Stop a job; its progress is kept for the next
+    Cancel(jobs::Target),
+    /// Remove a job and its report, to reuse their space
+    Delete(jobs::Target),
+    /// List a coordinator's workers
+    Workers(client::Remote),
+    /// Write a checksummed export of a coordinator's store
+    Backup(backup::Args),
+    /// Load an export into a store that has no jobs
+    Restore(backup::Args),
+}
+
+#[derive(clap::Args)]
+struct Traced<T: clap::Args> {
+    #[command(flatten)]
+    args: T,
+    #[command(flatten)]
+    telemetry: TelemetryArgs,
+}
+
+impl<T: clap::Args> Traced<T> {
+    async fn run(self, command: impl AsyncFnOnce(T) -> Result<ExitCode>) -> Result<ExitCode> {
+        let telemetry = self.telemetry.start("galley", "galley=warn")?;
+        let outcome = command(self.args).await;
+        telemetry.finish().await;
+        outcome
+    }
+}
+
+fn main() -> ExitCode {
+    let mut args: Vec<_> = std::env::args_os().collect();
+    let program = args.first().and_then(|it| Path::new(it).file_stem()).unwrap_or_default();
+    if program.eq_ignore_ascii_case("py") || program.eq_ignore_ascii_case("popeye") {
+        args.insert(1, "solve".into());
+    }
+    if args.get(1).is_some_and(|command| command == "solve") {
+        args.iter_mut().for_each(solve::respell);
+    }
+    let outcome = match Command::parse_from(args) {
+        // It needs no runtime, and Olive starts it for every problem.
+        Command::Solve(args) => solve::run(&args),
+        command => run_with_runtime(command),
+    };
+    outcome.unwrap_or_else(|error| {
+        let is_pipe = |it: &std::io::Error| it.kind() == std::io::ErrorKind::BrokenPipe;
+        if !error.downcast_ref().is_some_and(is_pipe) {
+            eprintln!("galley: {error:#}");
+        }
+        ExitCode::from(2)
+    })
+}
+
+fn run_with_runtime(command: Command) -> Result<ExitCode> {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        match command {
+            Command::Verify(traced) => traced.run(verify::run).await,
+            Command::Solve(args) => solve::run(&args),
+            Command::Submit(traced) => traced.run(jobs::submit).await,
+            Command::Jobs(remote) => jobs::list(remote).await,
+            Command::Watch(target) => jobs::watch(target).await,
+            Command::Report(report) => jobs::report(report).await,
+            Command::Cancel(target) => jobs::cancel(target).await,
+            Command::Delete(target) => jobs::delete(target).await,
+            Command::Workers(remote) => jobs::workers(remote).await,
+            Command::Backup(args) => backup::backup(args).await,
+            Command::Restore(args) => backup::restore(args).await,
+        }
+    });
+    runtime.shutdown_background();
+    outcome
+}
