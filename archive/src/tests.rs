@@ -1,1 +1,117 @@
+use std::ops::ControlFlow;
 
+use galley_engine::Grounds::{self, Invalid, NotVerifiable, Unsupported};
+
+use crate::{Entry, LARGEST_RECORD, ReportLine};
+
+const GOOD: &str =
+    "---\nalgebraic:\n  white: [Kc8, Ra1, Pb6]\n  black: [Ka8, Bb8, Pa7, Pb7]\nstipulation: '#2'\n";
+
+fn entries(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
+    let mut entries = vec![];
+    let keep = |entry| {
+        entries.push(entry);
+        ControlFlow::Continue(())
+    };
+    crate::read("file", bytes.as_ref(), keep).unwrap();
+    entries
+}
+
+#[test]
+fn a_bad_record_names_its_line_and_costs_no_other() {
+    let stipulated = |text: &str| GOOD.replace("'#2'", text);
+    let cases: [(String, Grounds, u64, &str); 15] = [
+        (format!("{GOOD}source: \"a\" b\n"), Invalid, 6, "broken YAML"),
+        (format!("{GOOD}stipulation: h#2\n"), Invalid, 6, "appears twice"),
+        (stipulated("#2"), Invalid, 5, "needs quotes"),
+        (GOOD.replace("Pa7", "Pa9"), Invalid, 4, "`Pa9`"),
+        (format!("{GOOD}twins:\n  b: Moce a1 a2\n"), Invalid, 7, "`Moce`"),
+        (format!("{GOOD}twins:\n  c: Move a1 a2\n"), Invalid, 7, "twin b should"),
+        (format!("{GOOD}twin:\n  b: Move a1 a2\n"), Invalid, 7, "is it `twins`?"),
+        (format!("{GOOD}intended-solutions: many\n"), Invalid, 1, "`many`"),
+        (format!("{GOOD}solution: {}\n", "x".repeat(LARGEST_RECORD)), Invalid, 1, "1 MiB"),
+        (format!("{GOOD}options: [SetPlay, Circe]\n"), Unsupported, 6, "`Circe`"),
+        (GOOD.replace("Ra1", "Na1"), Unsupported, 3, "nightrider"),
+        (stipulated("'#2 by Black'"), Unsupported, 5, "`#2 by Black`"),
+        (format!("{GOOD}keywords: [Vertical cylinder]\n"), Unsupported, 1, "`Vertical cylinder`"),
+        (format!("{GOOD}keywords: [Retro]\n"), NotVerifiable, 1, "retro"),
+        (stipulated("= Black to move"), NotVerifiable, 5, "study"),
+    ];
+    for (record, grounds, line, culprit) in cases {
+        let read = entries(format!("{GOOD}{record}{GOOD}"));
+        let [before, bad, after] = &read[..] else { panic!("{culprit}: {} entries", read.len()) };
+        let refusal = bad.claim.as_ref().unwrap_err();
+        assert_eq!((refusal.grounds, refusal.line), (grounds, Some(5 + line)), "{refusal}");
+        assert!(refusal.cause.contains(culprit), "{refusal}");
+        assert!(before.claim.is_ok() && after.claim == before.claim && after.record == 3);
+    }
+}
+
+#[test]
+fn encodings_and_line_ends_do_not_matter() {
+    let text = format!("{GOOD}authors: [Müller]\n{GOOD}");
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = text.chars().map(|c| c as u8).collect();
+    let joined = text.replace("---", "\u{feff}---").into_bytes();
+    let ends = ["\r\n", "\r"].map(|end| text.replace('\n', end).into_bytes());
+    for bytes in [utf16, latin1, joined].into_iter().chain(ends) {
+        assert_eq!(entries(&bytes), entries(&text));
+    }
+    assert_eq!(entries(&text)[0].authors, ["Müller"]);
+}
+
+#[test]
+fn both_layouts_and_yamls_oddities_are_read() {
+    let record = "%YAML 1.1\n---\nalgebraic:\n  black: &men\n  - Ka8\n  - Bb8\n  - Pa7\n  - Pb7\n  \
+        white: [Kc8, !!python/unicode Ra1, Pb6]\ncomments: *men\nsource: {name: 12, date: {year: 1856}}\n\
+        options: []\nkeywords:\ntwins: {a: diagram}\nstipulation: '\"#2\"'\nshelf: 4\n...\n---\n";
+    let [entry] = &entries(record)[..] else { panic!("one entry") };
+    assert_eq!(entry.claim, entries(GOOD)[0].claim);
+    assert_eq!(entry.notes, ["the field `shelf` was not read"]);
+}
+
+#[test]
+fn twin_a_makes_a_zero_position() {
+    let tasks = |twins: &str| {
+        entries(format!("{GOOD}twins: {twins}\n")).remove(0).claim.unwrap().tasks().len()
+    };
+    assert_eq!(tasks("{b: Move a1 a2, a: Move a1 a3}"), 2);
+    assert_eq!(tasks("{b: Move a1 a2, c: cont Move a2 a3}"), 3);
+}
+
+#[test]
+fn the_format_is_told_by_content_and_no_file_vanishes() {
+    let popeye = "remark hello\nbegin pieces white Kc8 Ra1 Pb6 black Ka8 Bb8 Pa7b7 stip #2 end";
+    assert_eq!(entries(popeye)[0].claim, entries(GOOD)[0].claim);
+    for (text, cause) in [("", "holds no problem"), ("[Event \"?\"]\n", "neither")] {
+        let [entry] = &entries(text)[..] else { panic!("one entry") };
+        assert!(entry.claim.as_ref().unwrap_err().cause.contains(cause));
+    }
+}
+
+#[test]
+fn an_errors_report_line_gives_file_line_and_cause() {
+    let entry = entries(GOOD.replace("Kc8, ", "Kc8, Kc1, ")).remove(0);
+    let line = ReportLine::refused(&entry, entry.claim.as_ref().unwrap_err(), "popeye");
+    let json = serde_json::to_value(&line).unwrap();
+    assert_eq!((&json["mark"], &json["verdict"]), (&"error".into(), &"invalid".into()));
+    assert_eq!(json["message"], "file:1: White has 2 kings");
+    assert_eq!(serde_json::from_value::<ReportLine>(json).unwrap(), line);
+}
+
+#[test]
+fn a_mangled_record_never_panics_or_harms_the_next() {
+    let record = format!(
+        "{GOOD}twins: {{b: Move a1 a2}}\nsolution: |\n  \"1.Ra6! (2.b7#)\"\noptions: [&a Duplex, *a]\n"
+    );
+    let mut dice = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let mut bytes = record.clone().into_bytes();
+        for _ in 0..dice.u8(1..5) {
+            let place = dice.usize(4..bytes.len() - 1);
+            bytes[place] = dice.choice(*b"[]{}:,\"'&*!|>#%\t\n\0\xff -?").unwrap();
+        }
+        let last = entries([&bytes, GOOD.as_bytes()].concat()).pop().unwrap();
+        assert!(last.claim.is_ok(), "{}", String::from_utf8_lossy(&bytes));
+    }
+}

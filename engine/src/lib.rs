@@ -38,6 +38,8 @@ mod refusal;
 mod search;
 mod solver;
 mod split;
+#[cfg(test)]
+mod testing;
 mod verdict;
 
 pub use listing::{Completion, Printer, Settings};

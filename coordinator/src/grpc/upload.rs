@@ -148,7 +148,10 @@ fn checked(given: v1::JobSettings, traceparent: String) -> Result<JobSettings, S
         "" | "popeye" => "popeye",
         "pdb" => "pdb",
         other => {
-            return Err(Status::invalid_argument(format!("there is no rulebook {}", quoted(other))));
+            return Err(Status::invalid_argument(format!(
+                "there is no rulebook {}",
+                quoted(other)
+            )));
         }
     };
     let mut strictness = Strictness::default();

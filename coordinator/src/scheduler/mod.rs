@@ -4,6 +4,8 @@
 //! a restart, whatever has no stored result is simply handed out again.
 
 mod audits;
+#[cfg(test)]
+mod bench;
 mod dispatch;
 mod job;
 mod lifecycle;

@@ -1,4 +1,4 @@
-use crate::board::{Diagram, Side, Square, SquareSet};
+use crate::board::{Diagram, Piece, Side, Square, SquareSet};
 
 /// Where play starts: a diagram and the rights that it cannot show.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,15 @@ pub(crate) struct DoubleStep {
 impl DoubleStep {
     pub(crate) fn side(self) -> Side {
         if self.from < self.to { Side::White } else { Side::Black }
+    }
+
+    /// Why this cannot have been the last move, if the diagram itself shows that.
+    pub(crate) fn obstacle(self, diagram: &Diagram) -> Option<String> {
+        if !diagram.holds(self.to, self.side(), Piece::Pawn) {
+            return Some(format!("{} has no pawn on {}", self.side(), self.to));
+        }
+        let blocked = self.route().find(|&on| on != self.to && diagram[on].is_some());
+        blocked.map(|square| format!("{square} is occupied"))
     }
 
     /// Departure, the squares passed over, and arrival.

@@ -2,6 +2,8 @@
 
 mod half;
 mod team;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::time::Duration;

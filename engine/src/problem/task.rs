@@ -53,8 +53,11 @@ impl Problem {
         for each in destination.iter().chain([&diagram]) {
             self.check_kings(each)?;
         }
-        if let Some(step) = options.en_passant {
-            check_double_step(&diagram, step)?;
+        if let Some(step @ DoubleStep { from, to }) = options.en_passant
+            && let Some(obstacle) = step.obstacle(&diagram)
+        {
+            let cause = format!("EnPassant names the move {from}-{to}, but {obstacle}");
+            return Err(Refusal::invalid(cause));
         }
         let setup = Setup {
             castling: castling_rights(&diagram, options.no_castling),
@@ -117,16 +120,4 @@ fn castling_rights(diagram: &Diagram, moved: SquareSet) -> SquareSet {
         .flat_map(|side| [0, 7].map(|file| unmoved(side, Piece::Rook, file)))
         .flatten()
         .collect()
-}
-
-fn check_double_step(diagram: &Diagram, step: DoubleStep) -> Result<(), Refusal> {
-    let (from, to) = (step.from, step.to);
-    let obstacle = if !diagram.holds(to, step.side(), Piece::Pawn) {
-        format!("{} has no pawn on {to}", step.side())
-    } else if let Some(square) = step.route().find(|&on| on != to && diagram[on].is_some()) {
-        format!("{square} is occupied")
-    } else {
-        return Ok(());
-    };
-    Err(Refusal::invalid(format!("EnPassant names the move {from}-{to}, but {obstacle}")))
 }

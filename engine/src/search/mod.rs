@@ -9,6 +9,8 @@ mod promise;
 mod refutations;
 mod schedule;
 mod table;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use aim::Aim;

@@ -135,7 +135,8 @@ pub(super) trait Walker<'a, G: Game>: Sized {
         }
         let aim = self.walk().aim;
         let mut decided = false;
-        for index in node.first..self.walk().moves.len() {
+        let end = self.walk().moves.len();
+        for index in node.first..end {
             let each = self.walk().moves[index];
             let Some(next) = aim.game.play(node.at, each) else { continue };
             let below = match node.cursor {
@@ -147,7 +148,7 @@ pub(super) trait Walker<'a, G: Game>: Sized {
             if decided {
                 break;
             }
-            if node.may_pause && self.walk().budget.spend() {
+            if node.may_pause && index + 1 < end && self.walk().budget.spend() {
                 return Err(self.walk().pause(&node, index + 1, None));
             }
         }

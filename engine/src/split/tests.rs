@@ -1,1 +1,114 @@
+use fastrand::Rng;
 
+use super::*;
+use crate::pruning::Prunings;
+use crate::search::{Budget, Memory};
+use crate::testing::{EVERY_PLAY, samples, task};
+use crate::{problem::Task, solver};
+
+/// Runs, divides and repeats slices in a random order, with cold and warm tables, and passes the
+/// ledger through its stored form. `inspect` sees each result before it is recorded.
+fn search_in_pieces(
+    task: &Task,
+    dice: &mut Rng,
+    mut inspect: impl FnMut(&Ledger, &Slice, &Progress),
+) -> (Ledger, usize) {
+    let solver = solver::for_task(task, Prunings::default());
+    let (mut ledger, warm) = (Ledger::of(task), Memory::new(1 << 20));
+    let (mut delayed, mut divisions) = (vec![], 0);
+    while !ledger.is_complete() {
+        let ready: Vec<_> = ledger.ready().cloned().collect();
+        let slice = dice.choice(&ready).expect("an open search has a ready slice");
+        if ready.len() < 6 && dice.bool() && ledger.divide(slice) {
+            divisions += 1;
+            continue;
+        }
+        let cold = Memory::new(1 << 16);
+        let budget = Budget::default().for_steps(dice.u64(1..4).pow(dice.u32(1..6)));
+        let progress = solver.run(slice, if dice.bool() { &warm } else { &cold }, budget).unwrap();
+        assert!(ledger.is_plausible(slice, &progress));
+        inspect(&ledger, slice, &progress);
+        delayed.extend((dice.u8(..4) == 0).then(|| (slice.clone(), progress.clone())));
+        if dice.u8(..8) > 0 {
+            assert!(ledger.record(slice, progress));
+        }
+        if let Some((slice, progress)) = delayed.pop_if(|_| dice.u8(..3) == 0) {
+            ledger.record(&slice, progress);
+        }
+        if dice.u8(..50) == 0 {
+            ledger = Ledger::from_bytes(&ledger.to_bytes()).unwrap();
+        }
+    }
+    (ledger, divisions)
+}
+
+#[test]
+fn split_equals_unsplit_in_every_kind_of_play() {
+    for (seed, play) in (200..).zip(EVERY_PLAY) {
+        let (mut dice, mut divisions) = (Rng::with_seed(seed), 0);
+        for (task, expected) in samples(seed, play, 20) {
+            let (ledger, count) = search_in_pieces(&task, &mut dice, |_, _, _| {});
+            assert_eq!(ledger.found(), expected.found(), "{task}");
+            divisions += count;
+        }
+        assert!(divisions >= 10, "{play:?} was divided only {divisions} times");
+    }
+}
+
+fn rerun(audit: &Audit) -> Vec<Progress> {
+    let run =
+        |slice: &Slice| slice.run(audit.task(), &Memory::new(1 << 16), Budget::default()).unwrap();
+    audit.slices().iter().map(run).collect()
+}
+
+#[test]
+fn an_audit_confirms_true_results_and_exposes_lost_solutions_and_wrong_outcomes() {
+    let mut exposed = 0;
+    for (seed, play) in (300..).zip(EVERY_PLAY) {
+        for (task, _) in samples(seed, play, 2) {
+            search_in_pieces(&task, &mut Rng::with_seed(seed), |ledger, slice, progress| {
+                let results = rerun(&Audit::of(ledger, slice, progress));
+                let verdict =
+                    |claim: &Progress| Audit::of(ledger, slice, claim).is_confirmed_by(&results);
+                assert_eq!(verdict(progress), Some(true), "{task} {slice:?} {progress:?}");
+                let mut forged = progress.clone();
+                if forged.ending == Ending::Succeeded {
+                    forged.ending = Ending::Exhausted;
+                } else if forged.solutions.pop().is_none() {
+                    return;
+                }
+                assert_eq!(verdict(&forged), Some(false), "{task} {slice:?}");
+                exposed += 1;
+            });
+        }
+    }
+    assert!(exposed > 200);
+}
+
+#[test]
+fn the_share_proved_grows_from_nothing_to_all() {
+    for commands in [
+        "Pieces White Kb3 Rh2 Sc2 Black Kb5 Pa5 Stipulation #4",
+        "Pieces White Kb2 Rh2 Black Kb6 Sa5 Stipulation h#3",
+    ] {
+        let (mut ledger, memory) = (Ledger::of(&task(commands)), Memory::new(1 << 20));
+        let mut shares = vec![ledger.share_proved()];
+        while let Some(slice) = { ledger.ready().next().cloned() } {
+            let progress =
+                slice.run(ledger.task(), &memory, Budget::default().for_steps(16)).unwrap();
+            ledger.record(&slice, progress);
+            shares.push(ledger.share_proved());
+        }
+        assert!(shares[0] < 0.01 && shares.last() == Some(&1.0));
+        assert!((0.25..0.75).contains(&shares[shares.len() / 2]), "{commands}: {shares:?}");
+    }
+}
+
+#[test]
+fn a_result_from_another_task_is_implausible() {
+    let ledger = Ledger::of(&task("Pieces White Kb6 Rg1 Black Ka8 Stipulation #1"));
+    let other = Ledger::of(&task("Pieces White Kb6 Rh1 Black Ka8 Stipulation #1"));
+    let slice = ledger.ready().next().unwrap();
+    let progress = slice.run(other.task(), &Memory::new(0), Budget::default()).unwrap();
+    assert!(other.is_plausible(slice, &progress) && !ledger.is_plausible(slice, &progress));
+}

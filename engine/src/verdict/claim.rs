@@ -1,10 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::count::Count;
+use super::hint::Hint;
 use super::sketch::{self, Sketch};
-use crate::board::{Piece, Side};
-use crate::problem::{Goal, Problem, Task};
-use crate::refusal::Refusal;
+use crate::board::{Piece, Side, Square};
+use crate::game::{DoubleStep, Setup};
+use crate::problem::{Goal, Problem, Task, Twin};
+use crate::refusal::{Refusal, quoted};
+use crate::solver;
 
 /// What a record says about its solutions.
 #[derive(Clone, Debug, Default)]
@@ -56,12 +59,14 @@ impl Claim {
             return Err(Refusal::not_verifiable("the position is the one after the key"));
         }
         let twins = problem.twins()?;
+        let sketches = read_text(&intention.text, &twins);
         let (mut parts, mut assumptions) = (vec![], vec![]);
         for twin in &twins {
             for (&exchanged, role) in
                 options.halves.exchanged().iter().zip([Role::Solution, Role::Duplex])
             {
                 let task = problem.task(twin, exchanged)?;
+                refuse_retro_key(&task, &sketches)?;
                 let part = |role, task: &Task| Part {
                     twin: twin.label.clone(),
                     role,
@@ -79,19 +84,6 @@ impl Claim {
             }
         }
 
-        let mut sketches = vec![];
-        let renumbers = twins.iter().any(|twin| twin.stipulation.introduction > 0);
-        for is_battle in [true, false] {
-            // A twin may change the kind of play, and with it the way to read its part of the text.
-            let is_read_so = |sketch: &Sketch| {
-                let twin = twins.iter().find(|twin| Some(&twin.label) == sketch.twin.as_ref());
-                twin.unwrap_or(&twins[0]).stipulation.is_battle() == is_battle
-            };
-            if twins.iter().any(|twin| twin.stipulation.is_battle() == is_battle) {
-                let read = sketch::read(&intention.text, is_battle, renumbers);
-                sketches.extend(read.into_iter().filter(is_read_so));
-            }
-        }
         let count = intention.count.as_deref().map(Count::parse).transpose()?;
         Ok(Claim {
             parts,
@@ -107,6 +99,53 @@ impl Claim {
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &str> {
         self.parts.iter().map(|part| part.task.as_str())
     }
+}
+
+/// A twin may change the kind of play, and with it the way to read its part of the text.
+fn read_text(text: &str, twins: &[Twin]) -> Vec<Sketch> {
+    let mut sketches = vec![];
+    let mut read_as = vec![];
+    for stipulation in twins.iter().map(|twin| twin.stipulation) {
+        let is_read_so = |sketch: &Sketch| {
+            let twin = twins.iter().find(|twin| Some(&twin.label) == sketch.twin.as_ref());
+            twin.unwrap_or(&twins[0]).stipulation == stipulation
+        };
+        if !read_as.contains(&stipulation) {
+            read_as.push(stipulation);
+            sketches.extend(sketch::read(text, stipulation).into_iter().filter(is_read_so));
+        }
+    }
+    sketches
+}
+
+/// Archives seldom give the option that a key by en passant needs. Searched without it, a sound
+/// problem would seem to have no solution.
+fn refuse_retro_key(task: &Task, sketches: &[Sketch]) -> Result<(), Refusal> {
+    let (setup, mover) = (&task.setup, task.setup.to_move);
+    let is_first = |it: &&Sketch| !it.cook && it.late == task.stipulation.starts_late();
+    for key in sketches.iter().filter(is_first).filter_map(|it| it.moves.first()) {
+        let Some(hint) = Hint::parse(key).filter(|hint| hint.is_pawn_capture()) else { continue };
+        let fits = |task: &Task| {
+            let moves =
+                solver::for_task(task, Default::default()).moves_after(*task.stages().end(), &[]);
+            moves.iter().any(|(_, record)| hint.fits(record))
+        };
+        let on_file = |file, rank| Square::new(file, (!mover).rank(rank));
+        let mut steps =
+            (0..8).map(|file| DoubleStep { from: on_file(file, 1), to: on_file(file, 3) });
+        let allows_key = |step: DoubleStep| {
+            let setup = Setup { double_step: Some(step), ..setup.clone() };
+            step.obstacle(&setup.diagram).is_none() && fits(&Task { setup, ..task.clone() })
+        };
+        if setup.double_step.is_none() && !fits(task) && steps.any(allows_key) {
+            return Err(Refusal::not_verifiable(format!(
+                "the key {} captures en passant, which takes retro-analysis to justify; \
+                 with the option EnPassant the play itself is checked",
+                quoted(key)
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Whether these hold is a question of retro-analysis, which Galley does not do.

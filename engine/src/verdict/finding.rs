@@ -43,12 +43,14 @@ pub(super) struct Expectation<'a> {
     /// The count would be right for all parts together.
     pub(super) count_may_be_total: bool,
     pub(super) intended: Vec<&'a Sketch>,
+    /// Those of them that solve another twin, as when a record rotates the other way.
+    pub(super) misplaced: Vec<&'a Sketch>,
     pub(super) cooks: Vec<&'a Sketch>,
     pub(super) is_set_play: bool,
 }
 
 impl Outcome {
-    pub(super) fn of(ledger: &Ledger, strictness: Strictness) -> Outcome {
+    pub(super) fn of(ledger: &Ledger, strictness: Strictness, is_set_play: bool) -> Outcome {
         let solver = ledger.solver();
         let task = solver.task();
         let is_line = !task.stipulation.is_battle();
@@ -57,7 +59,11 @@ impl Outcome {
         let mut answers: Vec<Answer> = vec![];
         let mut places = BTreeMap::new();
         let mut has_promotion_choice = false;
-        for solution in ledger.found() {
+        // Where there is a quick set play, the slower ones are merely the solutions less a tempo.
+        let shortest = ledger.found().first().map(|solution| solution.stage);
+        for solution in
+            ledger.found().iter().filter(|it| !is_set_play || Some(it.stage) == shortest)
+        {
             let written = solver.write(solution.stage, &solution.moves);
             let line: Vec<_> = written.into_iter().map(|written| written.record).collect();
             let forgiven = line.last().filter(|last| {
@@ -95,7 +101,9 @@ impl Outcome {
 
     fn hints(&self, sketch: &Sketch) -> Option<Vec<Hint>> {
         let most = if self.is_battle() { 1 } else { usize::MAX };
-        sketch.moves.iter().take(most).map(|word| Hint::parse(word)).collect()
+        let hints: Vec<_> =
+            sketch.moves.iter().take(most).map(|it| Hint::parse(it)).collect::<Option<_>>()?;
+        hints.iter().any(|hint| *hint != Hint::Any).then_some(hints)
     }
 
     /// The answers that begin as the sketch does.
@@ -116,7 +124,9 @@ impl Outcome {
         const MOST_READINGS: usize = 16;
         let stage = *self.solver.task().stages().end();
         let mut readings: Vec<Vec<MoveId>> = vec![vec![]];
-        let Some(hints) = self.hints(sketch) else { return false };
+        let Some(hints) = self.hints(sketch).filter(|it| !it.contains(&Hint::Any)) else {
+            return false;
+        };
         for hint in hints {
             let go_on = |path: &Vec<MoveId>| -> Vec<_> {
                 let moves = self.solver.moves_after(stage, path).into_iter();
@@ -156,7 +166,9 @@ impl Outcome {
         for &sketch in &expected.intended {
             match self.matches(sketch).into_iter().min_by_key(|index| labelled.contains(index)) {
                 Some(index) => drop(listed.insert(index)),
-                None if self.is_playable(sketch) => failing.push(sketch),
+                None if self.is_playable(sketch) && !expected.misplaced.contains(&sketch) => {
+                    failing.push(sketch)
+                }
                 None => illegible.push(sketch),
             }
         }
@@ -195,7 +207,7 @@ impl Outcome {
             );
         }
         let doubt = if let Some(sketch) = illegible.first() {
-            format!("the text's {} cannot be played", self.show(sketch))
+            format!("the text's {} does not fit the position", self.show(sketch))
         } else if let Some(sketch) = failing.first() {
             format!("the text also marks {} as a key, which fails", self.show(sketch))
         } else if is_battle && found > 1 && stated.is_none() {

@@ -5,8 +5,17 @@ use crate::game::{Manner, MoveRecord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Hint {
-    Castling { long: bool },
-    Step { piece: Option<Piece>, from: Place, to: Place, promotion: Option<Piece> },
+    /// `~`, or a move that the text leaves out.
+    Any,
+    Castling {
+        long: bool,
+    },
+    Step {
+        piece: Option<Piece>,
+        from: Place,
+        to: Place,
+        promotion: Option<Piece>,
+    },
 }
 
 /// A square, of which only the file or the rank may be given.
@@ -29,6 +38,7 @@ impl Hint {
         let word =
             word.trim_end_matches(['+', '#', '‡', '†', '=', '≠', ':']).trim_end_matches("ep");
         match word.replace(['O', 'o'], "0").replace(['-', '–'], "").as_str() {
+            "~" => return Some(Hint::Any),
             "00" => return Some(Hint::Castling { long: false }),
             "000" => return Some(Hint::Castling { long: true }),
             _ => {}
@@ -50,8 +60,15 @@ impl Hint {
         Some(Hint::Step { piece, from, to, promotion })
     }
 
+    /// Whether it reads like a pawn's move from one file to another.
+    pub(super) fn is_pawn_capture(self) -> bool {
+        matches!(self, Hint::Step { piece: None | Some(Piece::Pawn), from, to, .. }
+            if from.file.is_some() && from.file != to.file)
+    }
+
     pub(super) fn fits(self, record: &MoveRecord) -> bool {
         match self {
+            Hint::Any => true,
             Hint::Castling { long } => {
                 record.manner == Manner::Castling && record.is_long_castling() == long
             }

@@ -77,7 +77,9 @@ impl Claim {
     /// Unless there is one ledger for each of [`Claim::tasks`], in order.
     pub fn judge(&self, ledgers: &[Ledger], strictness: Strictness) -> Judgement {
         assert_eq!(ledgers.len(), self.parts.len(), "one ledger for each task");
-        let outcomes: Vec<_> = ledgers.iter().map(|it| Outcome::of(it, strictness)).collect();
+        let outcomes: Vec<_> = (self.parts.iter().zip(ledgers))
+            .map(|(part, ledger)| Outcome::of(ledger, strictness, part.role == Role::SetPlay))
+            .collect();
         let mut notes = vec![];
         let mut findings = vec![];
         for (index, (part, outcome)) in self.parts.iter().zip(&outcomes).enumerate() {
@@ -139,13 +141,15 @@ impl Claim {
         if outcomes[index].is_battle() && intended.iter().any(|sketch| sketch.marked) {
             intended.retain(|sketch| sketch.marked);
         }
+        let solves_any = |it: &&Sketch| outcomes.iter().any(|outcome| outcome.is_solved_by(it));
+        let misplaced = intended.iter().copied().filter(solves_any).collect();
         let count = self.count.filter(|_| !is_set_play);
         let total = outcomes.iter().map(|outcome| outcome.answers.len()).sum();
         let is_total = |lines| {
             outcomes.len() > 1 && (lines == total || outcomes.iter().any(|it| !it.is_complete))
         };
         let count_may_be_total = count.is_some_and(|count| is_total(count.lines));
-        Expectation { count, count_may_be_total, intended, cooks, is_set_play }
+        Expectation { count, count_may_be_total, intended, misplaced, cooks, is_set_play }
     }
 
     /// Whether a line of the text belongs to a part. Headings are often missing, and the halves of

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::scanner::{self, Token};
+use crate::problem::Stipulation;
 
 /// A line of the text that starts at move 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,17 +41,20 @@ struct Reader {
     /// The row holds the first move of the last draft.
     row_opens_draft: bool,
     is_battle: bool,
+    is_series: bool,
     /// Move numbers start again after an introduction.
     renumbers: bool,
 }
 
 /// The text's solutions, cooks and set play, without its tries.
-pub(super) fn read(text: &str, is_battle: bool, renumbers: bool) -> Vec<Sketch> {
+pub(super) fn read(text: &str, stipulation: Stipulation) -> Vec<Sketch> {
+    let (is_battle, is_series) = (stipulation.is_battle(), stipulation.series);
+    let renumbers = stipulation.introduction > 0;
     let mut tokens = scanner::scan(text);
     if matches!(tokens.first(), Some(Token::Move(_))) {
         tokens.insert(0, Token::Number { number: 1, late: false });
     }
-    let mut reader = Reader { is_battle, renumbers, ..Reader::default() };
+    let mut reader = Reader { is_battle, is_series, renumbers, ..Reader::default() };
     for (index, token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| &tokens[before]);
         reader.take(before, token, &tokens[index + 1..]);
@@ -117,7 +121,15 @@ impl Reader {
             branch.numbers = draft.numbers[..index].to_vec();
             self.drafts.push(branch);
         }
+        let per_number = if self.is_series { 1 } else { 2 };
+        let may_skip = !is_battle && !self.renumbers && number <= Stipulation::LONGEST.into();
         if let Some(draft) = self.current() {
+            // Long series are abridged: `1.Ka2 ... 6.Ke2`.
+            let due = number as usize * per_number + usize::from(late);
+            let due = due.saturating_sub(per_number + usize::from(draft.sketch.late));
+            if may_skip && reached.is_some_and(|(last, _)| number > last + 1) {
+                draft.sketch.moves.resize(due.max(draft.sketch.moves.len()), "~".into());
+            }
             draft.numbers.push(((number, late), draft.sketch.moves.len()));
         }
     }

@@ -1,1 +1,215 @@
+use super::Verdict::{self, Cooked, Incomplete, IntentionFails, NoSolution, Short, Sound, Unclear};
+use super::{Claim, Intention, Judgement, Strictness};
+use crate::pruning::Prunings;
+use crate::testing::{read, search};
+use crate::{Grounds, Ledger, Refusal};
 
+/// 1.Ra6 only.
+const ONE_KEY: &str = "White Kc8 Ra1 Pb6 Black Ka8 Bb8 Pa7b7 Stipulation #2";
+/// 1.Qg2 and 1.Rg1.
+const TWO_KEYS: &str = "White Ke8 Se7 Qc6 Rc1 Black Kh5 Pe6 Stipulation #2";
+/// 1.Kc1 Kb3 2.Ra1 Rd1 and 1.Rd1 Ka2 2.Rd2 Rc4.
+const TWO_LINES: &str = "White Ka3 Rd4 Sb2 Black Kc2 Rb1 Stipulation h#2";
+/// 1.Kb4 Ka7 or Kb7 2.Ka5 Qa4.
+const DUAL: &str = "White Ka6 Qc6 Sb6 Pc5 Black Ka4 Stipulation exact-h#2";
+/// 1.Sa7 bxa7 2.Ka4 a8=Q or R.
+const PROMOTION: &str = "White Kc4 Pb6 Black Ka5 Sc8 Stipulation h#2";
+
+fn claim(pieces: &str, intention: &Intention) -> Result<Claim, Refusal> {
+    Claim::new(&read(&format!("Begin Pieces {pieces} End")).remove(0).problem?, intention)
+}
+
+fn intention(count: &str, text: &str) -> Intention {
+    let count = Some(count.to_owned()).filter(|count| !count.is_empty());
+    Intention { count, text: text.into(), labelled_unsound: false }
+}
+
+fn judge_by(pieces: &str, intention: &Intention, strictness: Strictness) -> Judgement {
+    let claim = claim(pieces, intention).unwrap();
+    let solve = |task: &str| search(&task.parse().unwrap(), Prunings::default(), 1 << 20);
+    claim.judge(&claim.tasks().map(solve).collect::<Vec<_>>(), strictness)
+}
+
+fn judge(pieces: &str, count: &str, text: &str) -> Judgement {
+    judge_by(pieces, &intention(count, text), Strictness::default())
+}
+
+fn check(pieces: &str, cases: &[(&str, &str, Verdict)]) {
+    for (count, text, expected) in cases {
+        let judgement = judge(pieces, count, text);
+        assert_eq!(judgement.verdict, *expected, "{count} {text:?}: {}", judgement.message);
+    }
+}
+
+#[test]
+fn the_key_is_found_in_any_style_of_text() {
+    // Beside a second key, a text that is not understood would not give `cooked` with this witness.
+    for text in [
+        "1.Qc6-g2 ! threat:\n 2.Rc1-h1 #",
+        "1...e5 2.Qf6#\n\n1.Rg1?? (2.Qh1#)\nbut 1...e5!\n\n1.Qg2! zz",
+        "1. Rg1 [2. Qh1#]\nBut 1. ... e5!\n1. Qg2",
+        "1.Dc6-g2! droht 2.Th1‡",
+        "1.Фс6–g2!",
+        "1.♕g2!!",
+        "1.cQg2!",
+        "Dg2",
+        "Cook: 1.Rg1!\nIntention:\n1.Qg2!",
+        "1.Qg2!\n1.Rc1-g1 ! {(Cook)} threat:",
+        "1.Qg2! e5 2.Rh1# but cooked by 1.Rg1!",
+        "1.Qg2!\na) 1...e5 2.Rh1#\nb) 1...Kh6 2.Qg6#",
+    ] {
+        let judgement = judge(TWO_KEYS, "", text);
+        assert_eq!(
+            (judgement.verdict, &judgement.witness[..]),
+            (Cooked, &["1.Rc1-g1".into()][..]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn one_key() {
+    check(
+        ONE_KEY,
+        &[
+            ("", "", Sound),
+            ("1", "1.Ra5? a6!\n1.Ra6!", Sound),
+            ("", "1.Ra5!", IntentionFails),
+            ("2", "", IntentionFails),
+            ("", "1.Qa6!", Unclear),
+            ("", "1.R-QR6!", Unclear),
+            ("", "1.Ra5! a6!\n1.Ra6!", Unclear),
+            ("", "a) 1.Ra6!\nb) 1.Rh1!", Unclear),
+            ("", "Cook: 1.Ra6!", Cooked),
+        ],
+    );
+    check(&ONE_KEY.replace("#2", "#3"), &[("", "1.Ra6!", Short)]);
+    check(&ONE_KEY.replace("#2", "#1"), &[("", "1.Ra6!", NoSolution)]);
+}
+
+#[test]
+fn several_keys_are_sound_only_with_a_count() {
+    check(
+        TWO_KEYS,
+        &[
+            ("", "", Cooked),
+            ("", "1.Qg2!\n1.Rg1!", Unclear),
+            ("2", "1.Qg2!\n1.Rg1!", Sound),
+            ("2", "", Sound),
+            ("2", "1.Qg2!\n1.Rg1! {cook}", Cooked),
+            ("1", "1.Qg2!\n1.Rg1!", Cooked),
+            ("", "1.Qa6!", IntentionFails),
+        ],
+    );
+}
+
+#[test]
+fn help_play() {
+    let both = "1.Kc1 Kb3 2.Ra1 Rd1#\n1.Tb1-d1 Ka3-a2 2.Td1-d2 Td4-c4 #";
+    check(
+        TWO_LINES,
+        &[
+            ("", "", Cooked),
+            ("", both, Sound),
+            ("", "1.Rc1 Rb3 2.Ta1 Td1# 1.Td1 Ra2 2.Td2 Tc4#", Sound),
+            ("", "1...Rd1 2.Ra1#\n1.Kc1 Kb3 2.Ra1 Rd1#", Cooked),
+            ("", &format!("{both} {{cook}}"), Cooked),
+            ("", &format!("{both}\n1.Ra1+ Kb4 2.Ra2 Rc4#?"), Sound),
+            ("", "1.Kc1 Kb3 2.Ra1 Rd2#", IntentionFails),
+            ("2.1...", "", Sound),
+            ("3", both, IntentionFails),
+            ("1.2.1.1", "", Unclear),
+        ],
+    );
+    check(
+        DUAL,
+        &[
+            ("", "1.Kb4 Ka7 2.Ka5 Qa4#", Cooked),
+            ("", "1.Kb4 Ka7/Kb7 2.Ka5 Qa4#", Cooked),
+            ("", "1.Kb4 Ka7 2.Ka5 Qa4#\n1.Kb4 Kb7 2.Ka5 Qa4#", Unclear),
+            ("1.2.1.1", "1.Kb4 Ka7 2.Ka5 Qa4#\n1...Kb7 2.Ka5 Qa4#", Sound),
+            ("2.1.1.1", "", Unclear),
+        ],
+    );
+}
+
+#[test]
+fn an_abridged_series_is_matched_by_its_move_numbers() {
+    let series = "White Kd2 Black Ka1 Sb2 Pd4 Stipulation ser-x4";
+    check(series, &[("", "1.Ke2 ... 4.Kxd4", Sound), ("", "1.Ke2 ... 3.Kxd4", Unclear)]);
+}
+
+#[test]
+fn a_last_promotion_is_a_note_unless_asked() {
+    let judgement = judge(PROMOTION, "", "1.Sa7 ba 2.Ka4 a8/R#");
+    assert_eq!(judgement.verdict, Sound);
+    assert_eq!(judgement.notes, ["there is a choice of promotion on the last move"]);
+    let strict = Strictness { promotion_choice_is_fault: true, ..Strictness::default() };
+    assert_eq!(judge_by(PROMOTION, &Intention::default(), strict).verdict, Cooked);
+}
+
+#[test]
+fn every_twin_and_both_halves_must_be_sound() {
+    let twin = judge(&format!("{ONE_KEY} Twin Remove a1"), "", "1.Ra6!");
+    assert_eq!((twin.verdict, twin.message.as_str()), (NoSolution, "twin b: no solution"));
+    assert_eq!(judge(&format!("{ONE_KEY} Option Duplex"), "", "").verdict, NoSolution);
+    check(
+        &format!("{ONE_KEY} Twin Mirror a1<-->h1"),
+        &[
+            ("", "a) 1.Ra6!\nb) 1.Rh6!", Sound),
+            ("", "1.Ra6!\n1.Rh6!", Sound),
+            ("", "a) 1.Ra6!\nb) 1.Rh5!", IntentionFails),
+            ("", "a) 1.Rh6!\nb) 1.Ra6!", Unclear),
+            ("2", "", Unclear),
+        ],
+    );
+}
+
+#[test]
+fn a_record_labelled_unsound_needs_more_than_its_text() {
+    let text = "1.Kc1 Kb3 2.Ra1 Rd1#\n1.Rd1 Ka2 2.Rd2 Rc4#";
+    for (count, expected) in [("", Unclear), ("2", Sound)] {
+        let labelled = Intention { labelled_unsound: true, ..intention(count, text) };
+        assert_eq!(judge_by(TWO_LINES, &labelled, Strictness::default()).verdict, expected);
+    }
+}
+
+#[test]
+fn an_unfinished_search_is_never_sound_and_a_flood_is_cut_short() {
+    let claim = claim(ONE_KEY, &intention("", "1.Ra5!")).unwrap();
+    let untouched: Vec<_> = claim.tasks().map(|task| Ledger::new(task).unwrap()).collect();
+    assert_eq!(claim.judge(&untouched, Strictness::default()).verdict, Incomplete);
+
+    let capped = Strictness { most_solutions: 3, ..Strictness::default() };
+    let flood = judge_by("White Ka1 Qd4 Black Kh7 Stipulation ~1", &Intention::default(), capped);
+    assert_eq!(
+        (flood.verdict, flood.twins[0].complete, flood.twins[0].solutions.len()),
+        (Cooked, false, 3)
+    );
+}
+
+#[test]
+fn rights_are_named_and_a_retro_key_is_not_guessed() {
+    let castling = judge("White Ke1 Rh1 Black Ka8 Stipulation 001", "", "1.O-O!");
+    assert_eq!(castling.notes, ["assumes that White may still castle"]);
+    let pieces = "White Ka1 Pc5 Black Kh8 Pd5 Stipulation x1";
+    let refusal = claim(pieces, &intention("", "1.cxd6 e.p.!")).unwrap_err();
+    assert_eq!(refusal.grounds, Grounds::NotVerifiable);
+    let allowed = judge(&format!("{pieces} Option EnPassant d6"), "", "1.cxd6 e.p.!");
+    assert_eq!(allowed.verdict, Sound);
+    assert_eq!(allowed.notes, ["assumes that d7-d5 was just played, allowing en passant"]);
+}
+
+#[test]
+fn no_text_causes_a_panic_or_makes_a_second_key_sound() {
+    let pieces = [
+        "1.", "2.", "1...", "499.", "…", "Qg2", "Rg1", "!", "?", "(", ")", "{", "}", "/", "\n",
+        " ", "b)", "cook", "but", "Кр", "e8/Q", "~", "0-0", "+",
+    ];
+    let mut dice = fastrand::Rng::with_seed(5);
+    for _ in 0..3000 {
+        let text: String = (0..dice.usize(..30)).filter_map(|_| dice.choice(pieces)).collect();
+        assert_ne!(judge(TWO_KEYS, "", &text).verdict, Sound, "{text:?}");
+        assert_ne!(judge(DUAL, "", &text).verdict, Sound, "{text:?}");
+    }
+}

@@ -1,0 +1,73 @@
+use super::{Completion, Printer, Settings};
+use crate::Refusal;
+use crate::testing::read;
+
+impl Printer for String {
+    fn print(&mut self, text: &str) {
+        self.push_str(text);
+    }
+
+    fn refuse(&mut self, refusal: &Refusal) {
+        self.push_str(&format!("refused: {refusal}\n"));
+    }
+}
+
+fn list(text: &str, settings: &Settings) -> (String, Completion) {
+    let mut listing = String::new();
+    let completions = read(text).into_iter().map(|it| it.solve(settings, &mut listing));
+    let worst = completions.max().unwrap();
+    (listing, worst)
+}
+
+fn repeatable(threads: usize) -> Settings {
+    Settings { threads, repeatable: true, memory: 16 << 20, ..Settings::default() }
+}
+
+/// The expected lines are those that Popeye 4.104 prints, in Galley's order.
+#[test]
+fn the_layout_is_popeyes() {
+    let (listing, completion) = list(include_str!("layout.inp"), &repeatable(1));
+    assert_eq!((listing.as_str(), completion), (include_str!("layout.out"), Completion::Finished));
+}
+
+#[test]
+fn threads_do_not_change_the_listing() {
+    for commands in [
+        "White Kb3 Rh2 Sc2 Pg2 Black Kb5 Pa5h6 Stipulation #6 Option Variations",
+        "White Kb6 Rb4 Pf4 Black Kc8 Pe6 Stipulation #4 Option Variations Try SetPlay",
+        "White Kb3 Rh2 Black Kb6 Sa5 Pg3 Stipulation h#3.5",
+    ] {
+        let text = format!("Begin Pieces {commands} End");
+        assert_eq!(list(&text, &repeatable(3)), list(&text, &repeatable(1)), "{commands}");
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_short_does_not_say_finished() {
+    let cases = [
+        ("Stipulation h#3 Option MaxSolutions 2", Completion::Partial, "Partial solution", 2),
+        ("Stipulation h#9 Option StopOnShort", Completion::Partial, "Partial solution", 1),
+        (
+            "Stipulation #30 Option MaxTime 0 HalfDuplex Pieces Black Sh5",
+            Completion::Interrupted,
+            "solving interrupted.",
+            0,
+        ),
+        (
+            "Stipulation h#1 Twin Move h1 a1 Stipulation #1",
+            Completion::Refused,
+            "problem ignored.",
+            1,
+        ),
+    ];
+    for (commands, expected, closing, solutions) in cases {
+        let text = format!("Begin Option NoBoard Pieces White Kb6 Rh1 Black Ka8 {commands} End");
+        let (listing, completion) = list(&text, &repeatable(1));
+        assert_eq!(
+            (completion, listing.matches(" 1.").count()),
+            (expected, solutions),
+            "{listing}"
+        );
+        assert!(listing.trim_end().ends_with(closing), "{listing}");
+    }
+}
