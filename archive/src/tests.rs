@@ -20,7 +20,10 @@ fn entries(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
 #[test]
 fn a_bad_record_names_its_line_and_costs_no_other() {
     let stipulated = |text: &str| GOOD.replace("'#2'", text);
-    let cases: [(String, Grounds, u64, &str); 15] = [
+    let cases: [(String, Grounds, u64, &str); 18] = [
+        (format!("{GOOD}twins:\nb: Remove a1\n"), Invalid, 7, "should be indented"),
+        (format!("{GOOD}solution:\n  a: 1.Ra5!\n"), Invalid, 7, "should be text"),
+        (format!("{GOOD}keywords: Miniature, Duplex\n"), Invalid, 1, "`Duplex`"),
         (format!("{GOOD}source: \"a\" b\n"), Invalid, 6, "broken YAML"),
         (format!("{GOOD}stipulation: h#2\n"), Invalid, 6, "appears twice"),
         (stipulated("#2"), Invalid, 5, "needs quotes"),

@@ -42,6 +42,10 @@ pub(crate) struct Desk {
     pub(crate) endings: watch::Receiver<u64>,
 }
 
+pub(crate) fn wall_clock() -> Time {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
 fn closed<E>(_: E) -> Status {
     Status::unavailable("the coordinator is stopping")
 }
@@ -100,7 +104,7 @@ fn serve(
     ended: &watch::Sender<u64>,
 ) -> Result<(), StoreError> {
     // The wall clock is read once, so that setting it cannot expire a lease.
-    let (epoch, started) = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(), Instant::now());
+    let (epoch, started) = (wall_clock(), Instant::now());
     let mut waiters = VecDeque::new();
     let (mut is_busy, mut is_open) = (true, true);
     while is_open {

@@ -150,7 +150,7 @@ impl Session {
         Ok(())
     }
 
-    /// Renews the leases and pauses the cancelled units. Returns only with a final error.
+    /// Renews the leases and pauses the units that are recalled. Returns only with a final error.
     pub(crate) async fn keep_alive(&self) -> Result<()> {
         loop {
             tokio::time::sleep(Duration::from_micros(self.heartbeat_micros.load(Relaxed))).await;
@@ -158,9 +158,9 @@ impl Session {
                 let attempts = self.attempts().keys().copied().collect();
                 client.heartbeat(v1::HeartbeatRequest { session: self.id, attempts }).await
             };
-            let cancelled = self.call(beat).await?.cancelled;
+            let recalled = self.call(beat).await?.recalled;
             let attempts = self.attempts();
-            cancelled
+            recalled
                 .iter()
                 .filter_map(|it| attempts.get(it))
                 .for_each(|it| it.store(true, Relaxed));

@@ -54,6 +54,7 @@ fn run_items(unit: &Unit, memory: &Memory, pause: &AtomicBool, report: impl Fn(I
     let budget = Budget::default().until(pause);
     let whole = budget.for_time(Duration::from_micros(unit.budget_micros));
     let mut bytes = 0;
+    tracing::debug!("unit begun");
     for item in &unit.items {
         let started = Instant::now();
         let budget = budget.for_time(Duration::from_micros(unit.item_budget_micros));
@@ -74,7 +75,6 @@ fn run_items(unit: &Unit, memory: &Memory, pause: &AtomicBool, report: impl Fn(I
             break;
         }
     }
-    tracing::debug!("unit run");
 }
 
 fn run_item(item: &Item, memory: &Memory, budget: Budget) -> Result<Vec<u8>, String> {

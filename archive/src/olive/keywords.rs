@@ -2,7 +2,7 @@
 
 use galley_engine::{Refusal, quoted};
 
-const UNSOUND: [&str; 3] = ["Cooked", "Unsound", "Shortmate"];
+const UNSOUND: [&str; 4] = ["Cooked", "Unsound", "Shortmate", "No solution"];
 
 const RETRO: [&str; 7] =
     ["Retro", "Retractor", "Cantcastler", "pRA", "RS", "A posteriori", "Last move?"];
@@ -10,7 +10,11 @@ const RETRO: [&str; 7] =
 const OWN_RULES: [&str; 2] = ["Joke problem", "Conditional problem"];
 
 /// These mark rules that the record's other fields may not declare.
-const FAIRY: [&str; 6] = [
+const FAIRY: [&str; 10] = [
+    "Circe",
+    "Anticirce",
+    "Madrasi",
+    "Andernach",
     "Fairy",
     "Fairy board",
     "Vertical cylinder",
@@ -26,6 +30,10 @@ impl Keywords<'_> {
     fn find(&self, among: &[&str]) -> Option<String> {
         let is_among = |keyword: &&&str| among.iter().any(|it| it.eq_ignore_ascii_case(keyword));
         self.0.iter().find(is_among).map(|keyword| quoted(keyword))
+    }
+
+    pub(super) fn say_duplex(&self) -> bool {
+        self.find(&["Duplex"]).is_some()
     }
 
     pub(super) fn say_unsound(&self) -> bool {

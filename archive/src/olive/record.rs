@@ -70,7 +70,13 @@ impl<'a> Record<'a> {
     }
 
     fn claim(&self) -> Result<Claim, Refusal> {
-        let keywords = Keywords(self.texts("keywords"));
+        let keywords = Keywords(
+            self.texts("keywords")
+                .into_iter()
+                .flat_map(|it| it.split(','))
+                .map(str::trim)
+                .collect(),
+        );
         keywords.check_verifiable()?;
         self.check_field_names()?;
         let mut builder = ProblemBuilder::default();
@@ -82,11 +88,16 @@ impl<'a> Record<'a> {
         self.position(&mut builder)?;
         self.twins(&mut builder)?;
         keywords.check_orthodox()?;
+        if keywords.say_duplex() && !self.texts("options").join(" ").to_lowercase().contains("dup")
+        {
+            return Err(Refusal::invalid("the keywords say `Duplex`, but the options do not"));
+        }
 
         let mut intention = Intention::default();
         intention.count =
             Some(self.text("intended-solutions")?.into()).filter(|it: &String| !it.is_empty());
-        intention.text = self.texts("solution").join("\n");
+        let rows = self.items("solution").iter().map(|row| row.text("the solution"));
+        intention.text = rows.collect::<Result<Vec<_>, _>>()?.join("\n");
         intention.labelled_unsound = keywords.say_unsound();
         Claim::new(&builder.build()?, &intention)
     }
@@ -95,6 +106,11 @@ impl<'a> Record<'a> {
     fn check_field_names(&self) -> Result<(), Refusal> {
         for (name, node) in self.unknown_fields().filter(|(_, node)| !node.is_empty()) {
             let lower = name.to_lowercase();
+            if lower.len() == 1 || ["white", "black", "neutral"].contains(&lower.as_str()) {
+                let cause =
+                    format!("{} should be indented, under `twins` or `algebraic`", quoted(name));
+                return Err(Refusal::invalid(cause).on_line(node.line));
+            }
             let meant = match lower.as_str() {
                 "condition" | "conditions" | "fairy" => Some("options"),
                 _ => DECISIVE.into_iter().find(|it| strsim::damerau_levenshtein(it, &lower) <= 2),

@@ -1,16 +1,13 @@
-use std::io::{self, Seek};
+use std::io::Seek;
 
 use galley_proto::v1::cluster_server::Cluster;
 use galley_proto::{CHUNK, v1};
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
-use tonic::{Request, Response, Status, Streaming};
+use tonic::{Request, Response, Streaming};
 
+use super::space::{self, Sparing, refusal};
 use super::{Reply, Service, Stream, stream, stream_of};
-
-/// Trying again would not help, so this is none of the codes that clients retry.
-fn failed(error: io::Error) -> Status {
-    Status::failed_precondition(error.to_string())
-}
+use crate::scheduler::Scheduler;
 
 /// Exports pass through a nameless file beside the store, so that a slow client never holds up
 /// the scheduler.
@@ -24,14 +21,17 @@ impl Cluster for Service {
     }
 
     async fn backup(&self, _: Request<v1::BackupRequest>) -> Reply<Self::BackupStream> {
-        let mut file = tempfile::tempfile_in(&self.settings.state).map_err(failed)?;
-        let export =
-            self.desk.call(move |it, _| it.export(&mut file).and(file.rewind()).map(|()| file));
-        let mut file = tokio::fs::File::from_std(export.await?.map_err(failed)?);
+        let state = &self.settings.state;
+        let mut file = Sparing(tempfile::tempfile_in(state).map_err(refusal)?, state.clone());
+        let export = move |scheduler: &mut Scheduler, _| {
+            scheduler.export(&mut file)?;
+            file.0.rewind().map(|()| file.0)
+        };
+        let mut file = tokio::fs::File::from_std(self.desk.call(export).await?.map_err(refusal)?);
         stream(|outlet| async move {
             loop {
                 let mut data = Vec::with_capacity(CHUNK);
-                if file.read_buf(&mut data).await.map_err(failed)? == 0 {
+                if file.read_buf(&mut data).await.map_err(refusal)? == 0 {
                     return Ok(());
                 }
                 outlet.send(v1::Chunk { data }).await?;
@@ -40,14 +40,15 @@ impl Cluster for Service {
     }
 
     async fn restore(&self, request: Request<Streaming<v1::Chunk>>) -> Reply<v1::RestoreResponse> {
-        let file = tempfile::tempfile_in(&self.settings.state).map_err(failed)?;
+        let file = tempfile::tempfile_in(&self.settings.state).map_err(refusal)?;
         let (mut file, mut chunks) = (tokio::fs::File::from_std(file), request.into_inner());
         while let Some(chunk) = chunks.message().await? {
-            file.write_all(&chunk.data).await.map_err(failed)?;
+            space::check(&self.settings.state).map_err(refusal)?;
+            file.write_all(&chunk.data).await.map_err(refusal)?;
         }
-        file.flush().await.and(file.rewind().await).map_err(failed)?;
+        file.flush().await.and(file.rewind().await).map_err(refusal)?;
         let file = file.into_std().await;
-        let jobs = self.desk.ask(move |it, _| it.restore(file)).await?.map_err(failed)?;
+        let jobs = self.desk.ask(move |it, _| it.restore(file)).await?.map_err(refusal)?;
         Ok(Response::new(v1::RestoreResponse { jobs }))
     }
 }

@@ -3,6 +3,7 @@
 mod access;
 mod cluster;
 mod jobs;
+mod space;
 mod upload;
 mod work;
 

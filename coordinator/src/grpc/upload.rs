@@ -13,11 +13,9 @@ use galley_proto::v1::{self, SubmitRequest};
 use tokio::runtime::Handle;
 use tonic::{Request, Status, Streaming};
 
-use super::Service;
+use super::{Service, space};
 use crate::store::{JobRecord, JobSettings};
 
-/// Below this, running jobs need the space that is left.
-const FREE_SPACE_FLOOR: ByteSize = ByteSize::mib(64);
 const ENTRIES_AT_ONCE: usize = 2000;
 const LONGEST_NAME: usize = 1024;
 
@@ -37,7 +35,7 @@ impl Service {
         // On its own thread it also runs to its end, and so tidies up, if the client hangs up.
         let upload = tokio::task::spawn_blocking(move || {
             let (runtime, desk) = (Handle::current(), &service.desk);
-            service.check_free_space()?;
+            space::check(&service.settings.state).map_err(space::refusal)?;
             let id = runtime.block_on(desk.call(|it, now| it.create_job(settings, now)))?;
             let room = service.settings.largest_upload;
             let files = Files { parts, room, limit: room, chunk: Bytes::new(), stop: None };
@@ -53,20 +51,9 @@ impl Service {
             .map_err(|error| Status::aborted(format!("reading the upload failed: {error}")))?
     }
 
-    fn check_free_space(&self) -> Result<(), Status> {
-        match fs4::available_space(&self.settings.state) {
-            Ok(free) if free < FREE_SPACE_FLOOR.as_u64() => {
-                Err(Status::resource_exhausted(format!(
-                    "the store's disk has less than {FREE_SPACE_FLOOR} free, so it takes no new job"
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn read_files(&self, id: u64, mut files: Files) -> Result<(), Status> {
         let store = |entries: Vec<Entry>| {
-            self.check_free_space()?;
+            space::check(&self.settings.state).map_err(space::refusal)?;
             Handle::current().block_on(self.desk.ask(move |it, _| it.add_entries(id, &entries)))
         };
         let (mut entries, mut stored) = (vec![], Ok(()));

@@ -61,8 +61,8 @@ impl Work for Service {
         request: Request<v1::HeartbeatRequest>,
     ) -> Reply<v1::HeartbeatResponse> {
         let v1::HeartbeatRequest { session, attempts } = request.into_inner();
-        let cancelled = self.desk.ask(move |it, now| it.heartbeat(session, &attempts, now)).await?;
-        Ok(Response::new(v1::HeartbeatResponse { cancelled }))
+        let recalled = self.desk.ask(move |it, now| it.heartbeat(session, &attempts, now)).await?;
+        Ok(Response::new(v1::HeartbeatResponse { recalled }))
     }
 
     async fn leave(&self, request: Request<v1::LeaveRequest>) -> Reply<v1::LeaveResponse> {

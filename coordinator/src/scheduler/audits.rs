@@ -16,21 +16,30 @@ use crate::store::{AuditRecord, Shelf};
 /// A job, and the audit's number in it.
 type AuditId = (u64, u64);
 
-/// After this many runs that settle nothing, an audit is given up.
-const MOST_RUNS: u32 = 4;
+/// After this many runs that settle nothing, the result is not believed.
+const MOST_RUNS: u32 = 8;
 
 pub(super) struct PendingAudit {
     pub(super) record: AuditRecord,
     audit: Audit,
     is_running: bool,
     runs: u32,
+    /// The workers that have run it without settling anything. Others are asked first.
+    tried: BTreeSet<String>,
     /// Since when no worker has been there who could run it.
     unattended_since: Option<Time>,
 }
 
 impl PendingAudit {
     fn new(record: AuditRecord, audit: Audit) -> PendingAudit {
-        PendingAudit { record, audit, is_running: false, runs: 0, unattended_since: None }
+        PendingAudit {
+            record,
+            audit,
+            is_running: false,
+            runs: 0,
+            tried: BTreeSet::new(),
+            unattended_since: None,
+        }
     }
 
     fn parties(&self) -> BTreeSet<String> {
@@ -89,23 +98,29 @@ impl Scheduler {
     }
 
     pub(super) fn offer_audit(&mut self, worker: &str) -> Option<Offer> {
-        let (&(job, number), pending) = self.audits.iter_mut().find(|(_, pending)| {
-            let AuditRecord { author, dissenter, .. } = &pending.record;
-            !pending.is_running && author != worker && dissenter.as_deref() != Some(worker)
+        let mut free = self.audits.iter().filter(|(_, pending)| !pending.is_running);
+        let (&(job, number), _) = free.find(|(_, pending)| {
+            let parties = pending.parties();
+            let has_alternative = || self.has_worker_besides(&(&parties | &pending.tried));
+            !(parties.contains(worker) || pending.tried.contains(worker) && has_alternative())
         })?;
+        let pending = self.audits.get_mut(&(job, number))?;
         (pending.is_running, pending.runs) = (true, pending.runs + 1);
+        pending.tried.insert(worker.into());
         let (audit, entry) = (&pending.audit, pending.record.entry);
         let items =
             audit.slices().iter().map(|slice| item(entry, 0, audit.task(), slice)).collect();
         // The first run may have had a warm table, and a faster machine.
-        let budget = pending.record.time * 20 + Duration::from_secs(5);
+        let budget = (pending.record.time * 20 + Duration::from_secs(5)) * pending.runs;
         Some(Offer { job, work: Work::Audit(number), items, item_budget: budget, budget })
     }
 
     pub(super) fn release_audit(&mut self, id: AuditId) {
         self.audits.entry(id).and_modify(|pending| pending.is_running = false);
         if self.audits.get(&id).is_some_and(|pending| pending.runs >= MOST_RUNS) {
-            self.give_up_audit(id);
+            let Some(record) = self.forget_audit(id) else { return };
+            let cause = format!("no worker could confirm a result of {}", record.author);
+            self.impeach(id.0, &record, &cause);
         }
     }
 
@@ -159,15 +174,22 @@ impl Scheduler {
         hopeless.into_iter().for_each(|id| self.give_up_audit(id));
     }
 
+    /// For a job that is cancelled or deleted, and so cannot wait for workers.
+    pub(super) fn give_up_audits(&mut self, job: u64) {
+        let ids: Vec<_> =
+            self.audits.range((job, 0)..=(job, u64::MAX)).map(|(&id, _)| id).collect();
+        ids.into_iter().for_each(|id| self.give_up_audit(id));
+    }
+
     /// A result that is in dispute must not stand.
     fn give_up_audit(&mut self, id: AuditId) {
         self.counters.audits_dropped += 1;
-        if let Some(AuditRecord { entry, author, dissenter: Some(dissenter), .. }) =
-            self.forget_audit(id)
+        if let Some(record) = self.forget_audit(id)
+            && let AuditRecord { author, dissenter: Some(dissenter), .. } = &record
         {
             let cause =
                 format!("{author} and {dissenter} disagree, and no third worker settled it");
-            self.impeach(id.0, entry, &cause);
+            self.impeach(id.0, &record, &cause);
         }
     }
 

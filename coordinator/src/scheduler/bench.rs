@@ -91,7 +91,7 @@ impl Bench {
     pub(super) fn new(audit: f64) -> Bench {
         let (disk, policy) = (MemoryDisk::default(), Policy { lease: LEASE, audit });
         Bench {
-            scheduler: Scheduler::new(Store::new(disk.clone()), policy, 0),
+            scheduler: Scheduler::new(Store::new(disk.clone()), policy, 0, Time::ZERO),
             disk,
             now: Time::ZERO,
             policy,
@@ -101,7 +101,7 @@ impl Bench {
     /// Loses all that was not committed.
     pub(super) fn crash(&mut self) {
         let seed = self.scheduler.dice.u64(..);
-        self.scheduler = Scheduler::new(Store::new(self.disk.clone()), self.policy, seed);
+        self.scheduler = Scheduler::new(Store::new(self.disk.clone()), self.policy, seed, self.now);
     }
 
     pub(super) fn submit(&mut self, text: &str, settings: JobSettings) -> u64 {

@@ -48,8 +48,12 @@ pub(super) struct Offer {
 }
 
 pub(crate) fn item(entry: u64, part: usize, task: &str, slice: &Slice) -> Item {
-    let slice = Some(SliceRef { entry, part: part as u32, slice: slice.to_bytes() });
-    Item { slice, task: task.into() }
+    let (part, slice, task_digest) = (part as u32, slice.to_bytes(), task_digest(task));
+    Item { slice: Some(SliceRef { entry, part, slice, task_digest }), task: task.into() }
+}
+
+pub(super) fn task_digest(task: &str) -> Vec<u8> {
+    blake3::hash(task.as_bytes()).as_bytes()[..16].into()
 }
 
 impl Scheduler {
@@ -59,7 +63,7 @@ impl Scheduler {
             return Ok(None);
         }
         let worker = worker.name.clone();
-        let offer = self.offer_audit(&worker).or_else(|| self.offer_search(&worker));
+        let offer = self.offer_audit(&worker).or_else(|| self.offer_search(&worker, now));
         Ok(offer.map(|offer| self.grant(offer, session, &worker, now)))
     }
 
@@ -96,7 +100,7 @@ impl Scheduler {
         }
     }
 
-    fn offer_search(&mut self, worker: &str) -> Option<Offer> {
+    fn offer_search(&mut self, worker: &str, now: Time) -> Option<Offer> {
         let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         let mut line: Vec<_> =
             running.map(|job| (job.served, job.record.id, job.record.settings.priority)).collect();
@@ -106,7 +110,7 @@ impl Scheduler {
         for (place, &(served, id, priority)) in line.iter().enumerate() {
             let share = (self.threads * priority as usize).div_ceil(priorities);
             let hands = idle.max(share.saturating_sub(self.jobs[&id].units_running));
-            if let Some(offer) = self.offer_from(id, worker, hands) {
+            if let Some(offer) = self.offer_from(id, worker, hands, now) {
                 // Those who had nothing to give cannot save up their turns.
                 for (_, skipped, _) in &line[..place] {
                     self.jobs.entry(*skipped).and_modify(|job| job.served = served);
@@ -118,14 +122,15 @@ impl Scheduler {
     }
 
     /// A unit from one job, which could keep `hands` more threads busy.
-    fn offer_from(&mut self, id: u64, worker: &str, hands: usize) -> Option<Offer> {
+    fn offer_from(&mut self, id: u64, worker: &str, hands: usize, now: Time) -> Option<Offer> {
         let has_company = self.threads > 1;
         let job = self.jobs.get_mut(&id)?;
-        let &(rank, first) = job.queue.first()?;
+        let &(rank, first) =
+            job.queue.first().filter(|(rank, _)| *rank == 0 || now >= job.held_until)?;
         // One slice to spare lets the next idle thread start without waiting for a pause.
         let wanted = (hands + usize::from(has_company)).div_ceil(job.queue.len());
-        if rank > 0 && wanted > 1 {
-            job.searches.get_mut(&first)?.spread(wanted, &job.record.settings);
+        if rank > 0 && job.searches.get_mut(&first)?.spread(wanted, &job.record.settings) {
+            job.note_progress(first);
         }
 
         let (pieces, is_bundle) = self.choose(id, worker);
@@ -182,8 +187,14 @@ impl Scheduler {
         (bundle, true)
     }
 
-    /// Whether a lease's result could still be of use.
-    pub(super) fn matters(&self, lease: &Lease) -> bool {
+    /// Whether a unit should pause now: its result is of no use, or it is a straggler whose work
+    /// idle threads could share.
+    pub(super) fn is_recalled(&self, lease: &Lease) -> bool {
+        let is_search = matches!(lease.work, Work::Search { .. });
+        !self.matters(lease) || is_search && self.threads > self.leases.len() && !self.has_work()
+    }
+
+    fn matters(&self, lease: &Lease) -> bool {
         let Some(job) = self.jobs.get(&lease.job) else { return false };
         match &lease.work {
             Work::Audit(number) => self.audits.contains_key(&(lease.job, *number)),

@@ -6,6 +6,7 @@ use galley_archive::{Entry, ReportLine};
 use galley_engine::Mark;
 use tracing::Span;
 
+use super::Time;
 use super::search::Search;
 use crate::store::{JobRecord, LineRecord, Shelf, Store};
 
@@ -27,6 +28,8 @@ pub(super) struct Job {
     /// Seconds of search so far, over its priority. The least served job is served next.
     pub(super) served: f64,
     pub(super) units_running: usize,
+    /// After a restart, begun searches wait this long for the units that were running.
+    pub(super) held_until: Time,
     pub(super) span: Span,
     is_changed: bool,
     changed_searches: BTreeSet<u64>,
@@ -44,6 +47,7 @@ impl Job {
             next_entry: Some(0),
             served,
             units_running: 0,
+            held_until: Time::ZERO,
             is_changed: true,
             changed_searches: BTreeSet::new(),
         }
@@ -107,7 +111,7 @@ impl Job {
         }
     }
 
-    /// To be called after a result: the search is saved with the next commit.
+    /// To be called when ledgers have changed: the search is saved with the next commit.
     pub(super) fn note_progress(&mut self, number: u64) {
         self.changed_searches.insert(number);
         self.searches.entry(number).and_modify(|search| search.is_own = true);

@@ -95,6 +95,7 @@ impl Scheduler {
     }
 
     pub(crate) fn cancel_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
+        self.give_up_audits(id);
         if let Some(job) = self.jobs.get_mut(&id).filter(|job| job.record.phase != Phase::Deleting)
         {
             job.edit().is_cancelled = true;
@@ -107,11 +108,11 @@ impl Scheduler {
 
     /// The job is gone at once, and its keys over the next ticks. Its progress is published.
     pub(crate) fn delete_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
+        self.give_up_audits(id);
         let mut record = self.revive(id)?.record.clone();
         self.jobs.remove(&id).into_iter().for_each(|mut job| job.save(&mut self.store));
         let request = request_key(&record.settings).filter(|key| self.store.get(key) == Some(id));
         request.into_iter().for_each(|key| self.store.remove(key));
-        self.audits.retain(|(job, _), _| *job != id);
         record.phase = Phase::Deleting;
         self.jobs.insert(id, Job::new(record.clone(), 0.0));
         Ok(record)

@@ -1,7 +1,7 @@
 //! The books of all jobs: a plain state machine that is handed the time and stages its writes.
 //!
 //! A unit runs at least once, and its result is recorded once. Leases live only in memory: after
-//! a restart, whatever has no stored result is simply handed out again.
+//! a restart, running units are recalled, and whatever then has no result is handed out again.
 
 mod audits;
 #[cfg(test)]
@@ -89,7 +89,7 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     /// Carries on from whatever the store holds. The seed must differ from start to start.
-    pub(crate) fn new(store: Store, policy: Policy, seed: u64) -> Scheduler {
+    pub(crate) fn new(store: Store, policy: Policy, seed: u64, now: Time) -> Scheduler {
         let mut scheduler = Scheduler {
             store,
             counters: Counters::default(),
@@ -104,6 +104,7 @@ impl Scheduler {
             next_sweep: Time::ZERO,
         };
         scheduler.load();
+        scheduler.jobs.values_mut().for_each(|job| job.held_until = now + policy.lease / 3);
         scheduler
     }
 

@@ -7,7 +7,7 @@ use galley_engine::{Progress, Slice};
 use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{FinishRequest, ItemResult};
 
-use super::dispatch::{Lease, Work};
+use super::dispatch::{Lease, Work, task_digest};
 use super::search::Mishap;
 use super::{Denial, Scheduler, Time};
 
@@ -86,6 +86,9 @@ impl Scheduler {
         let (entry, part, slice) =
             (named.entry, named.part as usize, Slice::from_bytes(&named.slice).ok()?);
         let ledger = self.jobs.get(&id)?.searches.get(&entry)?.ledgers.get(part)?;
+        if named.task_digest != task_digest(ledger.task()) {
+            return None;
+        }
         let progress = match result.outcome.filter(|_| ledger.is_open(&slice))? {
             Outcome::Failure(cause) => Err(cause.chars().take(200).collect()),
             Outcome::Progress(bytes) => Progress::from_bytes(&bytes)

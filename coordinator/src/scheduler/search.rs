@@ -181,17 +181,15 @@ impl Search {
     }
 
     /// Divides free slices, level by level, until there are `wanted` or none can be divided.
-    pub(super) fn spread(&mut self, wanted: usize, settings: &JobSettings) {
-        loop {
-            let free: Vec<_> =
-                self.free(settings).take(wanted).map(|(part, it)| (part, it.clone())).collect();
+    /// Tells whether any was.
+    pub(super) fn spread(&mut self, wanted: usize, settings: &JobSettings) -> bool {
+        let mut round = || {
+            let free = self.free(settings).take(wanted).map(|(part, it)| (part, it.clone()));
+            let free: Vec<_> = free.collect();
             let missing = wanted - free.len();
-            if free.iter().filter(|(part, slice)| self.divide(*part, slice)).take(missing).count()
-                == 0
-            {
-                return;
-            }
-        }
+            free.iter().filter(|(part, slice)| self.divide(*part, slice)).take(missing).count() > 0
+        };
+        std::iter::repeat_with(&mut round).take_while(|&has_divided| has_divided).count() > 0
     }
 
     /// The pieces of a slice inherit its blame, so that dividing cannot hide a poisonous one.

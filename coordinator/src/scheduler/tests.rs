@@ -218,6 +218,78 @@ fn a_dispute_without_a_third_worker_leaves_no_verdict() {
 }
 
 #[test]
+fn a_result_counts_only_for_the_task_that_it_came_from() {
+    let (mut old, mut new) = (Bench::new(0.0), Bench::new(0.0));
+    let jobs = [(&mut old, "Rg2"), (&mut new, "Rh1")].map(|(bench, rook)| {
+        bench.join([1]);
+        bench.submit(
+            &format!("Begin Pieces White Kb6 {rook} Black Ka8 Stipulation #1 End"),
+            settings(),
+        )
+    });
+    let foreign = run(&old.lease(1).unwrap(), 1, Wrongly);
+    assert_eq!([foreign.job; 2], jobs);
+    new.finish(foreign);
+    assert!(!new.has_ended(jobs[1]));
+}
+
+#[test]
+fn a_straggler_is_recalled_when_others_are_idle() {
+    let mut bench = Bench::new(0.0);
+    bench.join([1]);
+    bench.submit(DEEP, settings());
+    let attempts = [bench.lease(1).unwrap().attempt];
+    bench.join([2]);
+    assert_eq!(bench.scheduler.heartbeat(1, &attempts, bench.now), Ok(attempts.into()));
+}
+
+#[test]
+fn a_unit_that_spans_a_restart_is_not_done_twice() {
+    let mut bench = Bench::new(0.0);
+    bench.join([1]);
+    bench.submit(DEEP, settings());
+    let first = bench.lease(1).unwrap();
+    bench.finish(run(&first, 1, Briefly));
+    let running = bench.lease(1).unwrap();
+    bench.crash();
+    bench.settle();
+    bench.join([1, 2]);
+    assert_eq!(bench.lease(2), None);
+    assert_eq!(
+        bench.scheduler.heartbeat(1, &[running.attempt], bench.now),
+        Ok(vec![running.attempt])
+    );
+    bench.finish(run(&running, 1, Briefly));
+    assert_eq!((bench.scheduler.counters.results, bench.scheduler.counters.stale_results), (1, 0));
+}
+
+#[test]
+fn cancelling_does_not_wait_for_audits_and_spares_no_disputed_result() {
+    let mut bench = Bench::new(1.0);
+    bench.join([1, 2]);
+    let problem = "Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End";
+    let disputed = bench.submit(problem, settings());
+    bench.work(&[(1, Wrongly), (2, ToTheEnd)]);
+    let reusing = bench.submit(problem, settings());
+    bench.scheduler.cancel_job(disputed).unwrap();
+    bench.settle();
+    assert_eq!(bench.report(disputed)[0].verdict, Verdict::Incomplete);
+    assert!(!bench.has_ended(reusing));
+}
+
+#[test]
+fn an_unfinished_audit_disputes_what_it_has_already_refuted() {
+    let mut bench = Bench::new(1.0);
+    bench.join([1, 2, 3]);
+    bench.submit("Begin Pieces White Kb6 Pc7 Black Ka8 Stipulation #30 End", settings());
+    for (session, conduct) in [(1, Wrongly), (2, Briefly), (3, Briefly)] {
+        let unit = bench.lease(session).unwrap();
+        bench.finish(run(&unit, session, conduct));
+    }
+    assert!(bench.scheduler.distrusted.contains("w1"));
+}
+
+#[test]
 fn a_repeated_submission_makes_one_job_and_a_broken_one_none() {
     let mut bench = Bench::new(0.0);
     let request = || JobSettings { request_id: "same".into(), ..settings() };

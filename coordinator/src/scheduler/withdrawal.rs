@@ -1,11 +1,13 @@
 //! Takes back results that an audit has shown to be wrong, or has left in doubt.
 
+use std::collections::BTreeSet;
+
 use galley_archive::{Effort, Entry, ReportLine};
 use galley_engine::{Judgement, Mark};
 
 use super::Scheduler;
 use super::search::digest;
-use crate::store::{LineRecord, Phase, Shelf};
+use crate::store::{AuditRecord, Key, LineRecord, Phase, Shelf, Store};
 
 impl Scheduler {
     /// Shuts a worker out, and redoes every search that it had a hand in, in ended jobs too.
@@ -17,7 +19,6 @@ impl Scheduler {
         for session in sessions.map(|(&session, _)| session).collect::<Vec<_>>() {
             self.leave(session);
         }
-        self.jobs.values_mut().for_each(|job| job.save(&mut self.store));
 
         for id in self.audits.keys().copied().collect::<Vec<_>>() {
             let Some(pending) = self.audits.get_mut(&id) else { continue };
@@ -28,43 +29,66 @@ impl Scheduler {
             }
         }
 
-        let tainted = |shelf: Shelf| -> Vec<_> {
-            let workers = |bytes: &[u8]| match shelf {
-                Shelf::Line => self.store.decode::<LineRecord>(bytes).map(|it| it.workers),
-                _ => self.store.decode_search(bytes).map(|it| it.workers),
-            };
-            let records = self.store.all(shelf.key());
-            records
-                .filter(|(_, bytes)| workers(bytes).is_some_and(|it| it.contains(name)))
-                .map(|it| it.0)
-                .collect()
-        };
-        let (published, begun, judged) =
-            (tainted(Shelf::Search), tainted(Shelf::Todo), tainted(Shelf::Line));
-        published.into_iter().for_each(|key| self.store.remove(key));
-        // A search that carries on from a published one has saved nothing of its own yet.
-        let open = self.jobs.iter().flat_map(|(&id, job)| {
-            let tainted = job.searches.iter().filter(|(_, search)| search.workers.contains(name));
-            tainted.map(move |(&entry, _)| Shelf::Todo.at(id, entry))
-        });
-        let cause = format!("{name} gave wrong results, so the problem is searched again");
-        for key in open.chain(begun).chain(judged).collect::<Vec<_>>() {
-            self.reopen(key.job(), key.number(), &cause);
+        self.withdraw(
+            name,
+            None,
+            &format!("{name} gave wrong results, so the problem is searched again"),
+        );
+    }
+
+    /// Ends the audited entry as `incomplete`. Other entries that have reused its search do it again.
+    pub(super) fn impeach(&mut self, id: u64, audit: &AuditRecord, cause: &str) {
+        self.withdraw(&audit.author, self.digest_of(id, audit.entry), cause);
+        if let Some(line) = self.reopen(id, audit.entry, cause)
+            && let Some(job) = self.jobs.get_mut(&id)
+        {
+            job.announce(&line, &mut self.store);
+            job.conclude(
+                audit.entry,
+                LineRecord { line, workers: BTreeSet::new() },
+                &mut self.store,
+            );
         }
     }
 
-    /// Ends an entry as `incomplete`, and forgets all that was found for it.
-    pub(super) fn impeach(&mut self, id: u64, number: u64, cause: &str) {
-        let Some((entry, line)) = self.reopen(id, number, cause) else { return };
-        entry.claim.iter().for_each(|claim| self.store.remove(Shelf::Search.named(&digest(claim))));
-        if let Some(job) = self.jobs.get_mut(&id) {
-            job.announce(&line, &mut self.store);
-            job.conclude(number, LineRecord { line, workers: Default::default() }, &mut self.store);
+    fn digest_of(&self, id: u64, number: u64) -> Option<[u8; 32]> {
+        self.store.get::<Entry>(&Shelf::Entry.at(id, number))?.claim.as_ref().ok().map(digest)
+    }
+
+    /// Forgets the searches that a worker had a hand in: all, or those of one problem.
+    fn withdraw(&mut self, worker: &str, only: Option<[u8; 32]>, cause: &str) {
+        self.jobs.values_mut().for_each(|job| job.save(&mut self.store));
+        let tainted = |shelf: Shelf| {
+            let workers = move |store: &Store, bytes: &[u8]| match shelf {
+                Shelf::Line => store.decode::<LineRecord>(bytes).map(|it| it.workers),
+                _ => store.decode_search(bytes).map(|it| it.workers),
+            };
+            let (store, records) = (&self.store, self.store.all(shelf.key()));
+            records.filter_map(move |(key, bytes)| {
+                workers(store, &bytes)?.contains(worker).then_some(key)
+            })
+        };
+        // A search that carries on from a published one has saved nothing of its own yet.
+        let open = self.jobs.iter().flat_map(|(&id, job)| {
+            let tainted = job.searches.iter().filter(|(_, search)| search.workers.contains(worker));
+            tainted.map(move |(&entry, _)| Shelf::Todo.at(id, entry))
+        });
+        let is_meant =
+            |key: &Key| only.is_none() || only == self.digest_of(key.job(), key.number());
+        let entries: Vec<_> =
+            open.chain(tainted(Shelf::Todo)).chain(tainted(Shelf::Line)).filter(is_meant).collect();
+        let published: Vec<_> = match only {
+            Some(digest) => vec![Shelf::Search.named(&digest)],
+            None => tainted(Shelf::Search).collect(),
+        };
+        published.into_iter().for_each(|key| self.store.remove(key));
+        for key in entries {
+            self.reopen(key.job(), key.number(), cause);
         }
     }
 
     /// Puts an entry back among those to do, and returns the line that says why.
-    fn reopen(&mut self, id: u64, number: u64, cause: &str) -> Option<(Entry, ReportLine)> {
+    fn reopen(&mut self, id: u64, number: u64, cause: &str) -> Option<ReportLine> {
         self.store.put_bytes(Shelf::Todo.at(id, number), vec![]);
         self.revive(id).ok()?;
         let (job, store) = (self.jobs.get_mut(&id)?, &mut self.store);
@@ -85,6 +109,6 @@ impl Scheduler {
         }
         job.edit().phase = Phase::Running;
         job.next_entry = Some(job.next_entry.map_or(number, |next| next.min(number)));
-        Some((entry, line))
+        Some(line)
     }
 }

@@ -38,7 +38,7 @@ impl Scheduler {
         Ok(worker.name.clone())
     }
 
-    /// Renews leases, and returns those of the attempts that no longer matter.
+    /// Renews leases, and returns those of the attempts that should pause and report.
     pub(crate) fn heartbeat(
         &mut self,
         session: u64,
@@ -46,17 +46,14 @@ impl Scheduler {
         now: Time,
     ) -> Result<Vec<u64>, Denial> {
         self.hear(session, now)?;
-        let mut cancelled = vec![];
         for attempt in attempts {
-            // An unknown attempt may be from before a restart, and its result is still welcome.
-            if let Some(lease) = self.leases.get_mut(attempt) {
-                lease.expires = now + self.policy.lease;
-            }
-            if self.leases.get(attempt).is_some_and(|lease| !self.matters(lease)) {
-                cancelled.push(*attempt);
-            }
+            self.leases.entry(*attempt).and_modify(|lease| lease.expires = now + self.policy.lease);
         }
-        Ok(cancelled)
+        // An unknown attempt has expired or is from before a restart. Its result is welcome, but
+        // has to come before others take its slice.
+        let is_recalled =
+            |attempt: &u64| self.leases.get(attempt).is_none_or(|it| self.is_recalled(it));
+        Ok(attempts.iter().copied().filter(is_recalled).collect())
     }
 
     pub(crate) fn leave(&mut self, session: u64) {

@@ -68,12 +68,10 @@ impl Reading {
     pub fn solve(&self, settings: &Settings, printer: &mut dyn Printer) -> Completion {
         let started = std::time::Instant::now();
         self.remarks.iter().for_each(|remark| printer.print(&format!("{remark}\n")));
-        let listed = self.problem.as_ref().map_err(Refusal::clone);
-        let completion =
-            listed.and_then(|it| self.list(it, settings, printer)).unwrap_or_else(|refusal| {
-                printer.refuse(&refusal.on_line(self.line));
-                Completion::Refused
-            });
+        let completion = match &self.problem {
+            Ok(problem) => self.list(problem, settings, printer),
+            Err(refusal) => self.refuse(refusal, printer),
+        };
         let closing = self.language.say(match completion {
             Completion::Finished => {
                 ["solution finished.", "Loesung beendet.", "solution terminee."]
@@ -98,15 +96,21 @@ impl Reading {
         problem: &Problem,
         settings: &Settings,
         printer: &mut dyn Printer,
-    ) -> Result<Completion, Refusal> {
-        let twins = problem.twins()?;
+    ) -> Completion {
+        let twins = problem.twins();
         let options = &problem.options;
-        let starter = problem.task(&twins[0], false).map_or(Side::White, |task| task.setup.to_move);
+        let starter = twins[0]
+            .clone()
+            .and_then(|twin| problem.task(&twin, false))
+            .map_or(Side::White, |task| task.setup.to_move);
         printer.print(&popeye::draw(problem, starter, self.language));
 
         let limits = [settings.time_limit, options.max_seconds.map(Duration::from_secs)];
         let mut completion = Completion::Finished;
         for twin in &twins {
+            let Ok(twin) = twin.as_ref().map_err(|it| completion = self.refuse(it, printer)) else {
+                continue;
+            };
             if !problem.twinnings.is_empty() {
                 printer.print(&format!("\n{}\n", popeye::twin_heading(twin, self.language)));
             }
@@ -117,14 +121,16 @@ impl Reading {
                 let style = Style { options, language, threads, memory: &memory, budget };
                 completion = completion.max(match problem.task(twin, exchanged) {
                     Ok(task) => Half { style, settings, printer }.list(&task),
-                    Err(refusal) => {
-                        printer.refuse(&refusal.on_line(self.line));
-                        Completion::Refused
-                    }
+                    Err(refusal) => self.refuse(&refusal, printer),
                 });
             }
         }
-        Ok(completion)
+        completion
+    }
+
+    fn refuse(&self, refusal: &Refusal, printer: &mut dyn Printer) -> Completion {
+        printer.refuse(&refusal.clone().on_line(self.line));
+        Completion::Refused
     }
 }
 

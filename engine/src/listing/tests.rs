@@ -36,9 +36,13 @@ fn threads_do_not_change_the_listing() {
         "White Kb3 Rh2 Sc2 Pg2 Black Kb5 Pa5h6 Stipulation #6 Option Variations",
         "White Kb6 Rb4 Pf4 Black Kc8 Pe6 Stipulation #4 Option Variations Try SetPlay",
         "White Kb3 Rh2 Black Kb6 Sa5 Pg3 Stipulation h#3.5",
+        "White Kb2 Rh2 Black Kb6 Sa5 Stipulation h#4",
     ] {
         let text = format!("Begin Pieces {commands} End");
-        assert_eq!(list(&text, &repeatable(3)), list(&text, &repeatable(1)), "{commands}");
+        let alone = list(&text, &repeatable(1));
+        for threads in [3, 64] {
+            assert!(list(&text, &repeatable(threads)) == alone, "{commands}, {threads} threads");
+        }
     }
 }
 
@@ -54,7 +58,7 @@ fn a_search_that_is_cut_short_does_not_say_finished() {
             0,
         ),
         (
-            "Stipulation h#1 Twin Move h1 a1 Stipulation #1",
+            "Stipulation h#1 Twin Move c3 c4 Twin Move h1 a1 Stipulation #1",
             Completion::Refused,
             "problem ignored.",
             1,

@@ -68,6 +68,6 @@ impl FromStr for Task {
     fn from_str(text: &str) -> Result<Task, Refusal> {
         let reading = Reader::new(text.lines().map(String::from)).next();
         let problem = reading.ok_or(Refusal::invalid("the task is empty"))?.problem?;
-        problem.task(&problem.twins()?[0], problem.options.halves == Halves::HalfDuplex)
+        problem.task(&problem.twins().remove(0)?, problem.options.halves == Halves::HalfDuplex)
     }
 }

@@ -73,7 +73,7 @@ pub(super) fn read_forsyth(language: Language, text: &str) -> Result<Vec<(Unit, 
                 width = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
                 filled += usize::from(rest[..width].parse().unwrap_or(u8::MAX));
             }
-            '/' if filled % 8 == 0 => {}
+            '/' if filled % 8 == 0 && !rest.starts_with("//") => {}
             '/' => return Err(fault("has a rank that is not 8 squares long")),
             '+' => forced = Some(Side::White),
             '-' => forced = Some(Side::Black),

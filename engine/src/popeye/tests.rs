@@ -54,6 +54,7 @@ fn faults_name_their_culprit() {
         ("White Qa1 Stipulation #2", "two units stand on a1"),
         ("White Qh1 Stipulation #2", "can capture the king"),
         ("White Qa9 Stipulation #2", "`Qa9`"),
+        ("Forsyth 8//8 Stipulation #2", "not 8 squares"),
         ("Forsyth 8/7/8 Stipulation #2", "not 8 squares"),
         ("Stipulation #2 Option EnPassant b7b6b5", "no pawn on b5"),
         ("Stipulation #2 Twin Move b2 b3", "twin b: there is no unit on b2"),
@@ -131,9 +132,9 @@ fn every_twinning_makes_the_expected_position() {
     for (twinning, pieces) in cases {
         let text =
             format!("Begin Pieces White Ka1 Rb2 Black Kg7 Stipulation #1 Twin {twinning} End");
-        let twins = read(&text).remove(0).problem.unwrap().twins().unwrap();
+        let twins = read(&text).remove(0).problem.unwrap().twins();
         let expected = task(&format!("Pieces {pieces} Stipulation #1")).setup.diagram;
-        assert_eq!(twins.last().unwrap().diagram, expected, "{twinning}");
+        assert_eq!(twins.last().unwrap().as_ref().unwrap().diagram, expected, "{twinning}");
     }
 }
 

@@ -35,13 +35,13 @@ impl Problem {
     }
 
     /// The positions to solve, in order; a problem without twinning has one.
-    pub(crate) fn twins(&self) -> Result<Vec<Twin>, Refusal> {
-        let diagram = Twin::of_diagram(self.diagram.clone(), self.stipulation);
+    pub(crate) fn twins(&self) -> Vec<Result<Twin, Refusal>> {
+        let diagram = Ok(Twin::of_diagram(self.diagram.clone(), self.stipulation));
         let mut twins = if self.zero_position { vec![] } else { vec![diagram.clone()] };
         for twinning in &self.twinnings {
             let base = twins.last().filter(|_| twinning.continued).unwrap_or(&diagram);
-            twins.push(twinning.apply(base, twins.len())?);
+            twins.push(base.clone().and_then(|base| twinning.apply(&base, twins.len())));
         }
-        Ok(twins)
+        twins
     }
 }

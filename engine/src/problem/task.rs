@@ -1,7 +1,7 @@
 //! A task is one thing to search: one twin, for one colour, checked against the rules.
 
 use super::{Goal, Play, Problem, Stipulation, Twin};
-use crate::board::{Diagram, Piece, Side, Square, SquareSet, Unit};
+use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet, Unit};
 use crate::game::{DoubleStep, Setup};
 use crate::refusal::Refusal;
 use crate::solver;
@@ -50,8 +50,11 @@ impl Problem {
             }
             _ => (twin.diagram.clone(), None),
         };
+        // Olive lists a position's moves with `~1`, while it is still being set up.
+        let may_lack_king =
+            BySide(options.may_lack_king.0.map(|may| may || stipulation.goal == Goal::AnyMove));
         for each in destination.iter().chain([&diagram]) {
-            self.check_kings(each)?;
+            check_kings(each, may_lack_king)?;
         }
         if let Some(step @ DoubleStep { from, to }) = options.en_passant
             && let Some(obstacle) = step.obstacle(&diagram)
@@ -69,22 +72,22 @@ impl Problem {
             options.quodlibet && stipulation.is_battle() && stipulation.play != Play::Direct;
         Task { setup, stipulation, destination, quodlibet }.checked()
     }
+}
 
-    fn check_kings(&self, diagram: &Diagram) -> Result<(), Refusal> {
-        for side in Side::BOTH {
-            let king = Unit { side, piece: Piece::King };
-            match diagram.units().filter(|(_, unit)| *unit == king).count() {
-                0 if !self.options.may_lack_king[side] => {
-                    let option = if side == Side::White { "NoWk" } else { "NoBk" };
-                    let cause = format!("{side} has no king; the option {option} allows that");
-                    return Err(Refusal::invalid(cause));
-                }
-                0 | 1 => {}
-                kings => return Err(Refusal::invalid(format!("{side} has {kings} kings"))),
+fn check_kings(diagram: &Diagram, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
+    for side in Side::BOTH {
+        let king = Unit { side, piece: Piece::King };
+        match diagram.units().filter(|(_, unit)| *unit == king).count() {
+            0 if !may_lack_king[side] => {
+                let option = if side == Side::White { "NoWk" } else { "NoBk" };
+                let cause = format!("{side} has no king; the option {option} allows that");
+                return Err(Refusal::invalid(cause));
             }
+            0 | 1 => {}
+            kings => return Err(Refusal::invalid(format!("{side} has {kings} kings"))),
         }
-        Ok(())
     }
+    Ok(())
 }
 
 impl Task {

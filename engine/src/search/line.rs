@@ -109,7 +109,9 @@ impl<'a, G: Game> LineSearch<'a, G> {
     ) -> Result<(), Paused> {
         let (ply, first) = (self.line.len(), self.walk.list_moves(at));
         let side = stage.schedule.movers[ply];
-        let node = Node { at, first, cursor, lengths: stage.lengths, may_pause: true };
+        // Only the diagram has later stages to go on to.
+        let lengths = if ply == 0 { stage.lengths } else { (stage.lengths.0, stage.lengths.0) };
+        let node = Node { at, first, cursor, lengths, may_pause: true };
         self.any_move(node, |search, played, next, below| {
             if let Some(pending) = stage.promises.after(pending, ply, side, played)
                 && let Some(next) = search.go_on(stage, at, played, next)

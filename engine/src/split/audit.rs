@@ -41,14 +41,18 @@ impl Audit {
         &self.slices
     }
 
-    /// Whether the results for the slices bear the claims out; `None` if some are unfinished.
+    /// Whether the results for the slices bear the claims out. `None` if they are unfinished, and
+    /// have found nothing so far that the claims lack.
     pub fn is_confirmed_by(&self, results: &[Progress]) -> Option<bool> {
-        if results.len() != self.slices.len() || !results.iter().all(Progress::is_finished) {
-            return None;
-        }
         let succeeded = results.iter().any(|result| result.ending == Ending::Succeeded);
-        let found = results.iter().flat_map(|result| &result.solutions);
-        Some(succeeded == self.succeeded && earliest(found) == earliest(self.solutions.iter()))
+        let found = earliest(results.iter().flat_map(|result| &result.solutions));
+        let claimed = earliest(self.solutions.iter());
+        if succeeded && !self.succeeded || found.keys().any(|moves| !claimed.contains_key(moves)) {
+            return Some(false);
+        }
+        let is_whole =
+            results.len() == self.slices.len() && results.iter().all(Progress::is_finished);
+        is_whole.then_some(succeeded == self.succeeded && found == claimed)
     }
 
     /// For storage. Only the same [`crate::VERSION`] may read it.

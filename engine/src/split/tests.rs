@@ -16,10 +16,11 @@ fn search_in_pieces(
     let solver = solver::for_task(task, Prunings::default());
     let (mut ledger, warm) = (Ledger::of(task), Memory::new(1 << 20));
     let (mut delayed, mut divisions) = (vec![], 0);
+    let (width, eagerness) = if dice.bool() { (6, 5) } else { (40, 9) };
     while !ledger.is_complete() {
         let ready: Vec<_> = ledger.ready().cloned().collect();
         let slice = dice.choice(&ready).expect("an open search has a ready slice");
-        if ready.len() < 6 && dice.bool() && ledger.divide(slice) {
+        if ready.len() < width && dice.u8(..10) < eagerness && ledger.divide(slice) {
             divisions += 1;
             continue;
         }

@@ -29,6 +29,8 @@ pub struct Claim {
     pub(super) parts: Vec<Part>,
     pub(super) count: Option<Count>,
     pub(super) sketches: Vec<Sketch>,
+    /// The text seems to state a solution, but none could be made out.
+    pub(super) text_is_opaque: bool,
     pub(super) labelled_unsound: bool,
     /// What the searches take for granted.
     pub(super) assumptions: Vec<String>,
@@ -58,8 +60,12 @@ impl Claim {
         if options.post_key_play {
             return Err(Refusal::not_verifiable("the position is the one after the key"));
         }
-        let twins = problem.twins()?;
-        let sketches = read_text(&intention.text, &twins);
+        let twins = problem.twins().into_iter().collect::<Result<Vec<_>, _>>()?;
+        let count = intention.count.as_deref().map(Count::parse).transpose()?;
+        let text = read_text(&intention.text, &twins);
+        let (text_is_opaque, mut sketches) = (text.is_none(), text.unwrap_or_default());
+        // Without a count, a try that works is a cook like any other.
+        sketches.retain(|sketch| !sketch.is_try || count.is_some());
         let (mut parts, mut assumptions) = (vec![], vec![]);
         for twin in &twins {
             for (&exchanged, role) in
@@ -84,8 +90,8 @@ impl Claim {
             }
         }
 
-        let count = intention.count.as_deref().map(Count::parse).transpose()?;
         Ok(Claim {
+            text_is_opaque,
             parts,
             count,
             sketches,
@@ -102,7 +108,7 @@ impl Claim {
 }
 
 /// A twin may change the kind of play, and with it the way to read its part of the text.
-fn read_text(text: &str, twins: &[Twin]) -> Vec<Sketch> {
+fn read_text(text: &str, twins: &[Twin]) -> Option<Vec<Sketch>> {
     let mut sketches = vec![];
     let mut read_as = vec![];
     for stipulation in twins.iter().map(|twin| twin.stipulation) {
@@ -112,17 +118,18 @@ fn read_text(text: &str, twins: &[Twin]) -> Vec<Sketch> {
         };
         if !read_as.contains(&stipulation) {
             read_as.push(stipulation);
-            sketches.extend(sketch::read(text, stipulation).into_iter().filter(is_read_so));
+            sketches.extend(sketch::read(text, stipulation)?.into_iter().filter(is_read_so));
         }
     }
-    sketches
+    Some(sketches)
 }
 
 /// Archives seldom give the option that a key by en passant needs. Searched without it, a sound
 /// problem would seem to have no solution.
 fn refuse_retro_key(task: &Task, sketches: &[Sketch]) -> Result<(), Refusal> {
     let (setup, mover) = (&task.setup, task.setup.to_move);
-    let is_first = |it: &&Sketch| !it.cook && it.late == task.stipulation.starts_late();
+    let is_first =
+        |it: &&Sketch| it.is_solution() && !it.cook && it.late == task.stipulation.starts_late();
     for key in sketches.iter().filter(is_first).filter_map(|it| it.moves.first()) {
         let Some(hint) = Hint::parse(key).filter(|hint| hint.is_pawn_capture()) else { continue };
         let fits = |task: &Task| {

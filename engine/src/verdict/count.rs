@@ -3,10 +3,10 @@ use serde::{Deserialize, Serialize};
 use crate::refusal::{Refusal, quoted};
 
 /// A stated number of solutions: `2`, or the branches at each half move, as in `1.2.1.1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Count {
-    pub(super) first_moves: usize,
-    pub(super) lines: usize,
+    /// How many different beginnings there are of one half move, of two, and so on. Never empty.
+    beginnings: Vec<usize>,
 }
 
 impl Count {
@@ -18,9 +18,11 @@ impl Count {
             .skip_while(|number| *number == "0")
             .map(|number| number.parse().ok().filter(|&branches| branches > 0))
             .collect();
-        let count = numbers.and_then(|numbers| {
-            let lines = numbers.iter().try_fold(1_usize, |lines, &next| lines.checked_mul(next))?;
-            Some(Count { first_moves: *numbers.first()?, lines })
+        let count = numbers.filter(|numbers| !numbers.is_empty()).and_then(|mut beginnings| {
+            for index in 1..beginnings.len() {
+                beginnings[index] = beginnings[index].checked_mul(beginnings[index - 1])?;
+            }
+            Some(Count { beginnings })
         });
         count.ok_or_else(|| {
             Refusal::invalid(format!(
@@ -28,5 +30,14 @@ impl Count {
                 quoted(text)
             ))
         })
+    }
+
+    /// How many different beginnings of this many half moves there should be.
+    pub(super) fn beginnings(&self, half_moves: usize) -> usize {
+        self.beginnings[half_moves.clamp(1, self.beginnings.len()) - 1]
+    }
+
+    pub(super) fn lines(&self) -> usize {
+        self.beginnings(usize::MAX)
     }
 }

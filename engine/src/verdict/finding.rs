@@ -39,7 +39,7 @@ pub(super) struct Outcome {
 
 /// What the record says about one part.
 pub(super) struct Expectation<'a> {
-    pub(super) count: Option<Count>,
+    pub(super) count: Option<&'a Count>,
     /// The count would be right for all parts together.
     pub(super) count_may_be_total: bool,
     pub(super) intended: Vec<&'a Sketch>,
@@ -47,15 +47,22 @@ pub(super) struct Expectation<'a> {
     pub(super) misplaced: Vec<&'a Sketch>,
     pub(super) cooks: Vec<&'a Sketch>,
     pub(super) is_set_play: bool,
+    pub(super) text_is_opaque: bool,
 }
 
 impl Outcome {
-    pub(super) fn of(ledger: &Ledger, strictness: Strictness, is_set_play: bool) -> Outcome {
+    pub(super) fn of(
+        ledger: &Ledger,
+        strictness: Strictness,
+        count: Option<&Count>,
+        is_set_play: bool,
+    ) -> Outcome {
         let solver = ledger.solver();
         let task = solver.task();
         let is_line = !task.stipulation.is_battle();
         // The last move of self and reflex play is the opponent's choice: a variation, not a dual.
         let is_compelled = is_line && !matches!(task.stipulation.play, Play::Direct | Play::Help);
+        let counts_every_line = count.is_some_and(|count| count.lines() == ledger.found().len());
         let mut answers: Vec<Answer> = vec![];
         let mut places = BTreeMap::new();
         let mut has_promotion_choice = false;
@@ -66,7 +73,7 @@ impl Outcome {
         {
             let written = solver.write(solution.stage, &solution.moves);
             let line: Vec<_> = written.into_iter().map(|written| written.record).collect();
-            let forgiven = line.last().filter(|last| {
+            let forgiven = line.last().filter(|_| !counts_every_line).filter(|last| {
                 is_compelled
                     || is_line && last.promotion.is_some() && !strictness.promotion_choice_is_fault
             });
@@ -100,9 +107,7 @@ impl Outcome {
     }
 
     fn hints(&self, sketch: &Sketch) -> Option<Vec<Hint>> {
-        let most = if self.is_battle() { 1 } else { usize::MAX };
-        let hints: Vec<_> =
-            sketch.moves.iter().take(most).map(|it| Hint::parse(it)).collect::<Option<_>>()?;
+        let hints: Vec<_> = sketch.moves.iter().map(|it| Hint::parse(it)).collect::<Option<_>>()?;
         hints.iter().any(|hint| *hint != Hint::Any).then_some(hints)
     }
 
@@ -174,7 +179,7 @@ impl Outcome {
         }
         let unlisted: Vec<_> = (0..found).filter(|index| !listed.contains(index)).collect();
         let stated =
-            expected.count.map(|count| if is_battle { count.first_moves } else { count.lines });
+            expected.count.map(|count| if is_battle { count.beginnings(1) } else { count.lines() });
 
         // Beside a key that works, one that fails may be a try without its question mark.
         let may_be_try = is_battle && stated.is_none() && expected.intended.len() > 1;
@@ -192,10 +197,13 @@ impl Outcome {
                 false => self.finding(Verdict::IntentionFails, tally, []),
             };
         }
-        if found > intended || stated.is_none() && !failing.is_empty() && !unlisted.is_empty() {
+        let is_unread = expected.text_is_opaque && stated.is_none();
+        let has_extra = found > intended && (is_battle || !is_unread || self.flood.is_some());
+        if has_extra || stated.is_none() && !failing.is_empty() && !unlisted.is_empty() {
             return self.finding(Verdict::Cooked, tally, unlisted);
         }
-        if let Some(&index) = unlisted.iter().find(|index| labelled.contains(index)) {
+        let called_cook = unlisted.iter().find(|index| labelled.contains(index));
+        if let Some(&index) = called_cook.filter(|_| found > 1) {
             let message = "a solution that the text calls a cook works".into();
             return self.finding(Verdict::Cooked, message, [index]);
         }
@@ -206,13 +214,17 @@ impl Outcome {
                 [],
             );
         }
-        let doubt = if let Some(sketch) = illegible.first() {
+        let doubt = if is_unread {
+            format!("{}, but the text shows no solution to compare", self.solutions(found))
+        } else if called_cook.is_some() {
+            "the text calls the only solution a cook".into()
+        } else if let Some(sketch) = illegible.first() {
             format!("the text's {} does not fit the position", self.show(sketch))
         } else if let Some(sketch) = failing.first() {
             format!("the text also marks {} as a key, which fails", self.show(sketch))
         } else if is_battle && found > 1 && stated.is_none() {
             format!("{found} keys, all in the text, but no count is stated")
-        } else if !is_battle && !self.branches_as_expected(expected.count, unlisted.is_empty()) {
+        } else if !is_battle && !self.branches_as_expected(expected.count) {
             format!("{}, but some may be duals of others", self.solutions(found))
         } else {
             return self.finding(Verdict::Sound, self.solutions(found), []);
@@ -222,14 +234,18 @@ impl Outcome {
 
     /// Text is often a solver's output, with the duals in it. So unless a count says otherwise,
     /// solutions must differ in their first move and in at least half of all their moves.
-    fn branches_as_expected(&self, count: Option<Count>, all_listed: bool) -> bool {
+    fn branches_as_expected(&self, count: Option<&Count>) -> bool {
         let lines: Vec<_> = self.answers.iter().map(|answer| &answer.lines[0]).collect();
-        let earlier = |index: usize| lines[..index].iter().zip(std::iter::repeat(lines[index]));
         if let Some(count) = count {
-            let is_new = |&index: &usize| earlier(index).all(|(one, other)| one[0] != other[0]);
-            return all_listed || (0..lines.len()).filter(is_new).count() == count.first_moves;
+            // The lines are sorted, so those that begin alike stand together.
+            let beginnings =
+                |length| lines.chunk_by(|one, other| one[..length] == other[..length]).count();
+            let shortest = lines.iter().map(|line| line.len()).min().unwrap_or(0);
+            return (1..=shortest).all(|length| beginnings(length) == count.beginnings(length));
         }
-        (0..lines.len()).flat_map(earlier).all(|(one, other)| {
+        let mut pairs = (0..lines.len())
+            .flat_map(|index| lines[..index].iter().zip(std::iter::repeat(lines[index])));
+        pairs.all(|(one, other)| {
             one[0] != other[0]
                 && 2 * one.iter().filter(|it| other.contains(it)).count() <= one.len()
         })
@@ -245,8 +261,7 @@ impl Outcome {
     }
 
     fn show(&self, sketch: &Sketch) -> String {
-        let moves = if self.is_battle() { &sketch.moves[..1] } else { &sketch.moves };
-        quoted(&format!("1.{}{}", if sketch.late { ".." } else { "" }, moves.join(" ")))
+        quoted(&format!("1.{}{}", if sketch.late { ".." } else { "" }, sketch.moves.join(" ")))
     }
 
     fn fails(&self, sketch: &Sketch) -> Finding {

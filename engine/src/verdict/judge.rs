@@ -78,7 +78,9 @@ impl Claim {
     pub fn judge(&self, ledgers: &[Ledger], strictness: Strictness) -> Judgement {
         assert_eq!(ledgers.len(), self.parts.len(), "one ledger for each task");
         let outcomes: Vec<_> = (self.parts.iter().zip(ledgers))
-            .map(|(part, ledger)| Outcome::of(ledger, strictness, part.role == Role::SetPlay))
+            .map(|(part, ledger)| {
+                Outcome::of(ledger, strictness, self.count.as_ref(), part.role == Role::SetPlay)
+            })
             .collect();
         let mut notes = vec![];
         let mut findings = vec![];
@@ -99,6 +101,13 @@ impl Claim {
         notes.sort();
         notes.dedup();
         notes.extend(self.assumptions.iter().cloned());
+        let has_set_play = self.parts.iter().any(|part| part.role == Role::SetPlay);
+        if self.sketches.iter().any(|it| it.late)
+            && !has_set_play
+            && !outcomes.iter().any(Outcome::starts_late)
+        {
+            notes.push("the set play in the text is checked only with the option SetPlay".into());
+        }
         if self.labelled_unsound {
             notes.push("the record labels the problem as unsound".into());
         }
@@ -115,10 +124,12 @@ impl Claim {
 
     /// Every part is sound; but the record as a whole may still give cause for doubt.
     fn confirm(&self, sound: Finding, outcomes: &[Outcome]) -> Finding {
-        let unsolved = |sketch: &Sketch| !outcomes.iter().any(|it| it.is_solved_by(sketch));
-        let mut strays = self.sketches.iter().filter(|it| !it.cook && !it.late && unsolved(it));
+        let works = |sketch: &Sketch| outcomes.iter().any(|it| it.is_solved_by(sketch));
+        let mut strays = self.sketches.iter().filter(|it| !it.cook && !it.is_try && !works(it));
         let (verdict, message) = if let Some(twin) = strays.find_map(|it| self.missing_twin(it)) {
             (Verdict::Unclear, format!("the text has a twin {twin}, which the record does not"))
+        } else if self.parts.len() == 1 && self.sketches.iter().any(|it| it.is_try && works(it)) {
+            (Verdict::Unclear, "a try in the text solves the problem".into())
         } else if self.labelled_unsound && self.count.is_none() {
             (Verdict::Unclear, "no fault found, but the record labels it as unsound".into())
         } else if self.parts.len() > 1 {
@@ -136,20 +147,33 @@ impl Claim {
 
     fn expectation(&self, index: usize, outcomes: &[Outcome]) -> Expectation<'_> {
         let is_set_play = self.parts[index].role == Role::SetPlay;
-        let own = self.sketches.iter().filter(|sketch| self.concerns(sketch, index, outcomes));
+        let own = self
+            .sketches
+            .iter()
+            .filter(|it| it.is_solution() && self.concerns(it, index, outcomes));
         let (cooks, mut intended): (Vec<_>, Vec<_>) = own.partition(|sketch| sketch.cook);
-        if outcomes[index].is_battle() && intended.iter().any(|sketch| sketch.marked) {
+        let count = self.count.as_ref().filter(|_| !is_set_play);
+        // Where enough keys are marked, the first moves without a mark are no keys.
+        let marked = intended.iter().filter(|sketch| sketch.marked).count();
+        if outcomes[index].is_battle() && marked >= count.map_or(1, |count| count.beginnings(1)) {
             intended.retain(|sketch| sketch.marked);
         }
         let solves_any = |it: &&Sketch| outcomes.iter().any(|outcome| outcome.is_solved_by(it));
         let misplaced = intended.iter().copied().filter(solves_any).collect();
-        let count = self.count.filter(|_| !is_set_play);
         let total = outcomes.iter().map(|outcome| outcome.answers.len()).sum();
         let is_total = |lines| {
             outcomes.len() > 1 && (lines == total || outcomes.iter().any(|it| !it.is_complete))
         };
-        let count_may_be_total = count.is_some_and(|count| is_total(count.lines));
-        Expectation { count, count_may_be_total, intended, misplaced, cooks, is_set_play }
+        let count_may_be_total = count.is_some_and(|count| is_total(count.lines()));
+        Expectation {
+            count,
+            count_may_be_total,
+            intended,
+            misplaced,
+            cooks,
+            is_set_play,
+            text_is_opaque: self.text_is_opaque,
+        }
     }
 
     /// Whether a line of the text belongs to a part. Headings are often missing, and the halves of

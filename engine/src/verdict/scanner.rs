@@ -14,10 +14,14 @@ pub(super) enum Token {
     Mark {
         doubtful: bool,
     },
-    /// `b)` at the start of a row.
+    /// `b)`, or `(b)` at the start of a row.
     Twin(String),
     /// A word or a comment that speaks of cooks.
     Cook,
+    /// One that speaks of duals, which spoil help and series play only.
+    Dual,
+    /// One that announces a try.
+    Try,
     /// One that speaks of the composer's solution.
     Intention,
     But,
@@ -35,20 +39,21 @@ pub(super) fn scan(text: &str) -> Vec<Token> {
         let (token, length) = match c {
             '\n' => (Some(Token::EndOfRow), 1),
             '/' => (Some(Token::Or), 1),
+            '(' if starts_row && let Some((token, length)) = twin_heading(&rest[1..]) => {
+                (token, length + 1)
+            }
             '{' | '(' | '[' => comment(rest),
             '!' | '?' => {
                 let marks = run(rest, |c| matches!(c, '!' | '?'));
                 (Some(Token::Mark { doubtful: marks.contains('?') }), marks.len())
             }
             _ if ends_word(c) => (None, c.len_utf8()),
-            _ => {
-                let heading = starts_row.then(|| twin_heading(rest)).flatten();
-                heading.or_else(|| number(rest)).unwrap_or_else(|| word(rest))
-            }
+            _ => twin_heading(rest).or_else(|| number(rest)).unwrap_or_else(|| word(rest)),
         };
         tokens.extend(token);
         rest = &rest[length..];
     }
+    drop_denied_labels(&mut tokens);
     translate_french_king(&mut tokens);
     tokens
 }
@@ -75,20 +80,36 @@ fn comment(text: &str) -> Scanned {
     });
     let Some(end) = end else { return (None, 1) };
     let inside = &text[1..end];
-    // A bracketed line that is called a cook says nothing of the move before the bracket.
-    let has_moves = opener != b'{' && inside.contains(|c: char| c.is_ascii_digit());
-    let label = inside.split(|c: char| !c.is_alphabetic()).find_map(label);
+    // A bracketed line that is called a cook says nothing of the move before the bracket, and
+    // neither does a sentence that merely has the word in it.
+    let has_moves = opener != b'{' && inside.split(' ').any(|word| number(word).is_some());
+    let mut words = inside.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let label = words.find(|word| !["a", "but", "minor"].contains(word)).and_then(label);
     (label.filter(|label| !has_moves && *label != Token::But), end + 1)
 }
 
 fn label(word: &str) -> Option<Token> {
-    match word.to_lowercase().as_str() {
-        "cook" | "cooks" | "cooked" | "nl" | "nebenlösung" | "nebenlösungen" | "démolition" => {
+    match word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str() {
+        "cook" | "cooks" | "cooked" | "unintended" | "nl" | "nebenlösung" | "nebenlösungen"
+        | "démolition" | "demolition" | "побочное" | "побочные" => {
             Some(Token::Cook)
         }
+        "dual" | "duals" | "дуаль" => Some(Token::Dual),
+        "try" | "tries" | "verführung" | "essai" => Some(Token::Try),
         "intention" | "intended" | "solution" | "key" | "autorlösung" => Some(Token::Intention),
         "but" | "aber" | "mais" => Some(Token::But),
         _ => None,
+    }
+}
+
+/// "No cooks", and the composer E. B. Cook.
+fn drop_denied_labels(tokens: &mut [Token]) {
+    for index in 1..tokens.len() {
+        if let [Token::Word(before), Token::Cook | Token::Dual] = &tokens[index - 1..=index]
+            && ["no", "not", "without", "b"].contains(&before.to_lowercase().as_str())
+        {
+            tokens[index] = Token::Word("cook".into());
+        }
     }
 }
 
@@ -114,7 +135,11 @@ fn number(text: &str) -> Option<Scanned> {
     };
     let late = dots.chars().map(weight).sum::<usize>() > 1;
     let token = Token::Number { number: digits.parse().ok()?, late };
-    dots.trim_start().starts_with(['.', '…']).then_some((Some(token), digits.len() + dots.len()))
+    // British magazines leave the dot out: `1 Ra6`.
+    let next = run(&text[digits.len() + dots.len()..], |c| !ends_word(c));
+    let is_bare = dots == " " && Hint::parse(next).is_some_and(|hint| hint != Hint::Any);
+    (is_bare || dots.trim_start().starts_with(['.', '…']))
+        .then_some((Some(token), digits.len() + dots.len()))
 }
 
 fn word(text: &str) -> Scanned {
@@ -127,7 +152,7 @@ fn word(text: &str) -> Scanned {
         word = &text[..word.len() + 2];
     }
     let plain = word.replace('(', "=");
-    let token = match label(word.trim_matches(':')) {
+    let token = match label(word) {
         None if Hint::parse(&plain).is_some() => Some(Token::Move(plain)),
         // Check and goal signs, which may stand between a move and its mark.
         None if matches!(word, "ep" | "e" | "p" | "x" | "z") => None,

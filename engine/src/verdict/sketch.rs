@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::scanner::{self, Token};
 use crate::problem::Stipulation;
 
+/// These keep the time and memory for a text in proportion to its length.
+const LOOKAHEAD: usize = 2000;
+const LARGEST: usize = 500_000;
+
 /// A line of the text that starts at move 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Sketch {
@@ -16,7 +20,9 @@ pub(super) struct Sketch {
     pub(super) marked: bool,
     /// It is labelled as a cook.
     pub(super) cook: bool,
-    /// As written; in battle play only the first matters.
+    /// It is given as a try.
+    pub(super) is_try: bool,
+    /// As written; in battle play only the first. None for a twin's heading.
     pub(super) moves: Vec<String>,
 }
 
@@ -25,8 +31,8 @@ struct Draft {
     sketch: Sketch,
     /// Each move number in the line, and the count of moves before it.
     numbers: Vec<((u32, bool), usize)>,
-    first_is_doubted: bool,
-    any_is_doubted: bool,
+    /// The places of the moves that have a `?`.
+    doubted: Vec<usize>,
     is_refuted: bool,
 }
 
@@ -37,6 +43,9 @@ struct Reader {
     is_open: bool,
     twin: Option<String>,
     among_cooks: bool,
+    next_is_try: bool,
+    /// How many moves the drafts hold, roughly.
+    size: usize,
     moves_in_row: usize,
     /// The row holds the first move of the last draft.
     row_opens_draft: bool,
@@ -46,25 +55,52 @@ struct Reader {
     renumbers: bool,
 }
 
-/// The text's solutions, cooks and set play, without its tries.
-pub(super) fn read(text: &str, stipulation: Stipulation) -> Vec<Sketch> {
+/// The text's lines and twin headings. `None` if it has moves, or speaks of several solutions,
+/// but sets out no solution that can be made out.
+pub(super) fn read(text: &str, stipulation: Stipulation) -> Option<Vec<Sketch>> {
     let (is_battle, is_series) = (stipulation.is_battle(), stipulation.series);
     let renumbers = stipulation.introduction > 0;
-    let mut tokens = scanner::scan(text);
-    if matches!(tokens.first(), Some(Token::Move(_))) {
-        tokens.insert(0, Token::Number { number: 1, late: false });
-    }
+    let tokens = scanner::scan(text);
     let mut reader = Reader { is_battle, is_series, renumbers, ..Reader::default() };
     for (index, token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| &tokens[before]);
         reader.take(before, token, &tokens[index + 1..]);
+        if reader.size > LARGEST {
+            return None;
+        }
     }
-    let is_try = |draft: &Draft| match is_battle {
-        true => draft.first_is_doubted || draft.is_refuted && !draft.sketch.marked,
-        false => draft.any_is_doubted,
+    let sketches = reader.drafts.into_iter().map(|draft| draft.finish(is_battle));
+    let sketches: Vec<_> =
+        sketches.filter(|it| !it.moves.is_empty() || it.twin.is_some()).collect();
+    let promises_more = |token: &Token| match token {
+        Token::Word(word) => ["solutions", "lösungen"].contains(&word.to_lowercase().as_str()),
+        other => matches!(other, Token::Move(_)),
     };
-    let solutions = reader.drafts.into_iter().filter(|draft| !is_try(draft));
-    solutions.map(|draft| draft.sketch).filter(|sketch| !sketch.moves.is_empty()).collect()
+    (sketches.iter().any(Sketch::is_solution) || !tokens.iter().any(promises_more))
+        .then_some(sketches)
+}
+
+impl Sketch {
+    /// Whether it is offered as working, as the composer's or as a cook.
+    pub(super) fn is_solution(&self) -> bool {
+        !self.is_try && !self.moves.is_empty()
+    }
+}
+
+impl Draft {
+    fn finish(self, is_battle: bool) -> Sketch {
+        let Draft { mut sketch, doubted, is_refuted, .. } = self;
+        let is_doubted = |place: usize| doubted.contains(&place);
+        let ends_in_doubt = !is_battle && is_doubted(sketch.moves.len().saturating_sub(1));
+        sketch.is_try = is_doubted(0) || ends_in_doubt || is_refuted && !sketch.marked;
+        // In the middle of a line, a move with `?` is an aside.
+        let mut places = 0..;
+        sketch
+            .moves
+            .retain(|_| places.next().is_some_and(|place| sketch.is_try || !is_doubted(place)));
+        sketch.moves.truncate(if is_battle { 1 } else { usize::MAX });
+        sketch
+    }
 }
 
 impl Reader {
@@ -77,16 +113,36 @@ impl Reader {
         match token {
             Token::EndOfRow => (self.moves_in_row, self.row_opens_draft) = (0, false),
             Token::Twin(label) if heads_twin(after, self.is_battle) => {
+                // Without a description, the letter may just as well count solutions.
+                if self.is_battle
+                    || !matches!(after.first(), Some(Token::Number { .. } | Token::EndOfRow))
+                {
+                    let sketch = Sketch { twin: Some(label.clone()), ..Sketch::default() };
+                    self.drafts.push(Draft { sketch, ..Draft::default() });
+                }
                 (self.twin, self.is_open, self.among_cooks) = (Some(label.clone()), false, false);
             }
             &Token::Number { number, late } => self.number(number, late),
             Token::Move(_) if before == Some(&Token::Or) => {}
-            Token::Move(word) => self.add_move(word),
+            Token::Move(word) => {
+                // The key may come without its number, at the very start or after `Key:`.
+                if before.is_none() || before == Some(&Token::Intention) && self.moves_in_row == 0 {
+                    self.number(1, false);
+                }
+                self.add_move(word);
+            }
             // It cannot be read, but it is where a move should be.
             Token::Word(word) if follows_number => self.add_move(word),
-            &Token::Mark { doubtful } => self.mark(doubtful),
+            &Token::Mark { doubtful } if self.moves_in_row > 0 => self.mark(doubtful),
             Token::Cook => self.cook(after),
-            Token::Intention if self.moves_in_row == 0 => self.among_cooks = false,
+            Token::Dual if !self.is_battle => self.cook(after),
+            Token::Try => {
+                self.next_is_try =
+                    matches!(next_number(after), Some(Token::Number { number: 1, .. }))
+            }
+            Token::Intention if self.moves_in_row == 0 && before != Some(&Token::Cook) => {
+                self.among_cooks = false
+            }
             Token::But if matches!(next_number(after), Some(Token::Number { late: true, .. })) => {
                 self.current().into_iter().for_each(|draft| draft.is_refuted = true);
             }
@@ -106,7 +162,8 @@ impl Reader {
                 cook: self.among_cooks,
                 ..Sketch::default()
             };
-            self.drafts.push(Draft { sketch, ..Draft::default() });
+            let is_refuted = std::mem::take(&mut self.next_is_try);
+            self.drafts.push(Draft { sketch, is_refuted, ..Draft::default() });
             (self.is_open, self.row_opens_draft) = (true, true);
         }
         let Some(draft) = self.current() else { return };
@@ -131,6 +188,7 @@ impl Reader {
                 draft.sketch.moves.resize(due.max(draft.sketch.moves.len()), "~".into());
             }
             draft.numbers.push(((number, late), draft.sketch.moves.len()));
+            self.size += if is_battle { 0 } else { draft.sketch.moves.len() + draft.numbers.len() };
         }
     }
 
@@ -144,21 +202,24 @@ impl Reader {
 
     fn mark(&mut self, doubtful: bool) {
         let Some(draft) = self.current() else { return };
-        draft.any_is_doubted |= doubtful;
-        if draft.sketch.moves.len() == 1 {
-            draft.first_is_doubted |= doubtful;
-            draft.sketch.marked |= !doubtful;
-        }
+        let Some(place) = draft.sketch.moves.len().checked_sub(1) else { return };
+        draft.doubted.extend(doubtful.then_some(place));
+        draft.sketch.marked |= place == 0 && !doubtful;
     }
 
-    /// A label that ends a row of moves belongs to that row; any other, to all that follows.
+    /// A label belongs to the row of moves that it ends, or to the lines that follow it, or, if
+    /// there are none, to the last line.
     fn cook(&mut self, after: &[Token]) {
-        let mut rest_of_row = after.iter().take_while(|token| **token != Token::EndOfRow);
+        let mut rest_of_row =
+            after.iter().take(LOOKAHEAD).take_while(|token| **token != Token::EndOfRow);
         let leads_in = rest_of_row
             .find(|token| matches!(token, Token::Number { .. } | Token::Move(_)))
             == Some(&Token::Number { number: 1, late: false });
         let is_on_first_move = self.current().is_some_and(|draft| draft.sketch.moves.len() == 1);
-        if self.moves_in_row == 0 || leads_in && !is_on_first_move {
+        let mut section =
+            after.iter().take(LOOKAHEAD).take_while(|it| !matches!(it, Token::Twin(_)));
+        let has_sequel = section.any(|token| matches!(token, Token::Number { number: 1, .. }));
+        if self.moves_in_row == 0 && has_sequel || leads_in && !is_on_first_move {
             self.among_cooks = true;
         } else if !self.is_battle || self.row_opens_draft {
             self.current().into_iter().for_each(|draft| draft.sketch.cook = true);
@@ -167,12 +228,13 @@ impl Reader {
 }
 
 fn next_number(tokens: &[Token]) -> Option<&Token> {
-    tokens.iter().find(|token| matches!(token, Token::Number { .. } | Token::Cook))
+    tokens.iter().take(LOOKAHEAD).find(|token| matches!(token, Token::Number { .. } | Token::Cook))
 }
 
 /// Variations are lettered too, but they do not go back to the first move.
 fn heads_twin(after: &[Token], is_battle: bool) -> bool {
-    let mut section = after.iter().take_while(|token| !matches!(token, Token::Twin(_)));
+    let mut section =
+        after.iter().take(LOOKAHEAD).take_while(|token| !matches!(token, Token::Twin(_)));
     match next_number(after) {
         Some(Token::Number { number: 1, late: true }) if is_battle => {
             section.any(|token| *token == Token::Number { number: 1, late: false })

@@ -80,7 +80,17 @@ fn one_key() {
             ("", "1.R-QR6!", Unclear),
             ("", "1.Ra5! a6!\n1.Ra6!", Unclear),
             ("", "a) 1.Ra6!\nb) 1.Rh1!", Unclear),
-            ("", "Cook: 1.Ra6!", Cooked),
+            ("", "Cook: 1.Ra6!", Unclear),
+            (
+                "",
+                "{Popeye: no cooks} After E. B. Cook\n1.Ra6! {the first version was cooked}",
+                Sound,
+            ),
+            ("", "Try: 1.Rh1 a6!\nKey: Ra6!", Sound),
+            ("", "1 Ra5! bxa6 2 b7#", IntentionFails),
+            ("", "1.Ra6? Bc7!", Unclear),
+            ("", "a) 1.Ra6! b) 1.Rh6", Unclear),
+            ("", "(a) 1.Ra6!\n(b) -bPa7 1.Ra6!", Unclear),
         ],
     );
     check(&ONE_KEY.replace("#2", "#3"), &[("", "1.Ra6!", Short)]);
@@ -98,6 +108,8 @@ fn several_keys_are_sound_only_with_a_count() {
             ("2", "", Sound),
             ("2", "1.Qg2!\n1.Rg1! {cook}", Cooked),
             ("1", "1.Qg2!\n1.Rg1!", Cooked),
+            ("2", "1.Qg2!\n1.Qc5+", IntentionFails),
+            ("2", "1.Qg2!\n1.Rg1? e5!", Unclear),
             ("", "1.Qa6!", IntentionFails),
         ],
     );
@@ -116,6 +128,15 @@ fn help_play() {
             ("", &format!("{both} {{cook}}"), Cooked),
             ("", &format!("{both}\n1.Ra1+ Kb4 2.Ra2 Rc4#?"), Sound),
             ("", "1.Kc1 Kb3 2.Ra1 Rd2#", IntentionFails),
+            ("", &format!("{both} (cook, found 1998)"), Cooked),
+            ("", &format!("{both}\n{{cook}}"), Cooked),
+            ("", &both.replace('\n', "\nCook solution:\n"), Cooked),
+            ("", &both.replace('\n', "\nDual: "), Cooked),
+            ("", &both.replace('\n', "\nb) bKc2-->c3 "), Unclear),
+            ("", &format!("{both}\nTry: 1.Ra1+ Kb4 2.Ra2 Rc4\nWhy not?"), Sound),
+            ("", "1 Kc1 Kb3 Kb4? 2 Ra1 Rd1#\n1 Rd1 Ka2 2 Rd2 Rc4#\nWhy not?", Sound),
+            ("", "2 solutions", Unclear),
+            ("", &format!("1.Kc1 {}{}", "Kb3 ".repeat(2000), "2.Ra1 ".repeat(5000)), Unclear),
             ("2.1...", "", Sound),
             ("3", both, IntentionFails),
             ("1.2.1.1", "", Unclear),
@@ -128,7 +149,8 @@ fn help_play() {
             ("", "1.Kb4 Ka7/Kb7 2.Ka5 Qa4#", Cooked),
             ("", "1.Kb4 Ka7 2.Ka5 Qa4#\n1.Kb4 Kb7 2.Ka5 Qa4#", Unclear),
             ("1.2.1.1", "1.Kb4 Ka7 2.Ka5 Qa4#\n1...Kb7 2.Ka5 Qa4#", Sound),
-            ("2.1.1.1", "", Unclear),
+            ("2.1.1.1", "1.Kb4 Ka7 2.Ka5 Qa4#\n1.Kb4 Kb7 2.Ka5 Qa4#", Unclear),
+            ("1.1.2.1", "", Unclear),
         ],
     );
 }
@@ -144,6 +166,7 @@ fn a_last_promotion_is_a_note_unless_asked() {
     let judgement = judge(PROMOTION, "", "1.Sa7 ba 2.Ka4 a8/R#");
     assert_eq!(judgement.verdict, Sound);
     assert_eq!(judgement.notes, ["there is a choice of promotion on the last move"]);
+    assert_eq!(judge(PROMOTION, "1.1.1.2", "").verdict, Sound);
     let strict = Strictness { promotion_choice_is_fault: true, ..Strictness::default() };
     assert_eq!(judge_by(PROMOTION, &Intention::default(), strict).verdict, Cooked);
 }

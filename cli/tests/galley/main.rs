@@ -1,0 +1,33 @@
+//! The three programs as users run them.
+
+mod access;
+mod cluster;
+mod faults;
+mod observability;
+mod solve;
+mod verify;
+
+use galley_testbed::{Site, essence};
+use serde_json::Value;
+
+/// A second or so of search in each kind of play.
+const MIDDLING: &str = include_str!("middling.inp");
+
+/// A site with `sampler.olv`, `middling.inp`, and `endless.inp`, whose search no test outlasts.
+fn site() -> Site {
+    let site = Site::default();
+    site.write("sampler.olv", include_str!("../../../examples/sampler.olv"));
+    site.write("middling.inp", MIDDLING);
+    site.write("endless.inp", "BeginProblem InitialGameArray Stipulation #20 EndProblem");
+    site
+}
+
+/// The report of one local thread that never pauses.
+fn calm_report(site: &Site, files: &str) -> Vec<Value> {
+    site.run(&format!("galley verify {files} --state calm --threads 1 --unit-budget 1day --time-limit none --report calm.jsonl"));
+    essence(site.report("calm.jsonl"))
+}
+
+fn total(report: &[Value], field: &str) -> f64 {
+    report.iter().map(|line| line[field].as_f64().unwrap()).sum()
+}

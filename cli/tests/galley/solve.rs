@@ -1,0 +1,66 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use galley_testbed::Site;
+
+const MORPHY: &str = "Stipulation #2\nOption Variation NoBoard\nPieces\n  white Kc8 Ra1 Pb6\n  black Ka8 Bb8 Pa7b7\n";
+
+#[test]
+fn through_a_link_it_answers_olive_as_popeye_does() {
+    let site = Site::default();
+    site.write("input", format!("BeginProblem\n{MORPHY}EndProblem"));
+    for name in ["py", "popeye"] {
+        std::os::unix::fs::symlink(Site::program("galley"), site.path(name)).unwrap();
+        let outcome = site.start_at(&site.path(name), "-maxmem 512M input").finish().expect(0);
+        // Olive drops the first line and the last two without looking at them.
+        let lines: Vec<_> = outcome.stdout.trim().lines().collect();
+        let [banner, solution @ .., "", closing] = &lines[..] else { panic!("{lines:?}") };
+        assert!(banner.ends_with("(512 MB)") && closing.starts_with("solution finished. Time = "));
+        assert!(solution.join("\n").trim().starts_with("1.Ra1-a6 ! zugzwang.\n"));
+        assert_eq!(outcome.stderr, "");
+    }
+}
+
+#[test]
+fn a_refused_problem_is_named_and_the_others_are_solved() {
+    let site = Site::default();
+    site.write(
+        "input",
+        format!("BeginProblem\n{MORPHY}Condition Circe\nNextProblem\n{MORPHY}EndProblem\n"),
+    );
+    let outcome = site.run("galley solve input").expect(3);
+    assert_eq!(outcome.stderr, "input:7: Galley does not have the condition `Circe`\n");
+    assert_eq!(outcome.stdout.matches("1.Ra1-a6 !").count(), 1);
+}
+
+#[test]
+fn failures_of_the_command_exit_with_2() {
+    let site = Site::default();
+    site.write("empty", "");
+    for line in ["galley solve missing", "galley solve empty", "galley solve -maxmem lots empty"] {
+        assert_ne!(site.run(line).expect(2).stderr, "");
+    }
+}
+
+#[test]
+fn maxtime_interrupts_and_the_protocol_gets_the_output() {
+    let site = Site::default();
+    site.write("input", "Begin Protocol log\nInitialGameArray Stipulation #20 End");
+    let outcome = site.run("galley solve -regression -maxtime 1 input").expect(3);
+    assert!(outcome.stdout.ends_with("solving interrupted.\n\n\n"));
+    assert_eq!(std::fs::read_to_string(site.path("log")).unwrap(), outcome.stdout);
+}
+
+#[test]
+fn piped_problems_are_answered_one_by_one() {
+    let mut command = Command::new(Site::program("galley"));
+    let mut child =
+        command.arg("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    writeln!(stdin, "BeginProblem\n{MORPHY}NextProblem").unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("solution finished.")));
+    writeln!(stdin, "EndProblem").unwrap();
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+}

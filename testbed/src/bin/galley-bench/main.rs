@@ -1,0 +1,97 @@
+//! Galley's benchmarks. `docs/performance.md` has their figures.
+
+mod chaos;
+mod load;
+mod race;
+mod scaling;
+mod split_cost;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+/// Measures the programs that were built together with this one.
+#[derive(Parser)]
+enum Command {
+    /// Time `galley solve` beside Popeye on one core, and compare their solutions
+    Race {
+        /// A Popeye binary
+        popeye: PathBuf,
+        /// Files with one problem on each line
+        #[arg(required = true)]
+        problems: Vec<PathBuf>,
+    },
+    /// Time each problem on one worker and then on two
+    Scaling { problems: PathBuf },
+    /// Compare the work of an unsplit search with that of many units with cold tables
+    SplitCost {
+        problems: PathBuf,
+        /// The least number of units
+        #[arg(long, default_value_t = 1000)]
+        units: u32,
+    },
+    /// Let simulated workers return results as fast as a coordinator stores them
+    Throughput {
+        #[arg(long, default_value_t = 500)]
+        workers: usize,
+        #[arg(long, default_value_t = 20)]
+        seconds: u64,
+    },
+    /// Run one job of many small problems, and restart the coordinator halfway
+    Volume { problems: u64 },
+    /// Kill, stop and cut off a cluster while it checks files, and compare with a calm run
+    Chaos {
+        path: PathBuf,
+        #[arg(long, default_value_t = 3)]
+        rounds: u64,
+    },
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Race { popeye, problems } => {
+            problems.iter().try_for_each(|it| race::run(&popeye, &read(it)?))
+        }
+        Command::Scaling { problems } => {
+            read(&problems)?.iter().try_for_each(|it| scaling::run(it))
+        }
+        Command::SplitCost { problems, units } => {
+            read(&problems)?.iter().try_for_each(|it| split_cost::run(it, units))
+        }
+        Command::Throughput { workers, seconds } => {
+            load::throughput(workers, Duration::from_secs(seconds))
+        }
+        Command::Volume { problems } => load::volume(problems),
+        Command::Chaos { path, rounds } => chaos::run(&path, rounds),
+    }
+}
+
+/// The problems of a file, each a whole input for Popeye.
+fn read(path: &Path) -> Result<Vec<String>> {
+    let text =
+        std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text
+        .lines()
+        .filter(|line| line.starts_with("BeginProblem"))
+        .map(|it| format!("{it}\n"))
+        .collect())
+}
+
+/// Such as `h#4`.
+fn stipulation(problem: &str) -> &str {
+    problem.split_whitespace().skip_while(|word| *word != "Stipulation").nth(1).unwrap_or("?")
+}
+
+/// What `work` returns, and the processor time of this process or its children meanwhile.
+fn timed<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, f64)> {
+    let seconds = || {
+        getrusage(who).map(|it| (it.user_time() + it.system_time()).num_microseconds() as f64 / 1e6)
+    };
+    let before = seconds()?;
+    let value = work();
+    Ok((value, seconds()? - before))
+}

@@ -1,0 +1,14 @@
+//! Real Galley processes on loopback, for tests and benchmarks. Anything unexpected panics.
+
+mod chaos;
+mod link;
+mod mock_worker;
+mod process;
+mod site;
+
+pub use chaos::{Disturbances, verify_under_chaos};
+pub use link::Link;
+pub use mock_worker::MockWorker;
+pub use nix::sys::signal::Signal;
+pub use process::{Process, wait_until};
+pub use site::{Coordinator, Outcome, Site, essence};
