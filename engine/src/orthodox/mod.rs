@@ -4,12 +4,14 @@ mod attacks;
 mod checks;
 mod generate;
 mod position;
+mod processor;
 mod selfmate;
 mod step;
 #[cfg(test)]
 mod tests;
 
 use position::Position;
+use processor::at_best_speed;
 use step::{Special, Step};
 
 use crate::board::{Piece, Side, SquareSet};
@@ -110,7 +112,10 @@ impl Game for Orthodox {
     }
 
     fn has_move(&self, at: &Position) -> bool {
-        any_move(at, |_| true)
+        at_best_speed(
+            #[inline(always)]
+            || any_move(at, |_| true),
+        )
     }
 
     #[inline(always)]
@@ -125,7 +130,11 @@ impl Game for Orthodox {
     ) -> bool {
         let offer = |step| wanted(step, &at.after(step));
         if self.prunings.has(Pruning::ChecksOnly) {
-            checks::any_check(at, self.prunings.has(Pruning::FlightFilter), offer)
+            let filters = self.prunings.has(Pruning::FlightFilter);
+            at_best_speed(
+                #[inline(always)]
+                || checks::any_check(at, filters, offer),
+            )
         } else {
             any_move(at, offer)
         }
@@ -137,7 +146,11 @@ impl Game for Orthodox {
         wanted: impl FnMut(Step, &Position) -> bool,
     ) -> bool {
         if self.prunings.has(Pruning::HarmlessDefence) {
-            selfmate::any_compelling_try(at, self.prunings.has(Pruning::FlightFilter), wanted)
+            let filters = self.prunings.has(Pruning::FlightFilter);
+            at_best_speed(
+                #[inline(always)]
+                || selfmate::any_compelling_try(at, filters, wanted),
+            )
         } else {
             self.any_successor(at, wanted)
         }
@@ -146,7 +159,10 @@ impl Game for Orthodox {
     fn must_mate(&self, at: &Position) -> bool {
         let mates = |next: &Position| self.is_mate(next);
         if self.prunings.has(Pruning::HarmlessDefence) {
-            selfmate::must_mate(at, mates)
+            at_best_speed(
+                #[inline(always)]
+                || selfmate::must_mate(at, mates),
+            )
         } else {
             self.has_move(at) && !any_move(at, |step| !mates(&at.after(step)))
         }
