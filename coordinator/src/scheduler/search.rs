@@ -1,6 +1,6 @@
 //! The search for one entry: a ledger for each of its tasks, and who is running what.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use galley_archive::{Effort, Entry, ReportLine};
@@ -28,10 +28,11 @@ struct Blame {
     cause: String,
 }
 
+/// Slices are long and differ early, so comparing them is much cheaper than hashing them.
 #[derive(Default)]
 struct Handling {
-    running: HashSet<Slice>,
-    blame: HashMap<Slice, Blame>,
+    running: BTreeSet<Slice>,
+    blame: BTreeMap<Slice, Blame>,
 }
 
 pub(super) struct Search {
@@ -196,7 +197,7 @@ impl Search {
     fn divide(&mut self, part: usize, slice: &Slice) -> bool {
         let (ledger, blames) = (&mut self.ledgers[part], &mut self.handling[part].blame);
         let Some(blame) = blames.get(slice).cloned() else { return ledger.divide(slice) };
-        let before: HashSet<_> = ledger.ready().cloned().collect();
+        let before: BTreeSet<_> = ledger.ready().cloned().collect();
         let is_divided = ledger.divide(slice);
         let pieces = ledger.ready().filter(|piece| !before.contains(piece));
         blames.extend(pieces.map(|piece| (piece.clone(), blame.clone())));

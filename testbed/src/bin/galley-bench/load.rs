@@ -10,7 +10,7 @@ use galley_testbed::{Coordinator, MockWorker, Site};
 
 /// Up to 2^21 distinct legal positions. In all of them 1.Rg8 is the only mate in one,
 /// whatever stands on seven squares in the far corner.
-fn archive(count: u64, stipulation: &str) -> String {
+fn archive(count: u64) -> String {
     let kinds = ["", "White P", "Black P", "White S", "Black S", "White B", "White Q", "White R"];
     let mut text = String::from("BeginProblem\n");
     for number in 0..count {
@@ -19,7 +19,7 @@ fn archive(count: u64, stipulation: &str) -> String {
             let kind = kinds[(number >> (3 * place) & 7) as usize];
             text.extend([" ", kind, if kind.is_empty() { "" } else { square }]);
         }
-        text.extend([" Stipulation ", stipulation, " NextProblem\n"]);
+        text += " Stipulation #1 NextProblem\n";
     }
     text + "EndProblem\n"
 }
@@ -28,10 +28,15 @@ fn archive(count: u64, stipulation: &str) -> String {
 /// unit is one slice, and every result rewrites a search in the store.
 pub(crate) fn throughput(workers: usize, duration: Duration) -> Result<()> {
     let site = Site::default();
-    site.write("deep.inp", archive(workers as u64 / 10 + 1, "exact-#9 Option HalfDuplex"));
+    let endless = (0..=workers / 10).map(|extra| {
+        format!(
+            "BeginProblem InitialGameArray Stipulation exact-#{} EndProblem\n",
+            20 + extra % 400
+        )
+    });
+    site.write("deep.inp", endless.collect::<String>());
     let coordinator = site.coordinator("state", "--lease 60s");
     let url = coordinator.url();
-    site.run(&format!("galley submit deep.inp --coordinator {url} --time-limit none")).expect(0);
 
     let acknowledged = Arc::new(AtomicU64::new(0));
     let runtime =
@@ -51,9 +56,11 @@ pub(crate) fn throughput(workers: usize, duration: Duration) -> Result<()> {
             }
         });
     }
+    site.run(&format!("galley submit deep.inp --coordinator {url} --time-limit none")).expect(0);
     let before = acknowledged.load(Relaxed);
     std::thread::sleep(duration);
     let rate = (acknowledged.load(Relaxed) - before) as f64 / duration.as_secs_f64();
+    ensure!(coordinator.metric("problems_pending") > 0, "the workers ran out of work");
     let (present, stale) =
         (coordinator.metric("workers"), coordinator.metric("results_stale_total"));
     let memory = peak_mebibytes(&coordinator)?;
@@ -65,7 +72,7 @@ pub(crate) fn throughput(workers: usize, duration: Duration) -> Result<()> {
 
 pub(crate) fn volume(count: u64) -> Result<()> {
     let site = Site::default();
-    site.write("many.inp", archive(count, "#1"));
+    site.write("many.inp", archive(count));
     let mut coordinator = site.coordinator("state", "");
     let (url, started) = (coordinator.url(), Instant::now());
     site.run(&format!("galley submit many.inp --coordinator {url}")).expect(0);
