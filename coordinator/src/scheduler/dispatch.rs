@@ -148,7 +148,7 @@ impl Scheduler {
         let mut items = vec![];
         for (entry, part, slice) in &pieces {
             let search = job.searches.get_mut(entry)?;
-            search.hand_out(*part, slice, item_budget);
+            search.hand_out(*part, slice, item_budget, worker);
             items.push(item(*entry, *part, search.ledgers[*part].task(), slice));
             job.requeue(*entry);
         }
@@ -175,7 +175,7 @@ impl Scheduler {
                 break;
             }
             let search = &job.searches[&entry];
-            for (part, slice) in search.free(&job.record.settings) {
+            for (part, slice) in search.free_for(worker, &job.record.settings) {
                 match search.unlucky_workers(part, slice) {
                     Some(tried) if tried.contains(worker) && self.has_worker_besides(tried) => {}
                     None if rank == 0 => bundle.push((entry, part, slice.clone())),

@@ -1,5 +1,6 @@
 //! The search for one entry: a ledger for each of its tasks, and who is running what.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ use crate::store::{JobSettings, SearchRecord, Store};
 
 /// A slice is set aside at this much blame.
 const MOST_BLAME: u32 = 6;
+/// This many free slices are compared with what a worker ran last.
+const MOST_COMPARED: usize = 16;
 
 /// What went wrong with an attempt.
 #[derive(Clone, Debug)]
@@ -33,6 +36,8 @@ struct Blame {
 struct Handling {
     running: BTreeSet<Slice>,
     blame: BTreeMap<Slice, Blame>,
+    /// What each worker was given last, and so has in its table.
+    latest: BTreeMap<String, Slice>,
 }
 
 pub(super) struct Search {
@@ -161,12 +166,29 @@ impl Search {
     pub(super) fn free(&self, settings: &JobSettings) -> impl Iterator<Item = (usize, &Slice)> {
         let has_time = !self.time_left(settings).is_zero();
         self.open_parts(settings).filter(move |_| has_time).flat_map(|part| {
-            let Handling { running, blame } = &self.handling[part];
+            let Handling { running, blame, .. } = &self.handling[part];
             let is_free = |slice: &&Slice| {
                 !running.contains(slice) && blame.get(slice).is_none_or(|it| it.weight < MOST_BLAME)
             };
             self.ledgers[part].ready().filter(is_free).map(move |slice| (part, slice))
         })
+    }
+
+    /// The free slices, those first that will find the worker's table warm. In help play a slice
+    /// that wanders between workers has most of its positions searched by each of them.
+    pub(super) fn free_for(
+        &self,
+        worker: &str,
+        settings: &JobSettings,
+    ) -> impl Iterator<Item = (usize, &Slice)> {
+        let mut free = self.free(settings);
+        let mut nearest: Vec<_> = free.by_ref().take(MOST_COMPARED).collect();
+        let in_turn = nearest.first().map(|&(part, _)| part);
+        nearest.sort_by_cached_key(|&(part, slice)| {
+            let latest = self.handling[part].latest.get(worker);
+            (Some(part) != in_turn, Reverse(latest.map(|latest| slice.kinship(latest))))
+        });
+        nearest.into_iter().chain(free)
     }
 
     /// Whether nothing is left to hand out, and no result to wait for.
@@ -209,8 +231,9 @@ impl Search {
         self.handling[part].blame.get(slice).map(|blame| &blame.workers)
     }
 
-    pub(super) fn hand_out(&mut self, part: usize, slice: &Slice, budget: Duration) {
+    pub(super) fn hand_out(&mut self, part: usize, slice: &Slice, budget: Duration, worker: &str) {
         self.handling[part].running.insert(slice.clone());
+        self.handling[part].latest.insert(worker.into(), slice.clone());
         self.reserved += budget;
     }
 

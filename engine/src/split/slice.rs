@@ -88,6 +88,18 @@ impl Slice {
         Slice { path, stage, waits: false, promises: self.promises.clone(), levels, ..*self }
     }
 
+    /// Higher the more of its positions are likely to be in a table that has served `earlier`.
+    pub fn kinship(&self, earlier: &Slice) -> usize {
+        let promises = self.promises.iter().filter(|it| earlier.promises.contains(it)).count();
+        let path = self.path.iter().zip(&earlier.path).take_while(|(a, b)| a == b).count();
+        let carries_on = self
+            .levels
+            .first()
+            .zip(earlier.levels.first())
+            .is_some_and(|(now, then)| then.done.iter().all(|&done| now.is_done(done)));
+        2 * (promises + path) + usize::from(carries_on)
+    }
+
     /// Searches this slice of `task`, which is the text that [`crate::Ledger::task`] gives.
     pub fn run(&self, task: &str, memory: &Memory, budget: Budget) -> Result<Progress, Refusal> {
         let parsed: Task = task.parse()?;
