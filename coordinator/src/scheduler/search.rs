@@ -13,7 +13,7 @@ use crate::store::{JobSettings, SearchRecord, Store};
 /// A slice is set aside at this much blame.
 const MOST_BLAME: u32 = 6;
 /// This many free slices are compared with what a worker ran last.
-const MOST_COMPARED: usize = 16;
+const MOST_COMPARED: usize = 32;
 
 /// What went wrong with an attempt.
 #[derive(Clone, Debug)]

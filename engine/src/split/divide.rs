@@ -9,7 +9,11 @@ use crate::game::MoveId;
 use crate::search::{Level, Schedule};
 use crate::solver::Solver;
 
-/// Pieces that together hold exactly the moves of `slice`. Two of them are ready to run.
+/// Help play is cut this often at once. A slice that is well under way is cheap to finish only
+/// with its worker's table, so there should be untouched ones for the next idle worker.
+const FIRST_HALVINGS: u32 = 4;
+
+/// Pieces that together hold exactly the moves of `slice`. At least two are ready to run.
 pub(super) fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
     let mut pieces = vec![];
     let mut rest = Slice { waits: false, ..slice.clone() };
@@ -28,7 +32,8 @@ pub(super) fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
             && rest.path.is_empty()
             && let Some(halves) = solver.halve_by_promise(&rest)
         {
-            pieces.extend(halves);
+            let rounds = if rest.promises.is_empty() { FIRST_HALVINGS - 1 } else { 0 };
+            pieces.extend(halves.into_iter().flat_map(|half| halved(solver, half, rounds)));
             return Some(pieces);
         }
 
@@ -50,6 +55,13 @@ pub(super) fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
             pieces.push(Slice { waits: true, ..without(&rest, &[current]) });
         }
         rest = rest.at([&rest.path[..], &[current]].concat(), rest.levels[1..].to_vec());
+    }
+}
+
+fn halved(solver: &dyn Solver, slice: Slice, rounds: u32) -> Vec<Slice> {
+    match (rounds > 0).then(|| solver.halve_by_promise(&slice)).flatten() {
+        Some(halves) => halves.into_iter().flat_map(|it| halved(solver, it, rounds - 1)).collect(),
+        None => vec![slice],
     }
 }
 

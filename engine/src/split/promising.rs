@@ -30,7 +30,6 @@ pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Op
         line.into_iter().for_each(|(origin, to)| departures.entry(origin).or_default().push(to));
     }
 
-    // Whether a unit moves at all shows in the position, so that cut repeats the least work.
     let made = |(side, from)| slice.promises.iter().find(|it| (it.side, it.from) == (side, from));
     let whether = departures.iter().filter(|(origin, _)| made(**origin).is_none()).map(
         |(&(side, from), arrivals)| Cut {
@@ -40,7 +39,12 @@ pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Op
     );
     let whither =
         departures.iter().filter_map(|(origin, arrivals)| narrow(*made(*origin)?, arrivals));
-    let cut = fairest(whether).or_else(|| fairest(whither))?;
+    // Whether a unit leaves its diagram square shows in the position, so that cut repeats next to
+    // no work, and is taken even if it is lopsided. The others depend on the route.
+    let leaves_home = |cut: &Cut| engine.task.setup.diagram[cut.halves[0].from].is_some();
+    let cut = fairest(whether.clone().filter(leaves_home), 0.45)
+        .or_else(|| fairest(whether, 0.35))
+        .or_else(|| fairest(whither, 0.35))?;
 
     let [one, other] = cut.halves;
     Some([(one, cut.share), (other, 1.0 - cut.share)].map(|(promise, share)| {
@@ -52,9 +56,9 @@ pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Op
     }))
 }
 
-fn fairest(cuts: impl Iterator<Item = Cut>) -> Option<Cut> {
+fn fairest(cuts: impl Iterator<Item = Cut>, most_bias: f64) -> Option<Cut> {
     let bias = |cut: &Cut| (cut.share - 0.5).abs();
-    cuts.min_by(|one, other| bias(one).total_cmp(&bias(other))).filter(|cut| bias(cut) < 0.35)
+    cuts.min_by(|one, other| bias(one).total_cmp(&bias(other))).filter(|cut| bias(cut) < most_bias)
 }
 
 /// Splits a promise's arrival squares at the median of the samples.
