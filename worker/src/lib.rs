@@ -77,7 +77,8 @@ pub async fn run(
     outcome
 }
 
-/// One thread's round. The next unit is fetched while the last result is still being stored.
+/// One thread's round. The next unit is fetched while a bundle's results are still being stored.
+/// A single slice is delivered first, so that what is left of it can come back to this table.
 async fn work(session: Arc<Session>, memory: Arc<Memory>, stop: CancellationToken) -> Result<()> {
     let mut delivery = JoinSet::new();
     while let Some(leased) = stop.run_until_cancelled(session.lease()).await {
@@ -86,7 +87,11 @@ async fn work(session: Arc<Session>, memory: Arc<Memory>, stop: CancellationToke
         let results = unit::run(unit, memory.clone(), session.begin(attempt, &stop)).await;
         delivery.join_next().await.transpose()?.transpose()?;
         let session = session.clone();
+        let is_bundle = results.len() > 1;
         delivery.spawn(async move { session.finish(attempt, job, results).await });
+        if !is_bundle {
+            delivery.join_next().await.transpose()?.transpose()?;
+        }
     }
     delivery.join_next().await.transpose()?.transpose().map(drop)
 }
