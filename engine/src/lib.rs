@@ -28,6 +28,7 @@
 //! ```
 
 mod board;
+mod fairy;
 mod game;
 mod listing;
 mod orthodox;
@@ -42,6 +43,7 @@ mod split;
 mod testing;
 mod verdict;
 
+pub use fairy::{Rulebook, explain_rule, list_rules, rules_page};
 pub use listing::{Completion, Printer, Settings};
 pub use popeye::{ProblemBuilder, Reader, Reading};
 pub use problem::Problem;

@@ -7,7 +7,7 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pruning {
-    /// Only checks are tried as mating moves (`orthodox/checks.rs`).
+    /// Only checks are tried as mating moves (`orthodox/checks.rs`, `fairy/mating.rs`).
     ChecksOnly,
     /// Checks that must leave a flight are not played (`orthodox/checks.rs`).
     FlightFilter,
@@ -19,6 +19,8 @@ pub enum Pruning {
     Deepening,
     /// A position reached again is not searched again (`search/table.rs`).
     Transpositions,
+    /// Fairy check is found without playing every capture (`fairy/check.rs`).
+    CheckShortcuts,
 }
 
 impl Pruning {
@@ -30,6 +32,7 @@ impl Pruning {
         (Pruning::Refutations, "refutations"),
         (Pruning::Deepening, "deepening"),
         (Pruning::Transpositions, "transpositions"),
+        (Pruning::CheckShortcuts, "check-shortcuts"),
     ];
 }
 

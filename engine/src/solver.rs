@@ -1,6 +1,7 @@
 //! Chooses the game for a task, and hides that choice from everything above the search.
 
 use crate::board::Side;
+use crate::fairy::Fairy;
 use crate::game::{Game, Move, MoveId, MoveRecord};
 use crate::listing::{self, Chapter, Style};
 use crate::orthodox::Orthodox;
@@ -32,7 +33,11 @@ pub(crate) trait Solver: Send + Sync {
 }
 
 pub(crate) fn for_task(task: &Task, prunings: Prunings) -> Box<dyn Solver> {
-    Box::new(Engine::new(Orthodox::new(prunings), task, prunings))
+    if task.is_orthodox() {
+        return Box::new(Engine::new(Orthodox::new(prunings), task, prunings));
+    }
+    let game = Fairy::new(task, prunings).expect("the rules of a checked task do not clash");
+    Box::new(Engine::new(game, task, prunings))
 }
 
 impl dyn Solver + '_ {
@@ -97,7 +102,13 @@ impl<G: Game> Engine<G> {
         let game = &self.aim.game;
         let side = game.to_move(at);
         let (record, checks) = (game.record(at, played), game.in_check(next, !side));
-        Written { side, record, checks, reaches: reaches.then_some(self.aim.goal) }
+        Written {
+            side,
+            record,
+            events: game.events(at, played),
+            checks,
+            reaches: reaches.then_some(self.aim.goal),
+        }
     }
 
     /// Plays a path from the start, and returns its half moves and the position for the next.
@@ -180,7 +191,8 @@ impl<G: Game> Solver for Engine<G> {
         let solution = |(moves, stage): (Vec<G::Move>, u16)| {
             solver.solution(stage, moves.into_iter().map(Move::id).collect())
         };
-        Some(Progress { solutions: found.into_iter().map(solution).collect(), ending })
+        let solutions = found.into_iter().map(solution).collect();
+        Some(Progress { solutions, ending, is_undecided: self.aim.game.is_undecided() })
     }
 
     fn halve_by_promise(&self, slice: &Slice) -> Option<[Slice; 2]> {

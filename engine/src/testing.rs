@@ -36,7 +36,7 @@ pub(crate) fn solutions(commands: &str) -> Vec<String> {
 fn random_unit(dice: &mut Rng) -> Unit {
     use Piece::{Bishop, Knight, Pawn, Queen, Rook};
     let pieces = [Queen, Rook, Rook, Bishop, Bishop, Knight, Knight, Pawn, Pawn, Pawn];
-    Unit { side: Side::BOTH[dice.usize(..2)], piece: pieces[dice.usize(..pieces.len())] }
+    Unit::new(Side::BOTH[dice.usize(..2)], pieces[dice.usize(..pieces.len())])
 }
 
 /// Mostly within three steps of `centre`, so that mates, pins and batteries are common.
@@ -55,13 +55,13 @@ fn random_diagram(dice: &mut Rng, most_units: usize) -> Diagram {
     for side in Side::BOTH {
         let home = |file| Square::new(file, side.rank(0));
         if at_home {
-            diagram[home(7 * dice.u8(..2))] = Some(Unit { side, piece: Piece::Rook });
+            diagram[home(7 * dice.u8(..2))] = Some(Unit::new(side, Piece::Rook));
         }
         if has_runner {
-            diagram[Square::new(2 + side as u8, 4)] = Some(Unit { side, piece: Piece::Pawn });
+            diagram[Square::new(2 + side as u8, 4)] = Some(Unit::new(side, Piece::Pawn));
         }
         diagram[if at_home { home(4) } else { near(dice, corner) }] =
-            Some(Unit { side, piece: Piece::King });
+            Some(Unit::new(side, Piece::King));
     }
     diagram
 }
@@ -75,7 +75,7 @@ fn mutate(dice: &mut Rng, diagram: &Diagram, most_units: usize) -> Diagram {
     units.iter().for_each(|&(on, unit)| put(on, Some(unit)));
     match dice.u8(..3) {
         0 if units.len() < most_units + 2 => put(near(dice, square), Some(random_unit(dice))),
-        1 if unit.piece != Piece::King => put(square, None),
+        1 if !unit.kind.is_king() => put(square, None),
         _ => [(square, None), (near(dice, square), Some(unit))]
             .into_iter()
             .for_each(|(on, it)| put(on, it)),
@@ -86,7 +86,7 @@ fn mutate(dice: &mut Rng, diagram: &Diagram, most_units: usize) -> Diagram {
 /// `None` if the position is illegal. En passant is allowed wherever d7-d5 could have been played.
 fn task_on(diagram: &Diagram, stipulation: &str) -> Option<Task> {
     let name = |(on, unit): (Square, Unit)| {
-        format!(" {} {}{on}", unit.side, char::from(b"KQRBSP"[unit.piece as usize]))
+        format!(" {:?} {}{on}", unit.colour, unit.kind.code(Default::default()))
     };
     let pieces: String = diagram.units().map(name).collect();
     let with = |option| {

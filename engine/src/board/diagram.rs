@@ -4,10 +4,14 @@ use super::{Piece, Side, Square, Unit};
 
 /// Units on squares, as a record gives them: nothing here has been checked against any rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Diagram([Option<Unit>; 64]);
+pub(crate) struct Diagram {
+    squares: [Option<Unit>; 64],
+    /// Units below others, for rules that have an underworld. The first is the next to return.
+    buried: Vec<(Square, Unit)>,
+}
 
 impl Diagram {
-    pub(crate) const EMPTY: Diagram = Diagram([None; 64]);
+    pub(crate) const EMPTY: Diagram = Diagram { squares: [None; 64], buried: vec![] };
 
     pub(crate) fn game_array() -> Diagram {
         use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -16,8 +20,8 @@ impl Diagram {
             for (file, piece) in
                 (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook])
             {
-                diagram[Square::new(file, side.rank(0))] = Some(Unit { side, piece });
-                diagram[Square::new(file, side.rank(1))] = Some(Unit { side, piece: Pawn });
+                diagram[Square::new(file, side.rank(0))] = Some(Unit::new(side, piece));
+                diagram[Square::new(file, side.rank(1))] = Some(Unit::new(side, Pawn));
             }
         }
         diagram
@@ -28,11 +32,27 @@ impl Diagram {
     }
 
     pub(crate) fn units_mut(&mut self) -> impl Iterator<Item = &mut Unit> {
-        self.0.iter_mut().flatten()
+        self.squares.iter_mut().flatten().chain(self.buried.iter_mut().map(|(_, unit)| unit))
     }
 
     pub(crate) fn holds(&self, square: Square, side: Side, piece: Piece) -> bool {
-        self[square] == Some(Unit { side, piece })
+        self[square].is_some_and(|unit| unit.colour.serves(side) && unit.kind == piece.into())
+    }
+
+    /// Whatever stood there goes below the new unit.
+    pub(crate) fn stack(&mut self, on: Square, unit: Unit) {
+        if let Some(covered) = self[on].replace(unit) {
+            self.buried.insert(0, (on, covered));
+            self.buried.sort_by_key(|(on, _)| *on);
+        }
+    }
+
+    pub(crate) fn buried(&self) -> &[(Square, Unit)] {
+        &self.buried
+    }
+
+    pub(crate) fn is_orthodox(&self) -> bool {
+        self.buried.is_empty() && self.units().all(|(_, unit)| unit.orthodox().is_some())
     }
 }
 
@@ -46,12 +66,12 @@ impl Index<Square> for Diagram {
     type Output = Option<Unit>;
 
     fn index(&self, square: Square) -> &Option<Unit> {
-        &self.0[square.index()]
+        &self.squares[square.index()]
     }
 }
 
 impl IndexMut<Square> for Diagram {
     fn index_mut(&mut self, square: Square) -> &mut Option<Unit> {
-        &mut self.0[square.index()]
+        &mut self.squares[square.index()]
     }
 }

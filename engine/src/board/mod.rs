@@ -1,13 +1,18 @@
 //! Squares, units and diagrams: the nouns that every game shares.
 
+pub(crate) mod attacks;
 mod diagram;
+mod kind;
 mod set;
 mod side;
 mod square;
+mod traits;
 mod unit;
 
 pub(crate) use diagram::Diagram;
+pub(crate) use kind::Kind;
 pub(crate) use set::SquareSet;
 pub(crate) use side::{BySide, Side};
 pub(crate) use square::Square;
-pub(crate) use unit::{Piece, Unit};
+pub(crate) use traits::Traits;
+pub(crate) use unit::{Colour, Piece, Unit};

@@ -41,6 +41,20 @@ impl Square {
         Some(Square::new(file as u8, rank as u8))
     }
 
+    /// The files and ranks from here to there.
+    pub(crate) const fn vector_to(self, other: Square) -> (i8, i8) {
+        (other.file() as i8 - self.file() as i8, other.rank() as i8 - self.rank() as i8)
+    }
+
+    pub(crate) fn distance_squared(self, other: Square) -> u32 {
+        let (files, ranks) = self.vector_to(other);
+        (files * files + ranks * ranks).unsigned_abs().into()
+    }
+
+    pub(crate) const fn is_light(self) -> bool {
+        (self.file() + self.rank()) % 2 == 1
+    }
+
     /// Reads `e4`, in either case.
     pub(crate) fn parse(name: &[u8]) -> Option<Square> {
         let &[file, rank] = name else { return None };

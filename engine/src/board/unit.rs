@@ -1,8 +1,10 @@
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
-use super::Side;
+use super::{Kind, Side, Traits};
 
-/// A kind of unit, whatever its colour.
+/// The six orthodox kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Piece {
     King,
@@ -21,8 +23,57 @@ impl Piece {
         [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
 }
 
+/// Either side may move a neutral unit, and either may capture it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colour {
+    White,
+    Black,
+    Neutral,
+}
+
+impl Colour {
+    pub(crate) const ALL: [Colour; 3] = [Colour::White, Colour::Black, Colour::Neutral];
+
+    pub(crate) fn side(self) -> Option<Side> {
+        Side::BOTH.get(self as usize).copied()
+    }
+
+    pub(crate) fn serves(self, side: Side) -> bool {
+        self != Colour::from(!side)
+    }
+}
+
+impl From<Side> for Colour {
+    fn from(side: Side) -> Colour {
+        Colour::ALL[side as usize]
+    }
+}
+
+impl Not for Colour {
+    type Output = Colour;
+
+    fn not(self) -> Colour {
+        self.side().map_or(self, |side| (!side).into())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Unit {
-    pub(crate) side: Side,
-    pub(crate) piece: Piece,
+    pub(crate) colour: Colour,
+    pub(crate) kind: Kind,
+    pub(crate) traits: Traits,
+}
+
+impl Unit {
+    pub(crate) fn new(colour: impl Into<Colour>, kind: impl Into<Kind>) -> Unit {
+        Unit { colour: colour.into(), kind: kind.into(), traits: Traits::NONE }
+    }
+
+    pub(crate) fn orthodox(self) -> Option<(Side, Piece)> {
+        self.colour.side().zip(self.kind.orthodox()).filter(|_| self.traits == Traits::NONE)
+    }
+
+    pub(crate) fn is_royal(self) -> bool {
+        self.traits.has(Traits::ROYAL)
+    }
 }

@@ -3,6 +3,7 @@
 //! Positions are copied, never undone. The provided methods of [`Game`] are the slow, obvious
 //! definitions; a game overrides them with fast ones, and tests compare the two.
 
+mod event;
 mod key;
 mod record;
 mod setup;
@@ -11,6 +12,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use event::Event;
 pub(crate) use key::Key;
 pub(crate) use record::{Manner, MoveRecord};
 pub(crate) use setup::{DoubleStep, Setup};
@@ -26,6 +28,8 @@ pub(crate) trait Move: Copy + Debug + Eq + Send + Sync {
     fn id(self) -> MoveId;
     fn departure(self) -> Square;
     fn arrival(self) -> Square;
+    /// Whether a player would call them the same move, though their positions differ.
+    fn resembles(self, other: Self) -> bool;
 }
 
 pub(crate) trait Game: Send + Sync + 'static {
@@ -43,7 +47,7 @@ pub(crate) trait Game: Send + Sync + 'static {
     /// The position after one of `at`'s candidates, unless it proves illegal.
     fn play(&self, at: &Self::Position, candidate: Self::Move) -> Option<Self::Position>;
 
-    /// Gives the turn to the other side, for threats, set play and series.
+    /// Gives the turn to the other side, within a series.
     fn pass(&self, at: &Self::Position) -> Self::Position;
 
     fn in_check(&self, at: &Self::Position, side: Side) -> bool;
@@ -58,6 +62,28 @@ pub(crate) trait Game: Send + Sync + 'static {
 
     /// Higher for moves likelier to refute an attack. Only the order of the search depends on it.
     fn defence_rank(&self, at: &Self::Position, candidate: Self::Move) -> i32;
+
+    /// Gives the turn away as if a half move had gone by, for threats and set play.
+    fn null_move(&self, at: &Self::Position) -> Self::Position {
+        self.pass(at)
+    }
+
+    fn manner(&self, at: &Self::Position, played: Self::Move) -> Manner {
+        self.record(at, played).manner
+    }
+
+    /// Everything that the notation of a move tells.
+    fn events(&self, at: &Self::Position, played: Self::Move) -> Vec<Event>;
+
+    /// Where the unit that moved stands in the end.
+    fn lands_on(&self, _at: &Self::Position, played: Self::Move) -> Option<Square> {
+        Some(played.arrival())
+    }
+
+    /// Whether some question put to this game had no answer, so that no result can be trusted.
+    fn is_undecided(&self) -> bool {
+        false
+    }
 
     /// The legal moves, each with the position that it leads to.
     fn successors(&self, at: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
@@ -81,6 +107,10 @@ pub(crate) trait Game: Send + Sync + 'static {
 
     fn is_mate(&self, at: &Self::Position) -> bool {
         self.in_check(at, self.to_move(at)) && !self.has_move(at)
+    }
+
+    fn is_stalemate(&self, at: &Self::Position) -> bool {
+        !self.in_check(at, self.to_move(at)) && !self.has_move(at)
     }
 
     /// Plays a move remembered from another position, if it is legal in this one.

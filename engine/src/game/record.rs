@@ -1,13 +1,15 @@
-use crate::board::{Piece, Square};
+use crate::board::{Kind, Square};
 
 /// What a move did, as notation and goals need to know it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MoveRecord {
-    pub(crate) piece: Piece,
+    pub(crate) piece: Kind,
     pub(crate) from: Square,
     pub(crate) to: Square,
     pub(crate) manner: Manner,
-    pub(crate) promotion: Option<Piece>,
+    pub(crate) promotion: Option<Kind>,
+    /// More happened than the move and its promotion.
+    pub(crate) has_effects: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +21,13 @@ pub(crate) enum Manner {
     Castling,
 }
 
-impl MoveRecord {
-    pub(crate) fn is_capture(&self) -> bool {
-        matches!(self.manner, Manner::Capture | Manner::EnPassant)
+impl Manner {
+    pub(crate) fn is_capture(self) -> bool {
+        matches!(self, Manner::Capture | Manner::EnPassant)
     }
+}
 
+impl MoveRecord {
     pub(crate) fn is_long_castling(&self) -> bool {
         self.manner == Manner::Castling && self.to.file() < self.from.file()
     }

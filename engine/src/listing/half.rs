@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Chapter, Completion, Printer, Settings, Style, team};
 use crate::problem::Task;
+use crate::refusal::{Refusal, UNDECIDED};
 use crate::search::Paused;
 use crate::solver::{self, Solver};
 use crate::split::{Ledger, Solution};
@@ -87,6 +88,10 @@ impl Half<'_> {
             queue.gather(&mut ledger, task);
         }
         outcome.and(self.print_held(solver, &mut queue, skipped))?;
+        if ledger.is_undecided {
+            self.printer.refuse(&Refusal::not_verifiable(UNDECIDED));
+            return Ok(Completion::Partial);
+        }
         match (stopped_short || queue.room == 0, ledger.is_complete()) {
             (true, _) => Ok(Completion::Partial),
             (false, true) => Ok(Completion::Finished),

@@ -41,7 +41,7 @@ pub(crate) fn write_chapter<G: Game>(
     match chapter {
         Chapter::SetPlay => {
             if !game.in_check(start, game.to_move(start)) {
-                writer.keyless_play(&game.pass(start), Phase::SetPlay)?;
+                writer.keyless_play(&game.null_move(start), Phase::SetPlay)?;
             }
         }
         Chapter::PostKeyPlay => {
@@ -263,7 +263,7 @@ impl<'a, G: Game> Writer<'a, G> {
         if length == 1 || !is_wanted || game.in_check(at, game.to_move(at)) {
             return Ok(None);
         }
-        let passed = game.pass(at);
+        let passed = game.null_move(at);
         let Some(length) = self.quickest(&passed, length - 1)? else {
             self.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
             return Ok(None);
@@ -315,11 +315,9 @@ impl<'a, G: Game> Writer<'a, G> {
             return Ok(quickest > threat.length);
         }
         let game = &self.engine.aim.game;
-        let route =
-            |each: G::Move| (each.departure(), each.arrival(), game.record(at, each).promotion);
         let successors = game.successors(at);
         for &threatened in &threat.attacks {
-            let same = successors.iter().find(|(each, _)| route(*each) == route(threatened));
+            let same = successors.iter().find(|(each, _)| each.resembles(threatened));
             let Some((attack, next)) = same else { return Ok(true) };
             if !self.battle.attack_wins(at, *attack, next, quickest, &[])? {
                 return Ok(true);

@@ -6,10 +6,10 @@
 //! two are overestimated by ignoring whatever stands in the way. Promotions that could check,
 //! castling and en passant skip the second filter.
 
-use super::attacks;
 use super::generate::{self, Freedom, Pressure};
 use super::position::Position;
 use super::step::Step;
+use crate::board::attacks;
 use crate::board::{Piece, Square, SquareSet};
 
 /// The enemy king, seen by the side to move.

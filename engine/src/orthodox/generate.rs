@@ -1,8 +1,8 @@
 //! Legal moves, from pins and checks rather than by trial.
 
-use super::attacks;
 use super::position::Position;
 use super::step::{Special, Step};
+use crate::board::attacks;
 use crate::board::{Piece, Side, Square, SquareSet};
 use crate::game::Move;
 

@@ -1,6 +1,5 @@
 //! Orthodox chess on bitboards. It knows nothing of fairy rules.
 
-mod attacks;
 mod checks;
 mod generate;
 mod position;
@@ -14,8 +13,8 @@ use position::Position;
 use processor::at_best_speed;
 use step::{Special, Step};
 
-use crate::board::{Piece, Side, SquareSet};
-use crate::game::{Game, Key, Manner, Move, MoveRecord, Setup};
+use crate::board::{Piece, Side, SquareSet, Unit};
+use crate::game::{Event, Game, Key, Manner, Move, MoveRecord, Setup};
 use crate::pruning::{Pruning, Prunings};
 
 pub(crate) struct Orthodox {
@@ -81,12 +80,31 @@ impl Game for Orthodox {
             _ => Manner::Quiet,
         };
         MoveRecord {
-            piece: played.departing(),
+            piece: played.departing().into(),
             from: played.departure(),
             to: played.arrival(),
             manner,
-            promotion: (played.kind() == Special::Promotion).then(|| played.arriving()),
+            promotion: (played.kind() == Special::Promotion).then(|| played.arriving().into()),
+            has_effects: false,
         }
+    }
+
+    fn events(&self, at: &Position, played: Step) -> Vec<Event> {
+        let record @ MoveRecord { piece, from, to, manner, .. } = self.record(at, played);
+        let (victim, in_passing) = (manner.is_capture().then_some(to), manner == Manner::EnPassant);
+        let moved = match manner {
+            Manner::Castling => Event::Castled { king: piece, from, to, partner: None },
+            _ => Event::Moved {
+                unit: Unit::new(at.to_move, piece),
+                from,
+                start: from,
+                victim,
+                in_passing,
+                to,
+            },
+        };
+        let promoted = record.promotion.map(|kind| Event::Became(Unit::new(at.to_move, kind)));
+        [moved].into_iter().chain(promoted).collect()
     }
 
     fn defence_rank(&self, at: &Position, candidate: Step) -> i32 {

@@ -1,7 +1,7 @@
 //! The orthodox position: one cache line, copied for every move.
 
-use super::attacks;
 use super::step::{Special, Step};
+use crate::board::attacks;
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
 use crate::game::{Key, Move, Setup};
 
@@ -48,12 +48,13 @@ impl Position {
             knights: SquareSet::EMPTY,
             pawns: SquareSet::EMPTY,
             to_move: setup.to_move,
-            castling: setup.castling.into_iter().map(castling_bit).sum(),
+            castling: setup.castling().into_iter().map(castling_bit).sum(),
             passed: 0,
             runner: Square::new(0, 0),
         };
         for (square, unit) in setup.diagram.units() {
-            at.place(unit.side, unit.piece, square);
+            let (side, piece) = unit.orthodox().expect("the task is orthodox");
+            at.place(side, piece, square);
         }
         at.pawns -= SquareSet::rank(0) | SquareSet::rank(7);
         if let Some(step) = setup.double_step {

@@ -5,11 +5,11 @@
 //! defender's range; so all other quiet attacks fail, and are not played. A check fails if the
 //! defending king can flee, provided that its flight cannot open a battery.
 
-use super::attacks;
 use super::checks::{self, Target};
 use super::generate::{self, Freedom};
 use super::position::Position;
 use super::step::{Special, Step};
+use crate::board::attacks;
 use crate::board::{Piece, Square, SquareSet};
 
 /// What an attack without check must do to spoil one harmless defence.

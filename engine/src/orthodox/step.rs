@@ -66,6 +66,12 @@ impl Move for Step {
         MoveId(self.0.get().into())
     }
 
+    fn resembles(self, other: Step) -> bool {
+        let promotion = |step: Step| (step.kind() == Special::Promotion).then(|| step.arriving());
+        let gist = |step: Step| (step.departure(), step.arrival(), promotion(step));
+        gist(self) == gist(other)
+    }
+
     #[inline(always)]
     fn departure(self) -> Square {
         Square::from_index((self.0.get() >> 6) as u8)

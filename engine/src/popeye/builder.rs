@@ -1,10 +1,12 @@
 use std::mem;
 
 use super::lexer::Lexer;
-use super::{options, pieces, stipulation, twins};
-use crate::board::{Diagram, Square, Unit};
+use super::pieces::Placement;
+use super::{conditions, options, pieces, stipulation, twins};
+use crate::board::Diagram;
+use crate::fairy::{Conditions, Rulebook};
 use crate::problem::{Goal, Options, Problem, Stipulation, Twinning};
-use crate::refusal::{Refusal, quoted};
+use crate::refusal::Refusal;
 
 /// Assembles a [`Problem`] from a record's fields, each in Popeye's English.
 ///
@@ -21,6 +23,8 @@ use crate::refusal::{Refusal, quoted};
 pub struct ProblemBuilder {
     pub(super) heading: Vec<(u8, String)>,
     pub(super) options: Options,
+    pub(super) conditions: Conditions,
+    rulebook: Rulebook,
     diagram: Diagram,
     origin: Option<Diagram>,
     stipulation: Option<Stipulation>,
@@ -32,28 +36,37 @@ pub struct ProblemBuilder {
 const MOST_TWINS: usize = 500;
 
 impl ProblemBuilder {
+    /// An empty problem, whose conditions are read by this rulebook.
+    pub fn with_rulebook(rulebook: Rulebook) -> ProblemBuilder {
+        ProblemBuilder { rulebook, ..ProblemBuilder::default() }
+    }
+
     /// Places units, as in `White Ka1 Pa2b2 Black Kh8`.
     pub fn pieces(&mut self, text: &str) -> Result<(), Refusal> {
-        whole(text, "a piece and its square", |lexer| self.place(pieces::read_lists(lexer)?))
+        whole(text, self.rulebook, "a piece and its square", |lexer| {
+            pieces::read_lists(lexer).map(|it| self.place(it))
+        })
     }
 
     /// Sets the stipulation, as in `h#2`.
     pub fn stipulation(&mut self, text: &str) -> Result<(), Refusal> {
-        whole(text, "the end of the stipulation", |lexer| self.read_stipulation(lexer))
+        whole(text, self.rulebook, "the end of the stipulation", |lexer| {
+            self.read_stipulation(lexer)
+        })
     }
 
     /// Adds options or, if the first word is no option, conditions: Olive keeps both in one list.
     pub fn options_or_conditions(&mut self, text: &str) -> Result<(), Refusal> {
-        whole(text, "an option", |lexer| {
+        whole(text, self.rulebook, "an option", |lexer| {
             options::read(lexer, &mut self.options)?;
-            lexer.peek().map_or(Ok(()), |word| Err(lacking_condition(&word)))
+            conditions::read(lexer, &mut self.conditions, false)
         })
     }
 
     /// Adds the next twin, as in `Move a1 b2`, from this line of the record. With
     /// `zero_position` it is twin a, and the diagram is not solved.
     pub fn twin(&mut self, text: &str, zero_position: bool, line: u64) -> Result<(), Refusal> {
-        whole(text, "a twin command", |lexer| {
+        whole(text, self.rulebook, "a twin command", |lexer| {
             self.add_twin(Twinning { line, ..twins::read(lexer)? }, zero_position)
         })
     }
@@ -67,18 +80,16 @@ impl ProblemBuilder {
             origin: self.origin,
             stipulation: self.stipulation.ok_or(Refusal::invalid("there is no stipulation"))?,
             options: self.options,
+            conditions: self.conditions,
+            rulebook: self.rulebook,
             zero_position: self.zero_position,
             twinnings: self.twinnings,
         })
     }
 
-    pub(super) fn place(&mut self, units: Vec<(Unit, Square)>) -> Result<(), Refusal> {
-        for (unit, square) in units {
-            if self.diagram[square].replace(unit).is_some() {
-                return Err(Refusal::invalid(format!("two units stand on {square}")));
-            }
-        }
-        Ok(())
+    pub(super) fn place(&mut self, placement: Placement) {
+        placement.units.into_iter().for_each(|(on, unit)| self.diagram.stack(on, unit));
+        placement.implied.into_iter().for_each(|stated| self.conditions.imply(stated));
     }
 
     pub(super) fn read_stipulation(&mut self, lexer: &mut Lexer) -> Result<(), Refusal> {
@@ -118,23 +129,14 @@ impl ProblemBuilder {
 
 fn whole(
     text: &str,
+    rulebook: Rulebook,
     what: &str,
     read: impl FnOnce(&mut Lexer) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     let mut lexer = Lexer::new(text.lines().map(String::from));
+    lexer.rulebook = rulebook;
     read(&mut lexer)?;
     if lexer.peek().is_some() { Err(lexer.unexpected(what)) } else { Ok(()) }
-}
-
-/// The engine is orthodox, so only an empty list of conditions is accepted.
-pub(super) fn read_conditions(lexer: &mut Lexer) -> Result<(), Refusal> {
-    let language = lexer.language;
-    let condition = lexer.peek().filter(|word| word.len() < 3 || language.command(word).is_none());
-    condition.map_or(Ok(()), |word| Err(lacking_condition(&word)))
-}
-
-fn lacking_condition(word: &str) -> Refusal {
-    Refusal::unsupported(format!("the condition {}", quoted(word)))
 }
 
 pub(super) fn structured_stipulation() -> Refusal {

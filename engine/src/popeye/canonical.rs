@@ -5,7 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Language, Reader};
-use crate::board::{Diagram, Side, Square};
+use crate::board::{Colour, Diagram, Square};
+use crate::fairy::ATTRIBUTES;
 use crate::problem::{Goal, Halves, Task};
 use crate::refusal::Refusal;
 
@@ -14,11 +15,11 @@ impl fmt::Display for Task {
         let setup = &self.setup;
         f.write_str("BeginProblem")?;
         if self.stipulation.goal != Goal::ProofGame {
-            write_forsyth(f, &setup.diagram)?;
+            write_diagram(f, &setup.diagram)?;
         }
         write!(f, " Stipulation {}", self.stipulation)?;
         if let Some(destination) = &self.destination {
-            write_forsyth(f, destination)?;
+            write_diagram(f, destination)?;
         }
         f.write_str(" Option NoWk NoBk")?;
         if setup.to_move != self.stipulation.starter() {
@@ -27,10 +28,10 @@ impl fmt::Display for Task {
         if self.quodlibet {
             f.write_str(" Quodlibet")?;
         }
-        let corners = Square::all().filter(|on| on.file() % 7 == 0 && on.rank() % 7 == 0);
-        write_squares(f, "NoCastling", corners.filter(|&on| !setup.castling.contains(on)))?;
+        let homes = Square::all().filter(|on| [0, 4, 7].contains(&on.file()) && on.rank() % 7 == 0);
+        write_squares(f, "NoCastling", homes.filter(|&on| !setup.unmoved.contains(on)))?;
         write_squares(f, "EnPassant", setup.double_step.iter().flat_map(|step| step.route()))?;
-        f.write_str(" EndProblem")
+        write!(f, "{} EndProblem", self.conditions)
     }
 }
 
@@ -43,14 +44,31 @@ fn write_squares(
     if list.is_empty() { Ok(()) } else { write!(f, " {option} {list}") }
 }
 
+/// Forsyth notation has no attributes, hunters or buried units.
+fn write_diagram(f: &mut fmt::Formatter<'_>, diagram: &Diagram) -> fmt::Result {
+    if diagram.is_orthodox() {
+        return write_forsyth(f, diagram);
+    }
+    f.write_str(" Pieces")?;
+    for (on, unit) in diagram.buried().iter().rev().copied().chain(diagram.units()) {
+        write!(f, " {}", Language::English.colour(unit.colour))?;
+        for attribute in ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks)) {
+            write!(f, " {}", attribute.names[0])?;
+        }
+        write!(f, " {}{on}", unit.kind.code(Language::English))?;
+    }
+    Ok(())
+}
+
 fn write_forsyth(f: &mut fmt::Formatter<'_>, diagram: &Diagram) -> fmt::Result {
     let mut text = String::new();
     for rank in (0..8).rev() {
         for file in 0..8 {
-            let letter = |piece| Language::English.letter(piece);
-            match diagram[Square::new(file, rank)] {
-                Some(unit) if unit.side == Side::White => text.push(letter(unit.piece)),
-                Some(unit) => text.push(letter(unit.piece).to_ascii_lowercase()),
+            match diagram[Square::new(file, rank)]
+                .map(|it| (it.colour, it.kind.code(Language::English)))
+            {
+                Some((Colour::White, code)) => text += &code,
+                Some((_, code)) => text += &code.to_ascii_lowercase(),
                 None => match text.pop() {
                     Some(gap @ '1'..='7') => text.push(char::from(gap as u8 + 1)),
                     before => text.extend(before.into_iter().chain(['1'])),

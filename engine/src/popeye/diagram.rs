@@ -3,7 +3,8 @@
 use super::language::{Language, ZERO_POSITION};
 use super::options::{DUPLEX, HALF_DUPLEX, QUODLIBET};
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
-use crate::board::{Diagram, Side, Square, Unit};
+use crate::board::{Colour, Diagram, Side, Square, Unit};
+use crate::fairy::ATTRIBUTES;
 use crate::problem::{Change, Halves, Mirror, Problem, Rotation, Twin};
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";
@@ -17,10 +18,20 @@ pub(crate) fn draw(problem: &Problem, starter: Side, language: Language) -> Stri
         text.push('\n');
         text.extend(problem.heading.iter().map(|line| centred(line)));
         if let Some(origin) = &problem.origin {
-            let arrow = centred(&format!("=> ({} ->)", language.colour(starter)));
+            let arrow = centred(&format!("=> ({} ->)", language.colour(starter.into())));
             text += &format!("{}\n{arrow}\n", board(origin, "", language));
         }
         text += &board(&problem.diagram, &problem.stipulation(), language);
+        for attribute in ATTRIBUTES {
+            let marked =
+                problem.diagram.units().filter(|(_, unit)| unit.traits.has(attribute.marks));
+            let squares: String = marked.map(|(on, _)| format!(" {on}")).collect();
+            text.extend(
+                (!squares.is_empty())
+                    .then(|| centred(&format!("{}{squares}", language.say(attribute.names)))),
+            );
+        }
+        text.extend(problem.conditions.captions.iter().map(|caption| centred(caption)));
         let captions = [
             (options.halves == Halves::Duplex, DUPLEX),
             (options.halves == Halves::HalfDuplex, HALF_DUPLEX),
@@ -46,16 +57,17 @@ fn board(diagram: &Diagram, stipulation: &str, language: Language) -> String {
     for rank in (0..8).rev() {
         text += &format!("{}", rank + 1);
         for file in 0..8 {
-            text += &match diagram[Square::new(file, rank)] {
-                None => "   .".into(),
-                Some(Unit { side: Side::White, piece }) => format!("   {}", language.letter(piece)),
-                Some(Unit { side: Side::Black, piece }) => format!("  -{}", language.letter(piece)),
+            let name = |unit: Unit| {
+                format!("{}{}", ["", "-", "="][unit.colour as usize], unit.kind.code(language))
             };
+            text += &format!("{:>4}", diagram[Square::new(file, rank)].map_or(".".into(), name));
         }
         text += &format!("   {}\n{GAP}", rank + 1);
     }
-    let count = |side| diagram.units().filter(|(_, unit)| unit.side == side).count();
-    let counts = format!("{} + {}", count(Side::White), count(Side::Black));
+    let [white, black, neutral] =
+        Colour::ALL.map(|colour| diagram.units().filter(|(_, unit)| unit.colour == colour).count());
+    let neutral = if neutral > 0 { format!(" + {neutral}n") } else { String::new() };
+    let counts = format!("{white} + {black}{neutral}");
     let width = 33_usize.saturating_sub(stipulation.len());
     text + &format!("{EDGE}  {stipulation}{counts:>width$}\n")
 }
@@ -63,20 +75,17 @@ fn board(diagram: &Diagram, stipulation: &str, language: Language) -> String {
 /// Such as `+c) wKb7-->b5  -bPa2  `.
 pub(crate) fn twin_heading(twin: &Twin, language: Language) -> String {
     let mut text = format!("{}{}) ", if twin.continued { "+" } else { "" }, twin.label);
-    for (change, before) in &twin.history {
-        text += &describe(*change, before, language);
+    for (change, before) in twin.history.iter().filter(|(it, _)| !matches!(it, Change::Imply(_))) {
+        text += &describe(change, before, language);
         text += "  ";
     }
     text
 }
 
-fn describe(change: Change, before: &Diagram, language: Language) -> String {
-    let name = |unit: Unit, square: Square| {
-        let colour = language.colour(unit.side)[..1].to_ascii_lowercase();
-        format!("{colour}{}{square}", language.letter(unit.piece))
-    };
+fn describe(change: &Change, before: &Diagram, language: Language) -> String {
+    let name = |unit: Unit, square: Square| language.standing(unit, square);
     let standing = |square| before[square].map(|unit| name(unit, square)).unwrap_or_default();
-    match change {
+    match *change {
         Change::Move(from, to) if before[to].is_some() => {
             format!("-{}  {}-->{to}", standing(to), standing(from))
         }
@@ -86,7 +95,7 @@ fn describe(change: Change, before: &Diagram, language: Language) -> String {
         Change::Add(unit, square) if before[square].is_some() => name(unit, square),
         Change::Add(unit, square) => format!("+{}", name(unit, square)),
         Change::Substitute(old, new) => {
-            format!("{} ==> {}", language.letter(old), language.letter(new))
+            format!("{} ==> {}", old.code(language), new.code(language))
         }
         Change::Rotate(Rotation(turns)) => {
             format!("{} {}", language.say(ROTATE), 90 * u16::from(turns))
@@ -98,5 +107,7 @@ fn describe(change: Change, before: &Diagram, language: Language) -> String {
         Change::Shift(from, to) => format!("{} {from} ==> {to}", language.say(SHIFT)),
         Change::Polish => language.say(POLISH).into(),
         Change::Stipulation(stipulation) => stipulation.to_string(),
+        Change::Conditions(ref conditions) => conditions.captions.join(" "),
+        Change::Imply(ref stated) => stated.to_string(),
     }
 }

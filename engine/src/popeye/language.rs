@@ -1,6 +1,6 @@
 //! Keywords in three languages, and how their abbreviations are resolved.
 
-use crate::board::{Piece, Side};
+use crate::board::Colour;
 use crate::refusal::{Refusal, quoted};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,19 +73,8 @@ impl Language {
         names[self as usize]
     }
 
-    pub(super) fn letter(self, piece: Piece) -> char {
-        char::from(self.say(["KQRBSP", "KDTLSB", "RDTFCP"]).as_bytes()[piece as usize])
-    }
-
-    pub(super) fn piece(self, code: &str) -> Option<Piece> {
-        let &[letter] = code.as_bytes() else { return None };
-        Piece::ALL
-            .into_iter()
-            .find(|&piece| self.letter(piece).eq_ignore_ascii_case(&letter.into()))
-    }
-
-    pub(super) fn colour(self, side: Side) -> &'static str {
-        self.say(colour_names(side))
+    pub(super) fn colour(self, colour: Colour) -> &'static str {
+        self.say(colour_names(colour))
     }
 
     /// The entry that `word` spells out or alone abbreviates, in any case.
@@ -115,10 +104,11 @@ impl Language {
     }
 }
 
-pub(super) const fn colour_names(side: Side) -> Names {
-    match side {
-        Side::White => ["White", "Weiss", "Blanc"],
-        Side::Black => ["Black", "Schwarz", "Noir"],
+pub(super) const fn colour_names(colour: Colour) -> Names {
+    match colour {
+        Colour::White => ["White", "Weiss", "Blanc"],
+        Colour::Black => ["Black", "Schwarz", "Noir"],
+        Colour::Neutral => ["Neutral", "Neutral", "Neutre"],
     }
 }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::language::{END, Language, Names, abbreviates};
 use crate::board::Square;
+use crate::fairy::Rulebook;
 use crate::refusal::{Refusal, quoted};
 
 pub(super) struct Lexer<'a> {
@@ -13,6 +14,7 @@ pub(super) struct Lexer<'a> {
     read: usize,
     line: u64,
     pub(super) language: Language,
+    pub(super) rulebook: Rulebook,
 }
 
 /// A byte-order mark turns up in the middle of files that were joined; DOS ends a file with ^Z.
@@ -23,7 +25,14 @@ fn is_separator(c: char) -> bool {
 impl<'a> Lexer<'a> {
     pub(super) fn new(lines: impl Iterator<Item = String> + 'a) -> Lexer<'a> {
         let lines = Box::new(lines.fuse());
-        Lexer { lines, text: String::new(), read: 0, line: 0, language: Language::English }
+        Lexer {
+            lines,
+            text: String::new(),
+            read: 0,
+            line: 0,
+            language: Language::English,
+            rulebook: Rulebook::Popeye,
+        }
     }
 
     /// The line of the word last peeked at or taken.
@@ -43,6 +52,13 @@ impl<'a> Lexer<'a> {
             (self.text, self.read) = (self.lines.next()?, 0);
             self.line += 1;
         }
+    }
+
+    /// The next word, if there is one, and those after it on its line.
+    pub(super) fn words_on_line(&mut self, most: usize) -> Vec<String> {
+        self.peek();
+        let words = self.text[self.read..].split(is_separator).filter(|word| !word.is_empty());
+        words.take(most).map(String::from).collect()
     }
 
     pub(super) fn take(&mut self) -> Option<String> {

@@ -2,7 +2,10 @@
 
 mod builder;
 mod canonical;
+mod conditions;
 mod diagram;
+mod effects;
+mod lacking;
 mod language;
 mod lexer;
 mod notation;
@@ -15,7 +18,8 @@ mod tests;
 mod twins;
 
 pub use builder::ProblemBuilder;
+pub(crate) use conditions::plain_spelling;
 pub(crate) use diagram::{draw, twin_heading};
-pub(crate) use language::Language;
+pub(crate) use language::{Language, Names};
 pub(crate) use notation::{Line, Written};
 pub use reader::{Reader, Reading};

@@ -1,35 +1,23 @@
 //! Moves and numbered lines, as Popeye prints them.
 
 use super::Language;
-use crate::board::{Piece, Side};
-use crate::game::{Manner, MoveRecord};
+use crate::board::Side;
+use crate::game::{Event, MoveRecord};
 use crate::problem::Goal;
 
 /// A move with the signs that follow it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Written {
     pub(crate) side: Side,
     pub(crate) record: MoveRecord,
+    pub(crate) events: Vec<Event>,
     pub(crate) checks: bool,
     pub(crate) reaches: Option<Goal>,
 }
 
 impl Written {
     pub(crate) fn text(&self, language: Language) -> String {
-        let MoveRecord { piece, from, to, manner, promotion } = self.record;
-        let mut text = String::new();
-        if manner == Manner::Castling {
-            text += if self.record.is_long_castling() { "0-0-0" } else { "0-0" };
-        } else {
-            text.extend((piece != Piece::Pawn).then(|| language.letter(piece)));
-            text += &format!("{from}{}{to}", if self.record.is_capture() { '*' } else { '-' });
-        }
-        if let Some(promoted) = promotion {
-            text.extend(['=', language.letter(promoted)]);
-        }
-        if manner == Manner::EnPassant {
-            text += " ep.";
-        }
+        let mut text = language.tell(&self.events);
         let implied =
             matches!(self.reaches, Some(Goal::Mate | Goal::Check | Goal::MateOrStalemate));
         if self.checks && !implied {

@@ -1,43 +1,67 @@
 //! Reads positions: lists of pieces, and Forsyth notation.
 
+use super::conditions;
 use super::language::{Language, Names, colour_names};
 use super::lexer::Lexer;
-use crate::board::{Piece, Side, Square, Unit};
+use crate::board::{Colour, Kind, Square, Traits, Unit};
+use crate::fairy::{ATTRIBUTES, Stated};
 use crate::refusal::{Refusal, quoted};
 
-const COLOURS: &[(Result<Side, &str>, Names)] = &[
-    (Ok(Side::White), colour_names(Side::White)),
-    (Ok(Side::Black), colour_names(Side::Black)),
-    (Err("neutral units"), ["Neutral", "Neutral", "Neutre"]),
-    (Err("invisible units"), ["TotalInvisible", "TotalUnsichtbar", "TotalInvisible"]),
+const COLOURS: &[(Option<Colour>, Names)] = &[
+    (Some(Colour::White), colour_names(Colour::White)),
+    (Some(Colour::Black), colour_names(Colour::Black)),
+    (Some(Colour::Neutral), colour_names(Colour::Neutral)),
+    (None, ["TotalInvisible", "TotalUnsichtbar", "TotalInvisible"]),
 ];
 
-/// Reads lists such as `White Ka1 Pa2b2 Black Kh8`, up to a word that belongs to none.
-pub(super) fn read_lists(lexer: &mut Lexer) -> Result<Vec<(Unit, Square)>, Refusal> {
-    let mut units = Vec::new();
-    let mut colour = Some(lexer.keyword(COLOURS)?.ok_or_else(|| lexer.unexpected("a colour"))?);
-    while let Some(side) = colour {
-        let side = side.map_err(Refusal::unsupported)?;
-        refuse_attribute(lexer)?;
-        while let Some((code, squares)) = lexer.take_if(split_group) {
-            let piece = orthodox(lexer.language, &code)?;
-            units.extend(squares.into_iter().map(|square| (Unit { side, piece }, square)));
-        }
-        colour = lexer.keyword(COLOURS)?;
-    }
-    Ok(units)
+/// Units, and the conditions that their attributes call for.
+#[derive(Default)]
+pub(super) struct Placement {
+    pub(super) units: Vec<(Square, Unit)>,
+    pub(super) implied: Vec<Stated>,
 }
 
-/// An attribute such as `Royal` stands between a colour and its first piece.
-fn refuse_attribute(lexer: &mut Lexer) -> Result<(), Refusal> {
+impl FromIterator<(Square, Unit)> for Placement {
+    fn from_iter<I: IntoIterator<Item = (Square, Unit)>>(units: I) -> Placement {
+        Placement { units: units.into_iter().collect(), implied: vec![] }
+    }
+}
+
+/// Reads lists such as `White Ka1 Pa2b2 Black Royal Gh8`, up to a word that belongs to none.
+pub(super) fn read_lists(lexer: &mut Lexer) -> Result<Placement, Refusal> {
+    let mut placement = Placement::default();
+    let mut next = Some(lexer.keyword(COLOURS)?.ok_or_else(|| lexer.unexpected("a colour"))?);
+    while let Some(colour) = next {
+        let colour = colour.ok_or_else(|| Refusal::unsupported("invisible units"))?;
+        let traits = read_attributes(lexer, &mut placement.implied)?;
+        while let Some((code, squares)) = lexer.take_if(split_group) {
+            let unit = Unit { colour, kind: kind(lexer.language, &code)?, traits };
+            placement.units.extend(squares.into_iter().map(|square| (square, unit)));
+        }
+        next = lexer.keyword(COLOURS)?;
+    }
+    Ok(placement)
+}
+
+/// Attributes such as `Royal` stand between a colour and its first piece.
+fn read_attributes(lexer: &mut Lexer, implied: &mut Vec<Stated>) -> Result<Traits, Refusal> {
     let language = lexer.language;
-    let attribute = lexer.peek().filter(|word| {
-        word.len() > 2
-            && word.chars().all(char::is_alphabetic)
-            && language.command(word).is_none()
-            && language.look_up(COLOURS, word) == Ok(None)
-    });
-    attribute.map_or(Ok(()), |word| Err(Refusal::unsupported(format!("{} units", quoted(&word)))))
+    let table: Vec<_> = ATTRIBUTES.iter().map(|it| (it, it.names)).collect();
+    let mut traits = Traits::NONE;
+    while let Some(word) = lexer.peek().filter(|word| word.chars().all(char::is_alphabetic)) {
+        if let Some(attribute) = lexer.keyword(&table)? {
+            traits = traits | attribute.marks;
+            implied.extend(conditions::expand(attribute.implies));
+        } else if word.len() > 2
+            && language.command(&word).is_none()
+            && language.look_up(COLOURS, &word) == Ok(None)
+        {
+            return Err(Refusal::unsupported(format!("{} units", quoted(&word))));
+        } else {
+            break;
+        }
+    }
+    Ok(traits)
 }
 
 /// A code has one or two characters, a hunter's two such codes; squares have two each.
@@ -48,20 +72,14 @@ fn split_group(word: &str) -> Option<(String, Vec<Square>)> {
     Some((code.to_owned(), Square::parse_list(squares).filter(|_| is_code)?))
 }
 
-pub(super) fn orthodox(language: Language, code: &str) -> Result<Piece, Refusal> {
-    language.piece(code).ok_or_else(|| {
-        let hint = if code.eq_ignore_ascii_case("n") {
-            format!(", the nightrider; a knight is `{}`", language.letter(Piece::Knight))
-        } else {
-            String::new()
-        };
-        Refusal::unsupported(format!("the fairy piece {}{hint}", quoted(code)))
-    })
+pub(super) fn kind(language: Language, code: &str) -> Result<Kind, Refusal> {
+    Kind::parse(code, language)
+        .ok_or_else(|| Refusal::unsupported(format!("the piece {}", quoted(code))))
 }
 
 /// Slashes are optional and trailing empty squares may be left out, but a slash in the wrong
 /// place is refused: it would shift every later piece.
-pub(super) fn read_forsyth(language: Language, text: &str) -> Result<Vec<(Unit, Square)>, Refusal> {
+pub(super) fn read_forsyth(language: Language, text: &str) -> Result<Placement, Refusal> {
     let fault = |what: &str| Refusal::invalid(format!("the position {} {what}", quoted(text)));
     let mut units = Vec::new();
     let (mut filled, mut forced) = (0_usize, None);
@@ -75,18 +93,19 @@ pub(super) fn read_forsyth(language: Language, text: &str) -> Result<Vec<(Unit, 
             }
             '/' if filled % 8 == 0 && !rest.starts_with("//") => {}
             '/' => return Err(fault("has a rank that is not 8 squares long")),
-            '+' => forced = Some(Side::White),
-            '-' => forced = Some(Side::Black),
-            '=' => return Err(Refusal::unsupported("neutral units")),
-            '.' => {
-                let code = quoted(rest.get(1..3).unwrap_or(rest));
-                return Err(Refusal::unsupported(format!("the fairy piece {code}")));
-            }
-            _ if c.is_ascii_alphabetic() => {
-                let by_case = if c.is_ascii_uppercase() { Side::White } else { Side::Black };
-                let side = forced.take().unwrap_or(by_case);
-                let unit = Unit { side, piece: orthodox(language, &rest[..1])? };
-                units.push((unit, Square::from_index(filled as u8 ^ 56)));
+            '+' => forced = Some(Colour::White),
+            '-' => forced = Some(Colour::Black),
+            '=' => forced = Some(Colour::Neutral),
+            _ if c == '.' || c.is_ascii_alphabetic() => {
+                let code = rest.get(if c == '.' { 1..3 } else { 0..1 });
+                let code =
+                    code.ok_or_else(|| fault("has a dot without two characters after it"))?;
+                width = code.len() + usize::from(c == '.');
+                let is_black = code.starts_with(|c: char| c.is_ascii_lowercase());
+                let colour =
+                    forced.take().unwrap_or(if is_black { Colour::Black } else { Colour::White });
+                let unit = Unit::new(colour, kind(language, code)?);
+                units.push((Square::from_index(filled as u8 ^ 56), unit));
                 filled += 1;
             }
             _ => return Err(fault(&format!("has a stray {}", quoted(&rest[..width])))),
@@ -96,5 +115,5 @@ pub(super) fn read_forsyth(language: Language, text: &str) -> Result<Vec<(Unit, 
         }
         rest = &rest[width..];
     }
-    Ok(units)
+    Ok(units.into_iter().collect())
 }

@@ -3,8 +3,9 @@
 use super::builder::{self, ProblemBuilder};
 use super::language::{BEGIN, COMMANDS, Command, Language, abbreviates};
 use super::lexer::Lexer;
-use super::{options, pieces, twins};
+use super::{conditions, options, pieces, twins};
 use crate::board::Diagram;
+use crate::fairy::Rulebook;
 use crate::problem::Problem;
 use crate::refusal::{Refusal, quoted};
 
@@ -51,6 +52,13 @@ impl<'a> Reader<'a> {
     /// Reads from these lines, asking for each only when it is needed.
     pub fn new(lines: impl Iterator<Item = String> + 'a) -> Reader<'a> {
         Reader { lexer: Lexer::new(lines), announced: false }
+    }
+
+    /// Reads conditions by this rulebook, and not by Popeye's.
+    #[must_use]
+    pub fn with_rulebook(mut self, rulebook: Rulebook) -> Reader<'a> {
+        self.lexer.rulebook = rulebook;
+        self
     }
 
     /// Whether this word, at the start of a file, opens a problem.
@@ -167,17 +175,18 @@ impl Draft {
             _ if self.in_twin => {
                 Err(Refusal::invalid("pieces and options must come before the first twin"))
             }
-            Command::Pieces => builder.place(pieces::read_lists(lexer)?),
+            Command::Pieces => pieces::read_lists(lexer).map(|it| builder.place(it)),
             Command::Forsyth => {
                 let text = lexer.expect("a position", |word| Some(word.to_owned()))?;
-                builder.place(pieces::read_forsyth(lexer.language, &text)?)
+                pieces::read_forsyth(lexer.language, &text).map(|it| builder.place(it))
             }
             Command::GameArray => {
-                builder.place(Diagram::game_array().units().map(|(on, unit)| (unit, on)).collect())
+                builder.place(Diagram::game_array().units().collect());
+                Ok(())
             }
             Command::Stipulation => builder.read_stipulation(lexer),
             Command::Option => options::read(lexer, &mut builder.options),
-            Command::Condition => builder::read_conditions(lexer),
+            Command::Condition => conditions::read(lexer, &mut builder.conditions, false),
             Command::StructuredStipulation => Err(builder::structured_stipulation()),
             Command::LatexPieces => Err(Refusal::unsupported("the command `LaTeXPieces`")),
             _ => Err(Refusal::invalid("BeginProblem stands inside a problem")),
@@ -189,7 +198,8 @@ impl Iterator for Reader<'_> {
     type Item = Reading;
 
     fn next(&mut self) -> Option<Reading> {
-        let mut draft = Draft::default();
+        let builder = ProblemBuilder::with_rulebook(self.lexer.rulebook);
+        let mut draft = Draft { builder, ..Draft::default() };
         let mut line = 0;
         // An empty problem, as after a last `NextProblem`, is no entry.
         while !draft.has_substance && draft.fault.is_none() {

@@ -1,9 +1,10 @@
 //! Reads the words after `Twin` and `ZeroPosition`.
 
-use super::language::{CONDITION, Names, STIPULATION, STRUCTURED};
+use super::language::{CONDITION, Language, Names, STIPULATION, STRUCTURED};
 use super::lexer::Lexer;
-use super::{builder, pieces, stipulation};
-use crate::board::Piece;
+use super::{builder, conditions, pieces, stipulation};
+use crate::board::Kind;
+use crate::fairy::Conditions;
 use crate::problem::{Change, Mirror, Rotation, Twinning};
 use crate::refusal::Refusal;
 
@@ -40,7 +41,7 @@ const TWINNINGS: &[(Arguments, Names)] = &[
     (Some(|_| Ok(vec![Change::Polish])), POLISH),
     (Some(|lexer| Ok(vec![Change::Stipulation(stipulation::read(lexer)?.0)])), STIPULATION),
     (Some(|_| Err(builder::structured_stipulation())), STRUCTURED),
-    (Some(|lexer| builder::read_conditions(lexer).map(|()| vec![])), CONDITION),
+    (Some(other_conditions), CONDITION),
 ];
 
 /// Reads changes up to a word that is none.
@@ -58,14 +59,26 @@ pub(super) fn read(lexer: &mut Lexer) -> Result<Twinning, Refusal> {
     Ok(twinning)
 }
 
-fn additions(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
-    let units = pieces::read_lists(lexer)?;
-    Ok(units.into_iter().map(|(unit, square)| Change::Add(unit, square)).collect())
+pub(super) fn is_change(language: Language, word: &str) -> bool {
+    matches!(language.look_up(TWINNINGS, word), Ok(Some(_)))
 }
 
-fn piece(lexer: &mut Lexer) -> Result<Piece, Refusal> {
-    let code = lexer.expect("a piece", |word| (word.len() <= 2).then(|| word.to_owned()))?;
-    pieces::orthodox(lexer.language, &code)
+fn other_conditions(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
+    let mut others = Conditions::default();
+    conditions::read(lexer, &mut others, true)?;
+    Ok(vec![Change::Conditions(others)])
+}
+
+fn additions(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
+    let placement = pieces::read_lists(lexer)?;
+    let added = placement.units.into_iter().map(|(on, unit)| Change::Add(unit, on));
+    Ok(added.chain(placement.implied.into_iter().map(Change::Imply)).collect())
+}
+
+fn piece(lexer: &mut Lexer) -> Result<Kind, Refusal> {
+    let is_code = |word: &str| word.split('/').all(|half| half.len() <= 2);
+    let code = lexer.expect("a piece", |word| is_code(word).then(|| word.to_owned()))?;
+    pieces::kind(lexer.language, &code)
 }
 
 fn rotation(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {

@@ -11,6 +11,7 @@ pub(crate) use task::Task;
 pub(crate) use twin::{Change, Mirror, Rotation, Twin, Twinning};
 
 use crate::board::Diagram;
+use crate::fairy::{Conditions, Rulebook};
 use crate::refusal::Refusal;
 
 /// A problem as its record states it, with all its twins.
@@ -23,6 +24,8 @@ pub struct Problem {
     pub(crate) origin: Option<Diagram>,
     pub(crate) stipulation: Stipulation,
     pub(crate) options: Options,
+    pub(crate) conditions: Conditions,
+    pub(crate) rulebook: Rulebook,
     /// The diagram is not solved itself; the first twinning makes twin a.
     pub(crate) zero_position: bool,
     pub(crate) twinnings: Vec<Twinning>,
@@ -34,9 +37,21 @@ impl Problem {
         self.stipulation.to_string()
     }
 
+    /// Whether some twin has a condition or a fairy unit.
+    pub fn is_fairy(&self) -> bool {
+        let is_fairy = |twin: &Twin| !twin.conditions.is_empty() || !twin.diagram.is_orthodox();
+        self.twins().iter().flatten().any(is_fairy)
+    }
+
+    /// Whether some twin has a condition whose English keyword starts with `name`, in any case.
+    pub fn has_condition(&self, name: &str) -> bool {
+        self.twins().iter().flatten().any(|twin| twin.conditions.has_one_starting(name))
+    }
+
     /// The positions to solve, in order; a problem without twinning has one.
     pub(crate) fn twins(&self) -> Vec<Result<Twin, Refusal>> {
-        let diagram = Ok(Twin::of_diagram(self.diagram.clone(), self.stipulation));
+        let diagram =
+            Ok(Twin::of_diagram(self.diagram.clone(), self.stipulation, self.conditions.clone()));
         let mut twins = if self.zero_position { vec![] } else { vec![diagram.clone()] };
         for twinning in &self.twinnings {
             let base = twins.last().filter(|_| twinning.continued).unwrap_or(&diagram);

@@ -1,9 +1,11 @@
 //! A task is one thing to search: one twin, for one colour, checked against the rules.
 
 use super::{Goal, Play, Problem, Stipulation, Twin};
-use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet, Unit};
+use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet};
+use crate::fairy::{Conditions, Fairy};
 use crate::game::{DoubleStep, Setup};
 use crate::refusal::Refusal;
+use crate::search::Schedule;
 use crate::solver;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub(crate) struct Task {
     pub(crate) destination: Option<Diagram>,
     /// In self and reflex play, the attacker may also reach the goal.
     pub(crate) quodlibet: bool,
+    /// With every default spelt out.
+    pub(crate) conditions: Conditions,
 }
 
 impl Problem {
@@ -50,12 +54,6 @@ impl Problem {
             }
             _ => (twin.diagram.clone(), None),
         };
-        // Olive lists a position's moves with `~1`, while it is still being set up.
-        let may_lack_king =
-            BySide(options.may_lack_king.0.map(|may| may || stipulation.goal == Goal::AnyMove));
-        for each in destination.iter().chain([&diagram]) {
-            check_kings(each, may_lack_king)?;
-        }
         if let Some(step @ DoubleStep { from, to }) = options.en_passant
             && let Some(obstacle) = step.obstacle(&diagram)
         {
@@ -63,34 +61,67 @@ impl Problem {
             return Err(Refusal::invalid(cause));
         }
         let setup = Setup {
-            castling: castling_rights(&diagram, options.no_castling),
+            unmoved: at_home(&diagram) - options.no_castling,
             double_step: options.en_passant.filter(|step| step.side() != to_move),
             diagram,
             to_move,
         };
         let quodlibet =
             options.quodlibet && stipulation.is_battle() && stipulation.play != Play::Direct;
-        Task { setup, stipulation, destination, quodlibet }.checked()
+        let roles = (if roles_exchanged { Side::White } else { Side::Black }, to_move);
+        let conditions = twin
+            .conditions
+            .resolved(self.rulebook, stipulation, roles)
+            .map_err(Refusal::invalid)?;
+        let task = Task { setup, stipulation, destination, quodlibet, conditions };
+        // Olive lists a position's moves with `~1`, while it is still being set up.
+        task.check_kings(BySide(
+            options.may_lack_king.0.map(|may| may || stipulation.goal == Goal::AnyMove),
+        ))?;
+        task.checked()
     }
-}
-
-fn check_kings(diagram: &Diagram, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
-    for side in Side::BOTH {
-        let king = Unit { side, piece: Piece::King };
-        match diagram.units().filter(|(_, unit)| *unit == king).count() {
-            0 if !may_lack_king[side] => {
-                let option = if side == Side::White { "NoWk" } else { "NoBk" };
-                let cause = format!("{side} has no king; the option {option} allows that");
-                return Err(Refusal::invalid(cause));
-            }
-            0 | 1 => {}
-            kings => return Err(Refusal::invalid(format!("{side} has {kings} kings"))),
-        }
-    }
-    Ok(())
 }
 
 impl Task {
+    pub(crate) fn is_orthodox(&self) -> bool {
+        self.conditions.is_empty() && self.diagrams().all(Diagram::is_orthodox)
+    }
+
+    fn diagrams(&self) -> impl Iterator<Item = &Diagram> {
+        self.destination.iter().chain([&self.setup.diagram])
+    }
+
+    /// Also refuses rules that clash.
+    fn check_kings(&self, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
+        let fairy =
+            (!self.is_orthodox()).then(|| Fairy::new(self, Default::default())).transpose()?;
+        let (are_royal, are_needed) =
+            fairy.map_or((true, true), |it| (it.has_royal_kings(), it.needs_kings()));
+        for (diagram, side) in self.diagrams().flat_map(|it| Side::BOTH.map(|side| (it, side))) {
+            let own = diagram.units().map(|(_, unit)| unit).filter(|unit| unit.colour.serves(side));
+            match own.filter(|unit| unit.is_royal() || are_royal && unit.kind.is_king()).count() {
+                0 if are_needed && !may_lack_king[side] => {
+                    let option = if side == Side::White { "NoWk" } else { "NoBk" };
+                    let cause = format!("{side} has no king; the option {option} allows that");
+                    return Err(Refusal::invalid(cause));
+                }
+                0 | 1 => {}
+                kings => return Err(Refusal::invalid(format!("{side} has {kings} kings"))),
+            }
+        }
+        Ok(())
+    }
+
+    /// The side whose move reaches the goal.
+    pub(crate) fn achiever(&self) -> Side {
+        let starter = self.setup.to_move;
+        match self.stipulation.is_battle() {
+            true if self.stipulation.play == Play::Direct => starter,
+            true => !starter,
+            false => Schedule::of(self, *self.stages().end()).movers.pop().unwrap_or(starter),
+        }
+    }
+
     fn checked(self) -> Result<Task, Refusal> {
         let mover = self.setup.to_move;
         if solver::for_task(&self, Default::default()).is_in_check(!mover) {
@@ -112,15 +143,13 @@ impl Task {
 }
 
 /// As in Popeye, a king and rook at home may castle unless the record says otherwise.
-fn castling_rights(diagram: &Diagram, moved: SquareSet) -> SquareSet {
-    let unmoved = |side: Side, piece, file| {
-        let square = Square::new(file, side.rank(0));
-        (diagram.holds(square, side, piece) && !moved.contains(square)).then_some(square)
+fn at_home(diagram: &Diagram) -> SquareSet {
+    let is_at_home = |on: Square, side: Side| match on.file() {
+        _ if on.rank() != side.rank(0) => false,
+        0 | 7 => diagram.holds(on, side, Piece::Rook),
+        file => {
+            file == 4 && diagram[on].is_some_and(|it| it.kind.is_king() && it.colour.serves(side))
+        }
     };
-    Side::BOTH
-        .into_iter()
-        .filter(|&side| unmoved(side, Piece::King, 4).is_some())
-        .flat_map(|side| [0, 7].map(|file| unmoved(side, Piece::Rook, file)))
-        .flatten()
-        .collect()
+    Square::all().filter(|&on| Side::BOTH.into_iter().any(|side| is_at_home(on, side))).collect()
 }

@@ -1,7 +1,8 @@
 //! Twinning: the changes that turn one position into the next.
 
 use super::Stipulation;
-use crate::board::{Diagram, Piece, Square, Unit};
+use crate::board::{Diagram, Kind, Square, Unit};
+use crate::fairy::{Conditions, Stated};
 use crate::refusal::Refusal;
 
 #[derive(Clone, Debug)]
@@ -12,19 +13,22 @@ pub(crate) struct Twinning {
     pub(crate) line: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Change {
     Move(Square, Square),
     Exchange(Square, Square),
     Remove(Square),
     Add(Unit, Square),
-    Substitute(Piece, Piece),
+    Substitute(Kind, Kind),
     Rotate(Rotation),
     Mirror(Mirror),
     Shift(Square, Square),
     /// Every unit changes colour.
     Polish,
     Stipulation(Stipulation),
+    Conditions(Conditions),
+    /// A condition that an added unit calls for.
+    Imply(Stated),
 }
 
 /// Quarter turns of the board, anticlockwise.
@@ -46,6 +50,7 @@ pub(crate) struct Twin {
     pub(crate) label: String,
     pub(crate) diagram: Diagram,
     pub(crate) stipulation: Stipulation,
+    pub(crate) conditions: Conditions,
     pub(crate) continued: bool,
     /// Each change that led here, with the position that it was applied to.
     pub(crate) history: Vec<(Change, Diagram)>,
@@ -53,11 +58,16 @@ pub(crate) struct Twin {
 }
 
 impl Twin {
-    pub(super) fn of_diagram(diagram: Diagram, stipulation: Stipulation) -> Twin {
+    pub(super) fn of_diagram(
+        diagram: Diagram,
+        stipulation: Stipulation,
+        conditions: Conditions,
+    ) -> Twin {
         Twin {
             label: label(0),
             diagram,
             stipulation,
+            conditions,
             continued: false,
             history: vec![],
             line: None,
@@ -76,10 +86,10 @@ impl Twinning {
             label: label(index),
             continued: self.continued,
             line: Some(self.line),
-            ..Twin::of_diagram(base.diagram.clone(), base.stipulation)
+            ..Twin::of_diagram(base.diagram.clone(), base.stipulation, base.conditions.clone())
         };
-        for &change in &self.changes {
-            twin.history.push((change, twin.diagram.clone()));
+        for change in &self.changes {
+            twin.history.push((change.clone(), twin.diagram.clone()));
             change.apply(&mut twin).map_err(|cause| {
                 Refusal::invalid(format!("twin {}: {cause}", twin.label)).on_line(self.line)
             })?;
@@ -89,9 +99,9 @@ impl Twinning {
 }
 
 impl Change {
-    fn apply(self, twin: &mut Twin) -> Result<(), String> {
+    fn apply(&self, twin: &mut Twin) -> Result<(), String> {
         let diagram = &mut twin.diagram;
-        match self {
+        match *self {
             Change::Move(from, to) => diagram[to] = Some(lift(diagram, from)?),
             Change::Exchange(one, other) => {
                 let (first, second) = (lift(diagram, one)?, lift(diagram, other)?);
@@ -102,8 +112,8 @@ impl Change {
             Change::Substitute(old, new) => {
                 diagram
                     .units_mut()
-                    .filter(|unit| unit.piece == old)
-                    .for_each(|unit| unit.piece = new);
+                    .filter(|unit| unit.kind == old)
+                    .for_each(|unit| unit.kind = new);
             }
             Change::Rotate(Rotation(turns)) => {
                 for _ in 0..turns {
@@ -116,8 +126,10 @@ impl Change {
                 let ranks = to.rank().cast_signed() - from.rank().cast_signed();
                 carry(diagram, |at| at.offset(files, ranks))?;
             }
-            Change::Polish => diagram.units_mut().for_each(|unit| unit.side = !unit.side),
+            Change::Polish => diagram.units_mut().for_each(|unit| unit.colour = !unit.colour),
             Change::Stipulation(stipulation) => twin.stipulation = stipulation,
+            Change::Conditions(ref others) => twin.conditions.replace(others),
+            Change::Imply(ref stated) => twin.conditions.imply(stated.clone()),
         }
         Ok(())
     }
@@ -147,10 +159,10 @@ fn lift(diagram: &mut Diagram, square: Square) -> Result<Unit, String> {
 
 fn carry(diagram: &mut Diagram, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
     let mut carried = Diagram::EMPTY;
-    for (square, unit) in diagram.units() {
+    for (square, unit) in diagram.buried().iter().rev().copied().chain(diagram.units()) {
         let to =
             image(square).ok_or_else(|| format!("the unit on {square} would leave the board"))?;
-        carried[to] = Some(unit);
+        carried.stack(to, unit);
     }
     *diagram = carried;
     Ok(())

@@ -1,7 +1,7 @@
 //! Goals: whether a move reaches one, and whether a side can or must.
 
 use crate::board::SquareSet;
-use crate::game::{Game, Manner, Move, Setup};
+use crate::game::{Game, Manner, Setup};
 use crate::problem::{Goal, Task};
 
 pub(crate) struct Aim<G: Game> {
@@ -14,27 +14,26 @@ impl<G: Game> Aim<G> {
     pub(crate) fn new(game: G, task: &Task) -> Aim<G> {
         let destination = task.destination.clone().map(|diagram| {
             let to_move = task.setup.to_move;
-            game.set_up(&Setup { diagram, to_move, castling: SquareSet::EMPTY, double_step: None })
+            game.set_up(&Setup { diagram, to_move, unmoved: SquareSet::EMPTY, double_step: None })
         });
         Aim { game, goal: task.stipulation.goal, destination }
     }
 
     pub(crate) fn is_reached(&self, at: &G::Position, played: G::Move, next: &G::Position) -> bool {
         let game = &self.game;
-        let checks = || game.in_check(next, game.to_move(next));
         match self.goal {
             Goal::Mate => game.is_mate(next),
-            Goal::Stalemate => !checks() && !game.has_move(next),
+            Goal::Stalemate => game.is_stalemate(next),
             Goal::DoubleStalemate => {
-                !checks() && !game.has_move(next) && !game.has_move(&game.pass(next))
+                game.is_stalemate(next) && !game.has_move(&game.null_move(next))
             }
-            Goal::MateOrStalemate => !game.has_move(next),
-            Goal::Check => checks(),
-            Goal::Capture => game.record(at, played).is_capture(),
-            Goal::Target(square) => played.arrival() == square,
+            Goal::MateOrStalemate => game.is_mate(next) || game.is_stalemate(next),
+            Goal::Check => game.in_check(next, game.to_move(next)),
+            Goal::Capture => game.manner(at, played).is_capture(),
+            Goal::Target(square) => game.lands_on(at, played) == Some(square),
             Goal::AnyMove => true,
-            Goal::Castling => game.record(at, played).manner == Manner::Castling,
-            Goal::EnPassant => game.record(at, played).manner == Manner::EnPassant,
+            Goal::Castling => game.manner(at, played) == Manner::Castling,
+            Goal::EnPassant => game.manner(at, played) == Manner::EnPassant,
             Goal::ProofGame | Goal::AToB => {
                 self.destination.as_ref().is_some_and(|wanted| game.same_diagram(next, wanted))
             }

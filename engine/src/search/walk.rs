@@ -72,7 +72,9 @@ impl<'a, G: Game> Walk<'a, G> {
 
     #[inline]
     pub(super) fn remember(&mut self, key: Key, bounds: Bounds) {
-        if let Some(table) = &mut self.table {
+        if let Some(table) = &mut self.table
+            && !self.aim.game.is_undecided()
+        {
             table.put(key, bounds);
         }
     }

@@ -25,6 +25,8 @@ pub struct Ledger {
     is_battle: bool,
     open: BTreeSet<Slice>,
     solutions: BTreeSet<Solution>,
+    /// See [`Progress::is_undecided`].
+    pub(crate) is_undecided: bool,
 }
 
 impl Ledger {
@@ -39,6 +41,7 @@ impl Ledger {
             is_battle: task.stipulation.is_battle(),
             open: [Slice::whole(task)].into(),
             solutions: BTreeSet::new(),
+            is_undecided: false,
         }
     }
 
@@ -124,6 +127,7 @@ impl Ledger {
         if !self.open.remove(slice) {
             return false;
         }
+        self.is_undecided |= progress.is_undecided;
         progress.solutions.into_iter().for_each(|solution| self.add(solution));
         match progress.ending {
             Ending::Paused(rest) => drop(self.open.insert(rest)),

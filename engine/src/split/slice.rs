@@ -30,6 +30,8 @@ pub struct Slice {
 pub struct Progress {
     pub(crate) solutions: Vec<Solution>,
     pub(crate) ending: Ending,
+    /// The run met a position whose legality the rules leave open, so nothing in it is proved.
+    pub(crate) is_undecided: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

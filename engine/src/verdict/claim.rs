@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::count::Count;
+use super::fairy_text;
 use super::hint::Hint;
 use super::sketch::{self, Sketch};
-use crate::board::{Piece, Side, Square};
+use crate::board::{Kind, Side, Square};
 use crate::game::{DoubleStep, Setup};
 use crate::problem::{Goal, Problem, Task, Twin};
 use crate::refusal::{Refusal, quoted};
@@ -62,7 +63,10 @@ impl Claim {
         }
         let twins = problem.twins().into_iter().collect::<Result<Vec<_>, _>>()?;
         let count = intention.count.as_deref().map(Count::parse).transpose()?;
-        let text = read_text(&intention.text, &twins);
+        let kinds = twins.iter().flat_map(|twin| twin.diagram.units()).map(|(_, unit)| unit.kind);
+        let kinds: Vec<_> = kinds.filter(|kind| kind.orthodox().is_none()).collect();
+        let simplified = problem.is_fairy().then(|| fairy_text::simplify(&intention.text, &kinds));
+        let text = read_text(simplified.as_ref().unwrap_or(&intention.text), &twins);
         let (text_is_opaque, mut sketches) = (text.is_none(), text.unwrap_or_default());
         // Without a count, a try that works is a cook like any other.
         sketches.retain(|sketch| !sketch.is_try || count.is_some());
@@ -160,7 +164,7 @@ fn assumed(task: &Task) -> Vec<String> {
     let setup = &task.setup;
     let mut assumptions = vec![];
     for side in Side::BOTH.into_iter().filter(|_| task.stipulation.goal != Goal::ProofGame) {
-        if setup.castling.into_iter().any(|corner| corner.rank() == side.rank(0)) {
+        if setup.castling().into_iter().any(|corner| corner.rank() == side.rank(0)) {
             assumptions.push(format!("assumes that {side} may still castle"));
         }
     }
@@ -168,8 +172,13 @@ fn assumed(task: &Task) -> Vec<String> {
         let (from, to) = (step.from, step.to);
         assumptions.push(format!("assumes that {from}-{to} was just played, allowing en passant"));
     }
-    for (square, unit) in setup.diagram.units() {
-        if unit.piece == Piece::Pawn && square.rank() % 7 == 0 {
+    for [one, other] in task.conditions.unconfirmed() {
+        assumptions.push(format!(
+            "Popeye refuses {one} with {other}, so they combine in Galley's own order"
+        ));
+    }
+    for (square, unit) in setup.diagram.units().filter(|_| task.conditions.is_empty()) {
+        if unit.kind == Kind::PAWN && square.rank() % 7 == 0 {
             assumptions.push(format!("assumes that the pawn on {square} cannot move"));
         }
     }

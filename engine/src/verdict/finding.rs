@@ -75,7 +75,10 @@ impl Outcome {
             let line: Vec<_> = written.into_iter().map(|written| written.record).collect();
             let forgiven = line.last().filter(|_| !counts_every_line).filter(|last| {
                 is_compelled
-                    || is_line && last.promotion.is_some() && !strictness.promotion_choice_is_fault
+                    || is_line
+                        && last.promotion.is_some()
+                        && !last.has_effects
+                        && !strictness.promotion_choice_is_fault
             });
             let essence = match forgiven {
                 Some(last) => {
@@ -94,7 +97,7 @@ impl Outcome {
             answers[place].lines.push(line);
         }
         let flood = Some(strictness.most_solutions).filter(|&cap| ledger.found().len() > cap);
-        let is_complete = ledger.is_complete() && flood.is_none();
+        let is_complete = ledger.is_complete() && flood.is_none() && !ledger.is_undecided;
         Outcome { solver, answers, is_complete, has_promotion_choice, flood }
     }
 

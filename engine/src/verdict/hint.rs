@@ -25,6 +25,9 @@ pub(super) struct Place {
     rank: Option<u8>,
 }
 
+/// Stands for the name of a fairy piece.
+pub(super) const ANY_PIECE: &str = "¤";
+
 /// English, German, French and Russian letters, and figurines. Only the French `R` is ambiguous,
 /// and the scanner has replaced it.
 fn piece(letter: char) -> Option<Piece> {
@@ -43,6 +46,7 @@ impl Hint {
             "000" => return Some(Hint::Castling { long: true }),
             _ => {}
         }
+        let (word, is_any) = word.strip_prefix(ANY_PIECE).map_or((word, false), |it| (it, true));
         let word = word.replace("Кр", "K").replace('а', "a").replace('с', "c").replace('е', "e");
         let mut signs: Vec<char> = word.chars().filter(|c| !"-–x×*:=/".contains(*c)).collect();
         let promotion = signs.pop_if(|sign| piece(*sign).is_some()).and_then(piece);
@@ -56,7 +60,7 @@ impl Hint {
         if !signs.is_empty() || !is_whole(to) && !is_pawn_capture {
             return None;
         }
-        let piece = named.or((!is_whole(from)).then_some(Piece::Pawn));
+        let piece = named.or((!is_any && !is_whole(from)).then_some(Piece::Pawn));
         Some(Hint::Step { piece, from, to, promotion })
     }
 
@@ -74,8 +78,12 @@ impl Hint {
             }
             Hint::Step { piece, from, to, promotion } => {
                 let places = [(from, record.from), (to, record.to)];
-                piece.is_none_or(|piece| piece == record.piece)
-                    && promotion.is_none_or(|piece| Some(piece) == record.promotion)
+                // A fairy piece may go by any letter, and an effect may look like a promotion.
+                let is_named = |piece| record.piece.orthodox().is_none_or(|it| it == piece);
+                let is_promoted =
+                    |piece: Piece| record.has_effects || record.promotion == Some(piece.into());
+                piece.is_none_or(is_named)
+                    && promotion.is_none_or(is_promoted)
                     && places.into_iter().all(|(place, square)| {
                         place.file.is_none_or(|file| file == square.file())
                             && place.rank.is_none_or(|rank| rank == square.rank())

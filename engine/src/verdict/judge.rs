@@ -6,7 +6,7 @@ use super::Verdict;
 use super::claim::{Claim, Part, Role};
 use super::finding::{Expectation, Finding, Outcome};
 use super::sketch::Sketch;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, UNDECIDED};
 use crate::split::Ledger;
 
 /// The choices that a verdict depends on.
@@ -71,7 +71,8 @@ impl Judgement {
 }
 
 impl Claim {
-    /// The verdict so far. A C- stays a C- however the searches go on.
+    /// The verdict so far. A C- stays a C- however the searches go on, unless they come upon a
+    /// move whose legality the rules leave open.
     ///
     /// # Panics
     /// Unless there is one ledger for each of [`Claim::tasks`], in order.
@@ -86,7 +87,14 @@ impl Claim {
         let mut findings = vec![];
         for (index, (part, outcome)) in self.parts.iter().zip(&outcomes).enumerate() {
             let expected = self.expectation(index, &outcomes);
-            let mut finding = outcome.judge(&expected);
+            let mut finding = match ledgers[index].is_undecided {
+                true => Finding {
+                    verdict: Verdict::Unclear,
+                    message: UNDECIDED.into(),
+                    witness: vec![],
+                },
+                false => outcome.judge(&expected),
+            };
             if finding.verdict != Verdict::Sound {
                 finding.message = format!("{}{}", self.prefix(part), finding.message);
             }

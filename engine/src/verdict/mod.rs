@@ -2,6 +2,7 @@
 
 mod claim;
 mod count;
+mod fairy_text;
 mod finding;
 mod hint;
 mod judge;

@@ -4,7 +4,7 @@
 //! line into an index. The tables take 8 KiB, so they stay in the first-level cache and cost a
 //! short run no start-up time.
 
-use crate::board::{Piece, Side, Square, SquareSet};
+use super::{Piece, Side, Square, SquareSet};
 
 type Direction = (i8, i8);
 
@@ -115,45 +115,45 @@ fn along(line: u64, from: Square, occupied: SquareSet) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn rook(from: Square, occupied: SquareSet) -> SquareSet {
+pub(crate) fn rook(from: Square, occupied: SquareSet) -> SquareSet {
     let inner = gather_file(occupied.0 >> from.file() & A_FILE);
     let file = ALONG_FILE[from.rank() as usize][inner] << from.file();
     SquareSet(file | along(RANK[from.index()], from, occupied))
 }
 
 #[inline(always)]
-pub(super) fn bishop(from: Square, occupied: SquareSet) -> SquareSet {
+pub(crate) fn bishop(from: Square, occupied: SquareSet) -> SquareSet {
     let (rising, falling) = (RISING[from.index()], FALLING[from.index()]);
     SquareSet(along(rising, from, occupied) | along(falling, from, occupied))
 }
 
 #[inline(always)]
-pub(super) fn king(from: Square) -> SquareSet {
+pub(crate) fn king(from: Square) -> SquareSet {
     SquareSet(KING[from.index()])
 }
 
 #[inline(always)]
-pub(super) fn knight(from: Square) -> SquareSet {
+pub(crate) fn knight(from: Square) -> SquareSet {
     SquareSet(KNIGHT[from.index()])
 }
 
 #[inline(always)]
-pub(super) fn pawn(side: Side, from: Square) -> SquareSet {
+pub(crate) fn pawn(side: Side, from: Square) -> SquareSet {
     SquareSet(PAWN[side as usize][from.index()])
 }
 
 #[inline(always)]
-pub(super) fn open_rook(from: Square) -> SquareSet {
+pub(crate) fn open_rook(from: Square) -> SquareSet {
     SquareSet(ROOK[from.index()])
 }
 
 #[inline(always)]
-pub(super) fn open_bishop(from: Square) -> SquareSet {
+pub(crate) fn open_bishop(from: Square) -> SquareSet {
     SquareSet(BISHOP[from.index()])
 }
 
 #[inline(always)]
-pub(super) fn of(side: Side, piece: Piece, from: Square, occupied: SquareSet) -> SquareSet {
+pub(crate) fn of(side: Side, piece: Piece, from: Square, occupied: SquareSet) -> SquareSet {
     match piece {
         Piece::Queen => rook(from, occupied) | bishop(from, occupied),
         Piece::Rook => rook(from, occupied),
@@ -163,7 +163,7 @@ pub(super) fn of(side: Side, piece: Piece, from: Square, occupied: SquareSet) ->
 }
 
 #[inline(always)]
-pub(super) fn on_open_board(side: Side, piece: Piece, from: Square) -> SquareSet {
+pub(crate) fn on_open_board(side: Side, piece: Piece, from: Square) -> SquareSet {
     match piece {
         Piece::King => king(from),
         Piece::Queen => open_rook(from) | open_bishop(from),
@@ -176,11 +176,11 @@ pub(super) fn on_open_board(side: Side, piece: Piece, from: Square) -> SquareSet
 
 /// From beside `from` through `through` to the edge; empty unless a queen could move that way.
 #[inline(always)]
-pub(super) fn ray(from: Square, through: Square) -> SquareSet {
+pub(crate) fn ray(from: Square, through: Square) -> SquareSet {
     SquareSet(RAY[from.index()][through.index()])
 }
 
 #[inline(always)]
-pub(super) fn between(one: Square, other: Square) -> SquareSet {
+pub(crate) fn between(one: Square, other: Square) -> SquareSet {
     ray(one, other) & ray(other, one)
 }

@@ -1,0 +1,27 @@
+use super::Attribute;
+use crate::board::{Kind, Traits};
+use crate::fairy::rules::{Bearing, Rules, Stage};
+use crate::fairy::walks::next_in;
+
+pub(super) const ATTRIBUTE: Attribute = Attribute {
+    marks: Traits::CHAMELEON,
+    names: ["Chameleon", "Chamaeleon", "Cameleon"],
+    implies: "",
+    rule: "With each move it becomes the next of knight, bishop, rook, queen, knight. Pawns may \
+           promote to chameleons.",
+    install,
+};
+
+pub(in crate::fairy) fn sequence(rules: &Rules) -> [Kind; 5] {
+    [rules.knight, Kind::BISHOP, Kind::ROOK, Kind::QUEEN, rules.knight]
+}
+
+fn install(rules: &mut Rules) {
+    rules.promotions.optional_marks = Traits::CHAMELEON;
+    rules.on_move(Stage::Transform, Bearing::Harmless, |draft| {
+        if let Some(on) = draft.mover.filter(|_| draft.moving.traits.has(Traits::CHAMELEON)) {
+            draft.retype(on, next_in(&sequence(draft.before.rules), draft.at.kind(on)));
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,26 @@
+use super::Attribute;
+use crate::board::{Colour, Traits, Unit};
+use crate::fairy::rules::{Bearing, Rules, Stage};
+use crate::game::Event;
+
+pub(super) const ATTRIBUTE: Attribute = Attribute {
+    marks: Traits::HALF_NEUTRAL,
+    names: ["HalfNeutral", "HalbNeutral", "DemiNeutre"],
+    implies: "",
+    rule: "When neutral, it takes the colour of the side that moves it. When it has a colour, \
+           its next move makes it neutral.",
+    install,
+};
+
+fn install(rules: &mut Rules) {
+    rules.on_move(Stage::Arrive, Bearing::Harmless, |draft| {
+        if let Some(on) = draft.mover.filter(|_| draft.moving.traits.has(Traits::HALF_NEUTRAL)) {
+            let unit = draft.at.unit(on);
+            let colour =
+                if unit.colour == Colour::Neutral { draft.side.into() } else { Colour::Neutral };
+            draft.at.put(on, Unit { colour, ..unit });
+            draft.tell(Event::Phase(colour));
+        }
+        Ok(())
+    });
+}

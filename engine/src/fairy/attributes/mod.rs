@@ -1,0 +1,81 @@
+//! Rules that apply to single units. Each is installed if the diagram has a unit that it marks.
+
+pub(super) mod chameleon;
+mod half_neutral;
+pub(super) mod kamikaze;
+mod paralysing;
+pub(super) mod volage;
+
+use super::conditions::{functionary, patrol};
+use super::rules::Rules;
+use super::view::Layer;
+use crate::board::Traits;
+use crate::popeye::Names;
+
+pub(crate) struct Attribute {
+    pub(crate) marks: Traits,
+    pub(crate) names: Names,
+    /// The condition that it calls for, if any.
+    pub(crate) implies: &'static str,
+    pub(super) rule: &'static str,
+    pub(super) install: fn(&mut Rules),
+}
+
+/// In the order in which Popeye writes their initials.
+pub(crate) static ATTRIBUTES: &[Attribute] = &[
+    Attribute {
+        marks: Traits::ROYAL,
+        names: ["Royal", "Koeniglich", "Royale"],
+        implies: "",
+        rule: "It is checked and mated in place of a king.",
+        install: |_| {},
+    },
+    kamikaze::ATTRIBUTE,
+    paralysing::ATTRIBUTE,
+    chameleon::ATTRIBUTE,
+    volage::ATTRIBUTE,
+    Attribute {
+        marks: Traits::FUNCTIONARY,
+        names: ["Functionary", "Beamtet", "Fonctionnaire"],
+        implies: "",
+        rule: "`FunctionaryChess` for this unit alone.",
+        install: |rules| {
+            rules.immobilise(Layer::Armed, |view, on, side| {
+                view.at.traits(on).has(Traits::FUNCTIONARY) && functionary::is_idle(view, on, side)
+            });
+        },
+    },
+    half_neutral::ATTRIBUTE,
+    Attribute {
+        marks: Traits::PATROL,
+        names: ["Patrol", "Patrouille", "Patrouille"],
+        implies: "",
+        rule: "`Patrouille` for this unit alone.",
+        install: |rules| {
+            rules.disarm(Layer::Armed, |view, on, side| {
+                view.at.traits(on).has(Traits::PATROL) && patrol::lacks_support(view, on, side)
+            });
+        },
+    },
+    Attribute {
+        marks: Traits::PROMOTED,
+        names: ["Frischauf"; 3],
+        implies: "",
+        rule: "It counts as promoted, for `Circe Frischauf`.",
+        install: |_| {},
+    },
+    Attribute {
+        marks: Traits::NONE,
+        names: ["AliceA"; 3],
+        implies: "AliceChess",
+        rule: "It stands on the first board of `AliceChess`, as units do anyway.",
+        install: |_| {},
+    },
+    Attribute {
+        marks: Traits::SECOND_BOARD,
+        names: ["AliceB"; 3],
+        implies: "AliceChess",
+        rule: "It stands on the second. Either attribute implies the condition.",
+        install: |_| {},
+    },
+];

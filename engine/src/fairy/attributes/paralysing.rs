@@ -1,0 +1,41 @@
+use super::Attribute;
+use crate::board::{Side, Square, Traits};
+use crate::fairy::rules::Rules;
+use crate::fairy::step::Steps;
+use crate::fairy::view::{Layer, View};
+
+pub(super) const ATTRIBUTE: Attribute = Attribute {
+    marks: Traits::PARALYSING,
+    names: ["Paralysing", "Paralysierend", "Paralysante"],
+    implies: "",
+    rule: "It neither captures nor checks, but the enemy units that it observes cannot move. \
+           A side whose only mobile units are paralysed is stalemated, even in check.",
+    install,
+};
+
+fn install(rules: &mut Rules) {
+    rules.immobilise(Layer::Unparalysed, is_paralysed);
+    rules.disarm(Layer::Unparalysed, |view, on, _| view.at.traits(on).has(Traits::PARALYSING));
+    rules.smothered = Some(Box::new(is_smothered));
+}
+
+fn is_paralysed(view: View, on: Square, side: Side) -> bool {
+    let paralysers = view.at.with_trait(Traits::PARALYSING) & view.at.sides[!side];
+    view.is_observed_by((paralysers, !side), on, Layer::Reach)
+}
+
+fn is_smothered(view: View) -> bool {
+    let side = view.at.to_move;
+    let (paralysed, free): (Vec<_>, Vec<_>) =
+        view.at.sides[side].into_iter().partition(|&on| is_paralysed(view, on, side));
+    let has_steps = |on: &Square| {
+        let mut steps = Steps::new();
+        view.steps_of(*on, side, &mut steps);
+        !steps.is_empty()
+    };
+    let would_have_steps = |on: &Square| {
+        let captures = !view.at.traits(*on).has(Traits::PARALYSING);
+        view.bare_steps(*on, side).iter().any(|step| captures || !step.captures())
+    };
+    paralysed.iter().any(would_have_steps) && !free.iter().any(has_steps)
+}

@@ -1,0 +1,31 @@
+use super::Attribute;
+use crate::board::{Side, Square, Traits, Unit};
+use crate::fairy::draft::Draft;
+use crate::fairy::rules::{Bearing, Rules, Stage};
+
+pub(super) const ATTRIBUTE: Attribute = Attribute {
+    marks: Traits::VOLAGE,
+    names: ["Volage"; 3],
+    implies: "",
+    rule: "The first time that it gets to a square of the other shade, by a move or a rebirth, \
+           it changes colour.",
+    install,
+};
+
+fn install(rules: &mut Rules) {
+    rules.on_move(Stage::Recolour, Bearing::Harmless, |draft| {
+        if let Some(on) = draft.mover.filter(|on| on.is_light() != draft.step.from.is_light()) {
+            change_sides(draft, on, !draft.side);
+        }
+        Ok(())
+    });
+}
+
+/// Does nothing to a unit that is not volage.
+pub(in crate::fairy) fn change_sides(draft: &mut Draft, on: Square, to: Side) {
+    let unit = draft.at.unit(on);
+    if unit.traits.has(Traits::VOLAGE) && !unit.colour.serves(to) {
+        draft.at.put(on, Unit { traits: unit.traits - Traits::VOLAGE, ..unit });
+        draft.recolour(on, to.into());
+    }
+}

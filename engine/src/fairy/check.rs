@@ -1,0 +1,91 @@
+//! Check has one definition: the opponent has a capture that, played with all its effects, leaves
+//! the side with a royal unit less. Self-check, lookaheads and preferences do not bind it.
+//!
+//! Two shortcuts follow from the effects' [`Bearing`]. If none can remove a king that is not the
+//! victim, only captures of a king need be tried. If moreover none can stop or undo such a
+//! capture, it need not be played.
+
+use super::draft::Draft;
+use super::legality::Answer;
+use super::position::Position;
+use super::rules::Bearing;
+use super::step::{Ply, Step};
+use super::view::{Layer, View};
+use crate::board::{Side, SquareSet};
+use crate::pruning::Pruning;
+
+impl View<'_> {
+    #[inline]
+    pub(super) fn in_check(self, side: Side) -> bool {
+        match self.rules.check.len() {
+            0 => self.can_fell_king(side, !side),
+            count => self.in_check_under(count, side),
+        }
+    }
+
+    /// By the first `count` rules that redefine check.
+    fn in_check_under(self, count: usize, side: Side) -> bool {
+        match count.checked_sub(1) {
+            None => self.can_fell_king(side, !side),
+            Some(last) => {
+                self.rules.check[last](self, side, &|view, side| view.in_check_under(last, side))
+            }
+        }
+    }
+
+    pub(super) fn can_fell_king(self, side: Side, by: Side) -> bool {
+        let royals = self.at.royals_of(side);
+        let has_shortcuts = self.rules.prunings.has(Pruning::CheckShortcuts);
+        let bearing = if has_shortcuts { self.rules.bearing } else { Bearing::MayFell };
+        let falls = |after: &Position| after.royals_of(side).len() < royals.len();
+        match bearing {
+            Bearing::Exempt | Bearing::Harmless => self.any_threat(royals, by, |_| true),
+            Bearing::MaySave => self.can_capture_so_that(royals, by, &falls),
+            Bearing::MayFell => {
+                let friends = if self.rules.captures_friends { self.at.units() } else { royals };
+                royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &falls)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn any_threat(
+        self,
+        victims: SquareSet,
+        by: Side,
+        mut wanted: impl FnMut(Step) -> bool,
+    ) -> bool {
+        victims.into_iter().any(|victim| {
+            self.any_observation((self.at.sides[by], by), victim, Layer::Armed, |step, _| {
+                self.rules.check_filters.iter().all(|test| test(self, step, by)) && wanted(step)
+            })
+        })
+    }
+
+    /// Whether `by` could capture one of the victims with an outcome that `wanted` accepts.
+    pub(super) fn can_capture_so_that(
+        self,
+        victims: SquareSet,
+        by: Side,
+        wanted: &dyn Fn(&Position) -> bool,
+    ) -> bool {
+        self.any_threat(victims, by, |step| {
+            let mut choices = Some(0);
+            while let Some(code) = choices {
+                let mut draft = Draft::new(self, by, Ply { step, choices: code }, None);
+                if draft.play(Bearing::Harmless).is_ok() && wanted(&draft.at) {
+                    return true;
+                }
+                choices = self.next_choices(&draft);
+            }
+            false
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn next_choices(self, draft: &Draft) -> Option<u32> {
+        let code = draft.choices.next()?;
+        let fits = if code >> Ply::CHOICE_BITS == 0 { Answer::Yes } else { Answer::Undecided };
+        self.rules.settle(fits).then_some(code as u32)
+    }
+}

@@ -1,0 +1,36 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["AnnanChess", "Annanschach", "AnnanEchecs"],
+    glossary: &[("Annan Chess|Échecs Annan|Éches Annan", "")],
+    rule: "A unit with a friendly unit directly behind it moves, captures and checks as that unit \
+           does. Only real pawns promote.",
+    options: &[Group::first(
+        &[
+            Word::TYPE_A,
+            Word::TYPE_B,
+            Word::new(["TypeC", "TypC", "TypeC"]),
+            Word::new(["TypeD", "TypD", "TypeD"]),
+        ],
+        "Kings take part fully, do not lend, do not borrow, or do neither.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let kings_lend = stated.has("TypeA") || stated.has("TypeC");
+    let kings_borrow = stated.has("TypeA") || stated.has("TypeB");
+    rules.powers.push(Box::new(move |view, from, side, powers| {
+        let at = view.at;
+        let lends = |rear: &Square| {
+            at.sides[side].contains(*rear) && (kings_lend || !at.royals.contains(*rear))
+        };
+        if let Some(rear) = from.offset(0, -side.forward()).filter(lends)
+            && (kings_borrow || !at.royals.contains(from))
+        {
+            powers.iter_mut().for_each(|power| *power = power.moving_as(at.kind(rear)));
+        }
+    }));
+    Ok(())
+}

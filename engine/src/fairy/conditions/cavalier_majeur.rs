@@ -1,0 +1,27 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["CavalierMajeur"; 3],
+    glossary: &[("Cavalier majeur", "")],
+    rule: "Nightriders have the knights' place in the game array, in promotion and in Circe.",
+    install,
+    ..Entry::PLAIN
+};
+
+const NIGHTRIDER: Kind = Kind::coded("N");
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    if rules.scene.kinds().contains(&Kind::KNIGHT) {
+        return Err("the diagram has a knight; a nightrider is `N`".into());
+    }
+    rules.knight = NIGHTRIDER;
+    // The game array, from which a proof game starts, is the only place where knights can be.
+    rules.preparations.push(Box::new(|_, at| {
+        for on in
+            at.units().into_iter().filter(|&on| at.kind(on) == Kind::KNIGHT).collect::<SquareSet>()
+        {
+            at.put(on, Unit { kind: NIGHTRIDER, ..at.unit(on) });
+        }
+    }));
+    Ok(())
+}

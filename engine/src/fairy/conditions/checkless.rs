@@ -1,0 +1,28 @@
+use super::prelude::*;
+use crate::problem::Goal;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["ChecklessChess", "OhneSchach", "SansEchecs"],
+    glossary: &[("Checkless|Checkless Chess|Sans échec", "")],
+    rule: "A move may give check only if it mates. The defences obey the same rule.",
+    options: &[Group::readings(
+        &[Word::own("GoalMayCheck"), Word::own("OnlyMateMayCheck")],
+        "Whether the last move is exempt where the goal is check.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let is_exempting = rules.scene.goal == Goal::Check && stated.has("GoalMayCheck");
+    let exempt = is_exempting.then_some(rules.scene.achiever);
+    let allows = Box::new(move |turn: Turn| {
+        let side = turn.before.at.to_move;
+        if Some(side) == exempt || !turn.after.in_check(!side) {
+            return Answer::Yes;
+        }
+        turn.after.deeper().map_or(Answer::Undecided, View::is_mate)
+    });
+    rules.lookaheads.push(Lookahead { binds_mate_test: true, allows });
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Circe, and the machinery that Anticirce, Immune, Mars and Phantom chess share with it.
+
+pub(super) mod options;
+mod rebirth;
+pub(super) mod sortie;
+pub(super) mod variant;
+
+use options::*;
+use rebirth::Capture;
+pub(super) use rebirth::Subject;
+use variant::{Delay, Occupied, Target, Variant};
+
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Circe"; 3],
+    aliases: ALIASES,
+    glossary: GLOSSARY,
+    rule: "A captured unit is reborn on its home square, if that is empty once the capturer has arrived. \
+           The home square of a rook, bishop or knight is the one of the capture square's shade; of a pawn, \
+           its second rank on that file; of a fairy piece, its last rank on that file. A reborn rook may castle. \
+           The capturer makes every choice, such as a reborn pawn's promotion.",
+    options: &[
+        KINGS_EXCLUDED,
+        SQUARES,
+        ADJUSTMENTS,
+        MIRROR,
+        COUSCOUS,
+        APRIL,
+        DELAYS,
+        CHANGES,
+        TURNCOATS,
+        RELAXED,
+        EN_PASSANT,
+        VECTOR,
+        Group::readings(
+            &[Word::own("AnyNextMove"), Word::own("VictimsNextMove")],
+            "Which move `Parrain` waits for. They differ in series play.",
+        ),
+        Group::readings(
+            &[Word::own("AsPromoted"), Word::own("AsPawn")],
+            "What a capturer that promotes counts as for `Couscous`.",
+        ),
+        Group::readings(
+            &[Word::own("CapturerPromotes"), Word::own("OwnerPromotes")],
+            "Who promotes a pawn that `Couscous` puts on its last rank. The owner does it at the start of its \
+             next move, and may not choose a piece that checks.",
+        ),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+#[rustfmt::skip]
+const ALIASES: &[(Names, &str)] = &[
+    (["MirrorCirce", "SpiegelCirce", "CirceMalefique"], "Circe Mirror"),
+    (["PWC", "PlatzwechselCirce", "CirceEchange"], "Circe PWC"),
+    (["CouscousCirce", "CouscousCirce", "CirceCouscous"], "Circe Couscous"),
+    (["MirrorCouscousCirce", "SpiegelCouscousCirce", "CirceCouscousMalefique"],
+        "Circe Couscous Mirror"),
+    (["ChameleonCirce", "ChamaeleonCirce", "CirceCameleon"], "Circe Chameleon"),
+    (["EquipollentsCirce", "EquipollentsCirce", "CirceEquipollents"], "Circe Equipollents"),
+    (["FileCirce"; 3], "Circe File"),
+    (["MirrorFileCirce", "SpiegelFileCirce", "FileCirceMalefique"], "Circe File Mirror"),
+    (["RankCirce"; 3], "Circe Rank"),
+    (["DiagramCirce", "DiagrammCirce", "CirceDiagramme"], "Circe Diagram"),
+    (["ParrainCirce", "CirceParrain", "CirceParrain"], "Circe Parrain"),
+    (["ContraParrain", "KontraParrain", "ContraParrain"], "Circe ContraParrain"),
+    (["SymmetryCirce", "SymmetrieCirce", "CirceSymetrique"], "Circe Symmetry"),
+    (["VerticalSymmetryCirce", "VertikaleSymmetrieCirce", "CirceSymetriqueVerticale"],
+        "Circe VerticalSymmetry"),
+    (["HorizontalSymmetryCirce", "HorizontaleSymmetrieCirce", "CirceSymetriqueHorizontale"],
+        "Circe HorizontalSymmetry"),
+    (["AntipodeanCirce", "AntipodenCirce", "CirceAntipoden"], "Circe Antipodes"),
+    (["CirceClone"; 3], "Circe Clone"),
+    (["MirrorCirceClone", "SpiegelCirceclone", "CirceCloneMalefique"], "Circe Mirror Clone"),
+    (["SuperCirce"; 3], "Circe Super"),
+    (["AprilChess", "Aprilschach", "EchecsAvril"], "Circe Super April"),
+    (["FrischAufCirce"; 3], "Circe Frischauf"),
+    (["DiametralCirce", "DiametralCirce", "CirceDiametrale"], "Circe Diametral"),
+    (["VerticalMirrorCirce", "VertikalesSpiegelCirce", "CirceMalefiqueVerticale"],
+        "Circe VerticalMirror"),
+    (["CirceAssassin", "AssassinCirce", "CirceAssassin"], "Circe Assassin"),
+    (["CirceTurncoats", "TurncoatCirce", "CirceTurncoats"], "Circe Turncoats"),
+    (["CirceDoubleAgents", "DoppelAgentenCirce", "CirceDoubleAgents"], "Circe Turncoats Mirror"),
+    (["CageCirce", "KaefigCirce", "CirceCage"], "Circe Cage"),
+    (["CirceTake&Make"; 3], "Circe Take&Make"),
+];
+
+const GLOSSARY: &[(&str, &str)] = &[
+    ("Circé", ""),
+    ("Circe Parrain", "ParrainCirce"),
+    ("Couscous Circe|Kuskuscirce|Circé Couscous", "CouscousCirce"),
+    ("Diagram Circe|Diagramm-Circe|Circé Diagramme", "DiagramCirce"),
+    ("Equipollent Circe|Circé équipollent", "EquipollentsCirce"),
+    ("Mirror Circe|Spiegel-Circe|Circé Maléfique", "MirrorCirce"),
+    ("Interchange Circe|Platzwechsel-Circe|Circé-Echange", "PWC"),
+    ("Circe Assassin", "CirceAssassin"),
+    ("Frisch-Auf-Circe", "FrischAufCirce"),
+    ("Antipodean Circe|Antipoden Circe|Circé antipode", "AntipodeanCirce"),
+    ("Volcanic Circe|Vulkan-Circe|Circé Volcanique", "Circe Volcanic"),
+    ("Kamikaze Circe|Circé Kamikaze", "Circe AntiCirce Relaxed RexExclusive Calvet"),
+    ("Symmetrical Circe|Symmetry Circe|Symmetrie-Circe|Circé Symétrique", "SymmetryCirce"),
+    ("File Circe|Circé Colonne", "FileCirce"),
+    ("Circe clone|Clône-Circe", "CirceClone"),
+    ("Circe Cage|Cage Circe", "CageCirce"),
+    ("Andernach Circe|Andernacher Circe|Circe Andernach", "CirceDoubleAgents AndernachChess"),
+    ("Super-Circe", "SuperCirce"),
+];
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let mut variant = Variant::of_captures(rules, stated, false)?;
+    let is_parrain =
+        variant.target == Target::Equipollent && variant.delay == Some(Delay::HalfMove);
+    if is_parrain || variant.target == Target::Cage {
+        rules.first_stride = rules.first_stride.max(1);
+    }
+    if is_parrain && stated.has("VictimsNextMove") {
+        variant.delay = Some(Delay::Reply);
+    }
+    variant.ignores_promotion = variant.is_couscous && stated.has("AsPawn");
+    variant.owner_promotes = variant.is_couscous && stated.has("OwnerPromotes");
+    if variant.owner_promotes {
+        rules.preludes.push(Box::new(promotions_without_check));
+    }
+    if rules.scene.has(Traits::KAMIKAZE) {
+        revive_kamikazes(rules, &variant);
+    }
+    variant.install(rules, Subject::Victim);
+    Ok(())
+}
+
+fn promotions_without_check(view: View) -> Vec<Prelude> {
+    let side = view.at.to_move;
+    let mut preludes = view.due_promotions(side, |_| true);
+    preludes.retain(|it| !view.of(&view.after(*it)).in_check(!side));
+    preludes
+}
+
+/// A kamikaze unit is captured by its own capture, and so reborn before its victim is.
+fn revive_kamikazes(rules: &mut Rules, variant: &Variant) {
+    let variant = Variant { occupied: Occupied::Lost, delay: None, ..variant.clone() };
+    rules.revives_capturers = true;
+    rules.on_capture(Stage::Return, Bearing::Harmless, move |draft| match Capture::of(draft) {
+        Some(capture) if draft.moving.traits.has(Traits::KAMIKAZE) => {
+            variant.revive(draft, Subject::Capturer, capture)
+        }
+        _ => Ok(()),
+    });
+}

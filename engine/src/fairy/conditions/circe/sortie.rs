@@ -1,0 +1,37 @@
+//! Moves that set out from a unit's Circe square.
+
+use super::variant::{Target, Variant};
+use crate::fairy::conditions::prelude::*;
+
+/// Gives each unit that the variant concerns the powers that `split` makes of each of its own: one
+/// to use where it stands, and one to use from its Circe square, while that is free.
+pub(in crate::fairy) fn install(
+    rules: &mut Rules,
+    stated: &Stated,
+    split: fn(Power) -> [Power; 2],
+) -> Result<(), String> {
+    let variant = Variant::of_squares(rules, stated);
+    if matches!(
+        variant.target,
+        Target::Departure | Target::Equipollent | Target::Cage | Target::OwnMove
+    ) {
+        return Err("it needs a square that does not depend on a capture".into());
+    }
+    rules.powers.push(Box::new(move |view, from, side, powers| {
+        let unit = view.at.unit(from);
+        if unit.is_royal() && !variant.includes_kings {
+            return;
+        }
+        for index in 0..powers.len() {
+            let [staying, setting_out] = split(powers[index]);
+            let square =
+                variant.fixed_square(view.rules, Unit { kind: staying.kind, ..unit }, side, from);
+            let starts = square.map_or(SquareSet::ALL, SquareSet::of) - (view.at.blocked() - from);
+            powers[index] = staying;
+            for start in starts {
+                powers.push(Power { start, hidden: setting_out.hidden | from, ..setting_out });
+            }
+        }
+    }));
+    Ok(())
+}

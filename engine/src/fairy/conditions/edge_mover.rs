@@ -1,0 +1,21 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["EdgeMover"; 3],
+    aliases: &[
+        (["WhiteEdgeMover", "WeisserRandzueger", "BlancBordCoup"], "EdgeMover White"),
+        (["BlackEdgeMover", "SchwarzerRandzueger", "NoirBordCoup"], "EdgeMover Black"),
+    ],
+    glossary: &[("Randzüger", "BlackEdgeMover")],
+    rule: "Every move of the side, and every check, ends on the edge of the board.",
+    options: &[Group { defaults: Some([1, 1]), ..Group::SIDES }],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    for side in stated.sides() {
+        rules.confine(side, |_, to| SquareSet::EDGE.contains(to));
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["EiffelChess", "EiffelSchach", "EchecsEiffel"],
+    glossary: &[("Eiffel|Eiffel Chess", "")],
+    rule: "A pawn paralyses the enemy knights that it observes; a knight, bishops; a bishop, \
+           rooks; a rook, queens; and a queen, pawns. A paralysed unit neither moves nor checks, \
+           but still paralyses.",
+    install,
+    ..Entry::PLAIN
+};
+
+/// Each is paralysed by the next.
+const CYCLE: [Kind; 6] =
+    [Kind::PAWN, Kind::QUEEN, Kind::ROOK, Kind::BISHOP, Kind::KNIGHT, Kind::PAWN];
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.immobilise(Layer::Unparalysed, |view, on, side| {
+        let kind = view.at.kind(on);
+        CYCLE.contains(&kind) && view.is_reached_as(on, !side, next_in(&CYCLE, kind))
+    });
+    Ok(())
+}

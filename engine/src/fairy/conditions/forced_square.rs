@@ -1,0 +1,47 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["ForcedSquare"; 3],
+    aliases: &[
+        (["WhiteForcedSquare", "WeissesZwangsfeld", "BlancCaseForce"], "ForcedSquare White"),
+        (["BlackForcedSquare", "SchwarzesZwangsfeld", "NoirCaseForce"], "ForcedSquare Black"),
+        (
+            [
+                "WhiteConsequentForcedSquare",
+                "WeissesKonsequentesZwangsfeld",
+                "BlancCaseForceConsequent",
+            ],
+            "ForcedSquare White Consequent",
+        ),
+        (
+            [
+                "BlackConsequentForcedSquare",
+                "SchwarzesKonsequentesZwangsfeld",
+                "NoirCaseForceConsequent",
+            ],
+            "ForcedSquare Black Consequent",
+        ),
+    ],
+    glossary: &[("Forced Square|Zwangsfeld", "BlackForcedSquare")],
+    takes: Takes::Squares,
+    rule: "If the side can move to one of the listed squares, it must.",
+    options: &[
+        Group { defaults: Some([1, 1]), ..Group::SIDES },
+        Group::any(
+            &[Word::own("Consequent")],
+            "The duty holds for illegal moves too, and binds the capture of a king.",
+        ),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let squares = stated.squares()?;
+    for side in stated.sides() {
+        rules.prefer(side, stated.has("Consequent"), move |_, step, _| {
+            squares.contains(step.to).into()
+        });
+    }
+    Ok(())
+}

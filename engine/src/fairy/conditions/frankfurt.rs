@@ -1,0 +1,37 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["FrankfurtChess", "FrankfurtSchach", "Francfort"],
+    glossary: &[("Frankfurt Chess|Frankfurter Schach|Échecs Francfort", "")],
+    rule: "A capturer takes its victim's kind, before it could promote. A king stays royal.",
+    options: &[
+        Group::first(&[Word::REX_INCLUSIVE, Word::REX_EXCLUSIVE], "Whether kings change."),
+        Group::readings(
+            &[Word::own("MayCrossCheck"), Word::own("MayNotCrossCheck")],
+            "Whether a royal unit may slide over an attacked square.",
+        ),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let includes_kings = stated.has("RexInclusive");
+    rules.on_capture(Stage::Transform, Bearing::Harmless, move |draft| {
+        let mover = if includes_kings { draft.mover } else { draft.non_royal_mover() };
+        if let Some((on, victim)) = mover.zip(draft.victim) {
+            draft.retype(on, victim.kind);
+        }
+        Ok(())
+    });
+    if stated.has("MayNotCrossCheck") {
+        rules.step_filters.push(Box::new(|view, step, side| {
+            let is_attacked = |on| view.of(&view.at.with_shifted(step.from, on)).in_check(side);
+            let crossed = attacks::between(step.start, step.to) - view.at.blocked();
+            view.is_imagining
+                || !view.at.royals.contains(step.from)
+                || !crossed.into_iter().any(is_attacked)
+        }));
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["FuddledMen"; 3],
+    glossary: &[("Fuddled Men", "")],
+    rule: "The units that a side moved last rest during its next move, and meanwhile give no \
+           check.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    let resting = BySide([rules.memory(14), rules.memory(14)]);
+    rules.on_move(Stage::Judge, Bearing::Harmless, move |draft| {
+        let own = |on: &Square| {
+            draft.step.motion != Motion::Swap || draft.at.sides[draft.side].contains(*on)
+        };
+        let [mover, partner] =
+            [draft.mover, draft.partner].map(|on| square_to_bits(on.filter(own)));
+        draft.at.remember(resting[draft.side], partner << 7 | mover);
+        Ok(())
+    });
+    rules.immobilise(Layer::Armed, move |view, on, side| {
+        let bits = view.at.recall(resting[side]);
+        [bits, bits >> 7].map(square_from_bits).contains(&Some(on))
+    });
+    Ok(())
+}

@@ -1,0 +1,18 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Hole", "Loch", "Trou"],
+    takes: Takes::Squares,
+    rule: "No unit stops on the listed squares or slides across them, and they are no hurdles.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let holes = stated.squares()?;
+    if let Some(on) = (holes & rules.scene.occupied).first() {
+        return Err(format!("a unit stands in the hole {on}"));
+    }
+    rules.preparations.push(Box::new(move |_, at| at.holes |= holes));
+    Ok(())
+}

@@ -1,0 +1,28 @@
+use super::madrasi::is_paralysed;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Isardam"; 3],
+    rule: "No move may leave a unit observed by an enemy unit of its own kind. That binds the \
+           capture of a king too, so such an attack is no check.",
+    options: &[
+        Group::first(&[Word::TYPE_A, Word::TYPE_B], "Under `TypeB`, check is orthodox."),
+        Group::any(&[Word::REX_INCLUSIVE], "It applies to kings too."),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let includes_kings = stated.has("RexInclusive");
+    let bearing = if stated.has("TypeB") { Bearing::Exempt } else { Bearing::MaySave };
+    rules.require(bearing, move |draft| {
+        let is_free = |side| {
+            draft.at.sides[side]
+                .into_iter()
+                .all(|on| !is_paralysed(draft.view(), on, side, includes_kings))
+        };
+        Side::BOTH.into_iter().all(is_free)
+    });
+    Ok(())
+}

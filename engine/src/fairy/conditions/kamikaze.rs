@@ -1,0 +1,16 @@
+use super::prelude::*;
+use crate::fairy::attributes::kamikaze::perish_if;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["KamikazeChess"; 3],
+    glossary: &[("Kamikaze|Kamikaze Chess|Kamikazeschach", "")],
+    rule: "A non-royal capturer leaves the board with its victim, and does not promote. For \
+           single units there is the attribute `Kamikaze`.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    perish_if(rules, |draft| !draft.moving.is_royal());
+    Ok(())
+}

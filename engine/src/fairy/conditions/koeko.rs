@@ -1,0 +1,31 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["KoeKo", "KoeKo", "Koeko"],
+    glossary: &[("KöKo|Contact Chess", "")],
+    rule: "Every unit that moves must end next to another unit. That binds the capture of a king \
+           too.",
+    options: &[Group::any(
+        &[Word::new(["Neighbour", "Nachbar", "Voisin"]).taking(Takes::Kinds)],
+        "Contact is a leap of this piece, and not a king's step.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let leaper = match stated.option("Neighbour").map(kinds_in).as_deref() {
+        None => Kind::KING,
+        Some(&[kind]) if kind.halves().is_none() => kind,
+        Some(_) => return Err("Neighbour needs one piece".into()),
+    };
+    let leaps = Routes::of(leaper, Side::White, 0);
+    rules.require(Bearing::MaySave, move |draft| {
+        draft
+            .mover
+            .into_iter()
+            .chain(draft.partner)
+            .all(|on| leaps.victims(on).meets(draft.at.units()))
+    });
+    Ok(())
+}

@@ -1,0 +1,14 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Lortap", "Elliuortap", "Elliuortap"],
+    glossary: &[("Elliuortap", "")],
+    rule: "A unit that a friendly unit observes neither captures nor checks.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.disarm(Layer::Armed, |view, on, side| view.is_observed(on, side, Layer::Untied));
+    Ok(())
+}

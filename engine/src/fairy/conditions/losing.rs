@@ -1,0 +1,29 @@
+use super::prelude::*;
+use crate::problem::Goal;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["LosingChess", "Schlagschach", "QuiPerdGagne"],
+    glossary: &[("Losing Chess|Losing Game|Qui perd gagne", "")],
+    rule: "A side that can capture must. There is no check, kings are ordinary units, and pawns \
+           may promote to them.",
+    options: &[Group::readings(
+        &[Word::own("WithCastling"), Word::own("WithoutCastling")],
+        "Whether kings castle.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    if matches!(rules.scene.goal, Goal::Mate | Goal::Check) {
+        return Err("there is no check, so the goal cannot be check or mate".into());
+    }
+    rules.depose_kings("LosingChess")?;
+    for side in Side::BOTH {
+        rules.prefer(side, false, |_, step, _| step.captures().into());
+    }
+    if stated.has("WithoutCastling") {
+        rules.step_filters.push(Box::new(|_, step, _| step.motion != Motion::Castling));
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Madrasi"; 3],
+    glossary: &[("Madrasi RI|Madrasi Rex Inclusive|Madrasi Rex Inclusiv", "Madrasi RexInclusive")],
+    rule: "A unit that is observed by an enemy unit of its own kind is paralysed: it neither \
+           moves nor checks, but still paralyses.",
+    options: &[Group::first(
+        &[Word::REX_EXCLUSIVE, Word::REX_INCLUSIVE],
+        "Whether it applies to kings.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let includes_kings = stated.has("RexInclusive");
+    rules.immobilise(Layer::Unparalysed, move |view, on, side| {
+        is_paralysed(view, on, side, includes_kings)
+    });
+    Ok(())
+}
+
+pub(super) fn is_paralysed(view: View, on: Square, side: Side, includes_kings: bool) -> bool {
+    (includes_kings || !view.at.royals.contains(on))
+        && view.is_reached_as(on, !side, view.at.kind(on))
+}

@@ -1,0 +1,23 @@
+use super::circe::options::{ADJUSTMENTS, KINGS_INCLUDED, MIRROR, SQUARES};
+use super::circe::sortie;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["MarsCirce"; 3],
+    aliases: &[(["MarsMirrorCirce", "MarsSpiegelCirce", "MarsCirceMalefique"], "MarsCirce Mirror")],
+    glossary: &[("Mars Circe|Circé martien", "")],
+    rule: "To capture or check, a unit sets out from its Circe square, which must be free. Quiet \
+           moves are orthodox.",
+    options: &[KINGS_INCLUDED, SQUARES, ADJUSTMENTS, MIRROR],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    sortie::install(rules, stated, |power| {
+        [
+            Power { captures: false, observes: false, ..power },
+            Power { moves_quietly: false, ..power },
+        ]
+    })
+}

@@ -1,0 +1,71 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Maximummer", "Laengstzueger", "Maximum"],
+    aliases: &[
+        (["WhiteMaximummer", "WeisserLaengstzueger", "BlancMaximum"], "Maximummer White"),
+        (["BlackMaximummer", "SchwarzerLaengstzueger", "NoirMaximum"], "Maximummer Black"),
+    ],
+    glossary: &[("Längstzüger", "")],
+    rule: "The side must play one of its longest legal moves, from centre to centre. 0-0 has \
+           length 4, and 0-0-0 has 5. Check is orthodox. Without a side it binds the defender, \
+           and in help play Black.",
+    options: &[Group::SIDES, ULTRA, BENT_PATHS, SERIES],
+    binds_defender: true,
+    install,
+    ..Entry::PLAIN
+};
+
+pub(super) const ULTRA: Group = Group::any(
+    &[Word::same("Ultra")],
+    "Illegal moves count too, and the capture of a king must obey the rule.",
+);
+
+pub(super) const BENT_PATHS: Group = Group::readings(
+    &[Word::own("AlongPath"), Word::own("CentreToCentre")],
+    "How a mao or moa is measured. Along its path it beats a knight.",
+);
+
+pub(super) const SERIES: Group = Group::first(
+    &[Word::own("SeriesBindsOther"), Word::own("SeriesBindsBlack")],
+    "Who is bound in series play if no side is named: the one that does not start, or Black.",
+);
+
+const BENT_LEAPERS: [Kind; 2] = [Kind::coded("MA"), Kind::coded("MO")];
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    prefer_by_length(rules, stated, |length| length)
+}
+
+pub(super) fn prefer_by_length(
+    rules: &mut Rules,
+    stated: &Stated,
+    rank: fn(u8) -> u8,
+) -> Result<(), String> {
+    let along_path = stated.has("AlongPath");
+    for side in stated.sides() {
+        rules.claim(format!("the length of {side}'s moves"), stated.entry.names[0])?;
+        rules.prefer(side, stated.has("Ultra"), move |view, step, _| {
+            rank(squared_length(view, step, along_path))
+        });
+    }
+    Ok(())
+}
+
+fn squared_length(view: View, step: Step, along_path: bool) -> u8 {
+    let own = step.from.distance_squared(step.to);
+    let length = match step.motion {
+        Motion::Swap => 0,
+        Motion::Castling => {
+            let partners = step.other.distance_squared(step.crossed());
+            if view.rules.spells_out_castling {
+                own + partners
+            } else {
+                (2 + partners.isqrt()).pow(2)
+            }
+        }
+        _ if along_path && BENT_LEAPERS.contains(&view.at.kind(step.from)) => 6,
+        _ => own,
+    };
+    length as u8
+}

@@ -1,0 +1,34 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["MessignyChess", "MessignySchach", "EchecsMessigny"],
+    glossary: &[("Messigny Chess|Échecs Messigny", "")],
+    rule: "Instead of moving, a side may swap one of its units with an enemy unit of the same \
+           kind. Neither may be swapped again in the next half move.",
+    options: &[Group::first(
+        &[Word::REX_INCLUSIVE, Word::REX_EXCLUSIVE],
+        "Whether kings may be swapped.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let (includes_kings, swapped) = (stated.has("RexInclusive"), rules.fleeting_memory(14));
+    rules.extra_steps.push(Box::new(move |view, from, side, steps| {
+        let bits = view.at.recall(swapped);
+        let barred: SquareSet =
+            [bits, bits >> 7].into_iter().filter_map(square_from_bits).collect();
+        if !barred.contains(from) && (includes_kings || !view.at.royals.contains(from)) {
+            let partners = view.at.of_kind(!side, view.at.kind(from)) - barred - from;
+            steps.extend(partners.into_iter().map(|to| Step::new(Motion::Swap, from, to)));
+        }
+    }));
+    rules.on_move(Stage::Judge, Bearing::Harmless, move |draft| {
+        let Step { from, to, motion, .. } = draft.step;
+        let pair = square_to_bits(Some(from.min(to))) << 7 | square_to_bits(Some(from.max(to)));
+        draft.at.remember(swapped, if motion == Motion::Swap { pair } else { 0 });
+        Ok(())
+    });
+    Ok(())
+}

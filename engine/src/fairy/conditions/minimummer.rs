@@ -1,0 +1,19 @@
+use super::maximummer::{BENT_PATHS, ULTRA, prefer_by_length};
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Minimummer"; 3],
+    aliases: &[
+        (["WhiteMinimummer", "WeisserKuerzestzueger", "BlancMinimum"], "Minimummer White"),
+        (["BlackMinimummer", "SchwarzerKuerzestzueger", "NoirMinimum"], "Minimummer Black"),
+    ],
+    glossary: &[("Shortest Mover|Kürzestzüger", "BlackMinimummer")],
+    rule: "The side must play one of its shortest legal moves, measured as for Maximummer.",
+    options: &[Group { defaults: Some([1, 1]), ..Group::SIDES }, ULTRA, BENT_PATHS],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    prefer_by_length(rules, stated, |length| u8::MAX - length)
+}

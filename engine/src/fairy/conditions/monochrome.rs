@@ -1,0 +1,20 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["MonochromChess", "MonochromesSchach", "Monochromatique"],
+    glossary: &[("Monochrome|Monochrome Chess", "")],
+    rule: "Every move, and every check, leads to a square of the same shade. In castling that \
+           holds for both units, so only 0-0 is possible.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    for side in Side::BOTH {
+        rules.confine(side, |from, to| from.is_light() == to.is_light());
+    }
+    rules.step_filters.push(Box::new(|_, step, _| {
+        step.motion != Motion::Castling || step.other.is_light() == step.crossed().is_light()
+    }));
+    Ok(())
+}

@@ -1,0 +1,22 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["NoCapture", "Ohneschlag", "SansPrises"],
+    aliases: &[
+        (["NoWhiteCapture", "WeisserOhneSchlag", "BlancSansPrises"], "NoCapture White"),
+        (["NoBlackCapture", "SchwarzerOhneSchlag", "NoirSansPrises"], "NoCapture Black"),
+    ],
+    glossary: &[("No-capture chess|Échecs sans prises", "")],
+    rule: "No move captures, but units check as usual.",
+    options: &[Group::SIDES],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let sides = stated.sides();
+    rules
+        .step_filters
+        .push(Box::new(move |_, step, side| !step.captures() || !sides.contains(&side)));
+    Ok(())
+}

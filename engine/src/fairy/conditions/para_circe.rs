@@ -1,0 +1,35 @@
+use super::circe::Subject;
+use super::circe::options::KINGS_EXCLUDED;
+use super::circe::variant::Variant;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["ParaCirce"; 3],
+    glossary: &[("Para-Circé", "")],
+    rule: "The victim is lost, and the capturer is reborn on its home square. If that is \
+           occupied, the capturer is lost too. Popeye's nearest is `AntiCirce Relaxed \
+           RexExclusive`.",
+    options: &[
+        KINGS_EXCLUDED,
+        Group::readings(
+            &[Word::own("KingsCapture"), Word::own("KingsNeverCapture")],
+            "For kings that are not reborn.",
+        ),
+        Group::readings(
+            &[Word::own("AsPromoted"), Word::own("AsPawn")],
+            "How a pawn returns from its last rank.",
+        ),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let (includes_kings, ignores_promotion) = (stated.has("RexInclusive"), stated.has("AsPawn"));
+    if !includes_kings && stated.has("KingsNeverCapture") {
+        rules.disarm(Layer::Armed, |view, from, _| view.at.royals.contains(from));
+    }
+    Variant { includes_kings, ignores_promotion, ..Variant::default() }
+        .install(rules, Subject::Capturer);
+    Ok(())
+}

@@ -1,0 +1,18 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Patrouille", "PatrouilleSchach", "Patrouille"],
+    glossary: &[("Patrol Chess|Échecs Patrouille", "")],
+    rule: "A unit captures and checks only while a friendly unit observes it.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.disarm(Layer::Armed, lacks_support);
+    Ok(())
+}
+
+pub(in crate::fairy) fn lacks_support(view: View, on: Square, side: Side) -> bool {
+    !view.is_observed(on, side, Layer::Untied)
+}

@@ -1,0 +1,23 @@
+use super::circe::options::{ADJUSTMENTS, KINGS_EXCLUDED, MIRROR, SQUARES};
+use super::circe::sortie;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["PhantomChess", "PhantomSchach", "EchecsPhantom"],
+    glossary: &[("Phantom Chess", "")],
+    rule: "A unit moves, captures and checks from where it stands, and also from its Circe \
+           square, if that is empty. Two ways to one square are one move, and no move ends where \
+           it began.",
+    options: &[KINGS_EXCLUDED, SQUARES, ADJUSTMENTS, MIRROR],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    rules.extra_steps.push(Box::new(|_, from, _, steps| {
+        let direct: SquareSet =
+            steps.iter().filter(|it| it.start == from).map(|it| it.to).collect();
+        steps.retain(|step| step.start == from || !(direct | from).contains(step.to));
+    }));
+    sortie::install(rules, stated, |power| [power; 2])
+}

@@ -1,0 +1,21 @@
+//! What conditions are written with.
+
+pub(super) use crate::board::{
+    BySide, Colour, Kind, Side, Square, SquareSet, Traits, Unit, attacks,
+};
+pub(super) use crate::fairy::attributes::chameleon::sequence as chameleon_sequence;
+pub(super) use crate::fairy::attributes::volage;
+pub(super) use crate::fairy::draft::{Draft, Illegal};
+pub(super) use crate::fairy::entry::{Entry, Group, Takes, Word};
+pub(super) use crate::fairy::legality::{Answer, Test, Turn};
+pub(super) use crate::fairy::position::{
+    Buried, Memory, Position, square_from_bits, square_to_bits,
+};
+pub(super) use crate::fairy::promotion;
+pub(super) use crate::fairy::rules::{Bearing, CheckTest, Lookahead, Rules, Stage};
+pub(super) use crate::fairy::stated::{Stated, kinds_in, squares_in};
+pub(super) use crate::fairy::step::{Motion, Prelude, Step, Steps};
+pub(super) use crate::fairy::view::{Layer, Power, Powers, View};
+pub(super) use crate::fairy::walks::{Routes, next_in};
+pub(super) use crate::game::Event;
+pub(super) use crate::popeye::Names;

@@ -1,0 +1,24 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["DuellistChess", "Duellantenschach", "Duelliste"],
+    glossary: &[("Single Combat|Échecs duel", "")],
+    rule: "A side must move the unit that it moved last, for as long as that has a legal move. \
+           Check is orthodox.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    let duellist = BySide([rules.memory(7), rules.memory(7)]);
+    for side in Side::BOTH {
+        rules.prefer(side, false, move |view, step, side| {
+            (square_from_bits(view.at.recall(duellist[side])) == Some(step.from)).into()
+        });
+    }
+    rules.on_move(Stage::Judge, Bearing::Harmless, move |draft| {
+        draft.at.remember(duellist[draft.side], square_to_bits(draft.mover));
+        Ok(())
+    });
+    Ok(())
+}

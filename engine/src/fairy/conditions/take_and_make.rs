@@ -1,0 +1,43 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Take&MakeChess", "Take&MakeSchach", "Take&MakeEchecs"],
+    glossary: &[("Take & Make", "")],
+    rule: "A capturer must go on, in the same move, with a quiet move of its victim's kind and \
+           colour. A pawn may not end on its own first rank, and promotes only where the whole \
+           move ends.",
+    options: &[Group::any(
+        &[Word::new(["Absolute", "Absolut", "Absolu"])],
+        "A check needs that second step too.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    rules.extra_steps.push(Box::new(|view, _, side, steps| {
+        let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
+        steps.retain(|step| !step.captures());
+        for take in takes {
+            for step in makes(view, take, side).into_iter().map(|to| Step { to, ..take }) {
+                steps.extend((!steps.contains(&step)).then_some(step));
+            }
+        }
+    }));
+    if stated.has("Absolute") {
+        rules.check_filters.push(Box::new(|view, take, side| makes(view, take, side).any()));
+    }
+    Ok(())
+}
+
+fn makes(view: View, take: Step, side: Side) -> SquareSet {
+    let mut at = view.at.clone();
+    at.clear(take.from);
+    let at = at.with_shifted(take.other, take.to);
+    let barred = if view.at.kind(take.from).is_pawn() {
+        SquareSet::rank(side.rank(0))
+    } else {
+        SquareSet::EMPTY
+    };
+    view.of(&at).bare_arrivals(take.to, !side) - barred
+}

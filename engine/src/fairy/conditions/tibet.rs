@@ -1,0 +1,25 @@
+use super::andernach::hand_over;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["Tibet", "TibetSchach", "Tibet"],
+    aliases: &[(["DoubleTibet", "DoppeltibetSchach", "DoubleTibet"], "Tibet BothSides")],
+    glossary: &[("Tibetan chess|Échecs du Tibet", "")],
+    rule: "A non-royal black unit that captures a unit of another kind turns white. After a \
+           promotion, the new kind is compared.",
+    options: &[Group::any(&[Word::own("BothSides")], "White's units change too.")],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let binds_white = stated.has("BothSides");
+    rules.on_capture(Stage::Recolour, Bearing::Harmless, move |draft| {
+        let differs = draft.mover.map(|on| draft.at.kind(on)) != draft.victim.map(|it| it.kind);
+        if differs && (binds_white || draft.side == Side::Black) {
+            hand_over(draft, false);
+        }
+        Ok(())
+    });
+    Ok(())
+}

@@ -1,0 +1,32 @@
+use super::maximummer::SERIES;
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["UltraSchachZwang"; 3],
+    aliases: &[
+        (
+            ["WhiteUltraSchachZwang", "WeisserUltraSchachZwang", "BlancUltraSchachZwang"],
+            "UltraSchachZwang White",
+        ),
+        (
+            ["BlackUltraSchachZwang", "SchwarzerUltraSchachZwang", "NoirUltraSchachZwang"],
+            "UltraSchachZwang Black",
+        ),
+    ],
+    rule: "Every move of the side must give check. A check that it could parry only without \
+           checking is no mate. Without a side it binds the defender, and in help play Black.",
+    options: &[Group::SIDES, SERIES],
+    binds_defender: true,
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let sides = stated.sides();
+    let allows = Box::new(move |turn: Turn| {
+        let side = turn.before.at.to_move;
+        (!sides.contains(&side) || turn.after.in_check(!side)).into()
+    });
+    rules.lookaheads.push(Lookahead { binds_mate_test: false, allows });
+    Ok(())
+}

@@ -1,0 +1,42 @@
+use super::prelude::*;
+
+pub(in crate::fairy) const ENTRY: Entry = Entry {
+    names: ["VaultingKings"; 3],
+    aliases: &[
+        (["WhiteVaultingKing", "WeisserVaultingKing", "BlancVaultingKing"], "VaultingKings White"),
+        (["BlackVaultingKing", "SchwarzerVaultingKing", "NoirVaultingKing"], "VaultingKings Black"),
+    ],
+    glossary: &[("Vaulting Kings", "")],
+    takes: Takes::Kinds,
+    rule: "An attacked king also moves, captures and checks as each of the listed pieces, or with \
+           no list as an equihopper.",
+    options: &[
+        Group::SIDES,
+        Group::any(
+            &[Word::new(["Transmuting", "Transmutierende", "Transmute"])],
+            "Meanwhile it loses its own step.",
+        ),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let (sides, transmutes, mut kinds) =
+        (stated.sides(), stated.has("Transmuting"), kinds_in(&stated.arguments));
+    if kinds.is_empty() {
+        kinds.push(const { Kind::coded("EQ") });
+    }
+    rules.powers.push(Box::new(move |view, on, side, powers| {
+        if view.at.royals.contains(on)
+            && sides.contains(&side)
+            && view.is_observed(on, !side, Layer::Armed)
+        {
+            let own = if transmutes { std::mem::take(powers) } else { powers.clone() };
+            powers.extend(
+                kinds.iter().flat_map(|kind| own.iter().map(|power| power.moving_as(*kind))),
+            );
+        }
+    }));
+    Ok(())
+}

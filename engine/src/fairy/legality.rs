@@ -1,0 +1,187 @@
+//! Which outcomes of which steps are legal moves.
+
+use std::ops::Not;
+
+use super::draft::Draft;
+use super::position::Position;
+use super::rules::Bearing;
+use super::step::{Ply, Step};
+use super::view::View;
+use crate::board::SquareSet;
+use crate::game::Event;
+
+/// A rule that refers to itself may have no answer. The variants are in the order of truth, so
+/// `min` is "and", and `max` is "or".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Answer {
+    No,
+    Undecided,
+    Yes,
+}
+
+impl From<bool> for Answer {
+    fn from(holds: bool) -> Answer {
+        if holds { Answer::Yes } else { Answer::No }
+    }
+}
+
+impl Not for Answer {
+    type Output = Answer;
+
+    fn not(self) -> Answer {
+        [Answer::Yes, Answer::Undecided, Answer::No][self as usize]
+    }
+}
+
+/// A move that has passed every test but the lookaheads.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub(super) before: View<'a>,
+    pub(super) ply: Ply,
+    pub(super) after: View<'a>,
+}
+
+/// What a move is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Test {
+    Play,
+    /// To refute a mate.
+    Mate,
+}
+
+impl<'a> View<'a> {
+    /// Plays a move that is known to be possible.
+    pub(super) fn draft(self, ply: Ply, events: Option<&'a mut Vec<Event>>) -> Option<Draft<'a>> {
+        let mut draft = Draft::new(self, self.at.to_move, ply, events);
+        draft.play(Bearing::Exempt).is_ok().then_some(draft)
+    }
+
+    /// Offers what the step may lead to. No real move removes a royal unit for good.
+    #[inline]
+    pub(super) fn any_outcome(
+        self,
+        step: Step,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        let mut choices = Some(0);
+        while let Some(code) = choices {
+            let ply = Ply { step, choices: code };
+            let mut draft = Draft::new(self, self.at.to_move, ply, None);
+            if draft.play(Bearing::Exempt).is_ok()
+                && self.keeps_royals(&draft.at)
+                && wanted(ply, &draft.at)
+            {
+                return true;
+            }
+            choices = self.next_choices(&draft);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn keeps_royals(self, after: &Position) -> bool {
+        let (before, after) = (self.at.royals, after.royals);
+        before == after || after.len() >= before.len()
+    }
+
+    /// Whether an outcome is legal, preferences aside.
+    #[inline]
+    pub(super) fn allows(self, ply: Ply, after: &Position, test: Test) -> Answer {
+        let turn = Turn { before: self, ply, after: self.of(after) };
+        let mut answer = Answer::from(!turn.after.in_check(self.at.to_move));
+        for lookahead in &self.rules.lookaheads {
+            if answer != Answer::No && (test == Test::Play || lookahead.binds_mate_test) {
+                answer = answer.min((lookahead.allows)(turn));
+            }
+        }
+        answer
+    }
+
+    /// Offers the legal moves until `wanted` accepts one. Steps and outcomes that their filters
+    /// reject are left out, and cost less.
+    #[inline]
+    pub(super) fn any_legal(
+        self,
+        step_matters: impl Fn(Step) -> bool,
+        outcome_matters: impl Fn(&Position) -> bool,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        let mut offer = |step| {
+            step_matters(step)
+                && self.any_outcome(step, |ply, after| {
+                    outcome_matters(after) && self.is_legal(ply, after) && wanted(ply, after)
+                })
+        };
+        if self.rules.preferences[self.at.to_move].is_empty() {
+            self.any_step(SquareSet::ALL, &mut offer)
+        } else {
+            self.preferred_steps().into_iter().any(&mut offer)
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_legal(self, ply: Ply, after: &Position) -> bool {
+        self.rules.settle(self.allows(ply, after, Test::Play))
+    }
+
+    /// Whether some move of these steps passes `judge`. Only strict preferences are asked, since
+    /// otherwise, if any move is legal, then a preferred one is.
+    pub(super) fn find(
+        self,
+        among: SquareSet,
+        step_matters: impl Fn(Step) -> bool,
+        judge: impl Fn(Ply, &Position) -> Answer,
+    ) -> Answer {
+        let (mut answer, side) = (Answer::No, self.at.to_move);
+        let required = self.highest_strict_rank(side);
+        self.any_step(among, |step| {
+            step_matters(step)
+                && required.is_none_or(|rank| self.rank(step, side, true) == rank)
+                && self.any_outcome(step, |ply, after| {
+                    answer = answer.max(judge(ply, after));
+                    answer == Answer::Yes
+                })
+        });
+        answer
+    }
+
+    /// Moves that need no further lookahead are tried first, so that an endless line is entered
+    /// only if the answer depends on it.
+    pub(super) fn can_move(self, test: Test) -> Answer {
+        let search = |view: View| {
+            view.find(SquareSet::ALL, |_| true, |ply, after| view.allows(ply, after, test))
+        };
+        if self.rules.lookaheads.is_empty() {
+            return search(self);
+        }
+        let any_plain = self.find(
+            SquareSet::ALL,
+            |_| true,
+            |ply, after| View { patience: 0, ..self }.allows(ply, after, test),
+        );
+        if any_plain == Answer::Undecided && self.patience > 0 { search(self) } else { any_plain }
+    }
+
+    pub(super) fn is_mate(self) -> Answer {
+        if !self.in_check(self.at.to_move) || self.is_smothered() {
+            return Answer::No;
+        }
+        !self.can_move(Test::Mate)
+    }
+
+    pub(super) fn is_smothered(self) -> bool {
+        self.rules.smothered.as_ref().is_some_and(|holds| holds(self))
+    }
+
+    /// Plays a move from another position, if it is legal in this one.
+    pub(super) fn replay(self, ply: Ply) -> Option<Position> {
+        let is_offered = if self.rules.preferences[self.at.to_move].is_empty() {
+            self.any_step(ply.step.from.into(), |step| step == ply.step)
+        } else {
+            self.preferred_steps().contains(&ply.step)
+        };
+        let draft = is_offered.then(|| self.draft(ply, None)).flatten()?;
+        let is_same = draft.choices.is_spent() && self.keeps_royals(&draft.at);
+        (is_same && self.is_legal(ply, &draft.at)).then_some(draft.at)
+    }
+}

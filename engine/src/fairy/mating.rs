@@ -1,0 +1,59 @@
+//! The moves that may mate: those that check.
+//!
+//! Where the rules promise that a quiet move only shifts its unit, that every unit keeps its own
+//! walk, and that check needs a route to the king, most quiet steps need not even be played.
+//! Restraints and filters can only take checks away. So if no route to the king is open now, a
+//! step must open one: the mover's own from its new square, or another unit's, by leaving or
+//! entering a square on which that route depends.
+
+use super::position::Position;
+use super::rules::Bearing;
+use super::step::{Motion, Ply, Step};
+use super::view::View;
+use crate::board::{Square, SquareSet};
+use crate::pruning::Pruning;
+
+impl View<'_> {
+    /// Offers legal moves, all checks among them, until `wanted` accepts one.
+    pub(super) fn any_check(self, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
+        let side = self.at.to_move;
+        let filters = self.rules.prunings.has(Pruning::ChecksOnly);
+        let lines = filters.then(|| self.lines_to_king()).flatten();
+        let may_check = |step: Step| {
+            let Some((king, lines)) = lines else { return true };
+            let kind = self.at.kind(step.from);
+            !matches!(step.motion, Motion::Quiet | Motion::Stride)
+                || lines.meets(SquareSet::of(step.from) | step.to)
+                || self.routes(kind, side).victims(step.to).contains(king)
+                || kind.is_pawn() && step.to.rank() % 7 == 0
+        };
+        self.any_legal(may_check, |after| !filters || self.of(after).in_check(!side), wanted)
+    }
+
+    /// The enemy king, and the squares on which the routes to it depend, if the argument holds.
+    fn lines_to_king(self) -> Option<(Square, SquareSet)> {
+        let (rules, side) = (self.rules, self.at.to_move);
+        let is_plain = rules.quiet_moves_are_plain
+            && rules.bearing < Bearing::MayFell
+            && rules.powers.is_empty()
+            && rules.check.is_empty()
+            && rules.preludes.is_empty();
+        let royals = self.at.royals_of(!side);
+        let king = royals.first().filter(|_| is_plain && !royals.has_several())?;
+        let mut lines = SquareSet::EMPTY;
+        for from in self.at.sides[side] {
+            let power = self.own_power(from);
+            let routes = self.routes(power.walk, side);
+            if from == king || power.walk.halves().is_some() || routes.roams() {
+                return None;
+            }
+            for route in routes.against(from, king) {
+                if route.is_open(self.field(power, side)) {
+                    return None;
+                }
+                lines |= route.concerns();
+            }
+        }
+        Some((king, lines))
+    }
+}

@@ -1,0 +1,194 @@
+//! Fairy chess: a game whose rules are put together from hooks.
+//!
+//! Nothing outside [`conditions`] and [`attributes`] names a rule. Each of those installs hooks in
+//! [`rules::Rules`], and a [`view::View`] applies them to a position: it lists steps, plays each
+//! on a [`draft::Draft`] once for every choice that the effects offer, and judges the outcome.
+
+mod attributes;
+mod catalogue;
+mod check;
+mod choices;
+mod conditions;
+mod draft;
+mod entry;
+mod generate;
+mod legality;
+mod manual;
+mod mating;
+mod position;
+mod preference;
+mod promotion;
+mod rules;
+mod stated;
+mod step;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod unconfirmed;
+mod view;
+mod walks;
+
+pub(crate) use attributes::ATTRIBUTES;
+pub(crate) use catalogue::CATALOGUE;
+pub use entry::Rulebook;
+pub(crate) use entry::{Entry, Takes, Word};
+use legality::Test;
+pub use manual::{explain_rule, list_rules, rules_page};
+use position::Position;
+use rules::Rules;
+pub(crate) use stated::{Conditions, Stated};
+use step::{Motion, Ply};
+use view::View;
+
+use crate::board::{Side, Square, Traits};
+use crate::game::{Event, Game, Key, Manner, MoveRecord, Setup};
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::refusal::Refusal;
+
+pub(crate) struct Fairy {
+    rules: Rules,
+}
+
+impl Fairy {
+    pub(crate) fn new(task: &Task, prunings: Prunings) -> Result<Fairy, Refusal> {
+        Rules::for_task(task, prunings).map(|rules| Fairy { rules }).map_err(Refusal::invalid)
+    }
+
+    /// Whether a side needs a king, unless an option excuses it.
+    pub(crate) fn needs_kings(&self) -> bool {
+        self.rules.kings_are_royal && !self.rules.may_lack_kings
+    }
+
+    pub(crate) fn has_royal_kings(&self) -> bool {
+        self.rules.kings_are_royal
+    }
+
+    #[inline(always)]
+    fn view<'a>(&'a self, at: &'a Position) -> View<'a> {
+        View::new(&self.rules, at)
+    }
+}
+
+impl Game for Fairy {
+    type Position = Position;
+    type Move = Ply;
+
+    fn set_up(&self, setup: &Setup) -> Position {
+        let mut at = Position::new(setup, |mut unit| {
+            if unit.kind.is_king() && self.rules.kings_are_royal {
+                unit.traits = unit.traits | Traits::ROYAL;
+            }
+            unit
+        });
+        self.rules.preparations.iter().for_each(|prepare| prepare(&self.rules, &mut at));
+        at
+    }
+
+    fn to_move(&self, at: &Position) -> Side {
+        at.to_move
+    }
+
+    fn candidates(&self, at: &Position, out: &mut Vec<Ply>) {
+        self.any_successor(at, |ply, _| {
+            out.push(ply);
+            false
+        });
+    }
+
+    fn play(&self, at: &Position, candidate: Ply) -> Option<Position> {
+        Some(self.view(at).draft(candidate, None)?.at)
+    }
+
+    fn pass(&self, at: &Position) -> Position {
+        at.passed()
+    }
+
+    fn null_move(&self, at: &Position) -> Position {
+        let mut next = at.passed();
+        self.rules.fleeting.iter().for_each(|&memory| next.remember(memory, 0));
+        next
+    }
+
+    fn in_check(&self, at: &Position, side: Side) -> bool {
+        self.view(at).in_check(side)
+    }
+
+    fn key(&self, at: &Position) -> Key {
+        at.key(self.view(at).may_capture_in_passing())
+    }
+
+    fn same_diagram(&self, one: &Position, other: &Position) -> bool {
+        one.sides == other.sides && one.units().into_iter().all(|on| one.kind(on) == other.kind(on))
+    }
+
+    fn manner(&self, _: &Position, played: Ply) -> Manner {
+        match played.step.motion {
+            Motion::Quiet | Motion::Stride | Motion::Swap => Manner::Quiet,
+            Motion::Capture => Manner::Capture,
+            Motion::EnPassant => Manner::EnPassant,
+            Motion::Castling => Manner::Castling,
+        }
+    }
+
+    fn record(&self, at: &Position, played: Ply) -> MoveRecord {
+        let (step, mut events) = (played.step, vec![]);
+        let promotion = self.view(at).draft(played, Some(&mut events)).and_then(|it| it.promotion);
+        MoveRecord {
+            piece: at.kind(step.from),
+            from: step.from,
+            to: step.to,
+            manner: self.manner(at, played),
+            promotion,
+            has_effects: events.len() > 1 + usize::from(promotion.is_some()),
+        }
+    }
+
+    fn events(&self, at: &Position, played: Ply) -> Vec<Event> {
+        let mut events = vec![];
+        self.view(at).draft(played, Some(&mut events));
+        events
+    }
+
+    fn lands_on(&self, at: &Position, played: Ply) -> Option<Square> {
+        self.view(at).draft(played, None)?.mover
+    }
+
+    fn defence_rank(&self, at: &Position, candidate: Ply) -> i32 {
+        let step = candidate.step;
+        50 * i32::from(step.captures()) + 20 * i32::from(at.royals.contains(step.from))
+    }
+
+    fn is_undecided(&self) -> bool {
+        self.rules.is_undecided()
+    }
+
+    fn any_successor(&self, at: &Position, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
+        self.view(at).any_legal(|_| true, |_| true, wanted)
+    }
+
+    fn has_move(&self, at: &Position) -> bool {
+        self.rules.settle(self.view(at).can_move(Test::Play))
+    }
+
+    fn is_mate(&self, at: &Position) -> bool {
+        self.rules.settle(self.view(at).is_mate())
+    }
+
+    fn is_stalemate(&self, at: &Position) -> bool {
+        self.view(at).is_smothered() || !self.in_check(at, at.to_move) && !self.has_move(at)
+    }
+
+    fn replay(&self, at: &Position, remembered: Ply) -> Option<Position> {
+        self.view(at).replay(remembered)
+    }
+
+    fn any_mating_try(&self, at: &Position, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
+        self.view(at).any_check(wanted)
+    }
+
+    fn must_mate(&self, at: &Position) -> bool {
+        !self.any_successor(at, |_, next| !self.is_mate(next)) && self.has_move(at)
+    }
+}

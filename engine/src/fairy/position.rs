@@ -1,0 +1,207 @@
+//! The board, and everything that the rules remember.
+
+use std::sync::Arc;
+
+use crate::board::{BySide, Colour, Kind, Side, Square, SquareSet, Traits, Unit};
+use crate::game::{Key, Setup};
+
+#[derive(Clone)]
+pub(crate) struct Position {
+    /// Meaningful on occupied squares only.
+    cells: [(Kind, Traits); 64],
+    /// A neutral unit is in both sets.
+    pub(super) sides: BySide<SquareSet>,
+    pub(super) royals: SquareSet,
+    pub(super) holes: SquareSet,
+    /// The kings and rooks that may still castle.
+    pub(super) unmoved: SquareSet,
+    /// The squares that the pawn on `runner` has just passed over.
+    pub(super) passed: SquareSet,
+    pub(super) runner: Square,
+    pub(super) to_move: Side,
+    memory: [u64; Memory::WORDS],
+    /// Shared, since it seldom changes.
+    underworld: Option<Arc<[Buried]>>,
+}
+
+/// A unit that waits below the board.
+#[derive(Clone, Copy)]
+pub(super) struct Buried {
+    pub(super) unit: Unit,
+    pub(super) on: Square,
+    /// It returns once this square is empty, and its own is too.
+    pub(super) keeper: Square,
+}
+
+/// Some bits of every position that belong to one rule. They start at zero, and are in the key.
+#[derive(Clone, Copy)]
+pub(super) struct Memory {
+    pub(super) word: usize,
+    pub(super) shift: u32,
+    pub(super) bits: u32,
+}
+
+impl Memory {
+    pub(super) const WORDS: usize = 4;
+
+    fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+}
+
+/// Seven bits, of which zero means no square.
+pub(super) fn square_to_bits(square: Option<Square>) -> u64 {
+    square.map_or(0, |square| 64 | square.index() as u64)
+}
+
+pub(super) fn square_from_bits(bits: u64) -> Option<Square> {
+    (bits & 64 != 0).then(|| Square::from_index(bits as u8))
+}
+
+impl Unit {
+    pub(super) const BITS: u32 = 34;
+
+    pub(super) fn to_bits(self) -> u64 {
+        (self.colour as u64) << 32 | u64::from(self.kind.to_bits()) << 16 | u64::from(self.traits.0)
+    }
+
+    pub(super) fn from_bits(bits: u64) -> Unit {
+        let colour = Colour::ALL[(bits >> 32 & 3) as usize];
+        Unit { colour, kind: Kind::from_bits((bits >> 16) as u16), traits: Traits(bits as u16) }
+    }
+}
+
+impl Position {
+    pub(super) fn new(setup: &Setup, prepared: impl Fn(Unit) -> Unit) -> Position {
+        let mut at = Position {
+            cells: [(Kind::KING, Traits::NONE); 64],
+            sides: BySide::default(),
+            royals: SquareSet::EMPTY,
+            holes: SquareSet::EMPTY,
+            unmoved: setup.unmoved,
+            passed: SquareSet::EMPTY,
+            runner: Square::new(0, 0),
+            to_move: setup.to_move,
+            memory: Default::default(),
+            underworld: None,
+        };
+        setup.diagram.units().for_each(|(on, unit)| at.put(on, prepared(unit)));
+        let buried = |&(on, unit)| Buried { unit: prepared(unit), on, keeper: on };
+        at.set_underworld(setup.diagram.buried().iter().map(buried).collect());
+        if let Some(step) = setup.double_step {
+            at.passed = step.route().collect::<SquareSet>() - step.from - step.to;
+            at.runner = step.to;
+        }
+        at
+    }
+
+    #[inline(always)]
+    pub(super) fn units(&self) -> SquareSet {
+        self.sides[Side::White] | self.sides[Side::Black]
+    }
+
+    #[inline(always)]
+    pub(super) fn blocked(&self) -> SquareSet {
+        self.units() | self.holes
+    }
+
+    #[inline(always)]
+    pub(super) fn royals_of(&self, side: Side) -> SquareSet {
+        self.royals & self.sides[side]
+    }
+
+    #[inline(always)]
+    pub(super) fn kind(&self, on: Square) -> Kind {
+        self.cells[on.index()].0
+    }
+
+    #[inline(always)]
+    pub(super) fn traits(&self, on: Square) -> Traits {
+        self.cells[on.index()].1
+    }
+
+    #[inline(always)]
+    pub(super) fn unit(&self, on: Square) -> Unit {
+        let colour = match self.sides.0.map(|side| side.contains(on)) {
+            [true, true] => Colour::Neutral,
+            [true, false] => Colour::White,
+            _ => Colour::Black,
+        };
+        Unit { colour, kind: self.kind(on), traits: self.traits(on) }
+    }
+
+    pub(super) fn of_kind(&self, side: Side, kind: Kind) -> SquareSet {
+        self.sides[side].into_iter().filter(|&on| self.kind(on) == kind).collect()
+    }
+
+    pub(super) fn with_trait(&self, wanted: Traits) -> SquareSet {
+        self.units().into_iter().filter(|&on| self.traits(on).has(wanted)).collect()
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self, on: Square) {
+        self.sides.0.iter_mut().for_each(|side| *side -= on);
+        self.royals -= on;
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, on: Square, unit: Unit) {
+        let only_if = |wanted: bool| SquareSet(u64::from(wanted) << on.index());
+        self.clear(on);
+        self.cells[on.index()] = (unit.kind, unit.traits);
+        self.sides[Side::White] |= only_if(unit.colour.serves(Side::White));
+        self.sides[Side::Black] |= only_if(unit.colour.serves(Side::Black));
+        self.royals |= only_if(unit.is_royal());
+    }
+
+    /// A copy in which one unit stands elsewhere, in place of whatever stood there.
+    pub(super) fn with_shifted(&self, from: Square, to: Square) -> Position {
+        let mut shifted = self.clone();
+        shifted.clear(from);
+        shifted.put(to, self.unit(from));
+        shifted
+    }
+
+    pub(super) fn passed(&self) -> Position {
+        Position { to_move: !self.to_move, passed: SquareSet::EMPTY, ..self.clone() }
+    }
+
+    pub(super) fn recall(&self, memory: Memory) -> u64 {
+        self.memory[memory.word] >> memory.shift & memory.mask()
+    }
+
+    pub(super) fn remember(&mut self, memory: Memory, value: u64) {
+        debug_assert!(value <= memory.mask());
+        self.memory[memory.word] ^= (self.recall(memory) ^ value) << memory.shift;
+    }
+
+    /// Of those under one square, the first is the next to return.
+    pub(super) fn underworld(&self) -> &[Buried] {
+        self.underworld.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn set_underworld(&mut self, buried: Vec<Buried>) {
+        self.underworld = (!buried.is_empty()).then(|| buried.into());
+    }
+
+    /// Leaving out a double step that nobody can profit from lets more move orders transpose.
+    pub(super) fn key(&self, with_double_step: bool) -> Key {
+        let mut key = Key::START.with(self.sides[Side::White].0).with(self.sides[Side::Black].0);
+        let mut cells = self.units().into_iter().map(|on| self.unit(on).to_bits() & 0xffff_ffff);
+        while let Some(one) = cells.next() {
+            key = key.with(one << 32 | cells.next().unwrap_or(0));
+        }
+        // No square that has to do with castling lies on the second rank.
+        key = key.with(self.unmoved.0 | (self.to_move as u64) << 8);
+        let passed = if with_double_step { self.passed.0 } else { 0 };
+        let seldom = [self.holes.0, passed].into_iter().chain(self.memory);
+        for (place, word) in (0..).zip(seldom).filter(|&(_, word)| word != 0) {
+            key = key.with(place).with(word);
+        }
+        if passed != 0 {
+            key = key.with(self.runner.index() as u64);
+        }
+        let places = |it: &Buried| (it.on.index() << 6 | it.keeper.index()) as u64;
+        self.underworld().iter().fold(key, |key, it| key.with(it.unit.to_bits() << 12 | places(it)))
+    }
+}

@@ -1,0 +1,120 @@
+//! Promotion: to the officers of the game array, and to the fairy pieces that the diagram has.
+
+use super::draft::{Draft, Illegal};
+use super::rules::{Bearing, Effect, Rules, Stage};
+use super::step::Prelude;
+use super::view::View;
+use crate::board::{Kind, Side, Square, SquareSet, Traits, Unit};
+use crate::game::Event;
+
+#[derive(Default)]
+pub(super) struct Promotions {
+    /// Empty until all rules are installed, unless one of them prescribes the list.
+    pub(super) kinds: Vec<Kind>,
+    marine_kinds: Vec<Kind>,
+    pub(super) is_abolished: bool,
+    pub(super) includes_kings: bool,
+    /// A pawn may also stay what it is.
+    pub(super) is_optional: bool,
+    /// Every promoted unit gets these.
+    pub(super) marks: Traits,
+    /// An orthodox officer may be given these.
+    pub(super) optional_marks: Traits,
+}
+
+const MARINE_PAWN: Kind = Kind::coded("MP");
+const MARINE_OFFICERS: [Kind; 4] =
+    [Kind::coded("SI"), Kind::coded("MS"), Kind::coded("TR"), Kind::coded("ND")];
+
+impl Rules {
+    /// Those of the game array, in the order in which promotions are listed.
+    pub(super) fn officers(&self) -> [Kind; 4] {
+        [Kind::QUEEN, self.knight, Kind::ROOK, Kind::BISHOP]
+    }
+}
+
+pub(super) fn install(rules: &mut Rules) {
+    let present = rules.scene.kinds();
+    let with_kings = rules.promotions.includes_kings;
+    let list = |officers: [Kind; 4]| {
+        let is_fit = |kind: &&Kind| {
+            !kind.is_pawn() && **kind != Kind::DUMMY && (with_kings || !kind.is_king())
+        };
+        let mut kinds = officers.to_vec();
+        for kind in present.iter().filter(is_fit).chain(with_kings.then_some(&Kind::KING)) {
+            kinds.extend((!kinds.contains(kind)).then_some(kind));
+        }
+        kinds
+    };
+    let (officers, promotions) = (rules.officers(), &mut rules.promotions);
+    (promotions.kinds, promotions.marine_kinds) = match &promotions.kinds {
+        only if !only.is_empty() => (only.clone(), only.clone()),
+        _ => (list(officers), list(MARINE_OFFICERS)),
+    };
+    // It is no `on_move` effect, since the search for checks allows for promotions itself.
+    let apply = Box::new(|draft: &mut Draft| {
+        if let Some(on) = draft.mover.filter(|on| on.rank() % 7 == 0) {
+            draft.promotion = draft.promote(on, draft.side)?;
+        }
+        Ok(())
+    });
+    rules.effects.push(Effect {
+        stage: Stage::Promote,
+        bearing: Bearing::Harmless,
+        captures_only: false,
+        apply,
+    });
+}
+
+/// Whether the unit is a pawn of `side` on its last rank.
+pub(super) fn is_due(unit: Unit, on: Square, side: Side) -> bool {
+    let last = if unit.kind.promotes_backwards() { 0 } else { 7 };
+    unit.kind.is_pawn() && unit.colour.serves(side) && on.rank() == side.rank(last)
+}
+
+impl Draft<'_> {
+    /// Has the player promote the unit, if it is a pawn of `side` on its last rank.
+    pub(super) fn promote(&mut self, on: Square, side: Side) -> Result<Option<Kind>, Illegal> {
+        let (rules, pawn) = (self.before.rules, self.at.unit(on));
+        let promotions = &rules.promotions;
+        if promotions.is_abolished
+            || !is_due(pawn, on, side)
+            || promotions.is_optional && self.choose(&[false, true])?
+        {
+            return Ok(None);
+        }
+        let kinds =
+            if pawn.kind == MARINE_PAWN { &promotions.marine_kinds } else { &promotions.kinds };
+        let kind = self.choose(kinds)?;
+        self.retype(on, kind);
+        let mut traits = pawn.traits | promotions.marks;
+        let optional = promotions.optional_marks - pawn.traits;
+        if optional != Traits::NONE
+            && rules.officers().contains(&kind)
+            && self.choose(&[false, true])?
+        {
+            traits = traits | optional;
+            self.tell(Event::Marked(Unit { kind, traits: pawn.traits | optional, ..pawn }));
+        }
+        self.at.put(on, Unit { kind, traits, ..pawn });
+        Ok(Some(kind))
+    }
+}
+
+impl View<'_> {
+    /// The ways to promote one of the side's pawns that wait on their last rank.
+    pub(super) fn due_promotions(
+        self,
+        side: Side,
+        is_allowed: impl Fn(Kind) -> bool,
+    ) -> Vec<Prelude> {
+        let ends = self.at.sides[side] & (SquareSet::rank(0) | SquareSet::rank(7));
+        let mut preludes = vec![];
+        for on in ends.into_iter().filter(|&on| is_due(self.at.unit(on), on, side)) {
+            let kinds =
+                (0..).zip(&self.rules.promotions.kinds).filter(|(_, kind)| is_allowed(**kind));
+            preludes.extend(kinds.map(|(choice, _)| Prelude { on, choice }));
+        }
+        preludes
+    }
+}

@@ -1,0 +1,208 @@
+//! The conditions of one problem, with their options.
+
+use std::fmt;
+
+use super::{CATALOGUE, Entry, Rulebook, unconfirmed};
+use crate::board::{Kind, Side, Square, SquareSet};
+use crate::popeye::Language;
+use crate::problem::Stipulation;
+
+/// One condition. All its words are kept in English.
+#[derive(Clone)]
+pub(crate) struct Stated {
+    pub(crate) entry: &'static Entry,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) options: Vec<(&'static str, Vec<String>)>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Conditions {
+    list: Vec<Stated>,
+    implied: Vec<Stated>,
+    /// Each as it was given, in full and in the input's language.
+    pub(crate) captions: Vec<String>,
+}
+
+impl Stated {
+    pub(crate) fn new(entry: &'static Entry) -> Stated {
+        Stated { entry, arguments: vec![], options: vec![] }
+    }
+
+    /// The words that follow an option, if it is given.
+    pub(super) fn option(&self, name: &str) -> Option<&[String]> {
+        debug_assert!(self.entry.words().any(|word| word.names[0] == name), "no option {name}");
+        self.options.iter().find(|(given, _)| *given == name).map(|(_, words)| &words[..])
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.option(name).is_some()
+    }
+
+    /// The value that belongs to whichever of these options is given.
+    pub(super) fn pick<T: Copy>(&self, table: &[(&str, T)]) -> Option<T> {
+        table.iter().find(|(name, _)| self.has(name)).map(|(_, value)| *value)
+    }
+
+    /// The side named, or else both.
+    pub(super) fn sides(&self) -> Vec<Side> {
+        let named = self.pick(&[("White", Side::White), ("Black", Side::Black)]);
+        named.map_or(Side::BOTH.into(), |side| vec![side])
+    }
+
+    pub(super) fn squares(&self) -> Result<SquareSet, String> {
+        let squares: SquareSet = self.arguments.iter().flat_map(|word| squares_in(word)).collect();
+        squares.any().then_some(squares).ok_or("it needs a list of squares".into())
+    }
+
+    fn given_in(&self, group: &super::entry::Group) -> Vec<&'static str> {
+        group.words.iter().map(|word| word.names[0]).filter(|name| self.has(name)).collect()
+    }
+
+    fn is_same_rule(&self, other: &Stated) -> bool {
+        let mut telling = self.entry.options.iter().filter(|group| group.distinguishes);
+        self.entry.names == other.entry.names
+            && telling.all(|group| self.given_in(group) == other.given_in(group))
+    }
+
+    fn complete(&mut self, rulebook: Rulebook) -> Result<(), String> {
+        for group in self.entry.options {
+            match (&self.given_in(group)[..], group.defaults) {
+                ([one, other, ..], _) => {
+                    return Err(format!(
+                        "{} cannot be both {one} and {other}",
+                        self.entry.names[0]
+                    ));
+                }
+                ([], Some(defaults)) => {
+                    self.options.push((group.words[defaults[rulebook as usize]].names[0], vec![]));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn squares_in(word: &str) -> SquareSet {
+    Square::parse_list(word).into_iter().flatten().collect()
+}
+
+pub(super) fn kinds_in(words: &[String]) -> Vec<Kind> {
+    words.iter().filter_map(|code| Kind::parse(code, Language::English)).collect()
+}
+
+impl Conditions {
+    /// A condition that is named twice is one, with the options of both.
+    pub(crate) fn add(&mut self, stated: Stated) {
+        let Some(known) = self.list.iter_mut().find(|known| known.is_same_rule(&stated)) else {
+            return self.list.push(stated);
+        };
+        known.arguments.extend(stated.arguments);
+        known.options.retain(|(name, _)| stated.options.iter().all(|(new, _)| new != name));
+        known.options.extend(stated.options);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub(crate) fn has_one_starting(&self, start: &str) -> bool {
+        self.list
+            .iter()
+            .any(|it| it.entry.names[0].to_lowercase().starts_with(&start.to_lowercase()))
+    }
+
+    /// Adds a condition that an attribute calls for. It outlasts a twin's change of conditions.
+    pub(crate) fn imply(&mut self, stated: Stated) {
+        self.implied.push(stated.clone());
+        self.add(stated);
+    }
+
+    /// Takes other conditions in place of those that were stated.
+    pub(crate) fn replace(&mut self, others: &Conditions) {
+        let implied = std::mem::replace(self, others.clone()).implied;
+        implied.into_iter().for_each(|stated| self.imply(stated));
+    }
+
+    /// The same with every default and side spelt out. `defender` is the side that an orthodox
+    /// reading gives that role, and `starter` makes the first move.
+    pub(crate) fn resolved(
+        &self,
+        rulebook: Rulebook,
+        stipulation: Stipulation,
+        (defender, starter): (Side, Side),
+    ) -> Result<Conditions, String> {
+        let mut resolved = Conditions::default();
+        for mut stated in self.list.iter().cloned() {
+            stated.complete(rulebook)?;
+            if stated.entry.binds_defender && stated.sides().len() == 2 {
+                let as_in_popeye = stipulation.series && stated.has("SeriesBindsOther");
+                let side = if as_in_popeye { !starter } else { defender };
+                stated.options.push((["White", "Black"][side as usize], vec![]));
+            }
+            resolved.add(stated);
+        }
+        for stated in &mut resolved.list {
+            stated.complete(rulebook)?;
+            let entry = stated.entry;
+            stated
+                .options
+                .sort_by_key(|(name, _)| entry.words().position(|it| it.names[0] == *name));
+        }
+        let place = |it: &Stated| CATALOGUE.iter().position(|entry| entry.names == it.entry.names);
+        resolved.list.sort_by_cached_key(|it| (place(it), it.to_string()));
+        Ok(resolved)
+    }
+
+    /// Once they are resolved.
+    pub(super) fn in_catalogue_order(&self) -> &[Stated] {
+        &self.list
+    }
+
+    /// The pairs among them for which no other solver confirms Galley's order of effects.
+    pub(crate) fn unconfirmed(&self) -> Vec<[&'static str; 2]> {
+        let names: Vec<_> = self.list.iter().map(|stated| stated.entry.names[0]).collect();
+        unconfirmed::among(&names)
+    }
+}
+
+impl fmt::Display for Stated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let options = self.options.iter().map(|(name, words)| (*name, words));
+        let mut words = vec![];
+        for (keyword, arguments) in
+            [(self.entry.names[0], &self.arguments)].into_iter().chain(options)
+        {
+            words.push(keyword);
+            words.extend(arguments.iter().map(String::as_str));
+        }
+        f.write_str(&words.join(" "))
+    }
+}
+
+/// In English. Each gets its own `Condition`, lest its name be taken for an option of the last.
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.list.iter().try_for_each(|stated| write!(f, " Condition {stated}"))
+    }
+}
+
+impl fmt::Debug for Stated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Debug for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl PartialEq for Conditions {
+    fn eq(&self, other: &Conditions) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Conditions {}

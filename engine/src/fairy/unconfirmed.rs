@@ -1,0 +1,3 @@
+pub(super) fn among(_names: &[&'static str]) -> Vec<[&'static str; 2]> {
+    vec![]
+}

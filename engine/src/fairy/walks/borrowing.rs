@@ -1,0 +1,85 @@
+//! Orphans and friends, which have no walk of their own.
+//!
+//! An orphan moves as every enemy unit that observes it, and a friend as every unit of its own side
+//! that does. Each passes what it has borrowed on to the orphans or friends that it then observes.
+
+use smallvec::smallvec;
+
+use crate::board::{Kind, Side, Square, SquareSet};
+use crate::fairy::rules::Rules;
+use crate::fairy::step::Steps;
+use crate::fairy::view::{Layer, Power, Powers, View};
+
+impl Kind {
+    pub(in crate::fairy) const DUMMY: Kind = Kind::coded("DU");
+    pub(in crate::fairy) const ORPHAN: Kind = Kind::coded("O");
+    const FRIEND: Kind = Kind::coded("F");
+}
+
+pub(in crate::fairy) fn install(rules: &mut Rules) {
+    if !rules.scene.kinds().iter().chain(&rules.promotions.kinds).any(borrows) {
+        return;
+    }
+    rules.powers.push(Box::new(borrow));
+}
+
+fn borrows(kind: &Kind) -> bool {
+    [Kind::ORPHAN, Kind::FRIEND].contains(kind)
+}
+
+fn borrow(view: View, from: Square, side: Side, powers: &mut Powers) {
+    for power in std::mem::take(powers) {
+        if !borrows(&power.walk) {
+            powers.push(power);
+            continue;
+        }
+        let mut walks: Vec<_> = view.at.units().into_iter().map(|on| view.at.kind(on)).collect();
+        walks.sort_unstable();
+        walks.dedup();
+        let loan = |walk| Loan { view, borrower: power.walk, walk };
+        walks.retain(|walk| !borrows(walk) && loan(*walk).reaches(from, side, from.into()));
+        powers.extend(walks.into_iter().map(|walk| Power { walk, ..power }));
+    }
+}
+
+impl View<'_> {
+    /// The steps that the unit's kind allows, with no condition applied.
+    pub(in crate::fairy) fn bare_steps(self, from: Square, side: Side) -> Steps {
+        let (mut powers, mut steps) = (smallvec![self.own_power(from)], Steps::new());
+        if borrows(&self.at.kind(from)) {
+            borrow(self, from, side, &mut powers);
+        }
+        powers.into_iter().for_each(|power| self.push_steps(from, side, power, &mut steps));
+        steps
+    }
+
+    /// Where those that capture nothing lead.
+    pub(in crate::fairy) fn bare_arrivals(self, from: Square, side: Side) -> SquareSet {
+        let steps = self.bare_steps(from, side).into_iter();
+        steps.filter(|step| !step.captures()).map(|step| step.to).collect()
+    }
+}
+
+struct Loan<'a> {
+    view: View<'a>,
+    borrower: Kind,
+    walk: Kind,
+}
+
+impl Loan<'_> {
+    /// Whether the walk is handed to the unit on `target`, by a chain that avoids `visited`.
+    fn reaches(&self, target: Square, side: Side, visited: SquareSet) -> bool {
+        let Loan { view, borrower, walk } = *self;
+        let lender = if borrower == Kind::ORPHAN { !side } else { side };
+        let passes_on = |from: Square| {
+            let power = Power { walk, ..view.own_power(from) };
+            let is_allowed = |to| view.rules.geometry[lender][from.index()].contains(to);
+            view.any_strike((from, lender), power, target, |step| is_allowed(step.to))
+                && !view.is_restrained(from, lender, Layer::Untied)
+                && self.reaches(from, lender, visited | from)
+        };
+        view.any_observation((view.at.sides[lender], lender), target, Layer::Untied, |_, kind| {
+            kind == walk
+        }) || (view.at.of_kind(lender, borrower) - visited).into_iter().any(passes_on)
+    }
+}

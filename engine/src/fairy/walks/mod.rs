@@ -1,0 +1,84 @@
+//! How the kinds of unit move. [`table`] describes each as data.
+
+mod borrowing;
+mod compile;
+mod pattern;
+mod routes;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tracks;
+
+pub(super) use borrowing::install as install_borrowing;
+pub(super) use routes::{Field, Routes};
+use table::{Class, WALKS};
+
+use crate::board::Kind;
+use crate::popeye::Language;
+
+impl Kind {
+    /// The kind with this English code. For constants.
+    pub(super) const fn coded(code: &str) -> Kind {
+        let mut walk = 0;
+        while !WALKS[walk].codes[0].eq_ignore_ascii_case(code) {
+            walk += 1;
+        }
+        Kind::of_walk(walk as u8)
+    }
+
+    /// Every kind but the hunters, with its name.
+    pub(super) fn all() -> impl Iterator<Item = (Kind, &'static str)> {
+        (0..).zip(WALKS).map(|(index, walk)| (Kind::of_walk(index), walk.name))
+    }
+
+    /// Reads a code such as `S`, `NH` or `R/B`, in either case.
+    pub(crate) fn parse(code: &str, language: Language) -> Option<Kind> {
+        let plain = |code: &str| {
+            let is_named = |walk: &table::Walk| language.say(walk.codes).eq_ignore_ascii_case(code);
+            WALKS.iter().position(is_named).map(|walk| Kind::of_walk(walk as u8))
+        };
+        match code.split_once('/') {
+            Some((away, homeward)) => Some(Kind::hunter(plain(away)?, plain(homeward)?)),
+            None => plain(code),
+        }
+    }
+
+    pub(crate) fn code(self, language: Language) -> String {
+        match self.halves() {
+            Some(halves) => halves.map(|half| half.code(language)).join("/"),
+            None => language.say(WALKS[self.walk()].codes).into(),
+        }
+    }
+
+    #[inline]
+    fn class(self) -> Class {
+        if self.halves().is_some() { Class::Other } else { WALKS[self.walk()].class }
+    }
+
+    /// Whether it is royal without being told, and castles.
+    #[inline]
+    pub(crate) fn is_king(self) -> bool {
+        self.class() == Class::King
+    }
+
+    /// Whether it promotes, and is at home on the second rank.
+    #[inline]
+    pub(super) fn is_pawn(self) -> bool {
+        matches!(self.class(), Class::Pawn | Class::SuperPawn | Class::ReversePawn)
+    }
+
+    pub(super) fn promotes_backwards(self) -> bool {
+        self.class() == Class::ReversePawn
+    }
+
+    /// Whether an advance of several squares lets it be captured en passant.
+    #[inline]
+    pub(crate) fn strides(self) -> bool {
+        matches!(WALKS[self.walk()].class, Class::Pawn | Class::ReversePawn)
+    }
+}
+
+/// The kind that follows in a sequence. One that has no successor there stays what it is.
+pub(super) fn next_in(sequence: &[Kind], kind: Kind) -> Kind {
+    sequence.windows(2).find(|pair| pair[0] == kind).map_or(kind, |pair| pair[1])
+}

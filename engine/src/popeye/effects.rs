@@ -1,0 +1,91 @@
+//! A move with all its effects, as Popeye writes it: `Le4*d3=w[+wBf2]`.
+
+use super::Language;
+use crate::board::{Colour, Kind, Square, Traits, Unit};
+use crate::fairy::ATTRIBUTES;
+use crate::game::Event;
+
+impl Language {
+    fn initial(self, colour: Colour) -> String {
+        self.colour(colour)[..1].to_ascii_lowercase()
+    }
+
+    /// The initials of a unit's attributes, after an `n` if it is neutral.
+    fn marks(self, unit: Unit) -> String {
+        let unwritten = if unit.kind.is_king() { Traits::ROYAL } else { Traits::NONE };
+        let written = unit.traits - unwritten - Traits::SECOND_BOARD;
+        let names =
+            ATTRIBUTES.iter().filter(|it| written.has(it.marks)).map(|it| self.say(it.names));
+        let initials = names.flat_map(str::chars).filter(char::is_ascii_uppercase);
+        let neutral = (unit.colour == Colour::Neutral).then_some('n');
+        neutral.into_iter().chain(initials).collect::<String>().to_ascii_lowercase()
+    }
+
+    fn marked(self, unit: Unit) -> String {
+        self.marks(unit) + &unit.kind.code(self)
+    }
+
+    /// Such as `wKa1` or `nkGb4`.
+    pub(super) fn standing(self, unit: Unit, on: Square) -> String {
+        let colour = unit.colour.side().map(|_| self.initial(unit.colour)).unwrap_or_default();
+        format!("{colour}{}{on}", self.marked(unit))
+    }
+
+    pub(super) fn tell(self, events: &[Event]) -> String {
+        let (mut text, mut is_open) = (String::new(), false);
+        for &event in events {
+            let phrase = self.phrase(event);
+            if phrase.starts_with('[') {
+                text += if is_open { "]" } else { "" };
+                is_open = !phrase.ends_with(']');
+            }
+            text += &phrase;
+        }
+        text + if is_open { "]" } else { "" }
+    }
+
+    /// A bracket that it leaves open takes in what is then said of the same unit.
+    fn phrase(self, event: Event) -> String {
+        match event {
+            Event::Moved { unit, from, start, victim, in_passing, to } => {
+                let is_bare = unit.kind == Kind::PAWN && self.marks(unit).is_empty();
+                let name = if is_bare { String::new() } else { self.marked(unit) };
+                let start = if start == from { String::new() } else { format!("-{start}") };
+                match victim {
+                    None => format!("{name}{from}{start}-{to}"),
+                    Some(_) if in_passing => format!("{name}{from}{start}*{to} ep."),
+                    Some(victim) if victim == to => format!("{name}{from}{start}*{to}"),
+                    Some(victim) => format!("{name}{from}{start}*{victim}-{to}"),
+                }
+            }
+            Event::Castled { from, to, partner: None, .. } => {
+                if to.file() < from.file() { "0-0-0" } else { "0-0" }.into()
+            }
+            Event::Castled { king, from, to, partner: Some((unit, corner, crossed)) } => {
+                format!("{}{from}-{to}/{}-{crossed}", king.code(self), self.standing(unit, corner))
+            }
+            Event::Recalled { unit, from, to } => format!("[{}->{to}]", self.standing(unit, from)),
+            Event::Swapped { one, other, is_aside } => {
+                let [one, other] =
+                    [one, other].map(|(kind, on)| format!("{}{on}", kind.code(self)));
+                format!("{}{one}<->{other}", if is_aside { "[" } else { "" })
+            }
+            Event::Added { unit, on } => format!("[+{}", self.standing(unit, on)),
+            Event::Removed { unit, on } => format!("[-{}", self.standing(unit, on)),
+            Event::Returned { was, from, unit, on } => {
+                let changed = if was == unit { String::new() } else { self.marked(unit) };
+                format!("[{}->{changed}{on}", self.standing(was, from))
+            }
+            Event::Promoted { on, kind, is_prelude } => {
+                format!("[{on}={}{}", kind.code(self), if is_prelude { "]" } else { "" })
+            }
+            Event::Recoloured { colour, on: None } => format!("={}", self.initial(colour)),
+            Event::Recoloured { colour, on: Some(on) } => format!("[{on}={}", self.initial(colour)),
+            Event::Became(unit) => format!("={}", self.marked(unit)),
+            Event::Marked(unit) => format!("={}", self.marks(unit)),
+            Event::Phase(colour) => format!("={}h", self.initial(colour)),
+            Event::Boarded { is_second } => if is_second { "B" } else { "A" }.into(),
+            Event::Buried => "->v".into(),
+        }
+    }
+}
