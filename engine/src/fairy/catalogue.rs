@@ -65,7 +65,6 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     // Check: each builds on the one before.
     bicolores::ENTRY,
     sat::ENTRY,
-    strict_sat::ENTRY,
     vogtlaender::ENTRY,
     // Rules that look at other moves. Of two preferences, the earlier weighs more.
     ultraschachzwang::ENTRY,

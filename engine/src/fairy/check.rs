@@ -37,7 +37,7 @@ impl View<'_> {
         let royals = self.at.royals_of(side);
         let has_shortcuts = self.rules.prunings.has(Pruning::CheckShortcuts);
         let bearing = if has_shortcuts { self.rules.bearing } else { Bearing::MayFell };
-        let falls = |after: &Position| after.royals_of(side).len() < royals.len();
+        let falls = |after: &Position| after.count_royals(side) < self.at.count_royals(side);
         match bearing {
             Bearing::Exempt | Bearing::Harmless => self.any_threat(royals, by, |_| true),
             Bearing::MaySave => self.can_capture_so_that(royals, by, &falls),

@@ -90,7 +90,7 @@ impl<'a> Draft<'a> {
             self.victim = Some(at.unit(other));
             at.clear(other);
         } else if motion == Motion::Stride {
-            (at.passed, at.runner) = (attacks::between(start, to), to);
+            (at.passed, at.runner, at.chaser) = (attacks::between(start, to), to, !self.side);
         }
         at.unmoved -= SquareSet::of(from) | start | other;
         at.clear(from);
@@ -120,6 +120,10 @@ impl<'a> Draft<'a> {
         self.at.unmoved -= SquareSet::of(from) | start | other;
         if from != start {
             self.tell(Event::Recalled { unit, from, to: start });
+        }
+        let corner = Square::new(if to.file() < start.file() { 0 } else { 7 }, start.rank());
+        if other != corner && !self.before.rules.spells_out_castling {
+            self.tell(Event::Recalled { unit: partner, from: other, to: corner });
         }
         let partner = self.before.rules.spells_out_castling.then_some((partner, other, lands_on));
         self.tell(Event::Castled { king: unit.kind, from: start, to, partner });

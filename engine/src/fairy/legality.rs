@@ -7,7 +7,7 @@ use super::position::Position;
 use super::rules::Bearing;
 use super::step::{Ply, Step};
 use super::view::View;
-use crate::board::SquareSet;
+use crate::board::{Side, SquareSet};
 use crate::game::Event;
 
 /// A rule that refers to itself may have no answer. The variants are in the order of truth, so
@@ -80,8 +80,8 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn keeps_royals(self, after: &Position) -> bool {
-        let (before, after) = (self.at.royals, after.royals);
-        before == after || after.len() >= before.len()
+        let keeps = |side| after.count_royals(side) >= self.at.count_royals(side);
+        self.at.royals == after.royals || Side::BOTH.into_iter().all(keeps)
     }
 
     /// Whether an outcome is legal, preferences aside.

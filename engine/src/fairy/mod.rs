@@ -41,7 +41,7 @@ pub(crate) use stated::{Conditions, Stated};
 use step::{Motion, Ply};
 use view::View;
 
-use crate::board::{Side, Square, Traits};
+use crate::board::{Side, Square, SquareSet, Traits};
 use crate::game::{Event, Game, Key, Manner, MoveRecord, Setup};
 use crate::problem::Task;
 use crate::pruning::Prunings;
@@ -102,11 +102,14 @@ impl Game for Fairy {
     }
 
     fn pass(&self, at: &Position) -> Position {
-        at.passed()
+        let mut next = at.clone();
+ next.to_move = !at.to_move;
+ next
     }
 
     fn null_move(&self, at: &Position) -> Position {
-        let mut next = at.passed();
+        let mut next = self.pass(at);
+ next.passed = SquareSet::EMPTY;
         self.rules.fleeting.iter().for_each(|&memory| next.remember(memory, 0));
         next
     }

@@ -18,6 +18,8 @@ pub(crate) struct Position {
     /// The squares that the pawn on `runner` has just passed over.
     pub(super) passed: SquareSet,
     pub(super) runner: Square,
+    /// The side that did not make that double step. In a series it is not the one to move.
+    pub(super) chaser: Side,
     pub(super) to_move: Side,
     memory: [u64; Memory::WORDS],
     /// Shared, since it seldom changes.
@@ -81,6 +83,7 @@ impl Position {
             unmoved: setup.unmoved,
             passed: SquareSet::EMPTY,
             runner: Square::new(0, 0),
+            chaser: setup.to_move,
             to_move: setup.to_move,
             memory: Default::default(),
             underworld: None,
@@ -108,6 +111,12 @@ impl Position {
     #[inline(always)]
     pub(super) fn royals_of(&self, side: Side) -> SquareSet {
         self.royals & self.sides[side]
+    }
+
+    /// A king that waits below the board is out of play, but not lost.
+    pub(super) fn count_royals(&self, side: Side) -> usize {
+        let is_counted = |it: &&Buried| it.unit.is_royal() && it.unit.colour.serves(side);
+        self.royals_of(side).len() as usize + self.underworld().iter().filter(is_counted).count()
     }
 
     #[inline(always)]
@@ -160,10 +169,6 @@ impl Position {
         shifted.clear(from);
         shifted.put(to, self.unit(from));
         shifted
-    }
-
-    pub(super) fn passed(&self) -> Position {
-        Position { to_move: !self.to_move, passed: SquareSet::EMPTY, ..self.clone() }
     }
 
     pub(super) fn recall(&self, memory: Memory) -> u64 {

@@ -40,6 +40,8 @@ pub(super) struct Power {
     pub(super) kind: Kind,
     pub(super) walk: Kind,
     pub(super) start: Square,
+    /// How far it advances as a pawn from its own first rank.
+    pub(super) first_stride: u8,
     /// Units that it neither meets nor captures.
     pub(super) hidden: SquareSet,
     pub(super) moves_quietly: bool,
@@ -84,6 +86,7 @@ impl<'a> View<'a> {
             kind,
             walk: kind,
             start: from,
+ first_stride: self.rules.first_stride,
             hidden,
             moves_quietly: true,
             captures: true,
@@ -135,7 +138,7 @@ impl<'a> View<'a> {
         part: impl Fn(&Routes) -> SquareSet,
     ) -> SquareSet {
         match power.walk.halves() {
-            None => part(self.routes(power.walk, side)),
+            None => part(Routes::of(power.walk, side, power.first_stride)),
             Some(halves) => self.by_hunter(halves, power.start, side, &part),
         }
     }
@@ -163,7 +166,7 @@ impl<'a> View<'a> {
     /// The pawn that `side` might take en passant.
     #[inline(always)]
     pub(super) fn runner_for(self, side: Side) -> SquareSet {
-        let is_exposed = self.at.passed.any() && side == self.at.to_move;
+        let is_exposed = self.at.passed.any() && side == self.at.chaser;
         if is_exposed { self.at.runner.into() } else { SquareSet::EMPTY }
     }
 
@@ -246,12 +249,13 @@ impl<'a> View<'a> {
         self.any_observation((observers, by), target, Layer::Reach, |_, used| used == kind)
     }
 
-    /// Whether the last double step makes a difference to the side to move.
+    /// Whether the last double step makes a difference to what follows.
     pub(super) fn may_capture_in_passing(self) -> bool {
-        let side = self.at.to_move;
+        let side = self.at.chaser;
         let is_in_passing = |step: Step, _| step.motion == Motion::EnPassant;
         // Any further rule might bring a pawn into place before the capture.
         self.at.passed.any()
+ && (side == self.at.to_move || !self.rules.restraints.is_empty() || !self.rules.powers.is_empty())
             && (!self.rules.preludes.is_empty()
                 || !self.rules.extra_steps.is_empty()
                 || self.any_observation(

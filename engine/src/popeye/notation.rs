@@ -20,7 +20,8 @@ impl Written {
         let mut text = language.tell(&self.events);
         let implied =
             matches!(self.reaches, Some(Goal::Mate | Goal::Check | Goal::MateOrStalemate));
-        if self.checks && !implied {
+        // Only a paralysed side can be stalemated in check.
+        if self.checks && !implied && self.reaches != Some(Goal::Stalemate) {
             text += " +";
         }
         match self.reaches {

@@ -1,5 +1,6 @@
 use super::circe::options::{ADJUSTMENTS, KINGS_INCLUDED, MIRROR, SQUARES};
 use super::circe::sortie;
+use super::circe::variant::Variant;
 use super::prelude::*;
 
 pub(in crate::fairy) const ENTRY: Entry = Entry {
@@ -19,10 +20,29 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    rules.extra_steps.push(Box::new(|view, from, side, steps| {
+        steps.retain(|step| step.to != from);
+        let home = Square::new(4, side.rank(0));
+        let sets_out = |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
+        if view.any_power(from, side, sets_out) && (from != home || view.at.unmoved.contains(home)) {
+            steps.extend(view.at.of_kind(side, Kind::ROOK).into_iter().filter_map(|rook| castling(view, from, rook, side)));
+        }
+    }));
     sortie::install(rules, stated, |power| {
         [
             Power { moves_quietly: false, ..power },
             Power { captures: false, observes: false, ..power },
         ]
     })
+}
+
+/// Castling with a rook that first returns to its corner.
+fn castling(view: View, king: Square, rook: Square, side: Side) -> Option<Step> {
+    let corner = Variant::default().fixed_square(view.rules, view.at.unit(rook), side, rook)?;
+    let start = Square::new(4, corner.rank());
+    let to = Square::new(if corner.file() == 0 { 2 } else { 6 }, corner.rank());
+    let step = Step { start, other: rook, ..Step::new(Motion::Castling, king, to) };
+    let way = attacks::between(start, corner) | corner;
+    let is_free = rook != corner && !way.meets(view.at.blocked() - king - rook);
+    (is_free && view.of(&view.at.with_shifted(rook, corner)).may_castle(step, side)).then_some(step)
 }

@@ -57,7 +57,6 @@ pub(super) mod sat;
 pub(super) mod sentinels;
 pub(super) mod single_box;
 pub(super) mod single_combat;
-pub(super) mod strict_sat;
 pub(super) mod swapping_kings;
 pub(super) mod take_and_make;
 pub(super) mod tibet;

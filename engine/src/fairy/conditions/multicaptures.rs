@@ -20,10 +20,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let allows = move |view: View, step: Step, side: Side| {
         let is_bound =
             step.motion == Motion::Capture || step.motion == Motion::EnPassant && !exempts;
-        let is_another = |other: Step, _| {
-            (other.from, other.to) != (step.from, step.to)
-                && (other.from != step.from || step.to == step.other)
-        };
+        let is_another = |other: Step, _| other.from != step.from;
         !is_bound
             || !sides.contains(&side)
             || view.any_observation(

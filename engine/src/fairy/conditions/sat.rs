@@ -2,41 +2,54 @@ use super::prelude::*;
 
 pub(in crate::fairy) const ENTRY: Entry = Entry {
     names: ["SAT"; 3],
+    aliases: &[(["StrictSAT"; 3], "SAT Sharp")],
+    glossary: &[("Sharp SAT", "StrictSAT")],
     takes: Takes::Numbers(2),
-    rule: "A side is in check when its king has a flight, and no longer when it is attacked. With \
-           numbers, White's king and Black's need that many, of which the king's own square \
-           counts as one if it is not attacked.",
+    rule: "A side is in check when its king has a flight, and not when it is attacked. Numbers allow \
+           White's king and Black's that many flights, of which the king's own square is one while \
+           it is not attacked.",
+    options: &[Group::any(
+        &[Word::own("Sharp")],
+        "The king's own square counts as a flight once, and only once, the king has been attacked.",
+    )],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    let needed = flights_needed(rules, stated)?;
-    let own_square_counts = needed.0.iter().any(|&count| count > 1);
+    rules.claim("what check is".into(), "SAT")?;
+    let mut numbers = stated.arguments.iter().filter_map(|word| word.parse().ok());
+    let white = numbers.next().unwrap_or(0);
+    let allowed = BySide([white, numbers.next().unwrap_or(white)]);
+    let was_attacked = stated.has("Sharp").then(|| remember_attacks(rules));
     rules.check.push(Box::new(move |view, side, is_attacked| {
-        has_flights(view, side, needed[side], own_square_counts, is_attacked)
+        let Some(king) = view.at.royals_of(side).first() else { return false };
+        let own_square_counts = match was_attacked {
+            Some(memory) => view.at.recall(memory[side]) == 1,
+            None => allowed.0 != [0, 0],
+        };
+        let steps = view.bare_steps(king, side);
+        let squares = steps.iter().map(|step| step.to).collect::<SquareSet>() - view.at.royals;
+        let candidates = squares.into_iter().chain(own_square_counts.then_some(king));
+        let is_safe = |on: &Square| !is_attacked(view.of(&view.at.with_shifted(king, *on)), side);
+        candidates.filter(is_safe).nth(allowed[side]).is_some()
     }));
     Ok(())
 }
 
-pub(super) fn flights_needed(rules: &mut Rules, stated: &Stated) -> Result<BySide<usize>, String> {
-    rules.claim("what check is".into(), stated.entry.names[0])?;
-    let mut numbers = stated.arguments.iter().filter_map(|word| word.parse().ok());
-    let white = numbers.next().unwrap_or(1);
-    Ok(BySide([white, numbers.next().unwrap_or(white)]))
-}
-
-pub(super) fn has_flights(
-    view: View,
-    side: Side,
-    needed: usize,
-    own_square_counts: bool,
-    is_attacked: CheckTest,
-) -> bool {
-    let Some(king) = view.at.royals_of(side).first() else { return false };
-    let steps = view.bare_steps(king, side);
-    let squares = steps.iter().map(|step| step.to).collect::<SquareSet>() - view.at.royals;
-    let candidates = squares.into_iter().chain(own_square_counts.then_some(king));
-    let is_safe = |on: &Square| !is_attacked(view.of(&view.at.with_shifted(king, *on)), side);
-    candidates.filter(is_safe).take(needed).count() == needed
+fn remember_attacks(rules: &mut Rules) -> BySide<Memory> {
+    let was_attacked = BySide([rules.memory(1), rules.memory(1)]);
+    let note_attacks = move |rules: &Rules, at: &mut Position| {
+        for side in Side::BOTH {
+            if View::new(rules, at).can_fell_king(side, !side) {
+                at.remember(was_attacked[side], 1);
+            }
+        }
+    };
+    rules.preparations.push(Box::new(note_attacks));
+    rules.on_move(Stage::Judge, Bearing::Exempt, move |draft| {
+        note_attacks(draft.before.rules, &mut draft.at);
+        Ok(())
+    });
+    was_attacked
 }

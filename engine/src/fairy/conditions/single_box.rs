@@ -32,7 +32,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         rules.preludes.push(Box::new(|view| overdue(view, view.at.to_move)));
         rules.powers.push(Box::new(lend_missing_kinds));
     }
-    rules.require(Bearing::Exempt, move |draft| {
+    let bearing = if rules.promotions.is_optional { Bearing::Exempt } else { Bearing::MaySave };
+    rules.require(bearing, move |draft| {
         let view = draft.view();
         let must_be_done = |side| is_prompt || is_late && side == draft.side;
         let fits = |side| boxed(view).all(|(kind, most)| view.at.of_kind(side, kind).len() <= most);

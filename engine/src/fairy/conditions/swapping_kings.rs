@@ -11,11 +11,11 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.on_move(Stage::Displace, Bearing::Exempt, |draft| {
-        if let [Some(own), Some(enemy)] =
-            [draft.side, !draft.side].map(|side| draft.at.royals_of(side).first())
+        if let [Some(white), Some(black)] =
+            Side::BOTH.map(|side| draft.at.royals_of(side).first())
             && draft.view().in_check(!draft.side)
         {
-            draft.exchange(own, enemy);
+            draft.exchange(black, white);
         }
         Ok(())
     });

@@ -38,7 +38,7 @@ fn borrow(view: View, from: Square, side: Side, powers: &mut Powers) {
         walks.dedup();
         let loan = |walk| Loan { view, borrower: power.walk, walk };
         walks.retain(|walk| !borrows(walk) && loan(*walk).reaches(from, side, from.into()));
-        powers.extend(walks.into_iter().map(|walk| Power { walk, ..power }));
+        powers.extend(walks.into_iter().map(|walk| power.borrowing(walk)));
     }
 }
 
@@ -60,6 +60,14 @@ impl View<'_> {
     }
 }
 
+impl Power {
+    /// As a pawn, an orphan is not stuck on its first rank.
+    fn borrowing(self, walk: Kind) -> Power {
+        let first_stride = self.first_stride.max((self.kind == Kind::ORPHAN).into());
+        Power { walk, first_stride, ..self }
+    }
+}
+
 struct Loan<'a> {
     view: View<'a>,
     borrower: Kind,
@@ -72,7 +80,7 @@ impl Loan<'_> {
         let Loan { view, borrower, walk } = *self;
         let lender = if borrower == Kind::ORPHAN { !side } else { side };
         let passes_on = |from: Square| {
-            let power = Power { walk, ..view.own_power(from) };
+            let power = view.own_power(from).borrowing(walk);
             let is_allowed = |to| view.rules.geometry[lender][from.index()].contains(to);
             view.any_strike((from, lender), power, target, |step| is_allowed(step.to))
                 && !view.is_restrained(from, lender, Layer::Untied)

@@ -52,7 +52,11 @@ impl Capture {
 
 impl Variant {
     pub(in crate::fairy) fn install(self, rules: &mut Rules, subject: Subject) {
-        let stage = if subject == Subject::Victim { Stage::Rebirth } else { Stage::Return };
+        let stage = match subject {
+ Subject::Victim if self.only_tests => Stage::Arrive,
+ Subject::Victim => Stage::Rebirth,
+ Subject::Capturer => Stage::Return,
+};
         let bearing = self.bearing(subject);
         if matches!(self.occupied, Occupied::Volcanic | Occupied::Parachute) {
             rules.has_underworld = true;
@@ -96,7 +100,7 @@ impl Variant {
         let concerns_king_captures =
             self.includes_kings || subject == Subject::Capturer || self.delay.is_some();
         match self.occupied {
-            Occupied::Assassin | Occupied::Parachute => Bearing::MayFell,
+            Occupied::Assassin => Bearing::MayFell,
             _ if concerns_king_captures => Bearing::MaySave,
             _ => Bearing::Harmless,
         }
