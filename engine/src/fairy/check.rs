@@ -11,7 +11,7 @@ use super::position::Position;
 use super::rules::Bearing;
 use super::step::{Ply, Step};
 use super::view::{Layer, View};
-use crate::board::{Side, SquareSet};
+use crate::board::{Side, Square, SquareSet};
 use crate::pruning::Pruning;
 
 impl View<'_> {
@@ -33,7 +33,40 @@ impl View<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn can_fell_king(self, side: Side, by: Side) -> bool {
+        let king = self.at.royals_of(side);
+        let is_simple = self.rules.bearing < Bearing::MayFell
+            && self.rules.prunings.has(Pruning::CheckShortcuts);
+        if let Some(king) = king.first().filter(|_| is_simple && !king.has_several()) {
+            let suspects = self.suspects((self.at.sides[by] - king, by), king);
+            if suspects.is_empty() || self.are_surely_checking(suspects, king, by) {
+                return suspects.any();
+            }
+        }
+        self.can_fell_king_in_full(side, by)
+    }
+
+    /// Whether an open route is all that it takes.
+    #[inline(always)]
+    fn are_surely_checking(self, suspects: SquareSet, king: Square, by: Side) -> bool {
+        let rules = self.rules;
+        let has_listed_routes = |on| {
+            let kind = self.at.kind(on);
+            kind.halves().is_none()
+                && !self.routes(kind, by).roams()
+                && rules.geometry[by][on.index()] == SquareSet::ALL
+        };
+        rules.bearing <= Bearing::Harmless
+            && rules.powers.is_empty()
+            && rules.restraints.is_empty()
+            && rules.check_filters.is_empty()
+            && !self.runner_for(by).contains(king)
+            && suspects.into_iter().any(has_listed_routes)
+    }
+
+    #[inline(never)]
+    fn can_fell_king_in_full(self, side: Side, by: Side) -> bool {
         let royals = self.at.royals_of(side);
         let has_shortcuts = self.rules.prunings.has(Pruning::CheckShortcuts);
         let bearing = if has_shortcuts { self.rules.bearing } else { Bearing::MayFell };

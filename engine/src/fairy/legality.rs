@@ -103,13 +103,13 @@ impl<'a> View<'a> {
     pub(super) fn any_legal(
         self,
         step_matters: impl Fn(Step) -> bool,
-        outcome_matters: impl Fn(&Position) -> bool,
+        outcome_matters: impl Fn(Ply, &Position) -> bool,
         mut wanted: impl FnMut(Ply, &Position) -> bool,
     ) -> bool {
         let mut offer = |step| {
             step_matters(step)
                 && self.any_outcome(step, |ply, after| {
-                    outcome_matters(after) && self.is_legal(ply, after) && wanted(ply, after)
+                    outcome_matters(ply, after) && self.is_legal(ply, after) && wanted(ply, after)
                 })
         };
         if self.rules.preferences[self.at.to_move].is_empty() {

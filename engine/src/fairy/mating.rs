@@ -27,7 +27,7 @@ impl View<'_> {
                 || self.routes(kind, side).victims(step.to).contains(king)
                 || kind.is_pawn() && step.to.rank() % 7 == 0
         };
-        self.any_legal(may_check, |after| !filters || self.of(after).in_check(!side), wanted)
+        self.any_legal(may_check, |_, after| !filters || self.of(after).in_check(!side), wanted)
     }
 
     /// The enemy king, and the squares on which the routes to it depend, if the argument holds.

@@ -75,6 +75,8 @@ impl Game for Fairy {
     type Position = Position;
     type Move = Ply;
 
+    const IS_SLOW: bool = true;
+
     fn set_up(&self, setup: &Setup) -> Position {
         let mut at = Position::new(setup, |mut unit| {
             if unit.kind.is_king() && self.rules.kings_are_royal {
@@ -103,13 +105,13 @@ impl Game for Fairy {
 
     fn pass(&self, at: &Position) -> Position {
         let mut next = at.clone();
- next.to_move = !at.to_move;
- next
+        next.to_move = !at.to_move;
+        next
     }
 
     fn null_move(&self, at: &Position) -> Position {
         let mut next = self.pass(at);
- next.passed = SquareSet::EMPTY;
+        next.passed = SquareSet::EMPTY;
         self.rules.fleeting.iter().for_each(|&memory| next.remember(memory, 0));
         next
     }
@@ -168,7 +170,16 @@ impl Game for Fairy {
     }
 
     fn any_successor(&self, at: &Position, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
-        self.view(at).any_legal(|_| true, |_| true, wanted)
+        self.view(at).any_legal(|_| true, |_, _| true, wanted)
+    }
+
+    fn any_successor_where(
+        &self,
+        at: &Position,
+        filter: impl Fn(Ply, &Position) -> bool,
+        wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        self.view(at).any_legal(|_| true, filter, wanted)
     }
 
     fn has_move(&self, at: &Position) -> bool {
@@ -180,7 +191,7 @@ impl Game for Fairy {
     }
 
     fn is_stalemate(&self, at: &Position) -> bool {
-        self.view(at).is_smothered() || !self.in_check(at, at.to_move) && !self.has_move(at)
+        self.view(at).is_smothered() || !self.has_move(at) && !self.in_check(at, at.to_move)
     }
 
     fn replay(&self, at: &Position, remembered: Ply) -> Option<Position> {

@@ -11,7 +11,9 @@ pub(crate) struct Position {
     cells: [(Kind, Traits); 64],
     /// A neutral unit is in both sets.
     pub(super) sides: BySide<SquareSet>,
+    /// This and the next repeat what the cells say, since every check test asks.
     pub(super) royals: SquareSet,
+    pub(super) second_board: SquareSet,
     pub(super) holes: SquareSet,
     /// The kings and rooks that may still castle.
     pub(super) unmoved: SquareSet,
@@ -79,6 +81,7 @@ impl Position {
             cells: [(Kind::KING, Traits::NONE); 64],
             sides: BySide::default(),
             royals: SquareSet::EMPTY,
+            second_board: SquareSet::EMPTY,
             holes: SquareSet::EMPTY,
             unmoved: setup.unmoved,
             passed: SquareSet::EMPTY,
@@ -151,6 +154,7 @@ impl Position {
     pub(super) fn clear(&mut self, on: Square) {
         self.sides.0.iter_mut().for_each(|side| *side -= on);
         self.royals -= on;
+        self.second_board -= on;
     }
 
     #[inline(always)]
@@ -161,6 +165,7 @@ impl Position {
         self.sides[Side::White] |= only_if(unit.colour.serves(Side::White));
         self.sides[Side::Black] |= only_if(unit.colour.serves(Side::Black));
         self.royals |= only_if(unit.is_royal());
+        self.second_board |= only_if(unit.traits.has(Traits::SECOND_BOARD));
     }
 
     /// A copy in which one unit stands elsewhere, in place of whatever stood there.
@@ -192,7 +197,9 @@ impl Position {
     /// Leaving out a double step that nobody can profit from lets more move orders transpose.
     pub(super) fn key(&self, with_double_step: bool) -> Key {
         let mut key = Key::START.with(self.sides[Side::White].0).with(self.sides[Side::Black].0);
-        let mut cells = self.units().into_iter().map(|on| self.unit(on).to_bits() & 0xffff_ffff);
+        let cell =
+            |(kind, traits): (Kind, Traits)| u64::from(kind.to_bits()) << 16 | u64::from(traits.0);
+        let mut cells = self.units().into_iter().map(|on| cell(self.cells[on.index()]));
         while let Some(one) = cells.next() {
             key = key.with(one << 32 | cells.next().unwrap_or(0));
         }

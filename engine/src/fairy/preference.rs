@@ -1,11 +1,14 @@
 //! Rules under which a side must choose among its best moves by some measure.
 
+use smallvec::SmallVec;
+
 use super::step::{Step, Steps};
 use super::view::View;
 use crate::board::{Side, SquareSet};
 
 impl View<'_> {
     /// The ranks under the strict preferences, or under the others. Earlier ones weigh more.
+    #[inline]
     pub(super) fn rank(self, step: Step, side: Side, strict: bool) -> u64 {
         let asked = self.rules.preferences[side].iter().filter(|it| it.is_strict == strict);
         asked.fold(0, |all, it| all << u8::BITS | u64::from((it.rank)(self, step, side)))
@@ -31,23 +34,26 @@ impl View<'_> {
     }
 
     /// The steps of the highest rank that has a legal move.
-    pub(super) fn preferred_steps(self) -> Vec<Step> {
+    pub(super) fn preferred_steps(self) -> Steps {
         let side = self.at.to_move;
         let required = self.highest_strict_rank(side);
-        let mut ranked = Vec::with_capacity(64);
+        let is_playable = |step| self.any_outcome(step, |ply, after| self.is_legal(ply, after));
+        let (mut steps, mut ceiling) = (Steps::new(), u64::MAX);
+        let mut ranked = SmallVec::<[(u64, Step); 64]>::new();
         self.any_step(SquareSet::ALL, |step| {
             if required.is_none_or(|rank| self.rank(step, side, true) == rank) {
                 ranked.push((self.rank(step, side, false), step));
             }
             false
         });
-        let is_playable = |step| self.any_outcome(step, |ply, after| self.is_legal(ply, after));
-        while let Some(best) = ranked.iter().map(|&(rank, _)| rank).max() {
-            let steps: Vec<_> = ranked.extract_if(.., |it| it.0 == best).map(|it| it.1).collect();
-            if ranked.is_empty() || steps.iter().copied().any(is_playable) {
-                return steps;
+        while let Some(best) = ranked.iter().map(|it| it.0).filter(|&rank| rank < ceiling).max() {
+            steps.extend(ranked.iter().filter(|it| it.0 == best).map(|it| it.1));
+            if steps.len() == ranked.len() || steps.iter().copied().any(is_playable) {
+                break;
             }
+            steps.clear();
+            ceiling = best;
         }
-        vec![]
+        steps
     }
 }

@@ -86,7 +86,7 @@ impl<'a> View<'a> {
             kind,
             walk: kind,
             start: from,
- first_stride: self.rules.first_stride,
+            first_stride: self.rules.first_stride,
             hidden,
             moves_quietly: true,
             captures: true,
@@ -110,6 +110,7 @@ impl<'a> View<'a> {
         powers.iter().any(|power| wanted(*power))
     }
 
+    #[inline(always)]
     fn adapt_powers(self, from: Square, side: Side, powers: &mut Powers) {
         for (index, hook) in self.rules.powers.iter().enumerate() {
             if self.suspended & 1 << index == 0 {
@@ -151,9 +152,11 @@ impl<'a> View<'a> {
         side: Side,
         part: &dyn Fn(&Routes) -> SquareSet,
     ) -> SquareSet {
+        // As a pawn, it is not stuck on the first rank to which it retreats.
+        let routes = |walk| Routes::of(walk, side, self.rules.first_stride.max(1));
         let advance = |to: &Square| from.vector_to(*to).1 * side.forward();
-        let ahead = part(self.routes(away, side)).into_iter().filter(|to| advance(to) > 0);
-        let behind = part(self.routes(homeward, side)).into_iter().filter(|to| advance(to) < 0);
+        let ahead = part(routes(away)).into_iter().filter(|to| advance(to) > 0);
+        let behind = part(routes(homeward)).into_iter().filter(|to| advance(to) < 0);
         ahead.chain(behind).collect()
     }
 
@@ -184,19 +187,23 @@ impl<'a> View<'a> {
             return false;
         }
         let (field, start) = (self.field(power, side), power.start);
+        if !field.units.contains(victim) {
+            return false;
+        }
         // A hidden unit is no obstacle on the way, but nothing can land on it.
         let free = !(self.at.blocked() - from - victim);
         let step = |motion, to| Step { start, other: victim, ..Step::new(motion, from, to) };
-        let plain = self.by_walk(power, side, |routes| routes.landings(start, victim, field));
-        let passing = match in_passing && self.at.kind(from) != Kind::ORPHAN {
-            true => {
-                self.by_walk(power, side, |it| it.landings_in_passing(start, self.at.passed, field))
+        for to in self.by_walk(power, side, |routes| routes.landings(start, victim, field)) & free {
+            if wanted(step(Motion::Capture, to)) {
+                return true;
             }
-            false => SquareSet::EMPTY,
-        };
-        let steps = (plain & free).into_iter().map(|to| step(Motion::Capture, to));
-        let in_passing = (passing & free).into_iter().map(|to| step(Motion::EnPassant, to));
-        field.units.contains(victim) && steps.chain(in_passing).any(&mut wanted)
+        }
+        in_passing && self.at.kind(from) != Kind::ORPHAN && {
+            let landings =
+                |routes: &Routes| routes.landings_in_passing(start, self.at.passed, field);
+            let mut landings = (self.by_walk(power, side, landings) & free).into_iter();
+            landings.any(|to| wanted(step(Motion::EnPassant, to)))
+        }
     }
 
     /// Whether some restraint up to `layer` binds the unit.
@@ -214,16 +221,54 @@ impl<'a> View<'a> {
         layer: Layer,
         mut wanted: impl FnMut(Step, Kind) -> bool,
     ) -> bool {
-        (observers - target).into_iter().any(|from| {
-            self.any_power(from, side, |power| {
-                power.observes
-                    && self.any_strike((from, side), power, target, |step| {
-                        self.rules.geometry[side][from.index()].contains(step.to)
-                            && !self.is_restrained(from, side, layer)
-                            && wanted(step, power.kind)
-                    })
-            })
-        })
+        let suspects = self.suspects((observers - target, side), target);
+        suspects.any() && self.any_observation_by((suspects, side), target, layer, &mut wanted)
+    }
+
+    /// Those of the units that have an open route to the target, and those for which that takes
+    /// longer to tell. Nearly every check test ends here.
+    #[inline(always)]
+    pub(super) fn suspects(self, (units, side): (SquareSet, Side), target: Square) -> SquareSet {
+        if !self.rules.powers.is_empty() || self.runner_for(side).contains(target) {
+            return units;
+        }
+        let at = self.at;
+        let field = Field { units: at.units(), enemies: at.sides[!side], blocked: at.blocked() };
+        let mut suspects = SquareSet::EMPTY;
+        for from in units {
+            let kind = at.kind(from);
+            if kind.halves().is_some() || self.routes(kind, side).may_capture(from, target, field) {
+                suspects |= from;
+            }
+        }
+        suspects
+    }
+
+    #[inline(never)]
+    fn any_observation_by(
+        self,
+        (observers, side): (SquareSet, Side),
+        target: Square,
+        layer: Layer,
+        wanted: &mut dyn FnMut(Step, Kind) -> bool,
+    ) -> bool {
+        let mut powers = Powers::new();
+        for from in observers {
+            powers.clear();
+            powers.push(self.own_power(from));
+            self.adapt_powers(from, side, &mut powers);
+            let mut passes = |step: Step, kind| {
+                self.rules.geometry[side][from.index()].contains(step.to)
+                    && !self.is_restrained(from, side, layer)
+                    && wanted(step, kind)
+            };
+            for &power in powers.iter().filter(|power| power.observes) {
+                if self.any_strike((from, side), power, target, |step| passes(step, power.kind)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     pub(super) fn is_observed_by(
@@ -255,7 +300,9 @@ impl<'a> View<'a> {
         let is_in_passing = |step: Step, _| step.motion == Motion::EnPassant;
         // Any further rule might bring a pawn into place before the capture.
         self.at.passed.any()
- && (side == self.at.to_move || !self.rules.restraints.is_empty() || !self.rules.powers.is_empty())
+            && (side == self.at.to_move
+                || !self.rules.restraints.is_empty()
+                || !self.rules.powers.is_empty())
             && (!self.rules.preludes.is_empty()
                 || !self.rules.extra_steps.is_empty()
                 || self.any_observation(

@@ -36,6 +36,9 @@ pub(crate) trait Game: Send + Sync + 'static {
     type Position: Clone + Send + Sync;
     type Move: Move;
 
+    /// Whether looking up a position is cheaper than searching its last half move.
+    const IS_SLOW: bool = false;
+
     fn set_up(&self, setup: &Setup) -> Self::Position;
 
     fn to_move(&self, at: &Self::Position) -> Side;
@@ -99,6 +102,17 @@ pub(crate) trait Game: Send + Sync + 'static {
         mut wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
     ) -> bool {
         self.successors(at).iter().any(|(each, next)| wanted(*each, next))
+    }
+
+    /// Offers the legal moves that `filter` accepts until `wanted` accepts one too. A game may
+    /// ask `filter` first, and so about illegal moves.
+    fn any_successor_where(
+        &self,
+        at: &Self::Position,
+        filter: impl Fn(Self::Move, &Self::Position) -> bool,
+        mut wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, |each, next| filter(each, next) && wanted(each, next))
     }
 
     fn has_move(&self, at: &Self::Position) -> bool {

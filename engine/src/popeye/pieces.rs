@@ -33,10 +33,12 @@ pub(super) fn read_lists(lexer: &mut Lexer) -> Result<Placement, Refusal> {
     let mut next = Some(lexer.keyword(COLOURS)?.ok_or_else(|| lexer.unexpected("a colour"))?);
     while let Some(colour) = next {
         let colour = colour.ok_or_else(|| Refusal::unsupported("invisible units"))?;
-        let traits = read_attributes(lexer, &mut placement.implied)?;
+        let mut traits = read_attributes(lexer, &mut placement.implied)?;
         while let Some((code, squares)) = lexer.take_if(split_group) {
             let unit = Unit { colour, kind: kind(lexer.language, &code)?, traits };
             placement.units.extend(squares.into_iter().map(|square| (square, unit)));
+            // A side has one royal unit, so that attribute ends with the first piece.
+            traits = traits - Traits::ROYAL;
         }
         next = lexer.keyword(COLOURS)?;
     }

@@ -56,8 +56,8 @@ impl<G: Game> Aim<G> {
         if self.goal == Goal::Mate {
             self.game.any_mating_try(at, |each, next| self.game.is_mate(next) && wanted(each))
         } else {
-            self.game
-                .any_successor(at, |each, next| self.is_reached(at, each, next) && wanted(each))
+            let reaches = |each, next: &G::Position| self.is_reached(at, each, next);
+            self.game.any_successor_where(at, reaches, |each, _| wanted(each))
         }
     }
 

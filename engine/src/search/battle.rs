@@ -92,7 +92,7 @@ impl<'a, G: Game> Battle<'a, G> {
         cursor: &[Level],
     ) -> Result<bool, Paused> {
         match cursor {
-            [] if length == 1 => Ok(self.wins_at_once(at)),
+            [] if length == 1 && !G::IS_SLOW => Ok(self.wins_at_once(at)),
             [] => self.wins_afresh(at, length),
             // Other slices may own some of the moves, so the outcome is no fact for the table.
             [level, ..] => {

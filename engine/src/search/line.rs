@@ -146,8 +146,14 @@ impl<'a, G: Game> LineSearch<'a, G> {
     #[inline]
     fn finish(&mut self, stage: &Stage, at: &G::Position) {
         let aim = self.walk.aim;
+        let key = G::IS_SLOW.then(|| aim.game.key(at).with(stage.endings[self.line.len()]));
+        if key.is_some_and(|key| self.walk.recall(key).fails_within > 0) {
+            return;
+        }
         if if self.is_compelled() { aim.must_reach(at) } else { aim.can_reach(at) } {
             self.collect(stage, at);
+        } else if let Some(key) = key {
+            self.walk.remember(key, Bounds { fails_within: 1, wins_within: 0 });
         }
     }
 

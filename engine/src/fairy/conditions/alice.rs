@@ -12,7 +12,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.powers.push(Box::new(|view, from, _, powers| {
-        let second = view.at.with_trait(Traits::SECOND_BOARD);
+        let second = view.at.second_board;
         let elsewhere = if second.contains(from) { view.at.units() - second } else { second };
         powers.iter_mut().for_each(|power| power.hidden |= elsewhere);
     }));

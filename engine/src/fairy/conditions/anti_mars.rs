@@ -23,9 +23,16 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.extra_steps.push(Box::new(|view, from, side, steps| {
         steps.retain(|step| step.to != from);
         let home = Square::new(4, side.rank(0));
-        let sets_out = |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
-        if view.any_power(from, side, sets_out) && (from != home || view.at.unmoved.contains(home)) {
-            steps.extend(view.at.of_kind(side, Kind::ROOK).into_iter().filter_map(|rook| castling(view, from, rook, side)));
+        let sets_out =
+            |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
+        if view.any_power(from, side, sets_out) && (from != home || view.at.unmoved.contains(home))
+        {
+            steps.extend(
+                view.at
+                    .of_kind(side, Kind::ROOK)
+                    .into_iter()
+                    .filter_map(|rook| castling(view, from, rook, side)),
+            );
         }
     }));
     sortie::install(rules, stated, |power| {

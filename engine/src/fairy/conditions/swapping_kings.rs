@@ -11,8 +11,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.on_move(Stage::Displace, Bearing::Exempt, |draft| {
-        if let [Some(white), Some(black)] =
-            Side::BOTH.map(|side| draft.at.royals_of(side).first())
+        if let [Some(white), Some(black)] = Side::BOTH.map(|side| draft.at.royals_of(side).first())
             && draft.view().in_check(!draft.side)
         {
             draft.exchange(black, white);

@@ -16,6 +16,9 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.extra_steps.push(Box::new(|view, _, side, steps| {
+        if !steps.iter().any(|step| step.captures()) {
+            return;
+        }
         let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
         steps.retain(|step| !step.captures());
         for take in takes {

@@ -3,7 +3,7 @@
 //! An orphan moves as every enemy unit that observes it, and a friend as every unit of its own side
 //! that does. Each passes what it has borrowed on to the orphans or friends that it then observes.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::fairy::rules::Rules;
@@ -33,7 +33,8 @@ fn borrow(view: View, from: Square, side: Side, powers: &mut Powers) {
             powers.push(power);
             continue;
         }
-        let mut walks: Vec<_> = view.at.units().into_iter().map(|on| view.at.kind(on)).collect();
+        let mut walks: SmallVec<[Kind; 32]> =
+            view.at.units().into_iter().map(|on| view.at.kind(on)).collect();
         walks.sort_unstable();
         walks.dedup();
         let loan = |walk| Loan { view, borrower: power.walk, walk };
@@ -55,6 +56,9 @@ impl View<'_> {
 
     /// Where those that capture nothing lead.
     pub(in crate::fairy) fn bare_arrivals(self, from: Square, side: Side) -> SquareSet {
+        if !borrows(&self.at.kind(from)) {
+            return self.quiet_arrivals(self.own_power(from), side);
+        }
         let steps = self.bare_steps(from, side).into_iter();
         steps.filter(|step| !step.captures()).map(|step| step.to).collect()
     }
@@ -86,8 +90,13 @@ impl Loan<'_> {
                 && !view.is_restrained(from, lender, Layer::Untied)
                 && self.reaches(from, lender, visited | from)
         };
-        view.any_observation((view.at.sides[lender], lender), target, Layer::Untied, |_, kind| {
-            kind == walk
-        }) || (view.at.of_kind(lender, borrower) - visited).into_iter().any(passes_on)
+        // With no other rule about powers, only units of that kind can lend the walk.
+        let lenders = if view.rules.powers.len() == 1 {
+            view.at.of_kind(lender, walk)
+        } else {
+            view.at.sides[lender]
+        };
+        view.any_observation((lenders, lender), target, Layer::Untied, |_, kind| kind == walk)
+            || (view.at.of_kind(lender, borrower) - visited).into_iter().any(passes_on)
     }
 }

@@ -186,6 +186,13 @@ impl Routes {
         &captures[first[victim.index()].into()..first[victim.index() + 1].into()]
     }
 
+    /// False only if it cannot.
+    #[inline(always)]
+    pub(in crate::fairy) fn may_capture(&self, from: Square, victim: Square, field: Field) -> bool {
+        self.victims(from).contains(victim)
+            && (self.roams() || self.against(from, victim).iter().any(|route| route.is_open(field)))
+    }
+
     /// Where it may land when it captures on `victim`.
     #[inline(always)]
     pub(in crate::fairy) fn landings(

@@ -53,10 +53,10 @@ impl Capture {
 impl Variant {
     pub(in crate::fairy) fn install(self, rules: &mut Rules, subject: Subject) {
         let stage = match subject {
- Subject::Victim if self.only_tests => Stage::Arrive,
- Subject::Victim => Stage::Rebirth,
- Subject::Capturer => Stage::Return,
-};
+            Subject::Victim if self.only_tests => Stage::Arrive,
+            Subject::Victim => Stage::Rebirth,
+            Subject::Capturer => Stage::Return,
+        };
         let bearing = self.bearing(subject);
         if matches!(self.occupied, Occupied::Volcanic | Occupied::Parachute) {
             rules.has_underworld = true;
