@@ -21,6 +21,8 @@ pub enum Pruning {
     Transpositions,
     /// Fairy check is found without playing every capture (`fairy/check.rs`).
     CheckShortcuts,
+    /// Quiet fairy moves are judged without being played (`fairy/plain.rs`).
+    PlainSteps,
 }
 
 impl Pruning {
@@ -33,6 +35,7 @@ impl Pruning {
         (Pruning::Deepening, "deepening"),
         (Pruning::Transpositions, "transpositions"),
         (Pruning::CheckShortcuts, "check-shortcuts"),
+        (Pruning::PlainSteps, "plain-steps"),
     ];
 }
 

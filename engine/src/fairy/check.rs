@@ -11,7 +11,7 @@ use super::position::Position;
 use super::rules::Bearing;
 use super::step::{Ply, Step};
 use super::view::{Layer, View};
-use crate::board::{Side, Square, SquareSet};
+use crate::board::{Side, SquareSet};
 use crate::pruning::Pruning;
 
 impl View<'_> {
@@ -40,7 +40,8 @@ impl View<'_> {
             && self.rules.prunings.has(Pruning::CheckShortcuts);
         if let Some(king) = king.first().filter(|_| is_simple && !king.has_several()) {
             let suspects = self.suspects((self.at.sides[by] - king, by), king);
-            if suspects.is_empty() || self.are_surely_checking(suspects, king, by) {
+            let is_runner = self.runner_for(by).contains(king);
+            if suspects.is_empty() || !is_runner && self.are_surely_checking(suspects, by) {
                 return suspects.any();
             }
         }
@@ -49,7 +50,7 @@ impl View<'_> {
 
     /// Whether an open route is all that it takes.
     #[inline(always)]
-    fn are_surely_checking(self, suspects: SquareSet, king: Square, by: Side) -> bool {
+    pub(super) fn are_surely_checking(self, suspects: SquareSet, by: Side) -> bool {
         let rules = self.rules;
         let has_listed_routes = |on| {
             let kind = self.at.kind(on);
@@ -61,7 +62,6 @@ impl View<'_> {
             && rules.powers.is_empty()
             && rules.restraints.is_empty()
             && rules.check_filters.is_empty()
-            && !self.runner_for(by).contains(king)
             && suspects.into_iter().any(has_listed_routes)
     }
 

@@ -50,6 +50,7 @@ impl View<'_> {
     }
 
     /// Fills an empty list with the steps of one unit.
+    #[inline]
     pub(super) fn steps_of(self, from: Square, side: Side, out: &mut Steps) {
         let rules = self.rules;
         if rules.restraints.iter().any(|it| it.immobilises && (it.binds)(self, from, side)) {
@@ -85,6 +86,15 @@ impl View<'_> {
     /// The steps of one power, bound by nothing but its walk.
     #[inline]
     pub(super) fn push_steps(self, from: Square, side: Side, power: Power, out: &mut Steps) {
+        if power.moves_quietly {
+            let (start, kind) = (power.start, self.at.kind(from));
+            let may_stride = kind.strides() && power.walk == kind;
+            for to in self.quiet_arrivals(power, side) - (self.at.units() - from) {
+                let is_stride = may_stride && is_stride(kind, side, start, to);
+                let motion = if is_stride { Motion::Stride } else { Motion::Quiet };
+                out.push(Step { start, ..Step::new(motion, from, to) });
+            }
+        }
         if power.captures {
             let prey =
                 if self.rules.captures_friends { self.at.units() } else { self.at.sides[!side] };
@@ -96,15 +106,6 @@ impl View<'_> {
                     }
                     false
                 });
-            }
-        }
-        if power.moves_quietly {
-            let (start, kind) = (power.start, self.at.kind(from));
-            let may_stride = kind.strides() && power.walk == kind;
-            for to in self.quiet_arrivals(power, side) - (self.at.units() - from) {
-                let is_stride = may_stride && is_stride(kind, side, start, to);
-                let motion = if is_stride { Motion::Stride } else { Motion::Quiet };
-                out.push(Step { start, ..Step::new(motion, from, to) });
             }
         }
     }

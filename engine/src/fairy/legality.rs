@@ -87,8 +87,9 @@ impl<'a> View<'a> {
     /// Whether an outcome is legal, preferences aside.
     #[inline]
     pub(super) fn allows(self, ply: Ply, after: &Position, test: Test) -> Answer {
-        let turn = Turn { before: self, ply, after: self.of(after) };
-        let mut answer = Answer::from(!turn.after.in_check(self.at.to_move));
+        let before = View { patience: if self.may_look_ahead { self.patience } else { 0 }, ..self };
+        let turn = Turn { before, ply, after: before.of(after) };
+        let mut answer = Answer::from(!self.of(after).in_check(self.at.to_move));
         for lookahead in &self.rules.lookaheads {
             if answer != Answer::No && (test == Test::Play || lookahead.binds_mate_test) {
                 answer = answer.min((lookahead.allows)(turn));
@@ -124,42 +125,60 @@ impl<'a> View<'a> {
         self.rules.settle(self.allows(ply, after, Test::Play))
     }
 
-    /// Whether some move of these steps passes `judge`. Only strict preferences are asked, since
-    /// otherwise, if any move is legal, then a preferred one is.
-    pub(super) fn find(
-        self,
-        among: SquareSet,
-        step_matters: impl Fn(Step) -> bool,
-        judge: impl Fn(Ply, &Position) -> Answer,
-    ) -> Answer {
+    /// The best answer that `judge` gives for a step of these units. Only strict preferences are
+    /// asked, since otherwise, if any move is legal, then a preferred one is.
+    #[inline(always)]
+    pub(super) fn find(self, among: SquareSet, judge: impl Fn(Step) -> Answer) -> Answer {
         let (mut answer, side) = (Answer::No, self.at.to_move);
         let required = self.highest_strict_rank(side);
         self.any_step(among, |step| {
-            step_matters(step)
-                && required.is_none_or(|rank| self.rank(step, side, true) == rank)
-                && self.any_outcome(step, |ply, after| {
-                    answer = answer.max(judge(ply, after));
-                    answer == Answer::Yes
-                })
+            if required.is_none_or(|rank| self.rank(step, side, true) == rank) {
+                answer = answer.max(judge(step));
+            }
+            answer == Answer::Yes
         });
         answer
+    }
+
+    #[inline(never)]
+    pub(super) fn best_outcome(
+        self,
+        step: Step,
+        judge: impl Fn(Ply, &Position) -> Answer,
+    ) -> Answer {
+        let mut answer = Answer::No;
+        self.any_outcome(step, |ply, after| {
+            answer = answer.max(judge(ply, after));
+            answer == Answer::Yes
+        });
+        answer
+    }
+
+    /// Whether one of these steps leads to a legal move.
+    #[inline(always)]
+    pub(super) fn find_legal(
+        self,
+        among: SquareSet,
+        step_matters: impl Fn(Step) -> bool,
+        test: Test,
+    ) -> Answer {
+        self.find(among, |step| match step_matters(step).then(|| self.judge_plainly(step)) {
+            None => Answer::No,
+            Some(Some(is_legal)) => is_legal.into(),
+            Some(None) => self.best_outcome(step, |ply, after| self.allows(ply, after, test)),
+        })
     }
 
     /// Moves that need no further lookahead are tried first, so that an endless line is entered
     /// only if the answer depends on it.
     pub(super) fn can_move(self, test: Test) -> Answer {
-        let search = |view: View| {
-            view.find(SquareSet::ALL, |_| true, |ply, after| view.allows(ply, after, test))
-        };
-        if self.rules.lookaheads.is_empty() {
-            return search(self);
+        let search = |view: View| view.find_legal(SquareSet::ALL, |_| true, test);
+        let at_once = search(View { may_look_ahead: false, ..self });
+        if at_once == Answer::Undecided {
+            search(View { may_look_ahead: true, ..self })
+        } else {
+            at_once
         }
-        let any_plain = self.find(
-            SquareSet::ALL,
-            |_| true,
-            |ply, after| View { patience: 0, ..self }.allows(ply, after, test),
-        );
-        if any_plain == Answer::Undecided && self.patience > 0 { search(self) } else { any_plain }
     }
 
     pub(super) fn is_mate(self) -> Answer {

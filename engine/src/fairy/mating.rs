@@ -7,7 +7,6 @@
 //! entering a square on which that route depends.
 
 use super::position::Position;
-use super::rules::Bearing;
 use super::step::{Motion, Ply, Step};
 use super::view::View;
 use crate::board::{Square, SquareSet};
@@ -33,13 +32,8 @@ impl View<'_> {
     /// The enemy king, and the squares on which the routes to it depend, if the argument holds.
     fn lines_to_king(self) -> Option<(Square, SquareSet)> {
         let (rules, side) = (self.rules, self.at.to_move);
-        let is_plain = rules.quiet_moves_are_plain
-            && rules.bearing < Bearing::MayFell
-            && rules.powers.is_empty()
-            && rules.check.is_empty()
-            && rules.preludes.is_empty();
         let royals = self.at.royals_of(!side);
-        let king = royals.first().filter(|_| is_plain && !royals.has_several())?;
+        let king = royals.first().filter(|_| rules.are_checks_plain && !royals.has_several())?;
         let mut lines = SquareSet::EMPTY;
         for from in self.at.sides[side] {
             let power = self.own_power(from);

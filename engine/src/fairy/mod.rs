@@ -15,6 +15,7 @@ mod generate;
 mod legality;
 mod manual;
 mod mating;
+mod plain;
 mod position;
 mod preference;
 mod promotion;

@@ -1,7 +1,7 @@
 //! Promotion: to the officers of the game array, and to the fairy pieces that the diagram has.
 
 use super::draft::{Draft, Illegal};
-use super::rules::{Bearing, Effect, Rules, Stage};
+use super::rules::{Bearing, Rules, Stage};
 use super::step::Prelude;
 use super::view::View;
 use crate::board::{Kind, Side, Square, SquareSet, Traits, Unit};
@@ -51,18 +51,14 @@ pub(super) fn install(rules: &mut Rules) {
         only if !only.is_empty() => (only.clone(), only.clone()),
         _ => (list(officers), list(MARINE_OFFICERS)),
     };
-    // It is no `on_move` effect, since the search for checks allows for promotions itself.
-    let apply = Box::new(|draft: &mut Draft| {
-        if let Some(on) = draft.mover.filter(|on| on.rank() % 7 == 0) {
+    // No other effect has this stage, since the shortcuts allow for promotion alone there.
+    rules.on_move(Stage::Promote, Bearing::Harmless, |draft| {
+        if let Some(on) =
+            draft.mover.filter(|&on| on.rank() % 7 == 0 && draft.at.kind(on).is_pawn())
+        {
             draft.promotion = draft.promote(on, draft.side)?;
         }
         Ok(())
-    });
-    rules.effects.push(Effect {
-        stage: Stage::Promote,
-        bearing: Bearing::Harmless,
-        captures_only: false,
-        apply,
     });
 }
 

@@ -8,6 +8,7 @@ use super::position::{Memory, Position};
 use super::promotion::{self, Promotions};
 use super::step::{Prelude, Step, Steps};
 use super::view::{Layer, Powers, View};
+use super::walks::Routes;
 use super::{ATTRIBUTES, walks};
 use crate::board::{BySide, Kind, Side, Square, SquareSet, Traits, Unit};
 use crate::problem::{Goal, Task};
@@ -90,6 +91,8 @@ pub(super) struct Restraint {
 pub(super) struct Lookahead {
     /// Otherwise a move that it forbids still refutes a mate.
     pub(super) binds_mate_test: bool,
+    /// It allows every move that gives no check.
+    pub(super) concerns_checks_only: bool,
     pub(super) allows: Box<dyn Fn(Turn) -> Answer + Send + Sync>,
 }
 
@@ -152,8 +155,11 @@ pub(super) struct Rules {
 
     /// The strongest bearing among the effects.
     pub(super) bearing: Bearing,
-    /// Whether a quiet move that is no promotion changes nothing on the board but its unit's square.
-    pub(super) quiet_moves_are_plain: bool,
+    /// See [`super::plain`].
+    pub(super) are_checks_plain: bool,
+    pub(super) is_legality_plain: bool,
+    /// By walk and side, the routes of the kinds that are sure to be needed.
+    pub(super) routes: Box<[[Option<&'static Routes>; 2]; 256]>,
     /// The memories of the last half move, which a null move wipes out.
     pub(super) fleeting: Vec<Memory>,
     /// The matters that only one rule can settle, each with that rule.
@@ -182,6 +188,12 @@ impl Rules {
         walks::install_borrowing(&mut rules);
         promotion::install(&mut rules);
         rules.effects.sort_by_key(|effect| effect.stage);
+        (rules.are_checks_plain, rules.is_legality_plain) =
+            (rules.has_plain_checks(), rules.has_plain_legality());
+        for kind in rules.scene.kinds().into_iter().chain(rules.officers()) {
+            let routes = Side::BOTH.map(|side| Routes::of(kind, side, rules.first_stride));
+            rules.routes[kind.walk()] = routes.map(Some);
+        }
         Ok(rules)
     }
 
@@ -213,7 +225,9 @@ impl Rules {
             preferences: BySide::default(),
             smothered: None,
             bearing: Bearing::Harmless,
-            quiet_moves_are_plain: true,
+            are_checks_plain: false,
+            is_legality_plain: false,
+            routes: Box::new([[None; 2]; 256]),
             fleeting: vec![],
             claims: vec![],
             bits_taken: Default::default(),
@@ -240,7 +254,6 @@ impl Rules {
         apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
     ) {
         self.bearing = self.bearing.max(bearing);
-        self.quiet_moves_are_plain &= stage == Stage::Judge;
         self.effects.push(Effect { stage, bearing, captures_only: false, apply: Box::new(apply) });
     }
 

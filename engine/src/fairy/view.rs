@@ -16,6 +16,8 @@ pub(super) struct View<'a> {
     pub(super) suspended: u16,
     /// How many more times a rule may ask about further moves.
     pub(super) patience: u8,
+    /// Otherwise a lookahead that needs further moves gets no answer.
+    pub(super) may_look_ahead: bool,
     /// Steps are being listed in the course of a check test, so those that need one are left out.
     pub(super) is_imagining: bool,
 }
@@ -63,7 +65,14 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn new(rules: &'a Rules, at: &'a Position) -> View<'a> {
-        View { rules, at, suspended: 0, patience: View::PATIENCE, is_imagining: false }
+        View {
+            rules,
+            at,
+            suspended: 0,
+            patience: View::PATIENCE,
+            may_look_ahead: true,
+            is_imagining: false,
+        }
     }
 
     #[inline(always)]
@@ -76,7 +85,7 @@ impl<'a> View<'a> {
 
     /// The view for a question about further moves, unless too many are open already.
     pub(super) fn deeper(self) -> Option<View<'a>> {
-        Some(View { patience: self.patience.checked_sub(1)?, ..self })
+        Some(View { patience: self.patience.checked_sub(1)?, may_look_ahead: true, ..self })
     }
 
     #[inline(always)]
@@ -127,7 +136,8 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn routes(self, walk: Kind, side: Side) -> &'static Routes {
-        Routes::of(walk, side, self.rules.first_stride)
+        let known = self.rules.routes[walk.walk()][side as usize];
+        known.unwrap_or_else(|| Routes::of(walk, side, self.rules.first_stride))
     }
 
     /// The squares that `part` gives for a power's walk; for a hunter, each half's in its direction.
@@ -139,6 +149,9 @@ impl<'a> View<'a> {
         part: impl Fn(&Routes) -> SquareSet,
     ) -> SquareSet {
         match power.walk.halves() {
+            None if power.first_stride == self.rules.first_stride => {
+                part(self.routes(power.walk, side))
+            }
             None => part(Routes::of(power.walk, side, power.first_stride)),
             Some(halves) => self.by_hunter(halves, power.start, side, &part),
         }
@@ -234,9 +247,20 @@ impl<'a> View<'a> {
         }
         let at = self.at;
         let field = Field { units: at.units(), enemies: at.sides[!side], blocked: at.blocked() };
+        self.with_open_route((units, side), target, field)
+    }
+
+    /// Hunters and roaming units are always among them.
+    #[inline(always)]
+    pub(super) fn with_open_route(
+        self,
+        (units, side): (SquareSet, Side),
+        target: Square,
+        field: Field,
+    ) -> SquareSet {
         let mut suspects = SquareSet::EMPTY;
         for from in units {
-            let kind = at.kind(from);
+            let kind = self.at.kind(from);
             if kind.halves().is_some() || self.routes(kind, side).may_capture(from, target, field) {
                 suspects |= from;
             }

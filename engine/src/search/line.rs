@@ -3,6 +3,8 @@
 //! The table holds the positions from which no line does. Live positions are searched again when
 //! they recur, which is how every order of moves comes to be listed.
 
+use std::borrow::Cow;
+
 use super::promise::Pending;
 use super::table::Bounds;
 use super::walk::{Level, Node, Paused, Walk, Walker};
@@ -192,13 +194,13 @@ impl<'a, G: Game> LineSearch<'a, G> {
     /// The position for the next half move, unless this one ends the play too early or is a check
     /// within a series.
     #[inline]
-    fn go_on(
+    fn go_on<'p>(
         &self,
         stage: &Stage,
         at: &G::Position,
         played: G::Move,
-        next: &G::Position,
-    ) -> Option<G::Position> {
+        next: &'p G::Position,
+    ) -> Option<Cow<'p, G::Position>> {
         let (aim, movers, ply) = (self.walk.aim, &stage.schedule.movers, self.line.len());
         let ends_early = match self.task.stipulation.play {
             Play::Direct | Play::Help => {
@@ -214,9 +216,9 @@ impl<'a, G: Game> LineSearch<'a, G> {
         if ends_early {
             None
         } else if movers[ply + 1] != movers[ply] {
-            Some(next.clone())
+            Some(Cow::Borrowed(next))
         } else {
-            (!aim.game.in_check(next, !movers[ply])).then(|| aim.game.pass(next))
+            (!aim.game.in_check(next, !movers[ply])).then(|| Cow::Owned(aim.game.pass(next)))
         }
     }
 }

@@ -40,7 +40,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         (!king_has_moved || turn.after.at.royals_of(side).into_iter().all(is_safe_on_first_board))
             .into()
     });
-    rules.lookaheads.push(Lookahead { binds_mate_test: true, allows });
+    rules.lookaheads.push(Lookahead { binds_mate_test: true, concerns_checks_only: false, allows });
     Ok(())
 }
 

@@ -13,7 +13,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         Answer::No => Answer::Yes,
         mates => !mates.min(has_rival(turn)),
     });
-    rules.lookaheads.push(Lookahead { binds_mate_test: true, allows });
+    rules.lookaheads.push(Lookahead { binds_mate_test: true, concerns_checks_only: true, allows });
     Ok(())
 }
 
@@ -28,12 +28,9 @@ fn mates(after: View) -> Answer {
 /// Whether another move mates too.
 fn has_rival(Turn { before, ply, .. }: Turn) -> Answer {
     let side = before.at.to_move;
-    before.find(
-        SquareSet::ALL,
-        |_| true,
-        |other, after| {
-            let after = before.of(after);
-            if other == ply || after.in_check(side) { Answer::No } else { mates(after) }
-        },
-    )
+    let is_rival = |other, after: &Position| {
+        let after = before.of(after);
+        if other == ply || after.in_check(side) { Answer::No } else { mates(after) }
+    };
+    before.find(SquareSet::ALL, |step| before.best_outcome(step, is_rival))
 }

@@ -284,12 +284,7 @@ fn is_caged(draft: &Draft, on: Square, owner: Side) -> bool {
     let mut at = draft.at.clone();
     at.to_move = owner;
     let answer = draft.before.deeper().map_or(Answer::Undecided, |view| {
-        let view = view.of(&at);
-        view.find(
-            on.into(),
-            |step| !step.captures(),
-            |ply, after| view.allows(ply, after, Test::Play),
-        )
+        view.of(&at).find_legal(on.into(), |step| !step.captures(), Test::Play)
     });
     draft.before.rules.settle(!answer)
 }
