@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use galley_engine::{Reader, Refusal};
+use galley_engine::{Reader, Refusal, Rulebook};
 
 use crate::{Entry, Lines, olive, popeye};
 
@@ -52,6 +52,7 @@ pub fn is_archive(name: &str, source: impl Read) -> io::Result<bool> {
 /// The only errors are those of `source`.
 pub fn read(
     name: &str,
+    rulebook: Rulebook,
     source: impl Read,
     mut take: impl FnMut(Entry) -> ControlFlow<()>,
 ) -> io::Result<()> {
@@ -61,8 +62,10 @@ pub fn read(
     let is_blank = head.len() < PREAMBLE && head.iter().all(|line| line.trim().is_empty());
     let all = head.into_iter().chain(&mut lines);
     let mut entries = match format {
-        Some(Format::Olive) => Box::new(olive::entries(all)) as Box<dyn Iterator<Item = Entry>>,
-        Some(Format::Popeye) => Box::new(popeye::entries(all)),
+        Some(Format::Olive) => {
+            Box::new(olive::entries(all, rulebook)) as Box<dyn Iterator<Item = Entry>>
+        }
+        Some(Format::Popeye) => Box::new(popeye::entries(all, rulebook)),
         None => Box::new(std::iter::empty()),
     };
     let first = entries.next().unwrap_or_else(|| {

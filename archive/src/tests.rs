@@ -13,7 +13,7 @@ fn entries(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
         entries.push(entry);
         ControlFlow::Continue(())
     };
-    crate::read("file", bytes.as_ref(), keep).unwrap();
+    crate::read("file", Default::default(), bytes.as_ref(), keep).unwrap();
     entries
 }
 
@@ -33,8 +33,9 @@ fn a_bad_record_names_its_line_and_costs_no_other() {
         (format!("{GOOD}twin:\n  b: Move a1 a2\n"), Invalid, 7, "is it `twins`?"),
         (format!("{GOOD}intended-solutions: many\n"), Invalid, 1, "`many`"),
         (format!("{GOOD}solution: {}\n", "x".repeat(LARGEST_RECORD)), Invalid, 1, "1 MiB"),
-        (format!("{GOOD}options: [SetPlay, Circe]\n"), Unsupported, 6, "`Circe`"),
-        (GOOD.replace("Ra1", "Na1"), Unsupported, 3, "nightrider"),
+        (format!("{GOOD}options: [SetPlay, Breton]\n"), Unsupported, 6, "`Breton`"),
+        (GOOD.replace("Ra1", "Xa1"), Unsupported, 3, "the piece `X`"),
+        (format!("{GOOD}options: [Circe]\nkeywords: [Madrasi]\n"), Unsupported, 1, "`Madrasi`"),
         (stipulated("'#2 by Black'"), Unsupported, 5, "`#2 by Black`"),
         (format!("{GOOD}keywords: [Vertical cylinder]\n"), Unsupported, 1, "`Vertical cylinder`"),
         (format!("{GOOD}keywords: [Retro]\n"), NotVerifiable, 1, "retro"),

@@ -1,15 +1,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use galley_engine::Rulebook;
 use galley_plumbing::parse_duration;
 use galley_proto::{micros, v1};
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum Rulebook {
-    #[default]
-    Popeye,
-    Pdb,
-}
 
 #[derive(Clone, Copy)]
 struct Limit(Option<Duration>);
@@ -33,8 +27,8 @@ pub(crate) struct JobArgs {
     /// Search again even where a stored result applies
     #[arg(long)]
     fresh: bool,
-    /// The reading of rules on which sources differ
-    #[arg(long, value_enum, value_name = "NAME", default_value_t)]
+    /// The reading of rules on which sources differ: popeye or pdb
+    #[arg(long, value_name = "NAME", default_value_t)]
     rulebook: Rulebook,
     /// Stop a problem once it has more solutions than this
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -58,10 +52,7 @@ impl JobArgs {
             time_limit_micros: self.time_limit.0.map(micros),
             unit_budget_micros: micros(self.unit_budget),
             fresh: self.fresh,
-            rulebook: match self.rulebook {
-                Rulebook::Popeye => "popeye".into(),
-                Rulebook::Pdb => "pdb".into(),
-            },
+            rulebook: self.rulebook.to_string(),
             priority: self.priority,
             max_solutions: self.max_solutions,
             promotion_choice_is_fault: self.strict_promotions,

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{backup, jobs, solve, verify};
+use commands::{backup, jobs, rules, solve, verify};
 use galley_plumbing::TelemetryArgs;
 
 /// Cook-checks chess problems: finds every solution, and says whether a problem is sound.
@@ -24,6 +24,8 @@ enum Command {
     Verify(Traced<verify::Args>),
     /// Read problems in Popeye's language, and print their solutions as Popeye does
     Solve(solve::Args),
+    /// List the fairy conditions, or explain one
+    Rules(rules::Args),
     /// Hand files to a coordinator, and print the job's number without waiting
     Submit(Traced<jobs::Submit>),
     /// List a coordinator's jobs
@@ -73,6 +75,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse_from(args) {
         // It needs no runtime, and Olive starts it for every problem.
         Command::Solve(args) => solve::run(&args),
+        Command::Rules(args) => rules::run(&args),
         command => run_with_runtime(command),
     };
     outcome.unwrap_or_else(|error| {
@@ -91,6 +94,7 @@ fn run_with_runtime(command: Command) -> Result<ExitCode> {
         match command {
             Command::Verify(traced) => traced.run(verify::run).await,
             Command::Solve(args) => solve::run(&args),
+            Command::Rules(args) => rules::run(&args),
             Command::Submit(traced) => traced.run(jobs::submit).await,
             Command::Jobs(remote) => jobs::list(remote).await,
             Command::Watch(target) => jobs::watch(target).await,

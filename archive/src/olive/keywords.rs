@@ -1,6 +1,6 @@
 //! What a record's keywords say about it. Most name themes, and say nothing that matters here.
 
-use galley_engine::{Refusal, quoted};
+use galley_engine::{Problem, Refusal, quoted};
 
 const UNSOUND: [&str; 4] = ["Cooked", "Unsound", "Shortmate", "No solution"];
 
@@ -9,19 +9,12 @@ const RETRO: [&str; 7] =
 
 const OWN_RULES: [&str; 2] = ["Joke problem", "Conditional problem"];
 
-/// These mark rules that the record's other fields may not declare.
-const FAIRY: [&str; 10] = [
-    "Circe",
-    "Anticirce",
-    "Madrasi",
-    "Andernach",
-    "Fairy",
-    "Fairy board",
-    "Vertical cylinder",
-    "Horizontal cylinder",
-    "Anchor ring",
-    "Maximummer",
-];
+/// These name conditions, which the record's options must declare.
+const CONDITIONS: [&str; 5] = ["Circe", "Anticirce", "Madrasi", "Andernach", "Maximummer"];
+
+/// These mark rules that the record's other fields cannot declare.
+const BOARDS: [&str; 4] =
+    ["Fairy board", "Vertical cylinder", "Horizontal cylinder", "Anchor ring"];
 
 pub(super) struct Keywords<'a>(pub(super) Vec<&'a str>);
 
@@ -49,10 +42,16 @@ impl Keywords<'_> {
         retro.or(own).map_or(Ok(()), |cause| Err(Refusal::not_verifiable(cause)))
     }
 
-    /// For a record that otherwise reads as orthodox.
-    pub(super) fn check_orthodox(&self) -> Result<(), Refusal> {
-        self.find(&FAIRY).map_or(Ok(()), |keyword| {
-            Err(Refusal::unsupported(format!("the rules behind the keyword {keyword}")))
-        })
+    /// Refuses a record whose keywords tell of rules that its problem does not have.
+    pub(super) fn check_declared(&self, problem: &Problem) -> Result<(), Refusal> {
+        let lacking = CONDITIONS
+            .into_iter()
+            .filter(|name| self.find(&[name]).is_some() && !problem.has_condition(name));
+        let unexplained = self.find(&["Fairy"]).filter(|_| !problem.is_fairy());
+        self.find(&lacking.chain(BOARDS).collect::<Vec<_>>())
+            .or(unexplained)
+            .map_or(Ok(()), |keyword| {
+                Err(Refusal::unsupported(format!("the rules behind the keyword {keyword}")))
+            })
     }
 }

@@ -18,7 +18,10 @@ pub(crate) fn is_typical(line: &str) -> bool {
     ["algebraic:", "stipulation:"].iter().any(|field| line.starts_with(field))
 }
 
-pub(crate) fn entries(lines: impl Iterator<Item = String>) -> impl Iterator<Item = Entry> {
+pub(crate) fn entries(
+    lines: impl Iterator<Item = String>,
+    rulebook: galley_engine::Rulebook,
+) -> impl Iterator<Item = Entry> {
     let mut lines = (1..).zip(lines).peekable();
     let documents = std::iter::from_fn(move || {
         let (first_line, mut text) = lines.next()?;
@@ -30,14 +33,14 @@ pub(crate) fn entries(lines: impl Iterator<Item = String>) -> impl Iterator<Item
         }
         Some((first_line, text + "\n"))
     });
-    documents.filter_map(|(line, text)| {
+    documents.filter_map(move |(line, text)| {
         let document = match text.len() {
             0..=LARGEST_RECORD if text.starts_with('%') => Ok(None),
             0..=LARGEST_RECORD => yaml::parse(&text, line),
             _ => Err(Refusal::invalid("the record is larger than the limit of 1 MiB")),
         };
         match document {
-            Ok(root) => root.map(|root| record::read(&root, line)),
+            Ok(root) => root.map(|root| record::read(&root, line, rulebook)),
             Err(refusal) => Some(Entry::new(line, Err(refusal))),
         }
     })

@@ -1,6 +1,6 @@
 //! One Olive record, in either layout. They differ only in their bibliography.
 
-use galley_engine::{Claim, Intention, ProblemBuilder, Refusal, quoted};
+use galley_engine::{Claim, Intention, ProblemBuilder, Refusal, Rulebook, quoted};
 
 use super::keywords::Keywords;
 use crate::Entry;
@@ -32,7 +32,7 @@ const DESCRIPTIVE: [&str; 17] = [
 
 struct Record<'a>(&'a [(String, Node)]);
 
-pub(super) fn read(root: &Node, line: u64) -> Entry {
+pub(super) fn read(root: &Node, line: u64, rulebook: Rulebook) -> Entry {
     let record = match root.fields("a record") {
         Ok(fields) => Record(fields),
         Err(refusal) => return Entry::new(line, Err(refusal)),
@@ -43,7 +43,7 @@ pub(super) fn read(root: &Node, line: u64) -> Entry {
         stipulation: record.text("stipulation").unwrap_or_default().into(),
         authors: record.texts("authors").into_iter().map(String::from).collect(),
         notes: unread.collect(),
-        ..Entry::new(line, record.claim())
+        ..Entry::new(line, record.claim(rulebook))
     }
 }
 
@@ -69,7 +69,7 @@ impl<'a> Record<'a> {
         self.0.iter().filter(move |(name, _)| !is_known(name))
     }
 
-    fn claim(&self) -> Result<Claim, Refusal> {
+    fn claim(&self, rulebook: Rulebook) -> Result<Claim, Refusal> {
         let keywords = Keywords(
             self.texts("keywords")
                 .into_iter()
@@ -79,7 +79,7 @@ impl<'a> Record<'a> {
         );
         keywords.check_verifiable()?;
         self.check_field_names()?;
-        let mut builder = ProblemBuilder::default();
+        let mut builder = ProblemBuilder::with_rulebook(rulebook);
         self.stipulation(&mut builder)?;
         for option in self.items("options") {
             let text = option.text("an option")?;
@@ -87,7 +87,8 @@ impl<'a> Record<'a> {
         }
         self.position(&mut builder)?;
         self.twins(&mut builder)?;
-        keywords.check_orthodox()?;
+        let problem = builder.build()?;
+        keywords.check_declared(&problem)?;
         if keywords.say_duplex() && !self.texts("options").join(" ").to_lowercase().contains("dup")
         {
             return Err(Refusal::invalid("the keywords say `Duplex`, but the options do not"));
@@ -99,7 +100,7 @@ impl<'a> Record<'a> {
         let rows = self.items("solution").iter().map(|row| row.text("the solution"));
         intention.text = rows.collect::<Result<Vec<_>, _>>()?.join("\n");
         intention.labelled_unsound = keywords.say_unsound();
-        Claim::new(&builder.build()?, &intention)
+        Claim::new(&problem, &intention)
     }
 
     /// A misspelt `twins` or `options` must not leave half a problem to be called sound.

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use galley_archive::Lines;
-use galley_engine::{Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Settings};
-
-use crate::job_args::Rulebook;
+use galley_engine::{
+    Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Rulebook, Settings,
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,9 +25,9 @@ pub(crate) struct Args {
     /// Threads for each problem [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
-    /// The reading of rules on which sources differ
-    #[arg(long, value_enum, value_name = "NAME")]
-    rulebook: Option<Rulebook>,
+    /// The reading of rules on which sources differ: popeye or pdb
+    #[arg(long, value_name = "NAME", default_value_t)]
+    rulebook: Rulebook,
     /// Switch off a shortcut of the search, to compare; the solutions must not change
     #[arg(long, value_name = "PRUNING")]
     without: Vec<Pruning>,
@@ -108,7 +108,7 @@ fn solve_all(args: &Args, name: String, source: impl Read) -> Result<ExitCode> {
 
     let mut lines = Lines::new(source);
     let mut worst = None;
-    for reading in Reader::new(&mut lines) {
+    for reading in Reader::new(&mut lines).with_rulebook(args.rulebook) {
         console.obey(&reading);
         worst = worst.max(Some(reading.solve(&settings, &mut console)));
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 use bytesize::ByteSize;
 use galley_archive::Entry;
-use galley_engine::{Strictness, quoted};
+use galley_engine::{Rulebook, Strictness};
 use galley_proto::v1::submit_request::Part;
 use galley_proto::v1::{self, SubmitRequest};
 use tokio::runtime::Handle;
@@ -30,6 +30,7 @@ impl Service {
         let Some(Part::Settings(settings)) = parts.message().await?.and_then(|it| it.part) else {
             return Err(Status::invalid_argument("a job starts with its settings"));
         };
+        let rulebook = rulebook(&settings)?;
         let settings = checked(settings, traceparent)?;
         let service = self.clone();
         // On its own thread it also runs to its end, and so tidies up, if the client hangs up.
@@ -39,7 +40,7 @@ impl Service {
             let id = runtime.block_on(desk.call(|it, now| it.create_job(settings, now)))?;
             let room = service.settings.largest_upload;
             let files = Files { parts, room, limit: room, chunk: Bytes::new(), stop: None };
-            match service.read_files(id, files) {
+            match service.read_files(id, rulebook, files) {
                 Ok(()) => runtime.block_on(desk.ask(move |it, _| it.start_job(id))),
                 Err(status) => {
                     runtime.block_on(desk.ask(move |it, _| it.delete_job(id))).and(Err(status))
@@ -51,7 +52,7 @@ impl Service {
             .map_err(|error| Status::aborted(format!("reading the upload failed: {error}")))?
     }
 
-    fn read_files(&self, id: u64, mut files: Files) -> Result<(), Status> {
+    fn read_files(&self, id: u64, rulebook: Rulebook, mut files: Files) -> Result<(), Status> {
         let store = |entries: Vec<Entry>| {
             space::check(&self.settings.state).map_err(space::refusal)?;
             Handle::current().block_on(self.desk.ask(move |it, _| it.add_entries(id, &entries)))
@@ -59,7 +60,7 @@ impl Service {
         let (mut entries, mut stored) = (vec![], Ok(()));
         while let Some(name) = files.next_file()? {
             // The source keeps its own error, which the next call returns.
-            drop(galley_archive::read(&name, &mut files, |entry| {
+            drop(galley_archive::read(&name, rulebook, &mut files, |entry| {
                 entries.push(entry);
                 if entries.len() == ENTRIES_AT_ONCE {
                     stored = store(std::mem::take(&mut entries));
@@ -125,22 +126,20 @@ impl Read for Files {
     }
 }
 
+fn rulebook(given: &v1::JobSettings) -> Result<Rulebook, Status> {
+    match given.rulebook.as_str() {
+        "" => Ok(Rulebook::default()),
+        name => name.parse().map_err(Status::invalid_argument),
+    }
+}
+
 fn checked(given: v1::JobSettings, traceparent: String) -> Result<JobSettings, Status> {
     let within = |name: &str, value: u64, default: u64, most: u64| match value {
         0 => Ok(default),
         _ if value <= most => Ok(value),
         _ => Err(Status::invalid_argument(format!("{name} is above the limit of {most}"))),
     };
-    let rulebook = match given.rulebook.as_str() {
-        "" | "popeye" => "popeye",
-        "pdb" => "pdb",
-        other => {
-            return Err(Status::invalid_argument(format!(
-                "there is no rulebook {}",
-                quoted(other)
-            )));
-        }
-    };
+    let rulebook = rulebook(&given)?;
     let mut strictness = Strictness::default();
     let default_cap = strictness.most_solutions as u64;
     strictness.most_solutions =
@@ -155,7 +154,7 @@ fn checked(given: v1::JobSettings, traceparent: String) -> Result<JobSettings, S
         time_limit: given.time_limit_micros.map(Duration::from_micros),
         unit_budget: Duration::from_micros(unit_budget),
         fresh: given.fresh,
-        rulebook: rulebook.into(),
+        rulebook: rulebook.to_string(),
         priority: within("the priority", given.priority.into(), 10, 100)? as u32,
         strictness,
         traceparent,

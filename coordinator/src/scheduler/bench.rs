@@ -110,7 +110,7 @@ impl Bench {
             self.scheduler.add_entries(id, &[entry]).unwrap();
             ControlFlow::Continue(())
         };
-        galley_archive::read("file", text.as_bytes(), add).unwrap();
+        galley_archive::read("file", Default::default(), text.as_bytes(), add).unwrap();
         let id = self.scheduler.start_job(id).unwrap().id;
         self.settle();
         id

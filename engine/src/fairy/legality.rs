@@ -172,6 +172,9 @@ impl<'a> View<'a> {
     /// Moves that need no further lookahead are tried first, so that an endless line is entered
     /// only if the answer depends on it.
     pub(super) fn can_move(self, test: Test) -> Answer {
+        if self.has_plain_flight() {
+            return Answer::Yes;
+        }
         let search = |view: View| view.find_legal(SquareSet::ALL, |_| true, test);
         let at_once = search(View { may_look_ahead: false, ..self });
         if at_once == Answer::Undecided {

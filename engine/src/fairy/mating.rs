@@ -22,9 +22,10 @@ impl View<'_> {
             let Some((king, lines)) = lines else { return true };
             let kind = self.at.kind(step.from);
             !matches!(step.motion, Motion::Quiet | Motion::Stride)
-                || lines.meets(SquareSet::of(step.from) | step.to)
-                || self.routes(kind, side).victims(step.to).contains(king)
                 || kind.is_pawn() && step.to.rank() % 7 == 0
+                || (lines.meets(SquareSet::of(step.from) | step.to)
+                    || self.routes(kind, side).victims(step.to).contains(king))
+                    && self.may_open_route(step, king)
         };
         self.any_legal(may_check, |_, after| !filters || self.of(after).in_check(!side), wanted)
     }

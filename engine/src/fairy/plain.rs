@@ -44,23 +44,52 @@ impl View<'_> {
         {
             return None;
         }
-        let shifted = |set: SquareSet| if set.contains(from) { (set - from) | to } else { set };
-        let units = shifted(at.units());
-        let field =
-            |by: Side| Field { units, enemies: shifted(at.sides[!by]), blocked: units | at.holes };
-        for king in shifted(at.royals_of(side)) {
+        let royals = at.royals_of(side);
+        let field = |by| self.field_after(step, by);
+        for king in if royals.contains(from) { (royals - from) | to } else { royals } {
             let suspects = self.with_open_route((at.sides[!side], !side), king, field(!side));
             if suspects.any() {
                 return self.are_surely_checking(suspects, !side).then_some(false);
             }
         }
-        let may_check = |king: Square| {
-            let kind = at.kind(from);
-            kind.halves().is_some()
-                || self.routes(kind, side).may_capture(to, king, field(side))
-                || self.with_open_route((at.sides[side] - from, side), king, field(side)).any()
-        };
+        let may_check = |king| self.may_open_route(step, king);
         (self.rules.lookaheads.is_empty() || !at.royals_of(!side).into_iter().any(may_check))
             .then_some(true)
+    }
+
+    /// The board that the units of `by` meet after a quiet step.
+    #[inline(always)]
+    fn field_after(self, Step { from, to, .. }: Step, by: Side) -> Field {
+        let shifted = |set: SquareSet| if set.contains(from) { (set - from) | to } else { set };
+        let units = shifted(self.at.units());
+        Field { units, enemies: shifted(self.at.sides[!by]), blocked: units | self.at.holes }
+    }
+
+    /// False only if the mover's side has no open route to `king` after a quiet step.
+    #[inline(always)]
+    pub(super) fn may_open_route(self, step: Step, king: Square) -> bool {
+        let (side, kind) = (self.at.to_move, self.at.kind(step.from));
+        let field = self.field_after(step, side);
+        kind.halves().is_some()
+            || self.routes(kind, side).may_capture(step.to, king, field)
+            || self.with_open_route((self.at.sides[side] - step.from, side), king, field).any()
+    }
+
+    /// Whether the king has a quiet move that is plainly legal. That ends most tests for mate and
+    /// stalemate before any list of steps is made.
+    #[inline(always)]
+    pub(super) fn has_plain_flight(self) -> bool {
+        let (rules, side) = (self.rules, self.at.to_move);
+        let is_free = rules.is_legality_plain
+            && rules.restraints.iter().all(|it| !it.immobilises)
+            && rules.preferences[side].iter().all(|it| !it.is_strict);
+        self.at.royals_of(side).first().filter(|_| is_free).is_some_and(|king| {
+            let allowed = rules.geometry[side][king.index()];
+            (self.quiet_arrivals(self.own_power(king), side) & allowed).into_iter().any(|to| {
+                let step = Step::new(Motion::Quiet, king, to);
+                self.judge_plainly(step) == Some(true)
+                    && rules.step_filters.iter().all(|test| test(self, step, side))
+            })
+        })
     }
 }

@@ -16,11 +16,12 @@ use crate::pruning::Prunings;
 
 /// Changes how the unit on a square moves and observes.
 type PowersHook = dyn Fn(View, Square, Side, &mut Powers) + Send + Sync;
-/// Adds to or takes from the steps of the unit on a square.
+/// Adds to the steps of the unit on a square, or replaces some. Only a rule that changes powers
+/// may take away a quiet one here.
 type StepsHook = dyn Fn(View, Square, Side, &mut Steps) + Send + Sync;
 type UnitTest = dyn Fn(View, Square, Side) -> bool + Send + Sync;
 type StepTest = dyn Fn(View, Step, Side) -> bool + Send + Sync;
-pub(super) type CheckTest<'a> = &'a dyn Fn(View, Side) -> bool;
+type CheckTest<'a> = &'a dyn Fn(View, Side) -> bool;
 /// Says whether a side is in check, given what the earlier rules call check.
 type CheckHook = dyn Fn(View, Side, CheckTest) -> bool + Send + Sync;
 type EffectHook = dyn Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync;
@@ -177,7 +178,7 @@ impl Rules {
                 (attribute.install)(&mut rules);
             }
         }
-        for stated in task.conditions.in_catalogue_order() {
+        for stated in task.conditions.as_list() {
             let fault = |cause| format!("{}: {cause}", stated.entry.names[0]);
             (stated.entry.install)(&mut rules, stated).map_err(fault)?;
         }

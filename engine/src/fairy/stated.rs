@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CATALOGUE, Entry, Rulebook, unconfirmed};
+use super::{CATALOGUE, Entry, Rulebook};
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::popeye::Language;
 use crate::problem::Stipulation;
@@ -154,15 +154,9 @@ impl Conditions {
         Ok(resolved)
     }
 
-    /// Once they are resolved.
-    pub(super) fn in_catalogue_order(&self) -> &[Stated] {
+    /// In the order of the catalogue, once they are resolved.
+    pub(super) fn as_list(&self) -> &[Stated] {
         &self.list
-    }
-
-    /// The pairs among them for which no other solver confirms Galley's order of effects.
-    pub(crate) fn unconfirmed(&self) -> Vec<[&'static str; 2]> {
-        let names: Vec<_> = self.list.iter().map(|stated| stated.entry.names[0]).collect();
-        unconfirmed::among(&names)
     }
 }
 

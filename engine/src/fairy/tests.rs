@@ -1,1 +1,225 @@
+use fastrand::Rng;
 
+use super::testing::solve;
+use super::{CATALOGUE, Entry, Fairy, Rulebook, Takes, explain_rule, rules_page};
+use crate::game::{Game, Move};
+use crate::orthodox::Orthodox;
+use crate::popeye::Language;
+use crate::problem::Task;
+use crate::pruning::{Pruning, Prunings};
+use crate::search::{Budget, Memory};
+use crate::split::Ledger;
+use crate::testing::{random_task, read, search, task};
+use crate::{Claim, Intention, Strictness, Verdict};
+
+#[test]
+fn each_reading_has_its_own_moves() {
+    for line in include_str!("readings.txt").lines().filter(|line| !line.starts_with("//")) {
+        let fields: Vec<_> = line.split(" | ").collect();
+        let usual = solve(Rulebook::Popeye, fields[0]);
+        let other = match fields.get(3) {
+            Some(option) => solve(Rulebook::Popeye, &format!("{} {option}", fields[0])),
+            None => solve(Rulebook::Pdb, fields[0]),
+        };
+        for (only, having, lacking) in [(fields[1], &usual, &other), (fields[2], &other, &usual)] {
+            let has = |solutions: &[String]| solutions.iter().any(|it| it == only);
+            assert!(only == "-" || has(having) && !has(lacking), "{line}: {usual:?} {other:?}");
+        }
+    }
+}
+
+/// Every legal move as it is written, and whether it mates.
+fn written_moves<G: Game>(game: &G, at: &G::Position) -> Vec<(String, bool, G::Position)> {
+    let written =
+        |(each, next)| (Language::English.tell(&game.events(at, each)), game.is_mate(&next), next);
+    let mut moves: Vec<_> = game.successors(at).into_iter().map(written).collect();
+    moves.sort_by(|one, other| one.0.cmp(&other.0));
+    moves
+}
+
+/// Plays a random game under both, which must offer the same moves throughout.
+fn play_side_by_side<A: Game, B: Game>(dice: &mut Rng, task: &Task, (one, other): (A, B)) -> usize {
+    let (mut here, mut there, mut count) = (one.set_up(&task.setup), other.set_up(&task.setup), 0);
+    for _ in 0..12 {
+        let (mut these, mut those) = (written_moves(&one, &here), written_moves(&other, &there));
+        assert!(
+            these.iter().map(|it| (&it.0, it.1)).eq(those.iter().map(|it| (&it.0, it.1))),
+            "{task}"
+        );
+        count += these.len();
+        let Some(index) = dice.choice(0..these.len()) else { break };
+        (here, there) = (these.swap_remove(index).2, those.swap_remove(index).2);
+    }
+    count
+}
+
+#[test]
+fn without_rules_it_is_orthodox_chess() {
+    let (mut dice, mut moves) = (Rng::with_seed(1), 0);
+    while moves < 100_000 {
+        let Some(task) = random_task(&mut dice, "~1", 14) else { continue };
+        let games =
+            (Fairy::new(&task, Prunings::default()).unwrap(), Orthodox::new(Prunings::default()));
+        moves += play_side_by_side(&mut dice, &task, games);
+    }
+}
+
+fn random_condition(dice: &mut Rng) -> String {
+    let arguments = |takes| match takes {
+        Takes::Squares => " a4c6h2",
+        Takes::Kinds => " N",
+        _ => "",
+    };
+    // Circe has as many variants as there are other conditions.
+    let circe = CATALOGUE.iter().find(|it| it.names[0] == "Circe").filter(|_| dice.u8(..6) == 0);
+    let entry: &Entry = circe.unwrap_or(&CATALOGUE[dice.usize(..CATALOGUE.len())]);
+    let mut text = format!(" Condition {}{}", entry.names[0], arguments(entry.takes));
+    for group in entry.options {
+        let word = &group.words[dice.usize(..group.words.len())];
+        if dice.u8(..4) == 0 {
+            text.extend([" ", word.names[0], arguments(word.takes)]);
+        }
+    }
+    text
+}
+
+/// A few units, some of them fairy, under up to three conditions.
+fn random_fairy_task(dice: &mut Rng, stipulation: &str) -> Task {
+    let extras = [
+        "",
+        "",
+        "White G",
+        "Black N",
+        "Neutral P",
+        "Black L",
+        "White Kamikaze R",
+        "Black Paralysing B",
+        "White O",
+    ];
+    loop {
+        let Some(orthodox) = random_task(dice, stipulation, 4) else { continue };
+        let conditions: String = (0..dice.usize(..=3)).map(|_| random_condition(dice)).collect();
+        let extra = Some(extras[dice.usize(..extras.len())]).filter(|it| !it.is_empty());
+        let extra =
+            extra.map(|it| format!(" Pieces {it}{}{}", dice.char('a'..='h'), dice.u8(2..8)));
+        let ending = format!("{}{conditions} EndProblem", extra.unwrap_or_default());
+        if let Ok(task) = orthodox.to_string().replace(" EndProblem", &ending).parse::<Task>() {
+            return task;
+        }
+    }
+}
+
+#[test]
+fn shortcuts_for_check_and_legality_equal_the_full_definition() {
+    let slow = Prunings::default().without(Pruning::CheckShortcuts).without(Pruning::PlainSteps);
+    let mut dice = Rng::with_seed(2);
+    for _ in 0..1200 {
+        let task = random_fairy_task(&mut dice, "~1");
+        let games = [Prunings::default(), slow].map(|it| Fairy::new(&task, it).unwrap());
+        play_side_by_side(&mut dice, &task, games.into());
+    }
+}
+
+#[test]
+fn no_pruning_and_no_splitting_changes_a_solution() {
+    let none = Pruning::ALL.iter().map(|it| it.0).fold(Prunings::default(), Prunings::without);
+    let (mut dice, mut solved) = (Rng::with_seed(3), 0);
+    for stipulation in
+        ["h#1.5", "#2", "ser-h#2", "hx1.5", "x2", "ser-+3", "h=1.5", "sx2"].repeat(50)
+    {
+        let task = random_fairy_task(&mut dice, stipulation);
+        let expected = search(&task, none, 0);
+        assert_eq!(search(&task, Prunings::default(), 1 << 20).found(), expected.found(), "{task}");
+        let mut split = Ledger::of(&task);
+        let whole = split.ready().next().unwrap().clone();
+        split.divide(&whole);
+        while let Some(slice) = { split.ready().next().cloned() } {
+            split.record(
+                &slice,
+                slice.run(split.task(), &Memory::new(0), Budget::default()).unwrap(),
+            );
+        }
+        assert_eq!(split.found(), expected.found(), "{task}");
+        solved += usize::from(!expected.found().is_empty());
+    }
+    assert!(solved > 100, "only {solved} tasks had solutions");
+}
+
+#[test]
+fn the_moves_of_a_position_have_different_ids() {
+    let task = task(
+        "Pieces White Ka1 Pb7 Black Kh6 Pa8 Rc8 Stipulation x1 Condition SuperCirce AntiSuperCirce",
+    );
+    let game = Fairy::new(&task, Prunings::default()).unwrap();
+    let moves = game.successors(&game.set_up(&task.setup));
+    let ids: std::collections::BTreeSet<_> = moves.iter().map(|it| it.0.id()).collect();
+    assert!(ids.len() == moves.len() && ids.len() > 20_000);
+}
+
+#[test]
+fn a_position_can_remember_for_all_rules_at_once() {
+    let rules = "ParrainCirce AntiCirce WaitCapture Fuddled Messigny Duellist StrictSAT Republican \
+                 Sentinelles MaximumTotal 3";
+    assert!(
+        !solve(Rulebook::Pdb, &format!("Pieces White Pa2 Stipulation ~1 Condition {rules}"))
+            .is_empty()
+    );
+}
+
+#[test]
+fn every_name_in_the_catalogue_is_understood() {
+    for entry in CATALOGUE {
+        let glossary = entry.glossary.iter().flat_map(|(names, _)| names.split('|'));
+        let aliases = entry.aliases.iter().flat_map(|(names, _)| *names);
+        for name in glossary.chain(aliases).chain(entry.names) {
+            let text = explain_rule(name).unwrap_or_else(|fault| panic!("{name}: {fault}"));
+            assert!(text.contains(entry.rule), "{name}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_misspelling_or_a_clash_is_refused_with_its_cause() {
+    for (conditions, cause) in [
+        ("Madrassi", "is it `Madrasi`?"),
+        ("Circe Assassin Volcanic", "both Assassin and Volcanic"),
+        ("BlackMaximummer BlackMinimummer", "Minimummer: it clashes with Maximummer"),
+        ("Extinction SAT", "SAT: it clashes with ExtinctionChess"),
+        ("MagicSquares", "needs a list of squares"),
+    ] {
+        let text = format!("Begin Pieces White Ka1 Black Kh8 Stip =1 Condition {conditions} End");
+        let problem = read(&text).remove(0).problem;
+        let refusal = problem.and_then(|it| Claim::new(&it, &Intention::default())).unwrap_err();
+        assert!(refusal.cause.contains(cause), "{refusal}");
+    }
+}
+
+fn judge(commands: &str, text: &str) -> crate::Judgement {
+    let problem = read(&format!("Begin {commands} End")).remove(0).problem.unwrap();
+    let claim =
+        Claim::new(&problem, &Intention { text: text.into(), ..Intention::default() }).unwrap();
+    let search = |task: &str| search(&task.parse().unwrap(), Prunings::default(), 1 << 16);
+    claim.judge(&claim.tasks().map(search).collect::<Vec<_>>(), Strictness::default())
+}
+
+#[test]
+fn fairy_problems_get_verdicts_and_notes() {
+    let problem = "Pieces White Kb6 Gh1 Sh7 Black Ka8 Stip zh81";
+    assert_eq!(judge(problem, "1.Gh1-h8!").verdict, Verdict::Sound);
+    assert_eq!(judge(&problem.replace("Sh7", "Ph7"), "1.Gh8!").verdict, Verdict::Cooked);
+    let combined =
+        judge("Pieces White Ka1 Ra4 Black Kh8 Pc4 Stip x1 Cond AntiCirce Take&Make Circe", "");
+    assert!(
+        combined.notes.iter().any(|note| note.contains("Popeye refuses")),
+        "{:?}",
+        combined.notes
+    );
+}
+
+#[test]
+fn the_page_of_rules_is_up_to_date() {
+    assert!(
+        include_str!("../../../docs/rules.md") == rules_page(),
+        "run: galley rules --markdown > docs/rules.md"
+    );
+}

@@ -1,3 +1,56 @@
-pub(super) fn among(_names: &[&'static str]) -> Vec<[&'static str; 2]> {
-    vec![]
+//! The pairs that Popeye 4.104 refuses, found by giving it each pair. Galley solves them by its own
+//! order of effects, which no other program confirms, and says so in a note.
+
+use super::ATTRIBUTES;
+use crate::board::Colour;
+use crate::problem::Task;
+
+const REFUSED: &[(&str, &[&str])] = &[
+    (
+        "AlphabeticChess",
+        &["DuellistChess", "ForcedSquare", "LosingChess", "Maximummer", "Minimummer"],
+    ),
+    ("AnnanChess", &["Masand"]),
+    ("AntiCirce", &["HauntedChess", "KoeKo", "NewKoeko", "SingleBox", "Take&MakeChess"]),
+    ("AntiMarsCirce", &["Bicolores", "PhantomChess", "TransmutedKings", "VaultingKings"]),
+    ("BichromChess", &["MonochromChess"]),
+    ("Bicolores", &["MarsCirce", "PhantomChess"]),
+    ("CavalierMajeur", &["EinsteinChess", "SingleBox"]),
+    ("Circe", &["HauntedChess"]),
+    ("DuellistChess", &["ForcedSquare", "LosingChess", "Maximummer", "Minimummer"]),
+    ("EiffelChess", &["Isardam", "Madrasi"]),
+    ("ExtinctionChess", &["RepublicanChess", "SwappingKings"]),
+    ("ForcedSquare", &["LosingChess", "Maximummer", "Minimummer"]),
+    ("HaanerChess", &["HauntedChess"]),
+    ("Isardam", &["Madrasi", "VogtlaenderChess"]),
+    ("Kamikaze", &["AntiCirce", "HaanerChess", "HauntedChess"]),
+    ("LosingChess", &["Maximummer", "Minimummer", "RepublicanChess", "SwappingKings"]),
+    ("MarsCirce", &["PhantomChess", "TransmutedKings", "VaultingKings"]),
+    ("Masand", &["RepublicanChess"]),
+    ("Maximummer", &["Minimummer"]),
+    ("NoCapture", &["Take&MakeChess"]),
+    ("Paralysing", &["EiffelChess", "Isardam", "Madrasi"]),
+    ("PhantomChess", &["TransmutedKings", "VaultingKings"]),
+    ("RelegationChess", &["TransmutedKings", "VaultingKings"]),
+    ("Sentinelles", &["Take&MakeChess"]),
+    ("TransmutedKings", &["VaultingKings"]),
+    ("fairy pieces", &["EinsteinChess", "SingleBox"]),
+    ("neutral units", &["Bicolores", "MagicSquares", "Masand"]),
+];
+
+impl Task {
+    pub(crate) fn unconfirmed_pairs(&self) -> Vec<[&'static str; 2]> {
+        let mut present: Vec<_> =
+            self.conditions.as_list().iter().map(|it| it.entry.names[0]).collect();
+        for (_, unit) in self.setup.diagram.units() {
+            present.extend((unit.colour == Colour::Neutral).then_some("neutral units"));
+            present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));
+            present.extend(
+                ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks)).map(|it| it.names[0]),
+            );
+        }
+        let pairs =
+            REFUSED.iter().flat_map(|&(one, others)| others.iter().map(move |&other| [one, other]));
+        pairs.filter(|pair| pair.iter().all(|name| present.contains(name))).collect()
+    }
 }

@@ -50,6 +50,19 @@ pub(super) fn read(
     Ok(())
 }
 
+/// Reads a text that holds nothing but conditions, preferring the glossary's names.
+pub(crate) fn conditions_named(text: &str) -> Result<Conditions, Refusal> {
+    let (mut lexer, mut conditions) =
+        (Lexer::new(text.lines().map(String::from)), Conditions::default());
+    lexer.rulebook = Rulebook::Pdb;
+    read(&mut lexer, &mut conditions, false)?;
+    if lexer.peek().is_some() || conditions.is_empty() {
+        Err(lexer.unexpected("a condition"))
+    } else {
+        Ok(conditions)
+    }
+}
+
 /// The conditions that a text of the catalogue stands for.
 pub(super) fn expand(text: &str) -> Vec<Stated> {
     let (mut lexer, mut list) = (Lexer::new([text.to_owned()].into_iter()), vec![]);
@@ -87,7 +100,7 @@ fn full_names() -> impl Iterator<Item = (Meaning, &'static str)> {
 }
 
 /// A name without regard to case, spaces, hyphens and accents. An umlaut may be `ö`, `oe` or `o`.
-pub(crate) fn plain_spelling(name: &str) -> String {
+fn plain_spelling(name: &str) -> String {
     let mut plain = deunicode::deunicode(name).to_ascii_lowercase();
     plain.retain(|c| c.is_ascii_alphanumeric());
     plain.replace("ae", "a").replace("oe", "o").replace("ue", "u")

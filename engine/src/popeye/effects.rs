@@ -31,7 +31,7 @@ impl Language {
         format!("{colour}{}{on}", self.marked(unit))
     }
 
-    pub(super) fn tell(self, events: &[Event]) -> String {
+    pub(crate) fn tell(self, events: &[Event]) -> String {
         let (mut text, mut is_open) = (String::new(), false);
         for &event in events {
             let phrase = self.phrase(event);

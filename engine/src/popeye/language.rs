@@ -67,7 +67,7 @@ pub(super) const COMMANDS: &[(Command, Names)] = &[
 ];
 
 impl Language {
-    pub(super) const ALL: [Language; 3] = [Language::English, Language::German, Language::French];
+    pub(crate) const ALL: [Language; 3] = [Language::English, Language::German, Language::French];
 
     pub(crate) fn say(self, names: Names) -> &'static str {
         names[self as usize]

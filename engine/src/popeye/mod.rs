@@ -18,7 +18,7 @@ mod tests;
 mod twins;
 
 pub use builder::ProblemBuilder;
-pub(crate) use conditions::plain_spelling;
+pub(crate) use conditions::conditions_named;
 pub(crate) use diagram::{draw, twin_heading};
 pub(crate) use language::{Language, Names};
 pub(crate) use notation::{Line, Written};

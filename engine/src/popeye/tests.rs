@@ -63,11 +63,11 @@ fn faults_name_their_culprit() {
         ("Stipulation #2 Twin Rotate 90 Option Duplex", "before the first twin"),
     ];
     let unsupported = [
-        ("Stipulation #2 Condition Circe", "`Circe`"),
-        ("Stipulation #2 Twin Condition Madrasi", "`Madrasi`"),
-        ("Nb1 Stipulation #2", "nightrider"),
-        ("White Royal Qb1 Stipulation #2", "`Royal`"),
-        ("Neutral Pb2 Stipulation #2", "neutral"),
+        ("Stipulation #2 Condition Breton", "`Breton`"),
+        ("Stipulation #2 Twin Condition Imit a4", "`Imitator`"),
+        ("Xb1 Stipulation #2", "the piece `X`"),
+        ("White Magic Qb1 Stipulation #2", "`Magic`"),
+        ("TotalInvisible 1 Stipulation #2", "invisible"),
         ("Stipulation pser-h#3", "`pser-h#3`"),
         ("Stipulation h##2", "`h##2`"),
         ("Stipulation #4 Option Threat 2", "`Threat`"),

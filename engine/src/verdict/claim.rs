@@ -172,7 +172,7 @@ fn assumed(task: &Task) -> Vec<String> {
         let (from, to) = (step.from, step.to);
         assumptions.push(format!("assumes that {from}-{to} was just played, allowing en passant"));
     }
-    for [one, other] in task.conditions.unconfirmed() {
+    for [one, other] in task.unconfirmed_pairs() {
         assumptions.push(format!(
             "Popeye refuses {one} with {other}, so they combine in Galley's own order"
         ));

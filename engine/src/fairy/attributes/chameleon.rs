@@ -25,3 +25,23 @@ fn install(rules: &mut Rules) {
         Ok(())
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Kc2 White Chameleon Ra6 Black Ke3 Pd2 Sc4 Stipulation +1",
+            &[
+                "1.cRa6-a3=cQ +",
+                "1.cRa6-a7=cQ +",
+                "1.cRa6-b6=cQ +",
+                "1.cRa6-e6=cQ +",
+                "1.cRa6-h6=cQ +",
+            ],
+        );
+    }
+}

@@ -24,3 +24,17 @@ fn install(rules: &mut Rules) {
         Ok(())
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Ka6 White HalfNeutral Se1 Bf4 Black Ke6 Pb3 Qd3 Stipulation ~1",
+            &["1.Ka6-a5", "1.Ka6-a7", "1.Ka6-b6", "1.Ka6-b7", "1.hnSe1*d3=nh"],
+        );
+    }
+}

@@ -23,3 +23,17 @@ pub(in crate::fairy) fn perish_if(rules: &mut Rules, is_kamikaze: fn(&Draft) -> 
         Ok(())
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Kf6 White Kamikaze Qa5 Pf3 Black Kb2 Qf2 Qb4 Stipulation +1",
+            &["1.kQa5-a1 +", "1.kQa5-a2 +", "1.kQa5-a3 +", "1.kQa5-e5 +"],
+        );
+    }
+}

@@ -79,3 +79,22 @@ pub(crate) static ATTRIBUTES: &[Attribute] = &[
         install: |_| {},
     },
 ];
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Kc1 White Patrol Re4 Pd5 Black Kd6 Se2 Bd4 Stipulation ~1",
+            &["1.Kc1-b1", "1.Kc1-c2", "1.Kc1-d1", "1.Kc1-d2"],
+        );
+        solves(
+            "",
+            "White Kf4 White Functionary Rc1 Black Kf2 Rb2 Stipulation hx1",
+            &["1.Rb2-b1 fRc1*b1 x", "1.Rb2-c2 fRc1*c2 x"],
+        );
+    }
+}

@@ -39,3 +39,17 @@ fn is_smothered(view: View) -> bool {
     };
     paralysed.iter().any(would_have_steps) && !free.iter().any(has_steps)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Kd1 White Paralysing Rf5 Pc2 Black Ke3 Sf1 Stipulation ser-x2",
+            &["1.Kd1-e1 2.Ke1*f1 x"],
+        );
+    }
+}

@@ -29,3 +29,17 @@ pub(in crate::fairy) fn change_sides(draft: &mut Draft, on: Square, to: Side) {
         draft.recolour(on, to.into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "",
+            "White Kc5 White Volage Qb3 Qd3 Black Ke5 Rd4 Rd6 Stipulation ser-x2",
+            &["1.Kc5-b5 2.vQd3*d4=b x", "1.vQd3-e3=b 2.vQb3*e3=b x", "1.vQd3-g3=b 2.vQb3*g3=b x"],
+        );
+    }
+}

@@ -47,3 +47,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 fn change_board(at: &mut Position, on: Square) {
     at.put(on, Unit { traits: at.traits(on) ^ Traits::SECOND_BOARD, ..at.unit(on) });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("AliceChess", "White Kc5 Sa2 Black Kd3 Pb6 Stipulation ser-x2", &["1.Kc5*b6B x"]);
+    }
+}

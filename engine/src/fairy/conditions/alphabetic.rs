@@ -26,3 +26,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AlphabeticChess",
+            "White Ka1 Rb3 Sd1 Black Kf5 Bb1 Stipulation ~1",
+            &["1.Ka1*b1", "1.Ka1-b2"],
+        );
+    }
+}

@@ -33,3 +33,17 @@ pub(super) fn hand_over(draft: &mut Draft, neutrals_change: bool) {
         draft.recolour(on, (!draft.side).into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AndernachChess",
+            "White Kc3 Rb3 Black Ke5 Rb6 Pd6 Stipulation x1",
+            &["1.Rb3*b6=b x"],
+        );
+    }
+}

@@ -34,3 +34,22 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AnnanChess",
+            "White Kc6 Ra6 Black Kf5 Pb4 Rf4 Stipulation ser-x2",
+            &[
+                "1.Kc6-b5 2.Kb5*b4 x",
+                "1.Kc6-c5 2.Kc5*b4 x",
+                "1.Ra6-a4 2.Ra4*b4 x",
+                "1.Ra6-b6 2.Rb6*b4 x",
+            ],
+        );
+    }
+}

@@ -21,3 +21,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AntiAndernachChess",
+            "White Kc3 Sd6 Black Kd5 Rb5 Stipulation hx1",
+            &["1.Kd5-c5 Sd6*b5 x", "1.Kd5-c6 Sd6*b5 x", "1.Kd5-e5 Sd6*b5 x", "1.Kd5-e6 Sd6*b5 x"],
+        );
+    }
+}

@@ -21,7 +21,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.extra_steps.push(Box::new(|view, from, side, steps| {
-        steps.retain(|step| step.to != from);
+        steps.retain(|step| step.to != from || step.motion == Motion::Castling);
         let home = Square::new(4, side.rank(0));
         let sets_out =
             |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
@@ -52,4 +52,18 @@ fn castling(view: View, king: Square, rook: Square, side: Side) -> Option<Step> 
     let way = attacks::between(start, corner) | corner;
     let is_free = rook != corner && !way.meets(view.at.blocked() - king - rook);
     (is_free && view.of(&view.at.with_shifted(rook, corner)).may_castle(step, side)).then_some(step)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AntiMarsCirce",
+            "White Ka3 Rc6 Black Ke5 Rc4 Stipulation +1",
+            &["1.Rc6-h1-e1 +", "1.Rc6-h1-h5 +"],
+        );
+    }
 }

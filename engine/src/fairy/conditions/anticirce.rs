@@ -59,3 +59,22 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     Variant { is_cheylan: stated.has("Cheylan"), ..variant }.install(rules, Subject::Capturer);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AntiCirce",
+            "White Kb1 Bb4 Pc6 Black Ka4 Rb6 Sb5 Stipulation ser-x2",
+            &["1.Bb4-a5 2.Ba5*b6[wBb6->c1] x", "1.Bb4-c5 2.Bc5*b6[wBb6->c1] x"],
+        );
+        solves(
+            "AntiCirce PWC",
+            "White Kc4 Pd2 Re1 Rd1 Black Kc6 Qd5 Stipulation ~1",
+            &["1.Kc4*d5[wKd5->c4]", "1.Kc4-b4", "1.Kc4-c3"],
+        );
+    }
+}

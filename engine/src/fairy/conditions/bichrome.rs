@@ -14,3 +14,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "BichromChess",
+            "White Kd1 Pa6 Rb1 Black Kf6 Bc2 Se3 Stipulation ~1",
+            &["1.Kd1-c1", "1.Kd1-d2", "1.Kd1-e1"],
+        );
+    }
+}

@@ -14,3 +14,23 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Bicolores",
+            "White Ka4 Rd6 Bc5 Black Kf2 Sf4 Sb3 Stipulation hx1",
+            &[
+                "1.Kf2-e1 Ka4*b3 x",
+                "1.Kf2-f1 Ka4*b3 x",
+                "1.Kf2-f3 Ka4*b3 x",
+                "1.Kf2-g3 Ka4*b3 x",
+                "1.Sb3-d4 Bc5*d4 + x",
+            ],
+        );
+    }
+}

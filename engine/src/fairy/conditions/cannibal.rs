@@ -12,3 +12,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.captures_friends = true;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Bicaptures",
+            "White Kf4 Bf2 Sf6 Bd5 Black Ka3 Rf1 Pe3 Stipulation x1",
+            &["1.Kf4*e3 x", "1.Sf6*d5 x"],
+        );
+    }
+}

@@ -25,3 +25,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "CavalierMajeur",
+            "White Ka1 Pg7 Black Kc2 Ph5 Stipulation ~1",
+            &["1.Ka1-a2", "1.g7-g8=B", "1.g7-g8=N", "1.g7-g8=Q", "1.g7-g8=R"],
+        );
+    }
+}

@@ -26,3 +26,23 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.lookaheads.push(Lookahead { binds_mate_test: true, concerns_checks_only: true, allows });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "ChecklessChess",
+            "White Kd2 Pe4 Bd1 Black Kf5 Pd5 Sd4 Stipulation hx1",
+            &[
+                "1.Kf5-e5 e4*d5 x",
+                "1.Kf5-f4 e4*d5 x",
+                "1.Kf5-f6 e4*d5 x",
+                "1.Kf5-g5 e4*d5 x",
+                "1.Kf5-g6 e4*d5 x",
+            ],
+        );
+    }
+}

@@ -19,3 +19,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "BlackEdgeMover",
+            "White Kf6 Rc1 Pf3 Black Kd3 Sd6 Stipulation hx1",
+            &["1.Sd6-c8 Rc1*c8 x"],
+        );
+    }
+}

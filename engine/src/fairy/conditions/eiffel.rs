@@ -21,3 +21,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "EiffelChess",
+            "White Ka4 Ba5 Black Kc4 Sc6 Qe3 Stipulation hx1",
+            &["1.Qe3-a3 + Ka4*a3 x", "1.Sc6*a5 Ka4*a5 x", "1.Sc6-b4 Ba5*b4 x", "1.Sc6-d8 Ba5*d8 x"],
+        );
+    }
+}

@@ -44,3 +44,22 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "EinsteinChess",
+            "White Kc6 Qf5 Sd6 Black Kf3 Se2 Rf1 Stipulation hx1",
+            &[
+                "1.Kf3-e3 Qf5*f1 x",
+                "1.Kf3-g2 Qf5*f1 + x",
+                "1.Kf3-g3 Qf5*f1 x",
+                "1.Se2-f4=P Qf5*f4 + x",
+            ],
+        );
+    }
+}

@@ -34,3 +34,14 @@ fn has_rival(Turn { before, ply, .. }: Turn) -> Answer {
     };
     before.find(SquareSet::ALL, |step| before.best_outcome(step, is_rival))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("ExclusiveChess", "White Kb6 Rg1h2 Black Ka8 Stipulation #1", &[]);
+        solves("ExclusiveChess", "White Kb6 Rg1 Black Ka8 Stipulation #1", &["1.Rg1-g8 #"]);
+    }
+}

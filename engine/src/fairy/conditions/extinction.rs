@@ -22,3 +22,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "ExtinctionChess",
+            "White Kc2 Rc1 Pd2 Black Ka5 Sb5 Stipulation +1",
+            &["1.Rc1-a1 +", "1.Rc1-b1 +"],
+        );
+    }
+}

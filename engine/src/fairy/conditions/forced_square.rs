@@ -45,3 +45,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "BlackForcedSquare a3c3e3d5",
+            "White Ka4 Qe6 Black Kf1 Sb5 Pb2 Stipulation hx1",
+            &["1.Sb5-a3 Ka4*a3 x"],
+        );
+    }
+}

@@ -35,3 +35,23 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "FrankfurtChess",
+            "White Kd1 Pa3 Bc6 Black Kd4 Rb3 Pf4 Stipulation hx1",
+            &[
+                "1.Rb3-b4 a3*b4=R + x",
+                "1.Rb3-b5 Bc6*b5=R x",
+                "1.Rb3-b7 Bc6*b7=R x",
+                "1.Rb3-f3 Bc6*f3=R x",
+                "1.f4-f3 Bc6*f3=P x",
+            ],
+        );
+    }
+}

@@ -26,3 +26,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("FuddledMen", "White Ke6 Sd2 Black Kd4 Qa5 Stipulation hx1", &["1.Qa5-f5 Ke6*f5 x"]);
+    }
+}

@@ -16,3 +16,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 pub(in crate::fairy) fn is_idle(view: View, on: Square, side: Side) -> bool {
     !view.is_observed(on, !side, Layer::Untied)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "FunctionaryChess",
+            "White Ka6 Qf6 Qa1 Black Ke3 Rb1 Stipulation ser-x2",
+            &["1.Qa1*b1 x", "1.Qa1-b2 2.Qb2*b1 x"],
+        );
+    }
+}

@@ -108,3 +108,17 @@ impl Line {
         near * far < 0 && (0..=2 * self.length * (near - far).abs()).contains(&meeting)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "GridChess",
+            "White Ka1 Se5 Be1 Bf5 Black Ka6 Pb5 Bb1 Stipulation x1",
+            &["1.Bf5*b1 x"],
+        );
+    }
+}

@@ -24,3 +24,23 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "HaanerChess",
+            "White Kb5 Pc5 Ra5 Black Ke2 Rb6 Bc4 Stipulation ser-x2",
+            &[
+                "1.Kb5*b6 x",
+                "1.Kb5*c4 x",
+                "1.Kb5-a4 2.c5*b6 x",
+                "1.Kb5-b4 2.Kb4*c4 x",
+                "1.Kb5-b4 2.c5*b6 x",
+            ],
+        );
+    }
+}

@@ -41,3 +41,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "HauntedChess",
+            "White Ra1 Black Sa2 Stipulation exact-ser-zh22",
+            &["1.Ra1*a2 2.Ra2-h2[+bSa2] z", "1.Ra1-h1 2.Rh1-h2 z"],
+        );
+    }
+}

@@ -16,3 +16,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.preparations.push(Box::new(move |_, at| at.holes |= holes));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Hole c4d5e4",
+            "White Ka3 Rc5 Black Ka6 Rc1 Bd1 Stipulation hx1",
+            &["1.Bd1-a4 Ka3*a4 x", "1.Bd1-b3 Ka3*b3 x"],
+        );
+    }
+}

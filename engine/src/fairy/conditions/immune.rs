@@ -41,3 +41,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .install(rules, Subject::Victim);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "ImmunChess",
+            "White Kb2 Qf6 Sa2 Rd1 Black Ka5 Ra4 Qd5 Stipulation #1",
+            &["1.Qf6-a6 #", "1.Qf6-b6 #", "1.Rd1*d5 #"],
+        );
+    }
+}

@@ -26,3 +26,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Isardam",
+            "White Kc1 Qf2 Sf5 Black Kc4 Ra6 Sd6 Stipulation ser-x2",
+            &["1.Sf5*d6 + x"],
+        );
+    }
+}

@@ -14,3 +14,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     perish_if(rules, |draft| !draft.moving.is_royal());
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "KamikazeChess",
+            "White Ra1 Kb3 Black Ra5 Pb4 Stipulation x1",
+            &["1.Kb3*b4 x", "1.Ra1*a5[-wRa5] x"],
+        );
+    }
+}

@@ -29,3 +29,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "KoeKo",
+            "White Kd6 Ra4 Pe3 Rd1 Black Kb4 Pa5 Sc3 Stipulation hx1",
+            &["1.Kb4-b5 Ra4*a5 x"],
+        );
+    }
+}

@@ -12,3 +12,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.disarm(Layer::Armed, |view, on, side| view.is_observed(on, side, Layer::Untied));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("Lortap", "White Ke2 Rf4 Black Ka3 Rb1 Ra2 Stipulation +1", &["1.Rf4-a4 +"]);
+    }
+}

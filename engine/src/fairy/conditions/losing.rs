@@ -27,3 +27,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "LosingChess",
+            "White Kc5 Sd4 Rd2 Sa1 Black Ka5 Sf3 Pf4 Stipulation ser-x2",
+            &["1.Sd4*f3 x"],
+        );
+    }
+}

@@ -25,3 +25,17 @@ pub(super) fn is_paralysed(view: View, on: Square, side: Side, includes_kings: b
     (includes_kings || !view.at.royals.contains(on))
         && view.is_reached_as(on, !side, view.at.kind(on))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Madrasi",
+            "White Kf3 Rf1 Pf4 Black Ka5 Bd3 Rc1 Stipulation ser-x2",
+            &["1.Kf3-e3 2.Ke3*d3 x"],
+        );
+    }
+}

@@ -26,3 +26,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "MagicSquares c4d5e4b5c6",
+            "White Ke5 Rb4 Black Ke1 Re4 Stipulation ~1",
+            &["1.Ke5*e4", "1.Ke5-d5", "1.Ke5-d6", "1.Ke5-f5", "1.Ke5-f6"],
+        );
+    }
+}

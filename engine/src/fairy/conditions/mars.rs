@@ -21,3 +21,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         ]
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "MarsCirce",
+            "White Kb5 Rb1 Sa1 Black Ke6 Sf1 Pe2 Stipulation x1",
+            &["1.Kb5-e1*e2 x", "1.Kb5-e1*f1 x", "1.Rb1-h1*f1 x", "1.Sa1-g1*e2 x"],
+        );
+    }
+}

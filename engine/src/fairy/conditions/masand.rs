@@ -42,3 +42,17 @@ fn convert(draft: &mut Draft, from: Square) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Masand",
+            "White Kd2 Qb1 Rd1 Bd5 Black Kb2 Rb3 Stipulation hx1",
+            &["1.Kb2-a3 Bd5*b3 x"],
+        );
+    }
+}

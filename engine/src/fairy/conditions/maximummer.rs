@@ -69,3 +69,17 @@ fn squared_length(view: View, step: Step, along_path: bool) -> u8 {
     };
     length as u8
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Maximummer",
+            "White Kc6 Pf2 Black Ka5 Sb6 Stipulation hx1",
+            &["1.Sb6-d5 Kc6*d5 x", "1.Sb6-d7 Kc6*d7 x"],
+        );
+    }
+}

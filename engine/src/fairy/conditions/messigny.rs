@@ -32,3 +32,23 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "MessignyChess",
+            "White Kf4 Rd6 Rc3 Black Kb1 Sa2 Stipulation ser-x2",
+            &[
+                "1.Kf4<->Kb1 2.Kb1*a2 x",
+                "1.Rc3-a3 2.Ra3*a2 x",
+                "1.Rc3-c2 2.Rc2*a2 x",
+                "1.Rd6-a6 2.Ra6*a2 x",
+                "1.Rd6-d2 2.Rd2*a2 x",
+            ],
+        );
+    }
+}

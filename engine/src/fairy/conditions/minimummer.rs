@@ -17,3 +17,17 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     prefer_by_length(rules, stated, |length| u8::MAX - length)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "BlackMinimummer",
+            "White Ka2 Bf6 Bd4 Bd3 Black Ka5 Bc5 Stipulation hx1",
+            &["1.Ka5-a4 Bd4*c5 x"],
+        );
+    }
+}

@@ -18,3 +18,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "MonochromChess",
+            "White Ke2 Rc1 Black Kf5 Ra3 Stipulation hx1",
+            &["1.Ra3-a1 Rc1*a1 x", "1.Ra3-c3 Rc1*c3 x"],
+        );
+    }
+}

@@ -18,3 +18,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "NewKoeko",
+            "White Kf5 Sf6 Sd4 Black Kd3 Rd5 Pf2 Stipulation ser-x2",
+            &["1.Kf5-e6 2.Ke6*d5 x", "1.Kf5-e6 2.Sf6*d5 x", "1.Kf5-g6 2.Sf6*d5 x", "1.Sf6*d5 x"],
+        );
+    }
+}

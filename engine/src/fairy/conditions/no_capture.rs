@@ -20,3 +20,13 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .push(Box::new(move |_, step, side| !step.captures() || !sides.contains(&side)));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("NoCapture", "White Kf4 Rb4 Pf5 Qf2 Black Kc1 Pb3 Stipulation #1", &["1.Qf2-c2 #"]);
+    }
+}

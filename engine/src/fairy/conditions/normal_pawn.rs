@@ -12,3 +12,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.first_stride = rules.first_stride.max(1);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "NormalPawn",
+            "White Ke1 Pg1 Rb2 Be4 Black Kc5 Pf2 Stipulation x1",
+            &["1.Ke1*f2 x", "1.Rb2*f2 x", "1.g1*f2 x"],
+        );
+    }
+}

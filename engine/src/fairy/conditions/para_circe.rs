@@ -33,3 +33,22 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .install(rules, Subject::Capturer);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "ParaCirce",
+            "White Kf4 Se3 Black Ka2 Sf2 Stipulation hx1",
+            &[
+                "1.Sf2-d1 Se3*d1[wSd1->b1] x",
+                "1.Sf2-e4 Kf4*e4 x",
+                "1.Sf2-g4 Kf4*g4 x",
+                "1.Sf2-g4 Se3*g4[wSg4->b1] x",
+            ],
+        );
+    }
+}

@@ -16,3 +16,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 pub(in crate::fairy) fn lacks_support(view: View, on: Square, side: Side) -> bool {
     !view.is_observed(on, side, Layer::Untied)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("Patrouille", "White Kd6 Qa5 Pd5 Sa1 Black Kf6 Pa4 Stipulation +1", &["1.Kd6-e6 +"]);
+    }
+}

@@ -21,3 +21,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }));
     sortie::install(rules, stated, |power| [power; 2])
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "PhantomChess",
+            "White Kf1 Qf2 Rb6 Ba1 Black Kd1 Ra3 Rd2 Stipulation x1",
+            &["1.Ba1-c1*a3 + x", "1.Ba1-c1*d2 + x", "1.Qf2*d2 + x"],
+        );
+    }
+}

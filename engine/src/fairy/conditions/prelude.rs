@@ -12,7 +12,7 @@ pub(super) use crate::fairy::position::{
     Buried, Memory, Position, square_from_bits, square_to_bits,
 };
 pub(super) use crate::fairy::promotion;
-pub(super) use crate::fairy::rules::{Bearing, CheckTest, Lookahead, Rules, Stage};
+pub(super) use crate::fairy::rules::{Bearing, Lookahead, Rules, Stage};
 pub(super) use crate::fairy::stated::{Stated, kinds_in, squares_in};
 pub(super) use crate::fairy::step::{Motion, Prelude, Step, Steps};
 pub(super) use crate::fairy::view::{Layer, Power, Powers, View};

@@ -18,3 +18,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.promotions.kinds = kinds;
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "PromOnly S",
+            "White Kb6 Pg7 Pe6 Black Kd6 Qf6 Stipulation hx1",
+            &["1.Qf6-f7 e6*f7 x", "1.Qf6-f8 g7*f8=S x"],
+        );
+    }
+}

@@ -27,3 +27,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "RelegationChess",
+            "White Kc1 Bd1 Se4 Black Ke1 Sc4 Stipulation ser-x2",
+            &["1.Bd1-b3 2.Bb3*c4 x", "1.Se4-d6 2.Sd6*c4 x"],
+        );
+    }
+}

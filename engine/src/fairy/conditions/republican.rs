@@ -22,20 +22,30 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         if draft.at.royals_of(enemy).any() || draft.at.recall(has_ended) == 1 {
             return Ok(());
         }
-        let king = Unit { traits: Traits::ROYAL, ..Unit::new(enemy, Kind::KING) };
-        let mut trial = draft.at.clone();
-        let mut is_check = |on: &Square| {
-            trial.put(*on, king);
-            let is_check = draft.before.of(&trial).in_check(enemy);
-            trial.clear(*on);
-            is_check
-        };
-        let squares = (!draft.at.blocked()).into_iter().filter(&mut is_check).collect();
-        let Some(on) = draft.choose_square(squares, true)? else { return Ok(()) };
-        draft.create(on, king);
+        if draft.choose(&[true, false])? {
+            return Ok(());
+        }
+        let on = draft.choose_square(!draft.at.blocked(), false)?.ok_or(Illegal)?;
+        draft.create(on, Unit { traits: Traits::ROYAL, ..Unit::new(enemy, Kind::KING) });
         draft.at.remember(has_ended, is_final.into());
-        let is_mate = draft.view().deeper().map_or(Answer::Undecided, View::is_mate);
-        if draft.before.rules.settle(is_mate) { Ok(()) } else { Err(Illegal) }
+        let view = draft.view();
+        let may_be_mate = view.in_check(enemy) && !view.in_check(draft.side);
+        let is_mate = || view.deeper().map_or(Answer::Undecided, View::is_mate);
+        if may_be_mate && view.rules.settle(is_mate()) { Ok(()) } else { Err(Illegal) }
     });
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "RepublicanChess",
+            "White Rf6 Sc2 Black Ra3 Pa2 Stipulation +1",
+            &["1.Rf6-b6[+bKa1] +"],
+        );
+    }
 }

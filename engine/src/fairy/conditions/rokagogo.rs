@@ -27,3 +27,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("Rokagogo", "White Kd4 Rd8 Stipulation 001", &["1.Kd4-d6/wRd8-d5"]);
+    }
+}

@@ -53,3 +53,13 @@ fn remember_attacks(rules: &mut Rules) -> BySide<Memory> {
     });
     was_attacked
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("SAT", "White Kc1 Qe6 Black Ka1 Qd1 Stipulation ~1", &["1.Kc1-b1"]);
+    }
+}

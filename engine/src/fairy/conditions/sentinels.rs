@@ -123,3 +123,23 @@ impl Sentinels {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Sentinelles",
+            "White Kd3 Rf6 Be2 Black Ka1 Rc3 Pc2 Stipulation ~1",
+            &[
+                "1.Kd3*c3[+wPd3]",
+                "1.Kd3-d2[+wPd3]",
+                "1.Kd3-d4[+wPd3]",
+                "1.Kd3-e3[+wPd3]",
+                "1.Kd3-e4[+wPd3]",
+            ],
+        );
+    }
+}

@@ -69,3 +69,17 @@ fn lend_missing_kinds(view: View, on: Square, side: Side, powers: &mut Powers) {
         powers.extend(missing.map(|kind| latent.moving_as(*kind)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "SingleBox",
+            "White Ke3 Pb6 Qg6 Pg7 Black Ka2 Rb1 Pb2 Stipulation +1",
+            &["1.Qg6*b1 +", "1.Qg6-e6 +", "1.Qg6-f7 +", "1.g7-g8=B +"],
+        );
+    }
+}

@@ -22,3 +22,23 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "DuellistChess",
+            "White Kb6 Pa3 Black Kf5 Sc6 Stipulation ser-x2",
+            &[
+                "1.Kb6*c6 x",
+                "1.Kb6-b5 2.Kb5*c6 x",
+                "1.Kb6-b7 2.Kb7*c6 x",
+                "1.Kb6-c5 2.Kc5*c6 x",
+                "1.Kb6-c7 2.Kc7*c6 x",
+            ],
+        );
+    }
+}

@@ -20,3 +20,17 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "SwappingKings",
+            "White Kd3 Ra3 Rd1 Pd4 Black Kd6 Qa5 Rc5 Stipulation x1",
+            &["1.Ra3*a5 x", "1.d4*c5[Kd6<->Kd3] + x"],
+        );
+    }
+}

@@ -44,3 +44,17 @@ fn makes(view: View, take: Step, side: Side) -> SquareSet {
     };
     view.of(&at).bare_arrivals(take.to, !side) - barred
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Take&MakeChess",
+            "White Kd6 Bd1 Re4 Rf2 Black Kb6 Pf6 Rc3 Stipulation x1",
+            &["1.Rf2*f6-f5 x"],
+        );
+    }
+}

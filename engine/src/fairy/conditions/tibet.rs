@@ -23,3 +23,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Tibet",
+            "White Sb1 Ra2 Black Ra1 Option HalfDuplex Stipulation x1",
+            &["1.Ra1*a2 x", "1.Ra1*b1=w x"],
+        );
+    }
+}

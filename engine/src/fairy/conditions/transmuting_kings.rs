@@ -37,3 +37,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "TransmutedKings",
+            "White Ke3 Pd3 Black Ka2 Re6 Stipulation ser-x2",
+            &["1.Ke3*e6 x"],
+        );
+    }
+}

@@ -12,3 +12,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.immobilise(Layer::Armed, lacks_support);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("UltraPatrol", "White Ke6 Pd6 Black Kf1 Be2 Bf5 Stipulation ~1", &["1.d6-d7"]);
+    }
+}

@@ -34,3 +34,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "UltraSchachZwang",
+            "White Kc4 Re3 Black Ka4 Sb4 Sc6 Stipulation hx1",
+            &["1.Sc6-e5 + Re3*e5 x"],
+        );
+    }
+}

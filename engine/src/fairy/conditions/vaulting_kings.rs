@@ -40,3 +40,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "VaultingKings S",
+            "White Ka5 Rb4 Qd4 Pc4 Black Ke4 Sd1 Stipulation hx1",
+            &["1.Ke4-f3 Qd4*d1 + x", "1.Ke4-f5 Qd4*d1 x", "1.Ke4-g3 Qd4*d1 x", "1.Ke4-g5 Qd4*d1 x"],
+        );
+    }
+}

@@ -36,3 +36,22 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     });
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Woozles",
+            "White Ka3 Sd2 Qf5 Black Ke1 Rb5 Rd1 Stipulation #1",
+            &["1.Qf5-f1 #", "1.Qf5-f2 #"],
+        );
+        solves(
+            "BiWoozles",
+            "White Kb4 Pd6 Black Ke4 Sc1 Qc2 Stipulation hx1",
+            &["1.Sc1-b3 Kb4*b3 x"],
+        );
+    }
+}

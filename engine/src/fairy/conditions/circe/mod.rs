@@ -148,3 +148,87 @@ fn revive_kamikazes(rules: &mut Rules, variant: &Variant) {
         _ => Ok(()),
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fairy::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Circe",
+            "White Kc5 Pc4 Re1 Sa4 Black Ke6 Pd2 Rf6 Stipulation hx1",
+            &[
+                "1.d2*e1=Q[+wRa1] Ra1*e1[+bQd8] + x",
+                "1.d2*e1=R[+wRa1] Ra1*e1[+bRh8] + x",
+                "1.d2*e1=S[+wRa1] Ra1*e1[+bSb8] + x",
+            ],
+        );
+        solves(
+            "CouscousCirce",
+            "White Kb6 Qb4 Sc6 Black Ka1 Pf4 Stipulation x1",
+            &[
+                "1.Qb4*f4[+bPd1=B] x",
+                "1.Qb4*f4[+bPd1=Q] x",
+                "1.Qb4*f4[+bPd1=R] x",
+                "1.Qb4*f4[+bPd1=S] x",
+            ],
+        );
+        solves(
+            "DiagramCirce",
+            "White Kc6 Pb6 Sc2 Pe5 Black Kf4 Rf1 Stipulation hx1",
+            &["1.Rf1-a1 Sc2*a1[+bRf1] x", "1.Rf1-e1 Sc2*e1[+bRf1] x"],
+        );
+        solves("PWC", "White Kc5 Sf6 Pd2 Black Ka4 Be5 Rd5 Stipulation x1", &["1.Sf6*d5[+bRf6] x"]);
+        solves(
+            "CirceAssassin",
+            "White Kf5 Rc5 Sb2 Black Ka1 Qd3 Se2 Stipulation x1",
+            &["1.Sb2*d3[+bQd8] x"],
+        );
+        solves(
+            "CirceClone",
+            "White Ka5 Rd3 Sc4 Qb1 Black Kc5 Pf4 Stipulation ser-x2",
+            &["1.Rd3-d4 2.Rd4*f4[+bRh8] x", "1.Rd3-f3 2.Rf3*f4[+bRh8] x"],
+        );
+        solves(
+            "SymmetryCirce",
+            "White Ke3 Bf3 Re5 Black Kb6 Pc6 Pc4 Stipulation x1",
+            &["1.Bf3*c6[+bPf3] x"],
+        );
+        solves(
+            "FileCirce",
+            "White Kb4 Pd3 Pa5 Pb6 Black Kc2 Sb5 Stipulation x1",
+            &["1.Kb4*b5[+bSb8] x"],
+        );
+        solves(
+            "MirrorCirce",
+            "White Ka5 Rd4 Sa2 Re4 Black Kd2 Sd5 Stipulation hx1",
+            &["1.Kd2-c2 Rd4*d5[+bSb1] x"],
+        );
+        solves(
+            "AntipodeanCirce",
+            "White Kd6 Qa6 Sd5 Rf5 Black Ke2 Qb5 Sa4 Stipulation x1",
+            &["1.Qa6*b5[+bQf1] + x"],
+        );
+        solves(
+            "EquipollentsCirce",
+            "White Kb3 Rc4 Black Kd5 Re1 Pd2 Stipulation hx1",
+            &["1.Re1-c1 Rc4*c1 x", "1.Re1-e4 Rc4*e4[+bRg4] x"],
+        );
+        solves(
+            "CirceDoubleAgents",
+            "White Kc4 Se1 Black Kd6 Pb5 Stipulation x1",
+            &["1.Kc4*b5[+bPb2=w] x"],
+        );
+        solves(
+            "Circe Volcanic",
+            "White Kb2 Se2 Black Kf1 Sd4 Bc5 Stipulation x1",
+            &["1.Se2*d4[+bSb8] x"],
+        );
+        solves(
+            "ParrainCirce",
+            "White Pa3 Black Pb4 Ph7 Option HalfDuplex Stipulation hzh61",
+            &["1.a3*b4 h7-h6[+bPb3] z", "1.a3-a4 h7-h6 z"],
+        );
+    }
+}

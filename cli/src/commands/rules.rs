@@ -1,0 +1,25 @@
+//! `galley rules`: what the conditions mean.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A condition to explain, by any of its names [default: list all]
+    name: Vec<String>,
+    /// Print the whole reference, with attributes and pieces
+    #[arg(long, conflicts_with = "name")]
+    markdown: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    let text = match &args.name[..] {
+        _ if args.markdown => galley_engine::rules_page(),
+        [] => galley_engine::list_rules(),
+        words => galley_engine::explain_rule(&words.join(" "))?,
+    };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
