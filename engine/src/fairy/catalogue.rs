@@ -13,6 +13,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     extinction::ENTRY,
     cannibal::ENTRY,
     // Powers: each works on those that the ones before it gave.
+    alice::ENTRY,
     annan::ENTRY,
     transmuting_kings::ENTRY,
     vaulting_kings::ENTRY,
@@ -43,7 +44,6 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     haan::ENTRY,
     kamikaze::ENTRY,
     frankfurt::ENTRY,
-    alice::ENTRY,
     relegation::ENTRY,
     einstein::ENTRY,
     single_box::ENTRY,

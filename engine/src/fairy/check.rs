@@ -70,7 +70,8 @@ impl View<'_> {
         let royals = self.at.royals_of(side);
         let has_shortcuts = self.rules.prunings.has(Pruning::CheckShortcuts);
         let bearing = if has_shortcuts { self.rules.bearing } else { Bearing::MayFell };
-        let falls = |after: &Position| after.count_royals(side) < self.at.count_royals(side);
+        let falls =
+            |after: &Position| after.count_royals(side.into()) < self.at.count_royals(side.into());
         match bearing {
             Bearing::Exempt | Bearing::Harmless => self.any_threat(royals, by, |_| true),
             Bearing::MaySave => self.can_capture_so_that(royals, by, &falls),

@@ -49,6 +49,8 @@ pub(crate) struct Entry {
     pub(crate) rule: &'static str,
     /// Without `White` or `Black` it binds the defender, and not both sides.
     pub(crate) binds_defender: bool,
+    /// Its squares belong to the diagram: twins carry them along, and keep them.
+    pub(super) shapes_board: bool,
     /// Fails with the reason why its options make no sense.
     pub(super) install: fn(&mut Rules, &Stated) -> Result<(), String>,
 }
@@ -93,6 +95,7 @@ impl Entry {
         options: &[],
         rule: "",
         binds_defender: false,
+        shapes_board: false,
         install: |_, _| Ok(()),
     };
 

@@ -7,7 +7,7 @@ use super::position::Position;
 use super::rules::Bearing;
 use super::step::{Ply, Step};
 use super::view::View;
-use crate::board::{Side, SquareSet};
+use crate::board::{Colour, SquareSet};
 use crate::game::Event;
 
 /// A rule that refers to itself may have no answer. The variants are in the order of truth, so
@@ -80,8 +80,8 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn keeps_royals(self, after: &Position) -> bool {
-        let keeps = |side| after.count_royals(side) >= self.at.count_royals(side);
-        self.at.royals == after.royals || Side::BOTH.into_iter().all(keeps)
+        let count = |at: &Position| at.count_royals(Colour::Neutral);
+        self.at.royals == after.royals || count(after) >= count(self.at)
     }
 
     /// Whether an outcome is legal, preferences aside.
@@ -192,7 +192,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn is_smothered(self) -> bool {
-        self.rules.smothered.as_ref().is_some_and(|holds| holds(self))
+        self.rules.smothered.is_some_and(|holds| holds(self))
     }
 
     /// Plays a move from another position, if it is legal in this one.

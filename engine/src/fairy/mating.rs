@@ -22,7 +22,7 @@ impl View<'_> {
             let Some((king, lines)) = lines else { return true };
             let kind = self.at.kind(step.from);
             !matches!(step.motion, Motion::Quiet | Motion::Stride)
-                || kind.is_pawn() && step.to.rank() % 7 == 0
+                || kind.is_pawn() && step.to.rank().is_multiple_of(7)
                 || (lines.meets(SquareSet::of(step.from) | step.to)
                     || self.routes(kind, side).victims(step.to).contains(king))
                     && self.may_open_route(step, king)

@@ -38,7 +38,7 @@ impl View<'_> {
     pub(super) fn judge_plainly(self, step: Step) -> Option<bool> {
         let (at, side) = (self.at, self.at.to_move);
         let Step { from, to, .. } = step;
-        let may_promote = to.rank() % 7 == 0 && at.kind(from).is_pawn();
+        let may_promote = to.rank().is_multiple_of(7) && at.kind(from).is_pawn();
         let is_shared = (at.royals | from).meets(at.sides[side] & at.sides[!side]);
         if !self.rules.is_legality_plain || step.motion != Motion::Quiet || may_promote || is_shared
         {

@@ -116,10 +116,14 @@ impl Position {
         self.royals & self.sides[side]
     }
 
-    /// A king that waits below the board is out of play, but not lost.
-    pub(super) fn count_royals(&self, side: Side) -> usize {
-        let is_counted = |it: &&Buried| it.unit.is_royal() && it.unit.colour.serves(side);
-        self.royals_of(side).len() as usize + self.underworld().iter().filter(is_counted).count()
+    /// Those of a side or, for `Neutral`, of both. A king that waits below the board is out of
+    /// play, but not lost.
+    pub(super) fn count_royals(&self, of: Colour) -> usize {
+        let on_board = of.side().map_or(self.royals, |side| self.royals_of(side));
+        let is_counted = |it: &&Buried| {
+            it.unit.is_royal() && of.side().is_none_or(|side| it.unit.colour.serves(side))
+        };
+        on_board.len() as usize + self.underworld().iter().filter(is_counted).count()
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ pub(super) fn install(rules: &mut Rules) {
     // No other effect has this stage, since the shortcuts allow for promotion alone there.
     rules.on_move(Stage::Promote, Bearing::Harmless, |draft| {
         if let Some(on) =
-            draft.mover.filter(|&on| on.rank() % 7 == 0 && draft.at.kind(on).is_pawn())
+            draft.mover.filter(|&on| on.rank().is_multiple_of(7) && draft.at.kind(on).is_pawn())
         {
             draft.promotion = draft.promote(on, draft.side)?;
         }

@@ -141,6 +141,8 @@ pub(super) struct Rules {
     pub(super) preludes: Vec<Box<PreludeHook>>,
     /// Each sees the board as if it were not installed itself, so none can loop.
     pub(super) powers: Vec<Box<PowersHook>>,
+    /// One bit for each of those that counts for moves and checks, but not below [`Layer::Armed`].
+    pub(super) armed_powers: u16,
     pub(super) restraints: Vec<Restraint>,
     pub(super) extra_steps: Vec<Box<StepsHook>>,
     /// What a step of a real move must pass.
@@ -152,7 +154,7 @@ pub(super) struct Rules {
     pub(super) lookaheads: Vec<Lookahead>,
     pub(super) preferences: BySide<Vec<Preference>>,
     /// Whether the side to move is stalemated whatever else holds.
-    pub(super) smothered: Option<Box<dyn Fn(View) -> bool + Send + Sync>>,
+    pub(super) smothered: Option<fn(View) -> bool>,
 
     /// The strongest bearing among the effects.
     pub(super) bearing: Bearing,
@@ -216,6 +218,7 @@ impl Rules {
             preparations: vec![],
             preludes: vec![],
             powers: vec![],
+            armed_powers: 0,
             restraints: vec![],
             extra_steps: vec![],
             step_filters: vec![],
@@ -234,6 +237,12 @@ impl Rules {
             bits_taken: Default::default(),
             undecided: AtomicBool::new(false),
         }
+    }
+
+    /// A powers hook that other rules do not see when they ask who observes a unit.
+    pub(super) fn arm(&mut self, hook: Box<PowersHook>) {
+        self.armed_powers |= 1 << self.powers.len();
+        self.powers.push(hook);
     }
 
     /// An effect of captures.

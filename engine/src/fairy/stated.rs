@@ -120,8 +120,18 @@ impl Conditions {
 
     /// Takes other conditions in place of those that were stated.
     pub(crate) fn replace(&mut self, others: &Conditions) {
-        let implied = std::mem::replace(self, others.clone()).implied;
+        let Conditions { list, implied, .. } = std::mem::replace(self, others.clone());
+        list.into_iter().filter(|it| it.entry.shapes_board).for_each(|stated| self.add(stated));
         implied.into_iter().for_each(|stated| self.imply(stated));
+    }
+
+    /// Moves the squares that belong to the diagram. Those without an image are lost.
+    pub(crate) fn carry(&mut self, image: impl Fn(Square) -> Option<Square>) {
+        for stated in self.list.iter_mut().filter(|it| it.entry.shapes_board) {
+            let squares = stated.arguments.iter().flat_map(|word| squares_in(word));
+            stated.arguments = squares.filter_map(&image).map(|it| it.to_string()).collect();
+        }
+        self.list.retain(|it| !it.entry.shapes_board || !it.arguments.is_empty());
     }
 
     /// The same with every default and side spelt out. `defender` is the side that an orthodox

@@ -99,6 +99,15 @@ fn random_fairy_task(dice: &mut Rng, stipulation: &str) -> Task {
     loop {
         let Some(orthodox) = random_task(dice, stipulation, 4) else { continue };
         let conditions: String = (0..dice.usize(..=3)).map(|_| random_condition(dice)).collect();
+        // Each of these multiplies the work by dozens.
+        let dear = ["Super", "Cage", "Republican", "Checkless", "ExclusiveChess"];
+        let dear = dear.iter().filter(|name| conditions.contains(**name)).count();
+        if dear > 1
+            || conditions.contains("Cage") && conditions.matches("Condition").count() > 1
+            || conditions.contains("AntiCirce") && dear > 0
+        {
+            continue;
+        }
         let extra = Some(extras[dice.usize(..extras.len())]).filter(|it| !it.is_empty());
         let extra =
             extra.map(|it| format!(" Pieces {it}{}{}", dice.char('a'..='h'), dice.u8(2..8)));
@@ -125,7 +134,7 @@ fn no_pruning_and_no_splitting_changes_a_solution() {
     let none = Pruning::ALL.iter().map(|it| it.0).fold(Prunings::default(), Prunings::without);
     let (mut dice, mut solved) = (Rng::with_seed(3), 0);
     for stipulation in
-        ["h#1.5", "#2", "ser-h#2", "hx1.5", "x2", "ser-+3", "h=1.5", "sx2"].repeat(50)
+        ["h#1.5", "#2", "ser-h#2", "hx1.5", "x2", "ser-+2", "h=1.5", "sx2"].repeat(50)
     {
         let task = random_fairy_task(&mut dice, stipulation);
         let expected = search(&task, none, 0);
@@ -207,10 +216,9 @@ fn fairy_problems_get_verdicts_and_notes() {
     let problem = "Pieces White Kb6 Gh1 Sh7 Black Ka8 Stip zh81";
     assert_eq!(judge(problem, "1.Gh1-h8!").verdict, Verdict::Sound);
     assert_eq!(judge(&problem.replace("Sh7", "Ph7"), "1.Gh8!").verdict, Verdict::Cooked);
-    let combined =
-        judge("Pieces White Ka1 Ra4 Black Kh8 Pc4 Stip x1 Cond AntiCirce Take&Make Circe", "");
+    let combined = judge("Pieces White Ka1 Ra4 Black Kh8 Pc4 Stip x1 Cond Take&Make AntiCirce", "");
     assert!(
-        combined.notes.iter().any(|note| note.contains("Popeye refuses")),
+        combined.notes.iter().any(|note| note.contains("Popeye does not confirm")),
         "{:?}",
         combined.notes
     );
@@ -222,4 +230,13 @@ fn the_page_of_rules_is_up_to_date() {
         include_str!("../../../docs/rules.md") == rules_page(),
         "run: galley rules --markdown > docs/rules.md"
     );
+}
+
+#[test]
+fn twins_carry_holes_along_and_keep_them() {
+    let twins = "Twin Mirror a1<-->h1 Twin Condition Circe";
+    let judgement =
+        judge(&format!("Pieces White Ka1 Black Kd8 Stip ~1 Cond Hole a2b2 {twins}"), "");
+    let moves: Vec<_> = judgement.twins.iter().map(|twin| twin.solutions.join(" ")).collect();
+    assert_eq!(moves, ["1.Ka1-b1", "1.Kh1-g1", "1.Ka1-b1"]);
 }

@@ -1,4 +1,4 @@
-//! The pairs that Popeye 4.104 refuses, found by giving it each pair. Galley solves them by its own
+//! The pairs that Popeye 4.104 refuses, or plays differently. Galley solves them by its own
 //! order of effects, which no other program confirms, and says so in a note.
 
 use super::ATTRIBUTES;
@@ -38,6 +38,13 @@ const REFUSED: &[(&str, &[&str])] = &[
     ("neutral units", &["Bicolores", "MagicSquares", "Masand"]),
 ];
 
+const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
+    ("AliceChess", &["HaanerChess", "Isardam"]),
+    ("FuddledMen", &["UltraSchachZwang"]),
+    ("MarsCirce", &["Circe", "Lortap"]),
+    ("Masand", &["PhantomChess"]),
+];
+
 impl Task {
     pub(crate) fn unconfirmed_pairs(&self) -> Vec<[&'static str; 2]> {
         let mut present: Vec<_> =
@@ -49,8 +56,10 @@ impl Task {
                 ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks)).map(|it| it.names[0]),
             );
         }
-        let pairs =
-            REFUSED.iter().flat_map(|&(one, others)| others.iter().map(move |&other| [one, other]));
+        let pairs = REFUSED
+            .iter()
+            .chain(PLAYED_DIFFERENTLY)
+            .flat_map(|&(one, others)| others.iter().map(move |&other| [one, other]));
         pairs.filter(|pair| pair.iter().all(|name| present.contains(name))).collect()
     }
 }

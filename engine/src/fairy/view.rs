@@ -277,10 +277,15 @@ impl<'a> View<'a> {
         wanted: &mut dyn FnMut(Step, Kind) -> bool,
     ) -> bool {
         let mut powers = Powers::new();
+        let unseen = if layer < Layer::Armed { self.rules.armed_powers } else { 0 };
         for from in observers {
             powers.clear();
             powers.push(self.own_power(from));
-            self.adapt_powers(from, side, &mut powers);
+            View { suspended: self.suspended | unseen, ..self }.adapt_powers(
+                from,
+                side,
+                &mut powers,
+            );
             let mut passes = |step: Step, kind| {
                 self.rules.geometry[side][from.index()].contains(step.to)
                     && !self.is_restrained(from, side, layer)

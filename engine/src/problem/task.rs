@@ -73,7 +73,13 @@ impl Problem {
             .conditions
             .resolved(self.rulebook, stipulation, roles)
             .map_err(Refusal::invalid)?;
-        let task = Task { setup, stipulation, destination, quodlibet, conditions };
+        let mut task = Task { setup, stipulation, destination, quodlibet, conditions };
+        if task.is_orthodox() {
+            // Nothing gives a lost partner back, and equal tasks should be equal in every field.
+            let corners = task.setup.castling();
+            let kings = corners.into_iter().map(|corner| Square::new(4, corner.rank()));
+            task.setup.unmoved = corners | kings.collect::<SquareSet>();
+        }
         // Olive lists a position's moves with `~1`, while it is still being set up.
         task.check_kings(BySide(
             options.may_lack_king.0.map(|may| may || stipulation.goal == Goal::AnyMove),

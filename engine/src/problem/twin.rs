@@ -117,14 +117,14 @@ impl Change {
             }
             Change::Rotate(Rotation(turns)) => {
                 for _ in 0..turns {
-                    carry(diagram, |at| Some(Square::new(7 - at.rank(), at.file())))?;
+                    carry(twin, |at| Some(Square::new(7 - at.rank(), at.file())))?;
                 }
             }
-            Change::Mirror(mirror) => carry(diagram, |at| Some(mirror.image(at)))?,
+            Change::Mirror(mirror) => carry(twin, |at| Some(mirror.image(at)))?,
             Change::Shift(from, to) => {
                 let files = to.file().cast_signed() - from.file().cast_signed();
                 let ranks = to.rank().cast_signed() - from.rank().cast_signed();
-                carry(diagram, |at| at.offset(files, ranks))?;
+                carry(twin, |at| at.offset(files, ranks))?;
             }
             Change::Polish => diagram.units_mut().for_each(|unit| unit.colour = !unit.colour),
             Change::Stipulation(stipulation) => twin.stipulation = stipulation,
@@ -157,7 +157,9 @@ fn lift(diagram: &mut Diagram, square: Square) -> Result<Unit, String> {
     diagram[square].take().ok_or_else(|| format!("there is no unit on {square}"))
 }
 
-fn carry(diagram: &mut Diagram, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
+fn carry(twin: &mut Twin, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
+    twin.conditions.carry(&image);
+    let diagram = &mut twin.diagram;
     let mut carried = Diagram::EMPTY;
     for (square, unit) in diagram.buried().iter().rev().copied().chain(diagram.units()) {
         let to =

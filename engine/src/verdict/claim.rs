@@ -173,9 +173,7 @@ fn assumed(task: &Task) -> Vec<String> {
         assumptions.push(format!("assumes that {from}-{to} was just played, allowing en passant"));
     }
     for [one, other] in task.unconfirmed_pairs() {
-        assumptions.push(format!(
-            "Popeye refuses {one} with {other}, so they combine in Galley's own order"
-        ));
+        assumptions.push(format!("Popeye does not confirm how {one} and {other} combine"));
     }
     for (square, unit) in setup.diagram.units().filter(|_| task.conditions.is_empty()) {
         if unit.kind == Kind::PAWN && square.rank() % 7 == 0 {

@@ -16,7 +16,7 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
 fn install(rules: &mut Rules) {
     rules.immobilise(Layer::Unparalysed, is_paralysed);
     rules.disarm(Layer::Unparalysed, |view, on, _| view.at.traits(on).has(Traits::PARALYSING));
-    rules.smothered = Some(Box::new(is_smothered));
+    rules.smothered = Some(is_smothered);
 }
 
 fn is_paralysed(view: View, on: Square, side: Side) -> bool {

@@ -23,8 +23,9 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let kings_borrow = stated.has("TypeA") || stated.has("TypeB");
     rules.powers.push(Box::new(move |view, from, side, powers| {
         let at = view.at;
+        let hidden = powers.first().map_or(SquareSet::EMPTY, |power| power.hidden);
         let lends = |rear: &Square| {
-            at.sides[side].contains(*rear) && (kings_lend || !at.royals.contains(*rear))
+            (at.sides[side] - hidden).contains(*rear) && (kings_lend || !at.royals.contains(*rear))
         };
         if let Some(rear) = from.offset(0, -side.forward()).filter(lends)
             && (kings_borrow || !at.royals.contains(from))

@@ -4,6 +4,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
     names: ["Hole", "Loch", "Trou"],
     takes: Takes::Squares,
     rule: "No unit stops on the listed squares or slides across them, and they are no hurdles.",
+    shapes_board: true,
     install,
     ..Entry::PLAIN
 };

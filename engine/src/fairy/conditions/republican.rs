@@ -27,11 +27,16 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         }
         let on = draft.choose_square(!draft.at.blocked(), false)?.ok_or(Illegal)?;
         draft.create(on, Unit { traits: Traits::ROYAL, ..Unit::new(enemy, Kind::KING) });
-        draft.at.remember(has_ended, is_final.into());
+        // The king must be mated as things stand, without an insertion in reply.
+        draft.at.remember(has_ended, 1);
         let view = draft.view();
         let may_be_mate = view.in_check(enemy) && !view.in_check(draft.side);
         let is_mate = || view.deeper().map_or(Answer::Undecided, View::is_mate);
-        if may_be_mate && view.rules.settle(is_mate()) { Ok(()) } else { Err(Illegal) }
+        if !may_be_mate || !view.rules.settle(is_mate()) {
+            return Err(Illegal);
+        }
+        draft.at.remember(has_ended, is_final.into());
+        Ok(())
     });
     Ok(())
 }

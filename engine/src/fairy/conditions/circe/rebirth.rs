@@ -279,11 +279,15 @@ impl Variant {
     }
 }
 
+const CAGE_PATIENCE: u8 = 2;
+
 /// Whether the unit would have no legal move but captures.
 fn is_caged(draft: &Draft, on: Square, owner: Side) -> bool {
     let mut at = draft.at.clone();
     at.to_move = owner;
-    let answer = draft.before.deeper().map_or(Answer::Undecided, |view| {
+    // Where check itself depends on cages, each level of this test calls for dozens more.
+    let before = View { patience: draft.before.patience.min(CAGE_PATIENCE), ..draft.before };
+    let answer = before.deeper().map_or(Answer::Undecided, |view| {
         view.of(&at).find_legal(on.into(), |step| !step.captures(), Test::Play)
     });
     draft.before.rules.settle(!answer)
