@@ -20,7 +20,7 @@ fn entries(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
 #[test]
 fn a_bad_record_names_its_line_and_costs_no_other() {
     let stipulated = |text: &str| GOOD.replace("'#2'", text);
-    let cases: [(String, Grounds, u64, &str); 18] = [
+    let cases: [(String, Grounds, u64, &str); 19] = [
         (format!("{GOOD}twins:\nb: Remove a1\n"), Invalid, 7, "should be indented"),
         (format!("{GOOD}solution:\n  a: 1.Ra5!\n"), Invalid, 7, "should be text"),
         (format!("{GOOD}keywords: Miniature, Duplex\n"), Invalid, 1, "`Duplex`"),
