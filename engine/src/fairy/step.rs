@@ -87,7 +87,8 @@ impl Move for Ply {
     }
 
     fn resembles(self, other: Ply) -> bool {
-        let gist = |ply: Ply| (ply.step.from, ply.step.to, ply.step.prelude, ply.choices);
+        let gist =
+            |ply: Ply| (ply.step.from, ply.step.start, ply.step.to, ply.step.prelude, ply.choices);
         gist(self) == gist(other)
     }
 }
