@@ -84,7 +84,7 @@ impl View<'_> {
     }
 
     /// The steps of one power, bound by nothing but its walk.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_steps(self, from: Square, side: Side, power: Power, out: &mut Steps) {
         if power.moves_quietly {
             let (start, kind) = (power.start, self.at.kind(from));
@@ -113,7 +113,12 @@ impl View<'_> {
     #[inline(always)]
     pub(super) fn quiet_arrivals(self, power: Power, side: Side) -> SquareSet {
         let field = self.field(power, side);
-        self.by_walk(power, side, |routes| routes.quiet_arrivals(power.start, field))
+        self.by_walk(
+            power,
+            side,
+            #[inline(always)]
+            |routes| routes.quiet_arrivals(power.start, field),
+        )
     }
 
     /// A king that sets out from its home square by rebirth has not moved.

@@ -169,12 +169,13 @@ impl<'a> View<'a> {
         })
     }
 
+    pub(super) fn can_move(self, test: Test) -> Answer {
+        if self.has_plain_flight() { Answer::Yes } else { self.can_step(test) }
+    }
+
     /// Moves that need no further lookahead are tried first, so that an endless line is entered
     /// only if the answer depends on it.
-    pub(super) fn can_move(self, test: Test) -> Answer {
-        if self.has_plain_flight() {
-            return Answer::Yes;
-        }
+    fn can_step(self, test: Test) -> Answer {
         let search = |view: View| view.find_legal(SquareSet::ALL, |_| true, test);
         let at_once = search(View { may_look_ahead: false, ..self });
         if at_once == Answer::Undecided {
@@ -185,10 +186,10 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn is_mate(self) -> Answer {
-        if !self.in_check(self.at.to_move) || self.is_smothered() {
+        if self.has_plain_flight() || !self.in_check(self.at.to_move) || self.is_smothered() {
             return Answer::No;
         }
-        !self.can_move(Test::Mate)
+        !self.can_step(Test::Mate)
     }
 
     pub(super) fn is_smothered(self) -> bool {

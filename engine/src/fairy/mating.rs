@@ -9,7 +9,7 @@
 use super::position::Position;
 use super::step::{Motion, Ply, Step};
 use super::view::View;
-use crate::board::{Square, SquareSet};
+use crate::board::{Side, Square, SquareSet};
 use crate::pruning::Pruning;
 
 impl View<'_> {
@@ -17,7 +17,7 @@ impl View<'_> {
     pub(super) fn any_check(self, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
         let side = self.at.to_move;
         let filters = self.rules.prunings.has(Pruning::ChecksOnly);
-        let lines = filters.then(|| self.lines_to_king()).flatten();
+        let lines = filters.then(|| self.lines_to_king(side)).flatten();
         let may_check = |step: Step| {
             let Some((king, lines)) = lines else { return true };
             let kind = self.at.kind(step.from);
@@ -30,9 +30,9 @@ impl View<'_> {
         self.any_legal(may_check, |_, after| !filters || self.of(after).in_check(!side), wanted)
     }
 
-    /// The enemy king, and the squares on which the routes to it depend, if the argument holds.
-    fn lines_to_king(self) -> Option<(Square, SquareSet)> {
-        let (rules, side) = (self.rules, self.at.to_move);
+    /// The king that `side` attacks, and the squares on which its routes there depend, if the argument holds.
+    pub(super) fn lines_to_king(self, side: Side) -> Option<(Square, SquareSet)> {
+        let rules = self.rules;
         let royals = self.at.royals_of(!side);
         let king = royals.first().filter(|_| rules.are_checks_plain && !royals.has_several())?;
         let mut lines = SquareSet::EMPTY;

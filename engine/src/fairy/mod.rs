@@ -171,7 +171,7 @@ impl Game for Fairy {
     }
 
     fn any_successor(&self, at: &Position, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
-        self.view(at).any_legal(|_| true, |_, _| true, wanted)
+        self.view(at).any_successor(wanted)
     }
 
     fn any_successor_where(

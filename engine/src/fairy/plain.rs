@@ -5,8 +5,9 @@
 //! check, so the move is legal. If a route is open and that is all that check takes, it is illegal.
 //! A lookahead that only concerns checks is satisfied if no route to the enemy king is open either.
 
+use super::position::Position;
 use super::rules::{Bearing, Effect, Rules, Stage};
-use super::step::{Motion, Step};
+use super::step::{Motion, Ply, Step};
 use super::view::View;
 use super::walks::Field;
 use crate::board::{Side, Square, SquareSet};
@@ -55,6 +56,27 @@ impl View<'_> {
         let may_check = |king| self.may_open_route(step, king);
         (self.rules.lookaheads.is_empty() || !at.royals_of(!side).into_iter().any(may_check))
             .then_some(true)
+    }
+
+    /// Offers the legal moves until `wanted` accepts one. A quiet step that touches none of the
+    /// squares on which the routes to its own king depend cannot be a self-check.
+    #[inline]
+    pub(super) fn any_successor(self, mut wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
+        let (rules, side) = (self.rules, self.at.to_move);
+        let is_plain = rules.is_legality_plain
+            && rules.lookaheads.is_empty()
+            && rules.preferences[side].is_empty();
+        let Some((king, lines)) = is_plain.then(|| self.lines_to_king(!side)).flatten() else {
+            return self.any_legal(|_| true, |_, _| true, wanted);
+        };
+        let delicate = lines | king | self.at.sides[!side];
+        self.any_step(SquareSet::ALL, |step| {
+            let is_safe = matches!(step.motion, Motion::Quiet | Motion::Stride)
+                && !delicate.meets(SquareSet::of(step.from) | step.to);
+            self.any_outcome(step, |ply, after| {
+                (is_safe || self.is_legal(ply, after)) && wanted(ply, after)
+            })
+        })
     }
 
     /// The board that the units of `by` meet after a quiet step.

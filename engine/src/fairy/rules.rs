@@ -143,6 +143,8 @@ pub(super) struct Rules {
     pub(super) powers: Vec<Box<PowersHook>>,
     /// One bit for each of those that counts for moves and checks, but not below [`Layer::Armed`].
     pub(super) armed_powers: u16,
+    /// How many of those only hide units, and so leave each unit its walk and its start.
+    pub(super) hiding_powers: usize,
     pub(super) restraints: Vec<Restraint>,
     pub(super) extra_steps: Vec<Box<StepsHook>>,
     /// What a step of a real move must pass.
@@ -219,6 +221,7 @@ impl Rules {
             preludes: vec![],
             powers: vec![],
             armed_powers: 0,
+            hiding_powers: 0,
             restraints: vec![],
             extra_steps: vec![],
             step_filters: vec![],

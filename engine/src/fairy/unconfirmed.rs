@@ -41,7 +41,7 @@ const REFUSED: &[(&str, &[&str])] = &[
 const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("AliceChess", &["HaanerChess", "Isardam"]),
     ("FuddledMen", &["UltraSchachZwang"]),
-    ("MarsCirce", &["Circe", "Lortap"]),
+    ("MarsCirce", &["Assassin", "Lortap"]),
     ("Masand", &["PhantomChess"]),
 ];
 
@@ -49,6 +49,7 @@ impl Task {
     pub(crate) fn unconfirmed_pairs(&self) -> Vec<[&'static str; 2]> {
         let mut present: Vec<_> =
             self.conditions.as_list().iter().map(|it| it.entry.names[0]).collect();
+        present.extend(self.conditions.as_list().iter().flat_map(|it| &it.options).map(|it| it.0));
         for (_, unit) in self.setup.diagram.units() {
             present.extend((unit.colour == Colour::Neutral).then_some("neutral units"));
             present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));

@@ -242,8 +242,13 @@ impl<'a> View<'a> {
     /// longer to tell. Nearly every check test ends here.
     #[inline(always)]
     pub(super) fn suspects(self, (units, side): (SquareSet, Side), target: Square) -> SquareSet {
-        if !self.rules.powers.is_empty() || self.runner_for(side).contains(target) {
+        let rules = self.rules;
+        if rules.powers.len() > rules.hiding_powers || self.runner_for(side).contains(target) {
             return units;
+        } else if rules.hiding_powers > 0 {
+            let might =
+                |from: &Square| self.possible_victims(self.own_power(*from), side).contains(target);
+            return units.into_iter().filter(might).collect();
         }
         let at = self.at;
         let field = Field { units: at.units(), enemies: at.sides[!side], blocked: at.blocked() };

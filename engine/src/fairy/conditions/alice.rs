@@ -11,6 +11,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.hiding_powers += 1;
     rules.powers.push(Box::new(|view, from, _, powers| {
         let second = view.at.second_board;
         let elsewhere = if second.contains(from) { view.at.units() - second } else { second };

@@ -172,7 +172,7 @@ impl Routes {
         let table = &self.from[from.index()];
         let mut arrivals = table.quiet_leaps | self.slid(from, field.blocked);
         for route in &table.quiet {
-            arrivals |= if route.is_open(field) { route.to.into() } else { SquareSet::EMPTY };
+            arrivals |= SquareSet(u64::from(route.is_open(field)) << route.to.index());
         }
         if let Some(roam) = self.roam {
             arrivals |= roam.reach(from, field.blocked);
