@@ -31,7 +31,7 @@ impl Service {
             return Err(Status::invalid_argument("a job starts with its settings"));
         };
         let rulebook = rulebook(&settings)?;
-        let settings = checked(settings, traceparent)?;
+        let settings = checked(settings, rulebook, traceparent)?;
         let service = self.clone();
         // On its own thread it also runs to its end, and so tidies up, if the client hangs up.
         let upload = tokio::task::spawn_blocking(move || {
@@ -133,13 +133,16 @@ fn rulebook(given: &v1::JobSettings) -> Result<Rulebook, Status> {
     }
 }
 
-fn checked(given: v1::JobSettings, traceparent: String) -> Result<JobSettings, Status> {
+fn checked(
+    given: v1::JobSettings,
+    rulebook: Rulebook,
+    traceparent: String,
+) -> Result<JobSettings, Status> {
     let within = |name: &str, value: u64, default: u64, most: u64| match value {
         0 => Ok(default),
         _ if value <= most => Ok(value),
         _ => Err(Status::invalid_argument(format!("{name} is above the limit of {most}"))),
     };
-    let rulebook = rulebook(&given)?;
     let mut strictness = Strictness::default();
     let default_cap = strictness.most_solutions as u64;
     strictness.most_solutions =

@@ -51,6 +51,11 @@ impl Diagram {
         &self.buried
     }
 
+    /// Buried units too, in an order in which [`Diagram::stack`] rebuilds the diagram.
+    pub(crate) fn units_from_below(&self) -> impl Iterator<Item = (Square, Unit)> {
+        self.buried.iter().rev().copied().chain(self.units())
+    }
+
     pub(crate) fn is_orthodox(&self) -> bool {
         self.buried.is_empty() && self.units().all(|(_, unit)| unit.orthodox().is_some())
     }

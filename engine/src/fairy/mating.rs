@@ -7,6 +7,7 @@
 //! entering a square on which that route depends.
 
 use super::position::Position;
+use super::promotion::may_promote;
 use super::step::{Motion, Ply, Step};
 use super::view::View;
 use crate::board::{Side, Square, SquareSet};
@@ -22,7 +23,7 @@ impl View<'_> {
             let Some((king, lines)) = lines else { return true };
             let kind = self.at.kind(step.from);
             !matches!(step.motion, Motion::Quiet | Motion::Stride)
-                || kind.is_pawn() && step.to.rank().is_multiple_of(7)
+                || may_promote(kind, step.to)
                 || (lines.meets(SquareSet::of(step.from) | step.to)
                     || self.routes(kind, side).victims(step.to).contains(king))
                     && self.may_open_route(step, king)
@@ -30,7 +31,8 @@ impl View<'_> {
         self.any_legal(may_check, |_, after| !filters || self.of(after).in_check(!side), wanted)
     }
 
-    /// The king that `side` attacks, and the squares on which its routes there depend, if the argument holds.
+    /// The king that `side` attacks, and the squares on which its routes there depend, if the
+    /// argument holds.
     pub(super) fn lines_to_king(self, side: Side) -> Option<(Square, SquareSet)> {
         let rules = self.rules;
         let royals = self.at.royals_of(!side);

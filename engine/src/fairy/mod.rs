@@ -1,6 +1,6 @@
 //! Fairy chess: a game whose rules are put together from hooks.
 //!
-//! Nothing outside [`conditions`] and [`attributes`] names a rule. Each of those installs hooks in
+//! The core names no condition. Each of the [`conditions`] and [`attributes`] installs hooks in
 //! [`rules::Rules`], and a [`view::View`] applies them to a position: it lists steps, plays each
 //! on a [`draft::Draft`] once for every choice that the effects offer, and judges the outcome.
 

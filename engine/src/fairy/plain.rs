@@ -6,6 +6,7 @@
 //! A lookahead that only concerns checks is satisfied if no route to the enemy king is open either.
 
 use super::position::Position;
+use super::promotion::may_promote;
 use super::rules::{Bearing, Effect, Rules, Stage};
 use super::step::{Motion, Ply, Step};
 use super::view::View;
@@ -39,9 +40,11 @@ impl View<'_> {
     pub(super) fn judge_plainly(self, step: Step) -> Option<bool> {
         let (at, side) = (self.at, self.at.to_move);
         let Step { from, to, .. } = step;
-        let may_promote = to.rank().is_multiple_of(7) && at.kind(from).is_pawn();
         let is_shared = (at.royals | from).meets(at.sides[side] & at.sides[!side]);
-        if !self.rules.is_legality_plain || step.motion != Motion::Quiet || may_promote || is_shared
+        if !self.rules.is_legality_plain
+            || step.motion != Motion::Quiet
+            || may_promote(at.kind(from), to)
+            || is_shared
         {
             return None;
         }

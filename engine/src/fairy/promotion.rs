@@ -53,13 +53,17 @@ pub(super) fn install(rules: &mut Rules) {
     };
     // No other effect has this stage, since the shortcuts allow for promotion alone there.
     rules.on_move(Stage::Promote, Bearing::Harmless, |draft| {
-        if let Some(on) =
-            draft.mover.filter(|&on| on.rank().is_multiple_of(7) && draft.at.kind(on).is_pawn())
-        {
+        if let Some(on) = draft.mover.filter(|&on| may_promote(draft.at.kind(on), on)) {
             draft.promotion = draft.promote(on, draft.side)?;
         }
         Ok(())
     });
+}
+
+/// False only if a unit of this kind cannot promote there, whoever moves it.
+#[inline(always)]
+pub(super) fn may_promote(kind: Kind, on: Square) -> bool {
+    on.rank().is_multiple_of(7) && kind.is_pawn()
 }
 
 /// Whether the unit is a pawn of `side` on its last rank.

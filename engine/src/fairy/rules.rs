@@ -369,7 +369,7 @@ impl Scene {
     fn of(task: &Task) -> Scene {
         let start = Some(&task.setup.diagram).filter(|_| task.stipulation.goal != Goal::ProofGame);
         let diagrams = task.destination.iter().chain(start);
-        let all = diagrams.flat_map(|it| it.units().chain(it.buried().iter().copied()));
+        let all = diagrams.flat_map(|it| it.units_from_below());
         let units = all.map(|(_, unit)| unit).collect();
         let occupied = task.setup.diagram.units().map(|(on, _)| on).collect();
         Scene { goal: task.stipulation.goal, achiever: task.achiever(), units, occupied }

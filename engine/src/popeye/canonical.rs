@@ -50,7 +50,7 @@ fn write_diagram(f: &mut fmt::Formatter<'_>, diagram: &Diagram) -> fmt::Result {
         return write_forsyth(f, diagram);
     }
     f.write_str(" Pieces")?;
-    for (on, unit) in diagram.buried().iter().rev().copied().chain(diagram.units()) {
+    for (on, unit) in diagram.units_from_below() {
         write!(f, " {}", Language::English.colour(unit.colour))?;
         for attribute in ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks)) {
             write!(f, " {}", attribute.names[0])?;

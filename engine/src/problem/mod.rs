@@ -39,8 +39,7 @@ impl Problem {
 
     /// Whether some twin has a condition or a fairy unit.
     pub fn is_fairy(&self) -> bool {
-        let is_fairy = |twin: &Twin| !twin.conditions.is_empty() || !twin.diagram.is_orthodox();
-        self.twins().iter().flatten().any(is_fairy)
+        self.twins().iter().flatten().any(Twin::is_fairy)
     }
 
     /// Whether some twin has a condition whose English keyword starts with `name`, in any case.

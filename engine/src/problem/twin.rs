@@ -58,6 +58,10 @@ pub(crate) struct Twin {
 }
 
 impl Twin {
+    pub(crate) fn is_fairy(&self) -> bool {
+        !self.conditions.is_empty() || !self.diagram.is_orthodox()
+    }
+
     pub(super) fn of_diagram(
         diagram: Diagram,
         stipulation: Stipulation,
@@ -161,7 +165,7 @@ fn carry(twin: &mut Twin, image: impl Fn(Square) -> Option<Square>) -> Result<()
     twin.conditions.carry(&image);
     let diagram = &mut twin.diagram;
     let mut carried = Diagram::EMPTY;
-    for (square, unit) in diagram.buried().iter().rev().copied().chain(diagram.units()) {
+    for (square, unit) in diagram.units_from_below() {
         let to =
             image(square).ok_or_else(|| format!("the unit on {square} would leave the board"))?;
         carried.stack(to, unit);

@@ -63,9 +63,12 @@ impl Claim {
         }
         let twins = problem.twins().into_iter().collect::<Result<Vec<_>, _>>()?;
         let count = intention.count.as_deref().map(Count::parse).transpose()?;
-        let kinds = twins.iter().flat_map(|twin| twin.diagram.units()).map(|(_, unit)| unit.kind);
-        let kinds: Vec<_> = kinds.filter(|kind| kind.orthodox().is_none()).collect();
-        let simplified = problem.is_fairy().then(|| fairy_text::simplify(&intention.text, &kinds));
+        let simplified = twins.iter().any(Twin::is_fairy).then(|| {
+            let kinds =
+                twins.iter().flat_map(|twin| twin.diagram.units()).map(|(_, unit)| unit.kind);
+            let kinds: Vec<_> = kinds.filter(|kind| kind.orthodox().is_none()).collect();
+            fairy_text::simplify(&intention.text, &kinds)
+        });
         let text = read_text(simplified.as_ref().unwrap_or(&intention.text), &twins);
         let (text_is_opaque, mut sketches) = (text.is_none(), text.unwrap_or_default());
         // Without a count, a try that works is a cook like any other.
