@@ -1,6 +1,7 @@
 //! Squares, units and diagrams: the nouns that every game shares.
 
 pub(crate) mod attacks;
+mod castling;
 mod cell;
 mod diagram;
 mod kind;
@@ -11,6 +12,7 @@ mod square;
 mod traits;
 mod unit;
 
+pub(crate) use castling::Castling;
 pub(crate) use cell::{Cell, Floor};
 pub(crate) use diagram::Diagram;
 pub(crate) use kind::Kind;

@@ -78,6 +78,13 @@ impl SquareSet {
         }
     }
 
+    /// Where `side`'s pawns on these squares can go by one step or two, without capturing.
+    #[inline(always)]
+    pub(crate) fn pushed(self, side: Side, blocked: SquareSet) -> SquareSet {
+        let single = self.advanced(side) - blocked;
+        single | ((single & SquareSet::rank(side.rank(2))).advanced(side) - blocked)
+    }
+
     /// The squares one file to the left and one to the right of these.
     pub(crate) const fn flanks(self) -> [SquareSet; 2] {
         [

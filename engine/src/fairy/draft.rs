@@ -6,7 +6,7 @@ use super::hooks::{Bearing, Effect, Stage};
 use super::position::{Buried, Position};
 use super::step::{Motion, Ply, Step};
 use super::view::View;
-use crate::board::{Colour, Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::board::{Castling, Colour, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::game::Event;
 
 /// The move cannot be played with these choices.
@@ -137,12 +137,18 @@ impl<'a> Draft<'a> {
         if from != start {
             self.tell(Event::Recalled { unit, from, to: start });
         }
-        let corner = Square::new(if to.file() < start.file() { 0 } else { 7 }, start.rank());
+        let corner = Castling::towards(to).corner;
         if other != corner && !self.before.rules.spells_out_castling {
             self.tell(Event::Recalled { unit: partner, from: other, to: corner });
         }
         let partner = self.before.rules.spells_out_castling.then_some((partner, other, lands_on));
         self.tell(Event::Castled { king: unit.kind, from: start, to, partner });
+    }
+
+    /// The squares of the mover and its partner, as far as they are still on the board.
+    #[inline(always)]
+    pub(super) fn moved(&self) -> impl Iterator<Item = Square> + use<> {
+        self.mover.into_iter().chain(self.partner)
     }
 
     /// The position as it stands.

@@ -4,7 +4,7 @@ use super::hooks::Restraint;
 use super::position::Position;
 use super::step::{Motion, Prelude, Step, Steps};
 use super::view::{Power, View};
-use crate::board::{Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 
 impl View<'_> {
     /// Offers the steps of these units of the side to move until `wanted` accepts one. Royal
@@ -212,11 +212,8 @@ impl View<'_> {
         if power.start != home || from == home && !at.unmoved.contains(home) {
             return;
         }
-        for (corner, file) in
-            [(7, 6), (0, 2)].map(|(rook, to)| (Square::new(rook, home.rank()), to))
-        {
+        for Castling { corner, to, .. } in Castling::on_rank(home.rank()) {
             let partners = (at.unmoved & at.sides[side]) - power.hidden;
-            let to = Square::new(file, home.rank());
             let step = Step { start: home, other: corner, ..Step::new(Motion::Castling, from, to) };
             if partners.contains(corner)
                 && at.kind(corner) == Kind::ROOK

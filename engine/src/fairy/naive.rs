@@ -206,6 +206,28 @@ impl Board {
         self.legal().into_iter().filter(|(it, next)| holds(*it, next)).map(|it| it.1).collect()
     }
 
+    /// For a rule under which a man's `note` on its last move limits its moves and its checks.
+    pub(super) fn noting(
+        &self,
+        note: impl Fn(Move) -> Spot,
+        allows: impl Fn(Spot, Move) -> bool,
+    ) -> Vec<Board> {
+        let is_open = |at: &Board, it: Move| allows(at.men[&it.from].note, it);
+        let is_safe = |next: &Board| {
+            !next.moves(next.to_move).iter().any(|&it| next.takes_king(it) && is_open(next, it))
+        };
+        let noted = |(it, mut next): (Move, Board)| {
+            next.men.get_mut(&it.to).unwrap().note = note(it);
+            next
+        };
+        self.tries()
+            .into_iter()
+            .filter(|it| is_open(self, it.0))
+            .map(noted)
+            .filter(is_safe)
+            .collect()
+    }
+
     /// Every try, with each outcome of an effect, that leaves the mover out of check.
     pub(super) fn with_effect(&self, effect: impl Fn(Move, Board) -> Vec<Board>) -> Vec<Board> {
         let outcomes = self.tries().into_iter().flat_map(|(it, next)| effect(it, next));

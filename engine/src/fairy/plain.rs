@@ -13,7 +13,7 @@ use super::sight::Optics;
 use super::step::{Motion, Ply, Step};
 use super::view::View;
 use super::walks::Field;
-use crate::board::{BySide, Side, Square, SquareSet};
+use crate::board::{BySide, Kind, Side, Square, SquareSet};
 use crate::pruning::Pruning;
 
 /// Which shortcuts the installed hooks allow. No rule declares that.
@@ -224,6 +224,12 @@ impl View<'_> {
         delicate
     }
 
+    /// Whether the kind's table of routes holds every way in which it observes.
+    #[inline(always)]
+    fn observes_by_routes(self, kind: Kind) -> bool {
+        self.rules.plainness.optics == Optics::Route && kind.halves().is_none()
+    }
+
     /// For a unit that has the target in sight: its routes there, unless it is a suspect already.
     #[inline(always)]
     pub(super) fn closed_routes(
@@ -235,8 +241,7 @@ impl View<'_> {
     ) -> Option<Closed> {
         let kind = self.at.kind(from);
         let routes = self.routes(kind, side);
-        let is_listed = self.rules.plainness.optics == Optics::Route && kind.halves().is_none();
-        if !is_listed || routes.ready_victims(from).contains(target) {
+        if !self.observes_by_routes(kind) || routes.ready_victims(from).contains(target) {
             return None;
         }
         let mut closed = Closed::default();
@@ -264,9 +269,9 @@ impl View<'_> {
     pub(super) fn may_check(self, step: Step, king: Square) -> bool {
         let (side, kind) = (self.at.to_move, self.at.kind(step.from));
         let field = self.field_after(step, side);
-        let is_listed = self.rules.plainness.optics == Optics::Route && kind.halves().is_none();
         self.sight_of(step.from, side).from(step.to).contains(king)
-            && (!is_listed || self.routes(kind, side).may_capture(step.to, king, field))
+            && (!self.observes_by_routes(kind)
+                || self.routes(kind, side).may_capture(step.to, king, field))
             || self.suspects_in((self.at.sides[side] - step.from, side), king, field).any()
     }
 
@@ -276,7 +281,7 @@ impl View<'_> {
         let (rules, at) = (self.rules, self.at);
         let king = at.royals_of(side).first().filter(|_| rules.plainness.has_free_king[side])?;
         let kind = at.kind(king);
-        let is_free = kind == crate::board::Kind::KING
+        let is_free = kind == Kind::KING
             || rules.restraints.is_empty() && kind.halves().is_none() && !kind.is_pawn();
         let arrivals = self.routes(kind, side).ready_arrivals(king) - at.blocked();
         is_free.then(|| (king, arrivals & rules.geometry[side][king.index()]))

@@ -1,4 +1,4 @@
-use crate::board::{Diagram, Piece, Side, Square, SquareSet};
+use crate::board::{Castling, Diagram, Piece, Side, Square, SquareSet};
 
 /// Where play starts: a diagram and the rights that it cannot show.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Setup {
     /// The corners whose rooks may castle.
     pub(crate) fn castling(&self) -> SquareSet {
         let at_home = self.at_home();
-        let has_king = |corner: &Square| at_home.contains(Square::new(4, corner.rank()));
+        let has_king = |&corner: &Square| at_home.contains(Castling::towards(corner).king);
         (at_home - SquareSet::file(4)).into_iter().filter(has_king).collect()
     }
 }

@@ -129,13 +129,11 @@ impl Hunt<'_> {
         let at = self.at;
         let mut units = at.pieces(piece) & at.sides[at.to_move];
         if piece == Piece::Pawn {
-            units &= self.pawns_in_range();
+            units &=
+                generate::pawns_near(at.to_move, self.target.king.into()) | self.target.batteries;
         }
         for from in units {
-            let reach = match piece {
-                Piece::Pawn => generate::pawn_reach(at, from),
-                _ => attacks::of(at.to_move, piece, from, at.occupied()),
-            };
+            let reach = generate::reach(at, piece, from);
             let mut targets =
                 reach & self.target.checking_squares(at, piece, from) & self.freedom.for_unit(from);
             if targets.is_empty() {
@@ -150,16 +148,6 @@ impl Hunt<'_> {
             }
         }
         false
-    }
-
-    /// Includes every square from which a pawn could check in one move.
-    #[inline(always)]
-    fn pawns_in_range(&self) -> SquareSet {
-        let us = self.at.to_move;
-        let one_short = attacks::pawn(!us, self.target.king).advanced(!us);
-        let [left, right] = one_short.flanks();
-        let direct = one_short | one_short.advanced(!us) | left | right;
-        direct | self.target.batteries | SquareSet::rank(us.rank(6))
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) fn rank(at: &Position, defence: Step) -> i32 {
             guarded |= attacked;
             let arrivals = match piece {
                 Piece::King => attacked - next.sides[them],
-                Piece::Pawn => generate::pawn_reach(&next, from) & freedom.for_unit(from),
+                Piece::Pawn => generate::reach(&next, Piece::Pawn, from) & freedom.for_unit(from),
                 _ => attacked & freedom.for_unit(from),
             };
             attacks_left += arrivals.len() as i32;

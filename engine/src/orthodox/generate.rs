@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::step::{Special, Step};
 use crate::board::attacks;
-use crate::board::{Piece, Side, Square, SquareSet};
+use crate::board::{Castling, Piece, Side, Square, SquareSet};
 use crate::game::Move;
 
 /// The lines of one side that bear on a king.
@@ -67,17 +67,25 @@ impl Freedom {
     }
 }
 
-/// Where a pawn can go, en passant aside, if its king's safety is of no concern.
+/// Where a unit of the side to move can go, en passant and castling aside, if neither its king's
+/// safety nor a friend on the square is of concern.
 #[inline(always)]
-pub(super) fn pawn_reach(at: &Position, from: Square) -> SquareSet {
+pub(super) fn reach(at: &Position, piece: Piece, from: Square) -> SquareSet {
     let us = at.to_move;
-    pawn_advances(us, from, at.occupied()) | attacks::pawn(us, from) & at.sides[!us]
+    match piece {
+        Piece::Pawn => {
+            SquareSet::of(from).pushed(us, at.occupied()) | attacks::pawn(us, from) & at.sides[!us]
+        }
+        _ => attacks::of(us, piece, from, at.occupied()),
+    }
 }
 
+/// Includes every square from which a pawn could check one of `kings` by itself in one move,
+/// en passant aside.
 #[inline(always)]
-pub(super) fn pawn_advances(us: Side, from: Square, occupied: SquareSet) -> SquareSet {
-    let single = SquareSet::of(from).advanced(us) - occupied;
-    single | ((single & SquareSet::rank(us.rank(2))).advanced(us) - occupied)
+pub(super) fn pawns_near(us: Side, kings: SquareSet) -> SquareSet {
+    let one_short = kings.advanced(!us).beside().advanced(!us);
+    one_short | one_short.advanced(!us) | one_short.beside() | SquareSet::rank(us.rank(6))
 }
 
 /// Offers the steps of one unit to these squares until `wanted` accepts one.
@@ -144,11 +152,8 @@ fn any_move_of(
     wanted: &mut impl FnMut(Step) -> bool,
 ) -> bool {
     for from in at.pieces(piece) & at.sides[at.to_move] {
-        let reach = match piece {
-            Piece::Pawn => pawn_reach(at, from),
-            _ => attacks::of(at.to_move, piece, from, at.occupied()),
-        };
-        if any_step(piece, from, limit(piece, from, reach & freedom.for_unit(from)), wanted) {
+        let targets = reach(at, piece, from) & freedom.for_unit(from);
+        if any_step(piece, from, limit(piece, from, targets), wanted) {
             return true;
         }
     }
@@ -203,16 +208,15 @@ fn rare_moves(at: &Position) -> impl Iterator<Item = Step> {
             .into_iter()
             .map(move |from| Step::special(Special::EnPassant, Piece::Pawn, from, to))
     });
-    let home = move |file| Square::new(file, us.rank(0));
-    let castlings = [(7, 5, 6), (0, 3, 2)]
+    let castlings = Castling::on_rank(us.rank(0))
         .into_iter()
-        .filter(move |&(corner, crossed, _)| {
-            at.may_castle_with(home(corner))
-                && !attacks::between(home(4), home(corner)).meets(at.occupied())
+        .filter(move |it| {
+            at.may_castle_with(it.corner)
+                && !attacks::between(it.king, it.corner).meets(at.occupied())
                 && !at.in_check(us)
-                && !at.is_attacked(home(crossed), !us, at.occupied())
+                && !at.is_attacked(it.crossed, !us, at.occupied())
         })
-        .map(move |(_, _, to)| Step::special(Special::Castling, Piece::King, home(4), home(to)));
+        .map(|it| Step::special(Special::Castling, Piece::King, it.king, it.to));
     en_passant.chain(castlings).filter(|&step| at.after_if_safe(step).is_some())
 }
 
@@ -226,7 +230,7 @@ pub(super) fn replay(at: &Position, step: Step) -> Option<Position> {
     let to = step.arrival();
     let possible = match (step.kind(), piece) {
         (Special::EnPassant | Special::Castling, _) => rare_moves(at).any(|rare| rare == step),
-        (_, Piece::Pawn) => pawn_reach(at, from).contains(to),
+        (_, Piece::Pawn) => reach(at, Piece::Pawn, from).contains(to),
         _ => !at.sides[us].contains(to) && !attacks::between(from, to).meets(at.occupied()),
     };
     if possible { at.after_if_safe(step) } else { None }

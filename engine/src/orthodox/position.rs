@@ -2,7 +2,7 @@
 
 use super::step::{Special, Step};
 use crate::board::attacks;
-use crate::board::{BySide, Piece, Side, Square, SquareSet};
+use crate::board::{BySide, Castling, Piece, Side, Square, SquareSet};
 use crate::game::{Key, Move, Setup};
 
 /// A pawn on the first or last rank has no powers, as in Popeye. It belongs to its side's set
@@ -162,9 +162,9 @@ impl Position {
             Special::Promotion => {}
             Special::EnPassant => next.clear(self.runner.into()),
             Special::Castling => {
-                let (corner, beside) = if to > from { (7, 5) } else { (0, 3) };
-                next.clear(Square::new(corner, to.rank()).into());
-                next.place(us, Piece::Rook, Square::new(beside, to.rank()));
+                let Castling { corner, crossed, .. } = Castling::towards(to);
+                next.clear(corner.into());
+                next.place(us, Piece::Rook, crossed);
             }
         }
         next

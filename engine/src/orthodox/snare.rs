@@ -109,7 +109,7 @@ impl<'a> Snare<'a> {
             let (mut sees, mut seen_from) = (Sight::of(us, piece), Sight::of(!us, piece));
             let mut reach = guards;
             if piece == Piece::Pawn {
-                reach |= generate::pawn_advances(us, from, self.walls);
+                reach |= SquareSet::of(from).pushed(us, self.walls);
                 if from.rank() == us.rank(6) {
                     (sees, seen_from) = (Sight::PROMOTED, Sight::PROMOTED);
                 }
@@ -156,13 +156,9 @@ impl<'a> Snare<'a> {
     /// Includes every square from which a pawn could check in one move.
     #[inline(always)]
     fn pawns_in_range(&self) -> SquareSet {
-        let (us, back) = (self.defender, !self.defender);
-        let one_short = self.kings.advanced(back).beside().advanced(back);
-        let mut range = one_short | one_short.advanced(back) | one_short.beside();
-        if self.guarded.meets(self.kings) {
-            range |= SquareSet::rank(us.rank(4));
-        }
-        range | self.screens | SquareSet::rank(us.rank(6))
+        let range = generate::pawns_near(self.defender, self.kings) | self.screens;
+        let en_passant = SquareSet::rank(self.defender.rank(4));
+        if self.guarded.meets(self.kings) { range | en_passant } else { range }
     }
 
     /// If the unit on `front` could check by discovery, the rest of the line.

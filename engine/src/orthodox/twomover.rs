@@ -88,8 +88,8 @@ impl<'a> Chase<'a> {
                     if from.rank() == us.rank(6) {
                         (sees, seen_from) = (Sight::PROMOTED, Sight::PROMOTED);
                     }
-                    let reach = generate::pawn_advances(us, from, self.walls) | guards & self.walls;
-                    (generate::pawn_reach(at, from) & freedom.for_unit(from), reach)
+                    let reach = SquareSet::of(from).pushed(us, self.walls) | guards & self.walls;
+                    (generate::reach(at, Piece::Pawn, from) & freedom.for_unit(from), reach)
                 }
                 Piece::King => (guards - at.sides[us], guards),
                 _ => (guards & freedom.for_unit(from), attacks::of(us, piece, from, self.walls)),

@@ -75,10 +75,7 @@ pub(super) fn weaknesses(at: &Position, victim: Square) -> [Weakness; 3] {
     let mut count = 0;
     for piece in [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen] {
         for from in passed.pieces(piece) & passed.sides[passed.to_move] {
-            let reach = match piece {
-                Piece::Pawn => generate::pawn_reach(&passed, from),
-                _ => attacks::of(passed.to_move, piece, from, passed.occupied()),
-            };
+            let reach = generate::reach(&passed, piece, from);
             let harmless =
                 (reach & freedom.for_unit(from)) - target.checking_squares(&passed, piece, from);
             if let Some(to) = harmless.first() {

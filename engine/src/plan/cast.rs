@@ -4,7 +4,7 @@
 //! move, and its king and rook then simply start from their castled squares.
 
 use super::Clock;
-use crate::board::{BySide, Kind, Piece, Side, Square, SquareSet, Unit};
+use crate::board::{BySide, Castling, Kind, Piece, Side, Square, SquareSet, Unit};
 use crate::game::{Key, Manner, MoveRecord, Setup};
 
 pub(super) const MOST_UNITS: usize = 32;
@@ -150,12 +150,11 @@ impl Cast {
 
     fn castling(&self, side: Side, corner: Square) -> Cast {
         let mut cast = self.clone();
-        let (king_file, rook_file) = if corner.file() == 0 { (2, 3) } else { (6, 5) };
+        let Castling { crossed, to, .. } = Castling::towards(corner);
         for unit in self.sides[side] {
             let actor = &mut cast.actors[unit];
             if actor.piece == Piece::King || actor.origin == corner {
-                let file = if actor.piece == Piece::King { king_file } else { rook_file };
-                actor.home = Square::new(file, corner.rank());
+                actor.home = if actor.piece == Piece::King { to } else { crossed };
                 cast.castlers = cast.castlers.with(Troop::of(unit));
             }
         }

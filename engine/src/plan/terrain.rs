@@ -121,8 +121,7 @@ impl Terrain {
 
     #[inline(always)]
     pub(super) fn pawn_pushes(&self, from: SquareSet) -> SquareSet {
-        let single = from.advanced(self.side) - self.walls;
-        single | ((single & SquareSet::rank(self.side.rank(2))).advanced(self.side) - self.walls)
+        from.pushed(self.side, self.walls)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling::unit_on;
+use super::spelling::{unit_on, with_squares};
 use super::{Language, Reader};
 use crate::board::{Colour, Diagram, Square, SquareSet};
 use crate::problem::{Goal, Halves, Task};
@@ -32,19 +32,11 @@ impl fmt::Display for Task {
         let is_orthodox = self.is_orthodox();
         let matters = |on: &Square| !is_orthodox || [0, 4, 7].contains(&on.file());
         let moved = (SquareSet::END_RANKS - setup.unmoved).into_iter().filter(matters);
-        write_squares(f, "NoCastling", moved)?;
-        write_squares(f, "EnPassant", setup.double_step.iter().flat_map(|step| step.route()))?;
+        let route = setup.double_step.iter().flat_map(|step| step.route());
+        let options = [with_squares("NoCastling", moved), with_squares("EnPassant", route)];
+        options.iter().flatten().try_for_each(|option| write!(f, " {option}"))?;
         write!(f, "{} EndProblem", self.conditions)
     }
-}
-
-fn write_squares(
-    f: &mut fmt::Formatter<'_>,
-    option: &str,
-    squares: impl Iterator<Item = Square>,
-) -> fmt::Result {
-    let list: String = squares.map(|square| square.to_string()).collect();
-    if list.is_empty() { Ok(()) } else { write!(f, " {option} {list}") }
 }
 
 /// Forsyth notation has no attributes, hunters, buried units or levels.

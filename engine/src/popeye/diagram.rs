@@ -5,7 +5,7 @@ use super::options::{DUPLEX, HALF_DUPLEX, QUODLIBET};
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
 use crate::board::{Cell, Colour, Diagram, Side, Square, Unit};
 use crate::fairy::ATTRIBUTES;
-use crate::problem::{Change, Halves, Mirror, Problem, Rotation, Twin};
+use crate::problem::{Change, Halves, Problem, Rotation, Twin};
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";
 const GAP: &str = "|                                   |\n";
@@ -104,10 +104,7 @@ fn describe(change: &Change, before: &Diagram, language: Language) -> String {
         Change::Rotate(Rotation(turns)) => {
             format!("{} {}", language.say(ROTATE), 90 * u16::from(turns))
         }
-        Change::Mirror(mirror) => {
-            let corners = Mirror::NAMES.iter().filter(|(_, each)| *each == mirror);
-            corners.map(|(corners, _)| format!("{} {corners}", language.say(MIRROR))).collect()
-        }
+        Change::Mirror(mirror) => format!("{} {}", language.say(MIRROR), mirror.corners()),
         Change::Shift(from, to) => format!("{} {from} ==> {to}", language.say(SHIFT)),
         Change::Polish => language.say(POLISH).into(),
         Change::Stipulation(stipulation) => stipulation.to_string(),

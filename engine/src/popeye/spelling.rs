@@ -4,7 +4,7 @@ use super::Language;
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
 use crate::board::{Cell, Colour, Diagram, Side, Square, Unit};
 use crate::fairy::{ATTRIBUTES, Conditions, Rulebook};
-use crate::problem::{Change, Halves, Mirror, Options, Problem, Rotation};
+use crate::problem::{Change, Halves, Options, Problem, Rotation};
 
 /// The texts from which a [`super::ProblemBuilder`] with the default rulebook makes the problem.
 #[derive(Clone, Debug)]
@@ -56,6 +56,15 @@ pub(super) fn unit_on(unit: Unit, on: Cell) -> String {
     format!("{words}{}{on}", unit.kind.code(Language::English))
 }
 
+/// Such as `NoCastling a1h8`, unless there is no square.
+pub(super) fn with_squares(
+    option: &str,
+    squares: impl IntoIterator<Item = Square>,
+) -> Option<String> {
+    let list: String = squares.into_iter().map(|square| square.to_string()).collect();
+    (!list.is_empty()).then(|| format!("{option} {list}"))
+}
+
 fn pieces(diagram: &Diagram) -> Vec<(&'static str, Vec<String>)> {
     let mut units: Vec<_> = diagram.units_from_below().collect();
     if diagram.buried().is_empty() {
@@ -86,13 +95,9 @@ fn options(options: &Options) -> Vec<String> {
         (options.no_board, "NoBoard"),
         (options.stop_on_short, "StopOnShortSolutions"),
     ];
-    let squares = |name: &str, squares: Vec<Square>| {
-        let list: String = squares.iter().map(Square::to_string).collect();
-        (!list.is_empty()).then(|| format!("{name} {list}"))
-    };
     let with_values = [
-        squares("NoCastling", options.no_castling.into_iter().collect()),
-        squares("EnPassant", options.en_passant.iter().flat_map(|it| it.route()).collect()),
+        with_squares("NoCastling", options.no_castling),
+        with_squares("EnPassant", options.en_passant.iter().flat_map(|it| it.route())),
         (options.refutations > 0).then(|| format!("Defence {}", options.refutations)),
         options.max_seconds.map(|seconds| format!("MaxTime {seconds}")),
         options.max_solutions.map(|most| format!("MaxSolutions {most}")),
@@ -117,10 +122,7 @@ fn change(change: &Change, rulebook: Rulebook) -> Option<String> {
             format!("Substitute {} {}", old.code(english), new.code(english))
         }
         Change::Rotate(Rotation(turns)) => format!("{} {}", ROTATE[0], 90 * u16::from(turns)),
-        Change::Mirror(mirror) => {
-            let (corners, _) = Mirror::NAMES.iter().find(|(_, each)| *each == mirror)?;
-            format!("{} {corners}", MIRROR[0])
-        }
+        Change::Mirror(mirror) => format!("{} {}", MIRROR[0], mirror.corners()),
         Change::Shift(from, to) => format!("{} {from} {to}", SHIFT[0]),
         Change::Polish => POLISH[0].into(),
         Change::Stipulation(stipulation) => format!("Stipulation {stipulation}"),

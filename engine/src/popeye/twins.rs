@@ -90,8 +90,8 @@ fn rotation(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
 fn mirror(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
     let named = |word: &str| {
         let same = |name: &str| name.replace('>', "").eq_ignore_ascii_case(&word.replace('>', ""));
-        Mirror::NAMES.into_iter().find(|(name, _)| same(name))
+        Mirror::ALL.into_iter().find(|it| same(it.corners()))
     };
-    let (_, mirror) = lexer.expect("two corners such as a1<-->h1", named)?;
+    let mirror = lexer.expect("two corners such as a1<-->h1", named)?;
     Ok(vec![Change::Mirror(mirror)])
 }

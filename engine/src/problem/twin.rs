@@ -144,12 +144,16 @@ impl Change {
 }
 
 impl Mirror {
-    pub(crate) const NAMES: [(&str, Mirror); 4] = [
-        ("a1<-->h1", Mirror::A1H1),
-        ("a1<-->a8", Mirror::A1A8),
-        ("a1<-->h8", Mirror::A1H8),
-        ("a8<-->h1", Mirror::A8H1),
-    ];
+    pub(crate) const ALL: [Mirror; 4] = [Mirror::A1H1, Mirror::A1A8, Mirror::A1H8, Mirror::A8H1];
+
+    pub(crate) fn corners(self) -> &'static str {
+        match self {
+            Mirror::A1H1 => "a1<-->h1",
+            Mirror::A1A8 => "a1<-->a8",
+            Mirror::A1H8 => "a1<-->h8",
+            Mirror::A8H1 => "a8<-->h1",
+        }
+    }
 
     fn image(self, at: Square) -> Square {
         match self {

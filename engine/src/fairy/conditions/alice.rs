@@ -17,13 +17,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         powers.iter_mut().for_each(|power| power.hidden |= elsewhere);
     });
     rules.on_move_within(Touch::Marks, Stage::Summon, Bearing::Harmless, |draft| {
-        for on in draft
-            .mover
-            .into_iter()
-            .chain(draft.partner)
-            .filter(|_| draft.step.motion != Motion::Swap)
-            .collect::<SquareSet>()
-        {
+        let is_swap = draft.step.motion == Motion::Swap;
+        for on in draft.moved().filter(|_| !is_swap).collect::<SquareSet>() {
             change_board(&mut draft.at, on);
             draft.tell(Event::Boarded { is_second: draft.at.traits(on).has(Traits::SECOND_BOARD) });
         }

@@ -2,6 +2,7 @@ use super::circe::options::{ADJUSTMENTS, KINGS_INCLUDED, MIRROR, SQUARES};
 use super::circe::sortie;
 use super::circe::variant::Variant;
 use super::prelude::*;
+use crate::board::Castling;
 
 pub(in crate::fairy) const ENTRY: Entry = Entry {
     names: ["AntiMarsCirce"; 3],
@@ -46,8 +47,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 /// Castling with a rook that first returns to its corner.
 fn castling(view: View, king: Square, rook: Square, side: Side) -> Option<Step> {
     let corner = Variant::default().fixed_square(view.rules, view.at.unit(rook), side, rook)?;
-    let start = Square::new(4, corner.rank());
-    let to = Square::new(if corner.file() == 0 { 2 } else { 6 }, corner.rank());
+    let Castling { king: start, to, .. } = Castling::towards(corner);
     let step = Step { start, other: rook, ..Step::new(Motion::Castling, king, to) };
     let way = attacks::between(start, corner) | corner;
     let is_free = rook != corner && !way.meets(view.at.blocked() - king - rook);

@@ -29,9 +29,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .retain(|kind| stated.has("LadderGoesOn") && kind.orthodox().is_none() && !kind.is_king());
     rules.on_move(Stage::Arrive, Bearing::Harmless, move |draft| {
         let ladder = ladder(draft.victim.is_some());
-        let moved =
-            [draft.mover, draft.partner].map(|on| on.filter(|_| draft.step.motion != Motion::Swap));
-        for on in moved.into_iter().flatten() {
+        let is_swap = draft.step.motion == Motion::Swap;
+        for on in draft.moved().filter(|_| !is_swap) {
             let unit = draft.at.unit(on);
             let goes_on = unit.kind == ladder[4] && !beyond.is_empty();
             let kind = if goes_on { draft.choose(&beyond)? } else { next_in(&ladder, unit.kind) };

@@ -21,11 +21,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     };
     let leaps = rules.routes_of(leaper, Side::White, 0);
     rules.require(Bearing::MaySave, move |draft| {
-        draft
-            .mover
-            .into_iter()
-            .chain(draft.partner)
-            .all(|on| leaps.victims(on).meets(draft.at.units()))
+        draft.moved().all(|on| leaps.victims(on).meets(draft.at.units()))
     });
     Ok(())
 }

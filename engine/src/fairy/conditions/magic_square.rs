@@ -18,7 +18,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let squares = stated.squares()?;
     let stage = if stated.has("Type2") { Stage::Arrive } else { Stage::Recolour };
     rules.on_move(stage, Bearing::Harmless, move |draft| {
-        let arrived: SquareSet = draft.mover.into_iter().chain(draft.partner).collect();
+        let arrived: SquareSet = draft.moved().collect();
         for on in (arrived & squares) - draft.at.royals {
             draft.recolour(on, !draft.at.unit(on).colour);
         }

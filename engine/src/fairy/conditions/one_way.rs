@@ -43,21 +43,8 @@ mod tests {
             (x, y) if x.abs() * y.abs() == 2 => (x, y),
             (x, y) => (x.signum(), y.signum()),
         };
-        let is_open =
-            |at: &Board, it: Move| plus(direction(it), at.men[&it.from].note, 1) != (0, 0);
         agrees("OneWay", |board| {
-            let mut tries = board.tries();
-            tries
-                .iter_mut()
-                .for_each(|(it, next)| next.men.get_mut(&it.to).unwrap().note = direction(*it));
-            let is_safe = |next: &Board| {
-                !next.moves(next.to_move).iter().any(|&it| next.takes_king(it) && is_open(next, it))
-            };
-            tries
-                .into_iter()
-                .filter(|(it, next)| is_open(board, *it) && is_safe(next))
-                .map(|it| it.1)
-                .collect()
+            board.noting(direction, |last, it| plus(direction(it), last, 1) != (0, 0))
         });
     }
 }

@@ -6,7 +6,7 @@ pub(in crate::fairy) const ENTRY: Entry = Entry {
     glossary: &[("Shrinking Men", "")],
     rule: "No unit may make a longer move than its last, from centre to centre.",
     status: Status::Provisional(
-        "No published definition was found; this is the converse of Growing men. The limit \
+        "It has no known definition, and is read as the converse of Growing men. The limit \
          binds checks too, and a reborn unit has none.",
     ),
     options: &[last_move::LAST_MOVES],
@@ -37,23 +37,7 @@ mod tests {
     #[test]
     fn it_agrees_with_a_naive_reading() {
         let length = |(x, y): Spot| x * x + y * y;
-        let is_open = |at: &Board, it: Move| {
-            [0, length(it.vector())].contains(&length(at.men[&it.from].note))
-                || length(it.vector()) < length(at.men[&it.from].note)
-        };
-        agrees("ShrinkingMen", |board| {
-            let mut tries = board.tries();
-            tries
-                .iter_mut()
-                .for_each(|(it, next)| next.men.get_mut(&it.to).unwrap().note = it.vector());
-            let is_safe = |next: &Board| {
-                !next.moves(next.to_move).iter().any(|&it| next.takes_king(it) && is_open(next, it))
-            };
-            tries
-                .into_iter()
-                .filter(|(it, next)| is_open(board, *it) && is_safe(next))
-                .map(|it| it.1)
-                .collect()
-        });
+        let allows = |last, it: Move| last == (0, 0) || length(it.vector()) <= length(last);
+        agrees("ShrinkingMen", |board| board.noting(Move::vector, allows));
     }
 }

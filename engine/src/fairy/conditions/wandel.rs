@@ -44,7 +44,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     (rules.may_lack_kings, rules.may_have_many_kings, rules.promotions.is_abolished) =
         (true, true, true);
     rules.on_move(Stage::Recolour, Bearing::Exempt, |draft| {
-        [draft.mover, draft.partner].into_iter().flatten().for_each(|on| change(draft, on));
+        draft.moved().for_each(|on| change(draft, on));
         Ok(())
     });
     rules.look_ahead(true, |Turn { after, .. }| {

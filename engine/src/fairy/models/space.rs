@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Model, Offer, State, Wanted, digest};
-use crate::board::{Cell, Diagram, Floor, Kind, Side, Square, SquareSet, Traits, Unit, attacks};
+use crate::board::{
+    Castling, Cell, Diagram, Floor, Kind, Side, Square, SquareSet, Traits, Unit, attacks,
+};
 use crate::fairy::Stated;
 use crate::fairy::position::square_to_bits;
 use crate::fairy::rules::Rules;
@@ -181,17 +183,15 @@ impl Space {
     }
 
     fn castlings(&self, king: Square) -> impl Iterator<Item = Flight> {
-        let on_file = move |file| Square::new(file, king.rank());
-        let is_open = move |&[corner, crossed, _]: &[Square; 3]| {
+        let is_open = move |&Castling { corner, crossed, .. }: &Castling| {
             self.unmoved.contains(corner)
                 && attacks::between(king, corner)
                     .into_iter()
                     .all(|on| self.unit(on.into()).is_none())
                 && [king, crossed].iter().all(|&on| !self.is_attacked(on.into(), !self.to_move))
         };
-        let open =
-            [[7, 5, 6], [0, 3, 2]].map(|files| files.map(on_file)).into_iter().filter(is_open);
-        open.map(move |[.., to]| Flight {
+        let open = Castling::on_rank(king.rank()).into_iter().filter(is_open);
+        open.map(move |Castling { to, .. }| Flight {
             from: king.into(),
             to: to.into(),
             manner: Manner::Castling,
@@ -200,18 +200,17 @@ impl Space {
 
     fn after(&self, Flight { from, to, manner }: Flight, arriving: Unit) -> Space {
         let (mut units, mut unmoved) = (self.units.clone(), self.unmoved);
-        let on_file = |file| Cell::from(Square::new(file, from.square.rank()));
-        let (corner, crossed) = if to < from { (0, 3) } else { (7, 5) };
+        let Castling { corner, crossed, .. } = Castling::towards(to.square);
         let other = match manner {
-            Manner::EnPassant => on_file(to.square.file()),
-            Manner::Castling => on_file(corner),
+            Manner::EnPassant => Square::new(to.square.file(), from.square.rank()).into(),
+            Manner::Castling => corner.into(),
             _ => to,
         };
         units.retain(|it| it.0 != from && it.0 != other);
         units.push((to, arriving));
         units.extend(
             (manner == Manner::Castling)
-                .then(|| (on_file(crossed), Unit::new(self.to_move, Kind::ROOK))),
+                .then(|| (crossed.into(), Unit::new(self.to_move, Kind::ROOK))),
         );
         units.sort_unstable_by_key(|it| it.0);
         [from, other].iter().filter(|it| it.level == 0).for_each(|it| unmoved -= it.square);

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Model, Offer, State, Wanted, digest};
-use crate::board::{BySide, Diagram, Kind, Piece, Side, Square, SquareSet, Unit, attacks};
+use crate::board::{
+    BySide, Castling, Diagram, Kind, Piece, Side, Square, SquareSet, Unit, attacks,
+};
 use crate::fairy::Stated;
 use crate::fairy::position::square_to_bits;
 use crate::fairy::rules::Rules;
@@ -259,14 +261,13 @@ impl Stacks {
         }
         if kings.contains(from) && self.unmoved.contains(from) {
             shifts.extend(
-                [[7, 5, 6], [0, 3, 2]].into_iter().flat_map(|files| self.castlings(from, files)),
+                Castling::on_rank(from.rank()).into_iter().flat_map(|it| self.castlings(it)),
             );
         }
         shifts
     }
 
-    fn castlings(&self, from: Square, files: [u8; 3]) -> Vec<Shift> {
-        let [corner, crossed, to] = files.map(|file| Square::new(file, from.rank()));
+    fn castlings(&self, Castling { king: from, corner, crossed, to }: Castling) -> Vec<Shift> {
         if !self.unmoved.contains(corner)
             || attacks::between(from, corner).meets(self.occupied())
             || [from, crossed].iter().any(|&on| self.is_attacked(on, !self.to_move))
@@ -287,8 +288,7 @@ impl Stacks {
         let mut next = Stacks { to_move: !side, runner: None, ..self.clone() };
         match (manner, self.runner) {
             (Manner::Castling, _) => {
-                let [corner, crossed] = if to < from { [0, 3] } else { [7, 5] }
-                    .map(|file| Square::new(file, from.rank()));
+                let Castling { corner, crossed, .. } = Castling::towards(to);
                 next.take(corner, part);
                 next.add(crossed, side, part);
                 next.take(from, self.stack(from));

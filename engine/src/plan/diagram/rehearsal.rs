@@ -250,7 +250,7 @@ impl Rehearsal<'_, '_> {
         };
         // For an officer a capture is never the worse choice: what is left to do only shrinks.
         let quiet = match piece {
-            Piece::Pawn => Terrain::open(side, occupied).pawn_pushes(from.into()),
+            Piece::Pawn => SquareSet::of(from).pushed(side, occupied),
             _ => (range & open) - errands,
         };
         let mut arrives = |rehearsal: &mut Self, to: Square, leg: LegId| match piece {

@@ -8,7 +8,7 @@ use super::picture::{Choice, Picture};
 use super::scene::Scene;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
 use crate::plan::cast::Troop;
-use crate::plan::terrain::{Spots, forms, spread};
+use crate::plan::terrain::{Spots, forms};
 
 /// A picture whose king is placed, under examination.
 pub(super) struct Critic<'a> {
@@ -229,9 +229,4 @@ impl Critic<'_> {
         }
         true
     }
-}
-
-/// The squares next to which a unit needs company to be shut in.
-pub(super) fn first_steps(piece: Piece, from: SquareSet) -> SquareSet {
-    spread(piece, from, SquareSet::ALL, SquareSet::EMPTY)
 }

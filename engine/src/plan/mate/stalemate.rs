@@ -2,11 +2,11 @@
 //!
 //! A unit that can move at all can make a shortest step, so only those are examined.
 
-use super::flaws::{Critic, first_steps};
+use super::flaws::Critic;
 use super::picture::Choice;
 use crate::board::{Piece, Square, SquareSet, attacks};
 use crate::plan::cast::Troop;
-use crate::plan::terrain::{Spots, forms};
+use crate::plan::terrain::{Spots, forms, spread};
 
 impl Critic<'_> {
     pub(super) fn has_mobile_unit(&mut self) -> bool {
@@ -106,4 +106,9 @@ impl Critic<'_> {
         }
         spots
     }
+}
+
+/// The squares next to which a unit needs company to be shut in.
+fn first_steps(piece: Piece, from: SquareSet) -> SquareSet {
+    spread(piece, from, SquareSet::ALL, SquareSet::EMPTY)
 }

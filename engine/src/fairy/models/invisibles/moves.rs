@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::sketch::Sketch;
 use super::{Act, Worlds};
-use crate::board::{Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::fairy::position::Position;
 use crate::fairy::promotion;
 use crate::fairy::step::{Motion, Step};
@@ -33,11 +33,15 @@ fn id(Step { from, to, motion, .. }: Step, arriving: Kind) -> u64 {
         | u64::from(arriving.to_bits()) << 16
 }
 
+/// A step as it is announced, which may hide that it captures.
+fn shown_step(from: Square, to: Square, shows_capture: bool) -> Step {
+    Step::new(if shows_capture { Motion::Capture } else { Motion::Quiet }, from, to)
+}
+
 /// It stands for any move of an invisible.
 fn unseen_step(victim: Option<Square>) -> Step {
-    let (motion, on) =
-        victim.map_or((Motion::Quiet, Square::new(0, 0)), |on| (Motion::Capture, on));
-    Step::new(motion, on, on)
+    let on = victim.unwrap_or(Square::new(0, 0));
+    shown_step(on, on, victim.is_some())
 }
 
 impl Worlds {
@@ -50,14 +54,9 @@ impl Worlds {
                 let takes_seen = seen.units().contains(to);
                 let shows_capture =
                     takes_seen || motion == Motion::Capture && world.kind(from) == Kind::PAWN;
-                let shown = Step::new(
-                    if shows_capture { Motion::Capture } else { Motion::Quiet },
-                    from,
-                    to,
-                );
                 if !matches!(motion, Motion::Castling | Motion::EnPassant) && !game.is_mate(after) {
                     failing.insert(match seen.units().contains(from) {
-                        true => id(shown, after.kind(to)),
+                        true => id(shown_step(from, to, shows_capture), after.kind(to)),
                         false => id(unseen_step(takes_seen.then_some(to)), Kind::DUMMY),
                     });
                 }
@@ -72,9 +71,9 @@ impl Worlds {
         let (seen, side) = (self.seen(), self.seen().to_move);
         let victims = (seen.sides[!side] - seen.royals).into_iter().map(Some);
         seen.sides[side].into_iter().any(|from| self.any_step(from, unwanted, wanted))
-            || [[7, 6], [0, 2]]
+            || Castling::on_rank(side.rank(0))
                 .into_iter()
-                .filter_map(|files| self.castling(side, files))
+                .filter_map(|squares| self.castling(side, squares))
                 .any(&mut *wanted)
             || victims
                 .chain([None])
@@ -103,9 +102,8 @@ impl Worlds {
         let routes = self.lore.routes[&(unit.kind.walk(), side)][from.index()].iter();
         for route in routes.filter(|it| !it.clear.meets(seen.blocked())) {
             let to = route.to;
-            let shows_capture = seen.units().contains(to) || is_pawn && route.captures;
             let shown =
-                Step::new(if shows_capture { Motion::Capture } else { Motion::Quiet }, from, to);
+                shown_step(from, to, seen.units().contains(to) || is_pawn && route.captures);
             if unwanted.contains(&id(shown, unit.kind)) && !seen.passed.contains(to) {
                 continue;
             }
@@ -169,8 +167,8 @@ impl Worlds {
     }
 
     /// The rook may be invisible. Castling then shows it.
-    fn castling(&self, side: Side, files: [u8; 2]) -> Option<Candidate> {
-        let [from, other, to] = [4, files[0], files[1]].map(|file| Square::new(file, side.rank(0)));
+    fn castling(&self, side: Side, squares: Castling) -> Option<Candidate> {
+        let Castling { king: from, corner: other, to, .. } = squares;
         let (step, rook) =
             (Step { other, ..Step::new(Motion::Castling, from, to) }, Unit::new(side, Kind::ROOK));
         let (unmoved, path) = (self.seen().unmoved, attacks::between(from, other));
