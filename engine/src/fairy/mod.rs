@@ -178,7 +178,7 @@ impl Game for Fairy {
     fn null_move(&self, at: &Position) -> Position {
         let mut next = self.pass(at);
         next.passed = SquareSet::EMPTY;
-        self.rules.fleeting.iter().for_each(|&memory| next.remember(memory, 0));
+        self.rules.on_null_move.iter().for_each(|hook| hook(&self.rules, &mut next));
         next
     }
 

@@ -83,8 +83,8 @@ pub(super) struct Rules {
     pub(super) debts: Vec<Memory>,
     /// By walk and side, the routes of the kinds that are sure to be needed.
     pub(super) routes: Box<[[Option<&'static Routes>; 2]; 256]>,
-    /// The memories of the last half move, which a null move wipes out.
-    pub(super) fleeting: Vec<Memory>,
+    /// What becomes of the rules' memories when a side is thought not to move, as in a threat.
+    pub(super) on_null_move: Vec<Box<Preparation>>,
     /// The matters that only one rule can settle, each with that rule.
     claims: Vec<(String, &'static str)>,
     bits_taken: [u32; Memory::WORDS],
@@ -183,7 +183,7 @@ impl Rules {
             plainness: Plainness::default(),
             debts: vec![],
             routes: Box::new([[None; 2]; 256]),
-            fleeting: vec![],
+            on_null_move: vec![],
             claims: vec![],
             bits_taken: Default::default(),
             tag_bits_taken: 0,
@@ -248,7 +248,7 @@ impl Rules {
     /// A memory of the last half move alone.
     pub(super) fn fleeting_memory(&mut self, bits: u32) -> Memory {
         let memory = self.memory(bits);
-        self.fleeting.push(memory);
+        self.on_null_move.push(Box::new(move |_, at| at.remember(memory, 0)));
         memory
     }
 

@@ -65,9 +65,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         rules.may_lack_kings = true;
         rules.arrival = Some(Box::new(move |view| view.at.recall(played) == length as u64));
     }
-    rules.note(Bearing::Exempt, move |draft| {
-        draft.at.remember(played, (draft.at.recall(played) + 1).min(length.min(2047) as u64));
-    });
+    let advance = move |at: &mut Position| {
+        at.remember(played, (at.recall(played) + 1).min(length.min(2047) as u64));
+    };
+    rules.note(Bearing::Exempt, move |draft| advance(&mut draft.at));
+    rules.on_null_move.push(Box::new(move |_, at| advance(at)));
     rules.look_ahead(false, move |turn| {
         let symbol = script.get(turn.before.at.recall(played) as usize);
         symbol.map_or(Answer::Yes, |&symbol| fits(symbol, turn))
@@ -94,6 +96,15 @@ mod tests {
         plays("Steno 0K", position, "!Ke1 0-0-0 !h4 Kh6-h5");
         plays("Steno P%n", position, "g2-g4 !Kh6 h4*g3ep. !b7-b8=Q b7-b8=S");
         plays("Steno =", "White Kc7 Qb1 Black Ka8", "!Qb1-b7 !Qb1-a1 Qb1-b6");
+    }
+
+    #[test]
+    fn a_threat_must_fit_the_attackers_next_symbol() {
+        let twomover = "Pieces White Kc7 Rh1 Black Ka8 Ph7 Stipulation #2 Option Threat 1";
+        let keys =
+            |script| solve(Default::default(), &format!("{twomover} Condition Steno {script}"));
+        assert_eq!(keys("2PR"), ["1.Rh1-h2"]);
+        assert_eq!(keys("2PK"), [""; 0]);
     }
 
     #[test]
