@@ -245,7 +245,9 @@ fn search_split(task: &Task) -> Ledger {
     split.divide(&whole);
     while let Some(slice) = { split.ready().next().cloned() } {
         let budget = Budget::default().for_steps(20);
-        split.record(&slice, slice.run(split.task(), &Memory::new(0), budget).unwrap());
+        let progress = slice.run(split.task(), &Memory::new(0), budget).unwrap();
+        assert!(split.is_plausible(&slice, &progress), "{task} {slice:?} {progress:?}");
+        split.record(&slice, progress);
     }
     split
 }

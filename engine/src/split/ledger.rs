@@ -116,12 +116,10 @@ impl Ledger {
                 && solver.write(*stage, moves).len() == moves.len().max(1)
                 && solver.solution(*stage, moves.clone()) == *solution
         };
-        let is_sound_level = |level: &Level| (1..=*stages.end()).contains(&level.length);
         progress.solutions.iter().all(is_playable)
             && match &progress.ending {
                 Ending::Paused(rest) => {
-                    !rest.levels.is_empty()
-                        && rest.levels.iter().all(is_sound_level)
+                    self.keeps_lengths(slice, &rest.levels)
                         && *rest
                             == Slice {
                                 targets: rest.targets,
@@ -132,6 +130,23 @@ impl Ledger {
                 Ending::Succeeded => self.is_battle && !slice.path.is_empty(),
                 Ending::Exhausted => true,
             }
+    }
+
+    /// Whether a pause has left every length that is still due. An audit would not miss one,
+    /// since it repeats only what a result claims to have finished.
+    fn keeps_lengths(&self, slice: &Slice, left: &[Level]) -> bool {
+        let (Some(before), Some(after)) = (slice.levels.first(), left.first()) else {
+            return false;
+        };
+        let follows = |(depth, pair): (usize, &[Level])| {
+            // A defence takes a move from the attacker, unless an umpire lets it try again.
+            let spent = u16::from(self.is_battle && depth % 2 == 1);
+            (pair[0].length - spent..=pair[0].length).contains(&pair[1].last_length)
+        };
+        after.length >= before.length
+            && after.last_length == before.last_length
+            && left.iter().all(|level| (1..=level.last_length).contains(&level.length))
+            && (slice.path.len()..).zip(left.windows(2)).all(follows)
     }
 
     /// Enters the result of running a slice. A result that comes late or twice finds its slice

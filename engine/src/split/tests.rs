@@ -3,7 +3,7 @@ use fastrand::Rng;
 use super::*;
 use crate::pruning::Prunings;
 use crate::search::{Budget, Memory};
-use crate::testing::{EVERY_PLAY, samples, task};
+use crate::testing::{EVERY_PLAY, samples, scaled, task};
 use crate::{problem::Task, solver};
 
 /// Runs, divides and repeats slices in a random order, with cold and warm tables, and passes the
@@ -50,7 +50,7 @@ fn search_in_pieces(
 fn split_equals_unsplit_in_every_kind_of_play() {
     for (seed, play) in (200..).zip(EVERY_PLAY) {
         let (mut dice, mut divisions) = (Rng::with_seed(seed), 0);
-        for (task, expected) in samples(seed, play, 12) {
+        for (task, expected) in samples(seed, play, scaled(12)) {
             let (ledger, count) = search_in_pieces(&task, &mut dice, |_, _, _| {});
             assert_eq!(ledger.found(), expected.found(), "{task}");
             divisions += count;
@@ -151,4 +151,23 @@ fn a_result_from_another_task_is_implausible() {
     let slice = ledger.ready().next().unwrap();
     let progress = slice.run(other.task(), &Memory::new(0), Budget::default()).unwrap();
     assert!(other.is_plausible(slice, &progress) && !ledger.is_plausible(slice, &progress));
+}
+
+#[test]
+fn a_pause_that_drops_a_length_is_implausible() {
+    for stipulation in ["#5", "h#3"] {
+        let task = task(&format!("Pieces White Kb2 Rh2 Black Kb6 Sa5 Stipulation {stipulation}"));
+        let mut forgeries = 0;
+        search_in_pieces(&task, &mut Rng::with_seed(1), |ledger, slice, progress| {
+            let Ending::Paused(rest) = &progress.ending else { return };
+            for depth in 0..rest.levels.len() {
+                let mut levels = rest.levels.clone();
+                levels[depth].last_length -= 1;
+                let ending = Ending::Paused(Slice { levels, ..rest.clone() });
+                assert!(!ledger.is_plausible(slice, &Progress { ending, ..progress.clone() }));
+                forgeries += 1;
+            }
+        });
+        assert!(forgeries > 20, "{stipulation}: {forgeries}");
+    }
 }
