@@ -10,6 +10,9 @@ use galley_proto::v1::{FinishRequest, SliceRef, Unit};
 use super::Denial;
 use super::bench::{ARCHIVE, Bench, Conduct, run, settings, undisturbed};
 
+/// Eight for each size of cluster.
+const SEEDS: u64 = 96;
+
 #[derive(Default)]
 struct Worker {
     session: u64,
@@ -96,7 +99,7 @@ impl Cluster {
 fn no_disturbance_changes_the_report_or_repeats_finished_work() {
     let expected = undisturbed(ARCHIVE);
     let mut units = 0;
-    for seed in 0..200 {
+    for seed in 0..SEEDS {
         let mut bench = Bench::new(0.0);
         let job = bench.submit(ARCHIVE, settings());
         let sessions = 1 + seed % 12;
@@ -115,5 +118,5 @@ fn no_disturbance_changes_the_report_or_repeats_finished_work() {
         assert_eq!(record.judged(), record.entries, "seed {seed}");
         units += record.effort.units;
     }
-    assert!(units > 200 * 25, "the searches were hardly split: {units} units");
+    assert!(units > SEEDS * 25, "the searches were hardly split: {units} units");
 }

@@ -6,7 +6,7 @@ use galley_engine::Verdict;
 use super::Denial;
 use super::bench::Conduct::{Briefly, Panicking, ToTheEnd, Wrongly};
 use super::bench::{ARCHIVE, Bench, DEEP, LEASE, run, settings, undisturbed};
-use crate::store::{JobSettings, Shelf};
+use crate::store::{AuditRecord, JobSettings, Shelf};
 
 fn limited(millis: u64) -> JobSettings {
     JobSettings { time_limit: Some(Duration::from_millis(millis)), ..settings() }
@@ -215,6 +215,24 @@ fn a_dispute_without_a_third_worker_leaves_no_verdict() {
             && judgement.message.contains("w1 and w2 disagree")
     );
     assert_eq!(bench.scheduler.store.all(Shelf::Search.key()).count(), 0);
+}
+
+#[test]
+fn an_upgrade_withdraws_a_result_that_is_in_dispute() {
+    let mut bench = Bench::new(1.0);
+    bench.join([1, 2]);
+    let job = bench.submit("Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End", settings());
+    bench.work(&[(1, Wrongly), (2, ToTheEnd)]);
+    let store = &mut bench.scheduler.store;
+    for (key, bytes) in store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
+        let record = AuditRecord { engine: "0.0.1+older".into(), ..store.decode(&bytes).unwrap() };
+        store.put(key, &record);
+    }
+    bench.scheduler.commit().unwrap();
+    bench.crash();
+    bench.settle();
+    assert!(bench.has_ended(job));
+    assert_eq!(bench.report(job)[0].verdict, Verdict::Incomplete);
 }
 
 #[test]

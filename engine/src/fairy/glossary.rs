@@ -60,10 +60,12 @@ mod tests {
     use crate::testing::{pieces, random_diagram};
 
     /// Whether a random game shows other moves under the conditions than without them.
-    fn differs(dice: &mut fastrand::Rng, input: &str) -> Option<bool> {
+    fn differs(dice: &mut fastrand::Rng, input: &str, most_units: usize) -> Option<bool> {
         let goal = dice.choice(["#", "="])?;
-        let commands =
-            format!("Begin Pieces{} Stipulation h{goal}1", pieces(&random_diagram(dice, 14)));
+        let commands = format!(
+            "Begin Pieces{} Stipulation h{goal}1",
+            pieces(&random_diagram(dice, most_units))
+        );
         let [plain, fairy] =
             ["", input].map(|more| format!("{commands} {more} End").parse::<Task>().ok());
         let (tasks, mut paths) = ([plain?, fairy?], [vec![], vec![]]);
@@ -108,7 +110,9 @@ mod tests {
                         .parse::<Task>();
                 assert_eq!(refusal.unwrap_err().grounds, Grounds::NotVerifiable, "{slug}");
             } else {
-                let shows = (0..3000).any(|_| differs(&mut dice, &input) == Some(true));
+                // Few units come first, since some rules give a full board a flood of moves.
+                let shows =
+                    (2..3000).any(|size| differs(&mut dice, &input, size.min(14)) == Some(true));
                 idle.extend((!shows).then_some(slug));
             }
         }

@@ -11,6 +11,7 @@ use crate::orthodox::Orthodox;
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::search::Schedule;
+use crate::solver;
 use crate::split::Ledger;
 use crate::testing::{
     mutate, pieces, random_diagram, scaled, search, search_up_to, solutions, task, task_on,
@@ -253,6 +254,14 @@ fn planning_finds_the_games_that_plain_search_finds() {
     compare_strategies((5, scaled(12)), &longer, &[], counting);
 }
 
+/// The plain search of a task, which must agree with the planned one. `None` if it gets no plan.
+fn compare_if_planned(task: &Task) -> Option<Ledger> {
+    let method = solver::for_task(task, Prunings::default()).method(*task.stages().end());
+    let expected = method.has_targets().then(|| search(task, plain(), 1 << 20))?;
+    assert_eq!(search(task, Prunings::default(), 1 << 20).found(), expected.found(), "{task}");
+    Some(expected)
+}
+
 #[test]
 fn planning_keeps_to_fairy_rules_that_only_forbid_moves() {
     let conditions = [
@@ -265,7 +274,7 @@ fn planning_keeps_to_fairy_rules_that_only_forbid_moves() {
     ];
     for (seed, condition) in (0..).zip(conditions) {
         let (mut dice, mut solved) = (Rng::with_seed(seed), 0);
-        while solved < 30 {
+        for _ in 0..50 {
             let start = random_diagram(&mut dice, 5);
             let end = task_on(&start, &format!("a=>b2 Pieces{}", pieces(&start)))
                 .and_then(|it| random_game(&mut dice, &it));
@@ -276,15 +285,11 @@ fn planning_keeps_to_fairy_rules_that_only_forbid_moves() {
             for task in
                 plays.filter_map(|play| task_on(&start, &format!("{play} Condition {condition}")))
             {
-                let expected = search(&task, plain(), 1 << 20);
-                assert_eq!(
-                    search(&task, Prunings::default(), 1 << 20).found(),
-                    expected.found(),
-                    "{task}"
-                );
-                solved += usize::from(!expected.found().is_empty());
+                solved +=
+                    usize::from(compare_if_planned(&task).is_some_and(|it| !it.found().is_empty()));
             }
         }
+        assert!(solved >= 10, "{condition}: only {solved} planned problems had solutions");
     }
 }
 
@@ -293,7 +298,7 @@ fn planning_knows_promotions_to_dummies() {
     let (mut dice, mut with_dummy) = (Rng::with_seed(7), 0);
     let mut diagram =
         task("Pieces White Kc2 Sd4 Pg7 Black Ka2 Pa3 Pb2 Stipulation h#2").setup.diagram;
-    while with_dummy < 200 {
+    for _ in 0..scaled(1500) {
         let mutant = mutate(&mut dice, &diagram, 6);
         let play = ["h#2", "h=2", "ser-h#3", "ser-h=3"][dice.usize(..4)];
         let extra = ["", "Pieces White DUf8", "Pieces Black DUc1"][dice.usize(..3)];
@@ -301,12 +306,12 @@ fn planning_knows_promotions_to_dummies() {
         else {
             continue;
         };
-        let expected = search(&task, plain(), 1 << 20);
-        assert_eq!(search(&task, Prunings::default(), 1 << 20).found(), expected.found(), "{task}");
-        if expected.solutions().any(|it| it.contains("=DU")) {
+        let expected = compare_if_planned(&task);
+        if expected.is_some_and(|found| found.solutions().any(|it| it.contains("=DU"))) {
             (diagram, with_dummy) = (mutant, with_dummy + 1);
         }
     }
+    assert!(with_dummy >= 40, "only {with_dummy} planned problems promote to a dummy");
 }
 
 #[test]

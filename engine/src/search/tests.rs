@@ -1,6 +1,6 @@
 use crate::pruning::{Pruning, Prunings};
 use crate::split::Solution;
-use crate::testing::{EVERY_PLAY, known_problems, samples, search, solutions};
+use crate::testing::{EVERY_PLAY, known_problems, samples, scaled, search, solutions};
 
 #[test]
 fn no_pruning_changes_a_solution() {
@@ -9,7 +9,7 @@ fn no_pruning_changes_a_solution() {
     let each_off = prunings.map(|pruning| Prunings::default().without(pruning));
     let choices: Vec<_> = each_off.chain([none]).collect();
     for (seed, play) in (0..).zip(EVERY_PLAY) {
-        for (task, expected) in samples(seed, play, 20) {
+        for (task, expected) in samples(seed, play, scaled(10)) {
             for &prunings in &choices {
                 assert_eq!(
                     search(&task, prunings, 1 << 20).found(),

@@ -5,12 +5,16 @@ use crate::fairy::Rulebook;
 use crate::fairy::testing::solve;
 use crate::popeye::Language;
 
-const CROWD: &str = "White Sb3 Pd4 Bc6 Pe6 Black Pb5 Pc3 Sd5 Re4 Pe2 Sa4 Pf7 Pd6 Pg4 Pc7";
+/// A square for the unit, and the others on the board. Long leaps need the second.
+const POSITIONS: [(&str, &str); 2] = [
+    ("c4", "White Sb3 Pd4 Bc6 Pe6 Black Pb5 Pc3 Sd5 Re4 Pe2 Sa4 Pf7 Pd6 Pg4 Pc7"),
+    ("a2", "White Sb4 Pc2 Pd3 Pe2 Bf7 Black Pa3 Pb2 Pd2 Sd4 Rg4 Pg5 Pc4"),
+];
 
-/// The moves of a white unit on c4, less its name and square.
-fn reach(code: &str) -> BTreeSet<String> {
-    let moves = solve(Rulebook::Popeye, &format!("Stipulation ~1 Pieces {CROWD} White {code}c4"));
-    let onward = |it: &String| it.split_once("c4").map(|(_, rest)| rest.to_owned());
+/// The moves of a white unit, less its name and square.
+fn reach(code: &str, (on, crowd): (&str, &str)) -> BTreeSet<String> {
+    let moves = solve(Rulebook::Popeye, &format!("Stipulation ~1 Pieces {crowd} White {code}{on}"));
+    let onward = |it: &String| it.split_once(on).map(|(_, rest)| rest.to_owned());
     moves.iter().filter_map(onward).filter(|it| it.starts_with(['-', '*'])).collect()
 }
 
@@ -19,12 +23,19 @@ fn every_kind_has_its_known_moves() {
     let lines: Vec<_> = include_str!("reach.txt").lines().skip(1).collect();
     assert_eq!(lines.len(), Kind::all().count());
     for (line, (kind, name)) in lines.iter().zip(Kind::all()) {
-        let expected = line.split(' ').skip(1).map(String::from).collect();
-        assert_eq!(reach(&kind.code(Language::English)), expected, "{name}");
+        let code = kind.code(Language::English);
+        let lists = line.strip_prefix(&*code).and_then(|it| it.split_once('|')).expect(name);
+        for (list, position) in <[_; 2]>::from(lists).into_iter().zip(POSITIONS) {
+            let expected = list.split_whitespace().map(String::from).collect();
+            assert_eq!(reach(&code, position), expected, "{name}");
+        }
     }
 }
 
 #[test]
 fn a_hunter_advances_as_one_kind_and_retreats_as_the_other() {
-    assert_eq!(reach("R/S"), ["-a3", "-b2", "-c5", "-d2", "-e3"].map(String::from).into());
+    assert_eq!(
+        reach("R/S", POSITIONS[0]),
+        ["-a3", "-b2", "-c5", "-d2", "-e3"].map(String::from).into()
+    );
 }

@@ -227,10 +227,10 @@ mod tests {
             "White Kc4 Se1 Black Kd6 Pb5 Stipulation x1",
             &["1.Kc4*b5[+bPb2=w] x"],
         );
-        solves(
+        plays(
             "Circe Volcanic",
-            "White Kb2 Se2 Black Kf1 Sd4 Bc5 Stipulation x1",
-            &["1.Se2*d4[+bSb8] x"],
+            "White Se2 Rb8 Black Sd4 Ph7",
+            "Se2*d4[+bSb8->v] h7-h6 Rb8-b7[+bSb8]",
         );
         solves(
             "ParrainCirce",
