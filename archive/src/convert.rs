@@ -50,7 +50,7 @@ impl<W: Write> Converter<W> {
                 entry.notes.extend(problem.spelling().doubt);
                 match self.text(&record, problem, &entry) {
                     Ok(text) => written = self.write(&text),
-                    Err(refusal) => entry.claim = Err(refusal.on_line(entry.line)),
+                    Err(refusal) => entry.claim = Err(refusal.on_line(entry.heading.line)),
                 }
             }
             tell(&entry);

@@ -7,14 +7,9 @@ use crate::fields::Record;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The file, as the user named it.
-    pub file: String,
-    /// Its place among the file's entries, from 1.
-    pub record: u64,
-    /// The line on which it starts.
-    pub line: u64,
-    /// As the record spells it.
-    pub stipulation: String,
+    /// Where it stands.
+    #[serde(flatten)]
+    pub heading: Heading,
     /// Who made it, and where it appeared.
     pub credits: Credits,
     /// A digest of the problem, which is the same however it is written and wherever it stands.
@@ -27,6 +22,28 @@ pub struct Entry {
     pub notes: Vec<String>,
     /// What is to be checked, or why nothing can be.
     pub claim: Result<Claim, Refusal>,
+}
+
+/// The place of a record, and its stipulation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Heading {
+    /// The file, as the user named it.
+    pub file: String,
+    /// The record's place in the file, from 1.
+    pub record: u64,
+    /// The line on which it starts.
+    pub line: u64,
+    /// As the record spells it.
+    pub stipulation: String,
+}
+
+impl Heading {
+    /// Such as `record 12, #2`.
+    pub fn label(&self) -> String {
+        let comma = if self.stipulation.is_empty() { "" } else { ", " };
+        format!("record {}{comma}{}", self.record, self.stipulation)
+    }
 }
 
 /// What tells a problem from others, besides its content. Any of it may be empty.
@@ -77,10 +94,12 @@ impl Entry {
         let claim = problem.map_err(Refusal::clone).and_then(|it| Claim::new(it, intention));
         let name = |text: &String| shortened(text, LONGEST_NAME);
         Entry {
-            file: file.into(),
-            record: number,
-            line: *line,
-            stipulation: name(&record.stipulation),
+            heading: Heading {
+                file: file.into(),
+                record: number,
+                line: *line,
+                stipulation: name(&record.stipulation),
+            },
             credits: Credits {
                 id: name(&credits.id),
                 authors: credits.authors.iter().take(MOST_ITEMS).map(name).collect(),

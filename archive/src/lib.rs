@@ -25,7 +25,7 @@ mod testing;
 
 pub use baseline::{Baseline, Change, ChangeKind, Comparison};
 pub use convert::{Converter, Dialect};
-pub use entry::{Credits, Entry, StatedIntention};
+pub use entry::{Credits, Entry, Heading, StatedIntention};
 pub use formats::{ReadOptions, is_archive, read};
 pub use report::{Effort, Exhibit, ReportFormat, ReportLine, ReportWriter, STYLE, VIEWER};
 pub use source::{Folder, LARGEST_RECORD, Lines};

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use galley_plumbing::{Backoff, ConnectArgs, Connection, Credentials, explain, is_transient};
+use galley_plumbing::{
+    Backoff, ConnectArgs, Connection, Credentials, Remote, explain, is_transient,
+};
 use galley_proto::v1::cluster_client::ClusterClient;
 use galley_proto::v1::jobs_client::JobsClient;
 use galley_proto::v1::schedules_client::SchedulesClient;
@@ -24,26 +26,6 @@ type Service = InterceptedService<Channel, Credentials>;
 
 /// A coordinator that has just been started gets this long to open its port.
 const FIRST_CONTACT: Duration = Duration::from_secs(2);
-
-#[derive(clap::Args)]
-pub(crate) struct Remote {
-    /// The coordinator's address
-    #[arg(
-        long,
-        env = "GALLEY_COORDINATOR",
-        value_name = "URL",
-        default_value = "http://127.0.0.1:7117"
-    )]
-    coordinator: String,
-    #[command(flatten)]
-    connect: ConnectArgs,
-}
-
-impl Remote {
-    pub(crate) async fn client(&self) -> Result<Client> {
-        Client::reach(&self.coordinator, &self.connect).await
-    }
-}
 
 pub(crate) struct Client {
     pub(crate) jobs: JobsClient<Service>,
@@ -75,6 +57,10 @@ impl Client {
             schedules: SchedulesClient::new(connection.service())
                 .max_decoding_message_size(LARGEST_MESSAGE),
         }
+    }
+
+    pub(crate) async fn of(remote: &Remote) -> Result<Client> {
+        Client::reach(&remote.coordinator, &remote.connect).await
     }
 
     /// Fails unless a coordinator answers, so that a wrong address is not waited for.

@@ -100,8 +100,8 @@ impl Drop for Display {
 /// Such as `loyd.olv:240: C- cooked (record 12, #2): 2 solutions, 1 intended; cook 1.Qg7!`.
 fn describe(line: &ReportLine) -> String {
     let judgement = &line.judgement;
-    let (file, mut place, mut message) =
-        (&line.file, line.line.to_string(), judgement.message.as_str());
+    let (file, mut message) = (&line.heading.file, judgement.message.as_str());
+    let mut place = line.heading.line.to_string();
     // An error's message starts with the exact place.
     if let Some((exact, cause)) =
         message.strip_prefix(&format!("{file}:")).and_then(|it| it.split_once(": "))
@@ -109,10 +109,8 @@ fn describe(line: &ReportLine) -> String {
         (place, message) = (exact.into(), cause);
     }
     let verdict = colour(line.mark).apply_to(format!("{} {}", line.mark, judgement.verdict));
-    let stipulation =
-        if line.stipulation.is_empty() { "" } else { &format!(", {}", line.stipulation) };
     let known = if judgement.known { ", known" } else { "" };
-    let details = format!("(record {}{stipulation}{known}): {message}", line.record);
+    let details = format!("({}{known}): {message}", line.heading.label());
     format!("{}:{place}: {verdict} {}\n", printable(file), printable(&details))
 }
 

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use commands::{backup, convert, jobs, rules, schedule, solve, verify};
-use galley_plumbing::TelemetryArgs;
+use galley_plumbing::{Remote, TelemetryArgs};
 
 /// Cook-checks chess problems: finds every solution, and says whether a problem is sound.
 #[derive(Parser)]
@@ -32,7 +32,7 @@ enum Command {
     /// Hand files to a coordinator, and print the job's number without waiting
     Submit(Traced<jobs::Submit>),
     /// List a coordinator's jobs
-    Jobs(client::Remote),
+    Jobs(Remote),
     /// Follow a job to its end; leaving does not affect it
     Watch(jobs::Target),
     /// Write the report of a job that has ended; without flags, as JSON lines to standard output
@@ -42,7 +42,7 @@ enum Command {
     /// Remove a job and its report, to reuse their space
     Delete(jobs::Target),
     /// List a coordinator's workers
-    Workers(client::Remote),
+    Workers(Remote),
     /// Keep checks that repeat, such as a nightly one, in a coordinator
     #[command(subcommand)]
     Schedule(schedule::Command),

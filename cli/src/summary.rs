@@ -72,10 +72,10 @@ pub(crate) fn conclude(job: &v1::Job) -> Result<ExitCode> {
 /// Such as `loyd.olv:240: worse: verdict (record 12, #2): C+ sound is now C- cooked: ...`.
 pub(crate) fn list(changes: &[Change]) -> Result<()> {
     let mut out = io::stdout().lock();
-    for Change { file, line, kind, record, stipulation, message, is_worse, .. } in changes {
+    for Change { heading, kind, message, is_worse, .. } in changes {
         let worse = colour(Mark::Unsound).apply_to(if *is_worse { "worse: " } else { "" });
-        let details = printable(&format!("{kind} (record {record}, {stipulation}): {message}"));
-        writeln!(out, "{}:{line}: {worse}{details}", printable(file))?;
+        let details = printable(&format!("{kind} ({}): {message}", heading.label()));
+        writeln!(out, "{}:{}: {worse}{details}", printable(&heading.file), heading.line)?;
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use clap::Parser;
+use clap::builder::TypedValueParser;
 use galley_coordinator::{Coordinator, Settings};
 use galley_plumbing::{TelemetryArgs, Token, parse_duration};
 use tokio::net::TcpListener;
@@ -27,13 +28,13 @@ struct Args {
     #[arg(long, env = "GALLEY_STATE", value_name = "DIR", default_value = "galley-state")]
     state: PathBuf,
     /// How long a worker may be silent before its units go to others
-    #[arg(long, env = "GALLEY_LEASE", value_name = "D", default_value = "15s", value_parser = parse_duration)]
-    lease: Duration,
+    #[arg(long, env = "GALLEY_LEASE", value_name = "D", default_value_t = usual().lease.into(), value_parser = parse_duration.map(humantime::Duration::from))]
+    lease: humantime::Duration,
     /// The share of results to run again on another worker, from 0 to 1
-    #[arg(long, env = "GALLEY_AUDIT", value_name = "FRACTION", default_value_t = 0.0)]
+    #[arg(long, env = "GALLEY_AUDIT", value_name = "FRACTION", default_value_t = usual().audit)]
     audit: f64,
     /// The most that the files of one job may hold
-    #[arg(long, env = "GALLEY_MAX_UPLOAD", value_name = "SIZE", default_value = "4GiB")]
+    #[arg(long, env = "GALLEY_MAX_UPLOAD", value_name = "SIZE", default_value_t = ByteSize(usual().largest_upload))]
     max_upload: ByteSize,
     /// A folder in and below which schedules may read archives; may be repeated [default: none]
     #[arg(long, env = "GALLEY_ARCHIVE_ROOT", value_name = "DIR")]
@@ -70,13 +71,18 @@ struct Access {
     insecure: bool,
 }
 
+/// The library's defaults are the program's.
+fn usual() -> Settings {
+    Settings::new("")
+}
+
 impl Args {
     fn settings(&self) -> Result<Settings> {
         let access = &self.access;
         let mut settings = Settings::new(&self.state);
         ensure!((0.0..=1.0).contains(&self.audit), "--audit must be from 0 to 1");
-        ensure!(self.lease <= Duration::from_secs(24 * 3600), "--lease must be at most a day");
-        (settings.lease, settings.audit) = (self.lease, self.audit);
+        ensure!(*self.lease <= Duration::from_secs(24 * 3600), "--lease must be at most a day");
+        (settings.lease, settings.audit) = (*self.lease, self.audit);
         settings.largest_upload = self.max_upload.as_u64();
         for root in &self.archive_root {
             ensure!(root.is_dir(), "the archive root {} is no folder", root.display());

@@ -18,7 +18,9 @@ fn entries(bytes: &[u8]) -> Vec<Entry> {
 pub fn read(opening: &str, bytes: &[u8]) {
     let file = [opening.as_bytes(), bytes].concat();
     let read = entries(&file);
-    assert!(!read.is_empty() && read.iter().map(|entry| entry.record).eq(1..=read.len() as u64));
+    assert!(
+        !read.is_empty() && read.iter().map(|entry| entry.heading.record).eq(1..=read.len() as u64)
+    );
     for task in read.iter().flat_map(|entry| &entry.claim).flat_map(|claim| claim.tasks()) {
         assert_eq!(Ledger::new(task).unwrap().task(), task, "a worker would read another problem");
     }

@@ -31,6 +31,23 @@ pub struct ConnectArgs {
     pub ca_cert: Option<PathBuf>,
 }
 
+/// The flags of a command that always needs a coordinator.
+#[derive(Clone, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct Remote {
+    /// The coordinator's address
+    #[arg(
+        long,
+        env = "GALLEY_COORDINATOR",
+        value_name = "URL",
+        default_value = "http://127.0.0.1:7117"
+    )]
+    pub coordinator: String,
+    /// How to be let in.
+    #[command(flatten)]
+    pub connect: ConnectArgs,
+}
+
 /// Connects when first used, and again after every failure.
 #[derive(Clone)]
 pub struct Connection {

@@ -10,7 +10,7 @@ mod telemetry;
 mod token;
 
 pub use allowance::{cores, memory_limit};
-pub use connection::{ConnectArgs, Connection, Credentials};
+pub use connection::{ConnectArgs, Connection, Credentials, Remote};
 pub use help::parse_args;
 pub use retry::{Backoff, explain, is_transient};
 pub use signal::on_interrupt;

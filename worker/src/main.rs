@@ -6,21 +6,15 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Parser;
-use galley_plumbing::{ConnectArgs, Connection, TelemetryArgs, parse_duration};
+use galley_plumbing::{Connection, Remote, TelemetryArgs, parse_duration};
 use galley_worker::Settings;
 
 /// Searches for a Galley coordinator. On SIGTERM it hands its work back and leaves.
 #[derive(Parser)]
 #[command(version = galley_engine::VERSION)]
 struct Args {
-    /// The coordinator's address
-    #[arg(
-        long,
-        env = "GALLEY_COORDINATOR",
-        value_name = "URL",
-        default_value = "http://127.0.0.1:7117"
-    )]
-    coordinator: String,
+    #[command(flatten)]
+    remote: Remote,
     /// Solver threads [default: all cores that it has been given]
     #[arg(long, env = "GALLEY_THREADS", value_name = "N")]
     threads: Option<NonZeroU16>,
@@ -33,8 +27,6 @@ struct Args {
     /// The name under which its results are recorded [default: host and process]
     #[arg(long, env = "GALLEY_NAME")]
     name: Option<String>,
-    #[command(flatten)]
-    connect: ConnectArgs,
     #[command(flatten)]
     telemetry: TelemetryArgs,
 }
@@ -57,7 +49,7 @@ async fn run(args: Args) -> anyhow::Result<()> {
     settings.threads = args.threads.map_or(settings.threads, |threads| threads.get().into());
     settings.memory = args.memory.map_or(settings.memory, |it| it.as_u64());
     settings.idle_exit = args.idle_exit;
-    let connection = Connection::to(&args.coordinator, &args.connect)?;
+    let connection = Connection::to(&args.remote.coordinator, &args.remote.connect)?;
     let outcome = galley_worker::run(connection, settings, galley_plumbing::on_interrupt()?).await;
     telemetry.finish().await;
     outcome

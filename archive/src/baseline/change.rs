@@ -6,7 +6,7 @@ use galley_engine::{Mark, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use crate::Credits;
+use crate::{Credits, Heading};
 
 /// A search is much slower if it takes this many times as long, and this many seconds more.
 const SLOWER_BY: (f64, f64) = (3.0, 1.0);
@@ -22,13 +22,8 @@ pub struct Change {
     #[serde(rename = "worse")]
     pub is_worse: bool,
     /// Where the problem is now, or was last.
-    pub file: String,
-    /// Its place in the file, from 1.
-    pub record: u64,
-    /// The line on which it starts.
-    pub line: u64,
-    /// As the record spells it.
-    pub stipulation: String,
+    #[serde(flatten)]
+    pub heading: Heading,
     /// Its id, composers and source.
     #[serde(flatten)]
     pub credits: Credits,
@@ -78,10 +73,16 @@ fn named(verdict: Verdict) -> String {
 
 impl Change {
     fn of(outcome: &Outcome, kind: ChangeKind, is_worse: bool, message: String) -> Change {
-        let Outcome { file, record, line, stipulation, credits, verdict, .. } = outcome;
-        let (file, stipulation, credits) = (file.clone(), stipulation.clone(), credits.clone());
-        let (record, line, before, after) = (*record, *line, None, Some(*verdict));
-        Change { kind, is_worse, file, record, line, stipulation, credits, before, after, message }
+        let (heading, credits) = (outcome.heading.clone(), outcome.credits.clone());
+        Change {
+            kind,
+            is_worse,
+            heading,
+            credits,
+            before: None,
+            after: Some(outcome.verdict),
+            message,
+        }
     }
 
     pub(super) fn added(now: &Outcome) -> Change {

@@ -12,7 +12,7 @@ pub use change::{Change, ChangeKind};
 use galley_engine::Verdict;
 
 use crate::source::Unpacked;
-use crate::{Credits, ReportLine};
+use crate::{Credits, Heading, ReportLine};
 
 /// As much of a report as a comparison needs.
 #[derive(Debug, Default)]
@@ -28,10 +28,7 @@ pub struct Comparison {
 
 #[derive(Debug)]
 struct Outcome {
-    file: String,
-    record: u64,
-    line: u64,
-    stipulation: String,
+    heading: Heading,
     credits: Credits,
     problem: String,
     verdict: Verdict,
@@ -57,25 +54,12 @@ impl Baseline {
     /// Adds the report's next line.
     pub fn add(&mut self, line: ReportLine) {
         let solutions = line.solutions().collect();
-        let ReportLine {
-            file,
-            record,
-            line,
-            stipulation,
-            credits,
-            problem,
-            judgement,
-            seconds,
-            ..
-        } = line;
+        let ReportLine { heading, credits, problem, judgement, seconds, .. } = line;
         let is_complete =
             !judgement.twins.is_empty() && judgement.twins.iter().all(|it| it.complete);
         let (verdict, message) = (judgement.verdict, judgement.message);
         self.0.push(Outcome {
-            file,
-            record,
-            line,
-            stipulation,
+            heading,
             credits,
             problem,
             verdict,

@@ -21,7 +21,12 @@ fn changes(earlier: Vec<ReportLine>, later: Vec<ReportLine>) -> Vec<(ChangeKind,
             lines.iter().map(|it| serde_json::to_string(it).unwrap() + "\n").collect();
         Baseline::read(text.as_bytes()).unwrap()
     });
-    earlier.compare(&later).changes.iter().map(|it| (it.kind, it.is_worse, it.record)).collect()
+    earlier
+        .compare(&later)
+        .changes
+        .iter()
+        .map(|it| (it.kind, it.is_worse, it.heading.record))
+        .collect()
 }
 
 #[test]

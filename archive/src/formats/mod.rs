@@ -42,8 +42,16 @@ impl ReadOptions {
 
 #[derive(Clone, Copy)]
 enum Format {
-    Olive,
+    /// Olive's records as JSON, which may be one endless line.
     Json,
+    /// After so many lines that are a mere title.
+    Text(Text, usize),
+}
+
+/// The formats that are read line by line.
+#[derive(Clone, Copy)]
+enum Text {
+    Olive,
     Popeye,
     Pgn,
     Lucas,
@@ -57,42 +65,41 @@ enum Format {
 type Numbered<'a> = std::iter::Peekable<Box<dyn Iterator<Item = (u64, String)> + 'a>>;
 type Records<'a> = Box<dyn Iterator<Item = Record> + 'a>;
 
-/// The format that the first telling line shows, and how many lines before it are a mere title.
-fn by_content(head: &[u8]) -> Option<(Format, usize)> {
+/// The format that the first telling line shows.
+fn by_content(head: &[u8]) -> Option<Format> {
     let lines: Vec<_> = Lines::new(head).collect();
     if olive::is_json(head) {
-        return Some((Format::Json, 0));
+        return Some(Format::Json);
     }
     (0..lines.len()).find_map(|index| {
         let (before, line, after) = (&lines[..index], lines[index].trim(), &lines[index + 1..]);
-        Some(match line {
+        let (format, title) = match line {
             "" => return None,
-            _ if popeye::is_typical(line) => (Format::Popeye, popeye::title(before)),
-            _ if olive::is_typical(&lines[index]) => (Format::Olive, olive::title(before)),
-            _ if pgn::is_typical(line) => (Format::Pgn, index),
-            _ if latex::is_typical(line) => (Format::Latex, 0),
-            _ if lucas::is_typical(line) => (Format::Lucas, index),
-            _ if euclide::is_typical(line, after) => (Format::Euclide, 0),
-            _ if let Some(separator) = csv::separator(line, after) => {
-                (Format::Csv(separator), index)
-            }
-            _ if epd::is_typical(line) => (Format::Epd, index),
+            _ if popeye::is_typical(line) => (Text::Popeye, popeye::title(before)),
+            _ if olive::is_typical(&lines[index]) => (Text::Olive, olive::title(before)),
+            _ if pgn::is_typical(line) => (Text::Pgn, index),
+            _ if latex::is_typical(line) => (Text::Latex, 0),
+            _ if lucas::is_typical(line) => (Text::Lucas, index),
+            _ if euclide::is_typical(line, after) => (Text::Euclide, 0),
+            _ if let Some(separator) = csv::separator(line, after) => (Text::Csv(separator), index),
+            _ if epd::is_typical(line) => (Text::Epd, index),
             _ => return None,
-        })
+        };
+        Some(Format::Text(format, title))
     })
 }
 
-fn by_name(name: &str) -> Option<(Format, usize)> {
+fn by_name(name: &str) -> Option<Format> {
     let name = name.to_lowercase();
     let format = match Path::new(name.trim_end_matches(".gz")).extension()?.to_str()? {
-        "olv" => Format::Olive,
-        "inp" => Format::Popeye,
-        "pgn" => Format::Pgn,
-        "fns" => Format::Lucas,
-        "epd" | "fen" => Format::Epd,
+        "olv" => Text::Olive,
+        "inp" => Text::Popeye,
+        "pgn" => Text::Pgn,
+        "fns" => Text::Lucas,
+        "epd" | "fen" => Text::Epd,
         _ => return None,
     };
-    Some((format, 0))
+    Some(Format::Text(format, 0))
 }
 
 /// Whether a file that was found in a folder is one that [`read`] understands.
@@ -129,8 +136,8 @@ pub(crate) fn read_records(
     let format = by_content(&source.head).or_else(|| by_name(name));
     let is_blank = source.head.trim_ascii().is_empty();
     let (flow, outcome) = match format {
-        Some((Format::Json, _)) => olive::read_json(source.whole(), options, &mut hold),
-        Some((format, title)) => {
+        Some(Format::Json) => olive::read_json(source.whole(), options, &mut hold),
+        Some(Format::Text(format, title)) => {
             let mut lines = Lines::new(source.whole());
             let flow = records(format, title, &mut lines, options).try_for_each(&mut hold);
             (flow, lines.finish())
@@ -154,7 +161,7 @@ pub(crate) fn read_records(
 }
 
 fn records<'a>(
-    format: Format,
+    format: Text,
     title: usize,
     lines: impl Iterator<Item = String> + 'a,
     options: &'a ReadOptions,
@@ -162,14 +169,14 @@ fn records<'a>(
     let numbered: Box<dyn Iterator<Item = _>> = Box::new((1..).zip(lines).skip(title));
     let lines = numbered.peekable();
     match format {
-        Format::Olive | Format::Json => Box::new(olive::records(lines, options)),
-        Format::Popeye => Box::new(popeye::records(lines, title, options)),
-        Format::Pgn => Box::new(pgn::records(lines, options)),
-        Format::Lucas => Box::new(lucas::records(lines, options)),
-        Format::Epd => Box::new(epd::records(lines, options)),
-        Format::Latex => Box::new(latex::records(lines, options)),
-        Format::Euclide => Box::new(euclide::records(lines, options)),
-        Format::Csv(separator) => Box::new(csv::records(lines, separator, options)),
+        Text::Olive => Box::new(olive::records(lines, options)),
+        Text::Popeye => Box::new(popeye::records(lines, title, options)),
+        Text::Pgn => Box::new(pgn::records(lines, options)),
+        Text::Lucas => Box::new(lucas::records(lines, options)),
+        Text::Epd => Box::new(epd::records(lines, options)),
+        Text::Latex => Box::new(latex::records(lines, options)),
+        Text::Euclide => Box::new(euclide::records(lines, options)),
+        Text::Csv(separator) => Box::new(csv::records(lines, separator, options)),
     }
 }
 

@@ -236,7 +236,7 @@ fn a_usual_stipulation_is_only_for_records_without_one() {
         format!("Begin Forsyth {MORPHY} Next Forsyth {MORPHY} Stip #3 End"),
     ] {
         let read: Vec<_> =
-            entries_with(&options, &text).into_iter().map(|it| it.stipulation).collect();
+            entries_with(&options, &text).into_iter().map(|it| it.heading.stipulation).collect();
         assert_eq!(read, ["#2", "#3"], "{text}");
     }
     assert_eq!(entries_with(&options, format!("FEN\n{MORPHY}\n")).len(), 1);

@@ -39,13 +39,13 @@ pub(super) fn add(out: &mut impl Write, line: &ReportLine) -> io::Result<()> {
     row(
         out,
         [
-            line.file.clone(),
-            line.record.to_string(),
-            line.line.to_string(),
+            line.heading.file.clone(),
+            line.heading.record.to_string(),
+            line.heading.line.to_string(),
             credits.id.clone(),
             credits.authors.join("; "),
             credits.source.clone(),
-            line.stipulation.clone(),
+            line.heading.stipulation.clone(),
             line.mark.to_string(),
             judgement.verdict.to_string(),
             if judgement.known { "known" } else { "" }.into(),

@@ -6,7 +6,7 @@ use galley_engine::{Figure, Mark, Plane, Playback, TwinReport, Verdict};
 use serde::Serialize;
 
 use super::ReportLine;
-use crate::{Credits, StatedIntention};
+use crate::{Credits, Heading, StatedIntention};
 
 /// So that a page with ten thousand entries stays small enough to open.
 const MOST_SOLUTIONS: usize = 8;
@@ -15,10 +15,8 @@ const MOST_TWINS: usize = 12;
 /// Serialises to what `viewer.js` describes as `Exhibit`. Only the two need to agree.
 #[derive(Debug, Serialize)]
 pub struct Exhibit<'a> {
-    file: &'a str,
-    record: u64,
-    line: u64,
-    stipulation: &'a str,
+    #[serde(flatten)]
+    heading: &'a Heading,
     #[serde(flatten)]
     credits: &'a Credits,
     mark: Mark,
@@ -67,10 +65,7 @@ impl<'a> Exhibit<'a> {
         });
         let board = |(_, twin)| Board::of(twin, is_faulty(twin).then_some(&judgement.witness[..]));
         Exhibit {
-            file: &line.file,
-            record: line.record,
-            line: line.line,
-            stipulation: &line.stipulation,
+            heading: &line.heading,
             credits: &line.credits,
             mark: line.mark,
             verdict: judgement.verdict,

@@ -44,10 +44,10 @@ pub(super) fn add(out: impl Write, line: &ReportLine) -> io::Result<()> {
     let who =
         credits.authors.iter().chain([&credits.source, &credits.id]).filter(|it| !it.is_empty());
     let attributes = [
-        ("classname", legal(&line.file)),
-        ("name", legal(&line.title())),
-        ("file", legal(&line.file)),
-        ("line", line.line.to_string()),
+        ("classname", legal(&line.heading.file)),
+        ("name", legal(&format!("{} {}", line.heading.file, line.heading.label()))),
+        ("file", legal(&line.heading.file)),
+        ("line", line.heading.line.to_string()),
         ("time", format!("{:.3}", line.seconds)),
     ];
     let details: Vec<_> =

@@ -3,20 +3,15 @@ use std::time::Duration;
 use galley_engine::{Grounds, Judgement, Mark, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::{Credits, Entry, StatedIntention};
+use crate::{Credits, Entry, Heading, StatedIntention};
 
 /// One line of the `.jsonl` report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ReportLine {
-    /// The file, as the user named it.
-    pub file: String,
-    /// The entry's place in the file, from 1.
-    pub record: u64,
-    /// The line on which the entry starts.
-    pub line: u64,
-    /// As the record spells it.
-    pub stipulation: String,
+    /// Where the entry stands.
+    #[serde(flatten)]
+    pub heading: Heading,
     /// Its id, composers and source, as far as they are known.
     #[serde(flatten)]
     pub credits: Credits,
@@ -42,6 +37,7 @@ pub struct ReportLine {
 
 /// What a search has cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Effort {
     /// The units that were run.
     pub units: u64,
@@ -64,10 +60,7 @@ impl ReportLine {
         let is_shown = matches!(judgement.verdict.mark(), Mark::Unsound | Mark::Undecided)
             && entry.intention != StatedIntention::default();
         ReportLine {
-            file: entry.file.clone(),
-            record: entry.record,
-            line: entry.line,
-            stipulation: entry.stipulation.clone(),
+            heading: entry.heading.clone(),
             credits: entry.credits.clone(),
             problem: entry.problem.clone(),
             intention: is_shown.then(|| entry.intention.clone()),
@@ -84,16 +77,10 @@ impl ReportLine {
     pub fn refused(entry: &Entry, refusal: &Refusal) -> ReportLine {
         let mut judgement = Judgement::from(refusal);
         if refusal.grounds == Grounds::Invalid {
-            let line = refusal.line.unwrap_or(entry.line);
-            judgement.message = format!("{}:{line}: {}", entry.file, judgement.message);
+            let (file, line) = (&entry.heading.file, refusal.line.unwrap_or(entry.heading.line));
+            judgement.message = format!("{file}:{line}: {}", judgement.message);
         }
         ReportLine::judged(entry, judgement, Effort::default())
-    }
-
-    /// Such as `loyd.olv record 12, #2`.
-    pub(crate) fn title(&self) -> String {
-        let comma = if self.stipulation.is_empty() { "" } else { ", " };
-        format!("{} record {}{comma}{}", self.file, self.record, self.stipulation)
     }
 
     /// Every solution that was found, each after its twin's letter if there are several twins.

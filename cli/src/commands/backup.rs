@@ -7,11 +7,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use galley_coordinator::{Embedded, check_export};
+use galley_plumbing::Remote;
 use galley_proto::v1;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::client::{Client, Remote, refused, send_file};
+use crate::client::{Client, refused, send_file};
 use crate::draft::Draft;
 use crate::inputs::cannot_read;
 
@@ -30,7 +31,7 @@ pub(crate) struct Args {
 impl Args {
     async fn with_client(&self, work: impl AsyncFnOnce(Client) -> Result<()>) -> Result<ExitCode> {
         match &self.state {
-            None => work(self.remote.client().await?).await?,
+            None => work(Client::of(&self.remote).await?).await?,
             Some(state) => {
                 let coordinator = Embedded::for_store(state);
                 let coordinator =

@@ -64,14 +64,14 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 
 fn tell(entry: &Entry) {
     let say = |line: u64, text: &str| {
-        eprintln!("{}", printable(&format!("{}:{line}: {text}", entry.file)))
+        eprintln!("{}", printable(&format!("{}:{line}: {text}", entry.heading.file)))
     };
     match &entry.claim {
-        Ok(_) => entry.notes.iter().for_each(|note| say(entry.line, note)),
+        Ok(_) => entry.notes.iter().for_each(|note| say(entry.heading.line, note)),
         Err(refusal) => {
             say(
-                refusal.line.unwrap_or(entry.line),
-                &format!("record {} is left out: {refusal}", entry.record),
+                refusal.line.unwrap_or(entry.heading.line),
+                &format!("record {} is left out: {refusal}", entry.heading.record),
             );
         }
     }

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use galley_engine::Mark;
+use galley_plumbing::Remote;
 use galley_proto::v1;
 use tracing::Instrument;
 
-use crate::client::{Remote, refused};
+use crate::client::{Client, refused};
 use crate::display::{Display, moment, print_table, roughly};
 use crate::inputs;
 use crate::job_args::JobArgs;
@@ -43,13 +44,13 @@ pub(crate) struct Report {
 pub(crate) async fn submit(args: Submit) -> Result<ExitCode> {
     let (files, settings) = (inputs::gather(&args.job.paths)?, args.job.settings());
     let span = tracing::info_span!("submit", name = settings.name);
-    let job = args.remote.client().await?.submit(&settings, &files).instrument(span).await?;
+    let job = Client::of(&args.remote).await?.submit(&settings, &files).instrument(span).await?;
     writeln!(io::stdout(), "{}", job.id)?;
     Ok(ExitCode::SUCCESS)
 }
 
 pub(crate) async fn watch(target: Target) -> Result<ExitCode> {
-    let client = target.remote.client().await?;
+    let client = Client::of(&target.remote).await?;
     let mut display = Display::new(Some(Duration::ZERO))?;
     let ended = client.watch(target.job, |update| display.show(update)).await?;
     drop(display);
@@ -57,7 +58,7 @@ pub(crate) async fn watch(target: Target) -> Result<ExitCode> {
 }
 
 pub(crate) async fn report(Report { target, outputs }: Report) -> Result<ExitCode> {
-    let (outputs, client) = (outputs.prepare()?, target.remote.client().await?);
+    let (outputs, client) = (outputs.prepare()?, Client::of(&target.remote).await?);
     if outputs.is_empty() {
         client.report(target.job, |bytes| Ok(io::stdout().write_all(bytes)?)).await?;
     }
@@ -70,7 +71,8 @@ pub(crate) async fn report(Report { target, outputs }: Report) -> Result<ExitCod
 }
 
 pub(crate) async fn cancel(Target { job, remote }: Target) -> Result<ExitCode> {
-    let job = remote.client().await?.jobs.cancel(v1::JobRequest { job }).await.map_err(refused)?;
+    let job =
+        Client::of(&remote).await?.jobs.cancel(v1::JobRequest { job }).await.map_err(refused)?;
     if job.get_ref().state() == v1::JobState::Finished {
         eprintln!("galley: job {} had finished already", job.get_ref().id);
     }
@@ -78,12 +80,13 @@ pub(crate) async fn cancel(Target { job, remote }: Target) -> Result<ExitCode> {
 }
 
 pub(crate) async fn delete(Target { job, remote }: Target) -> Result<ExitCode> {
-    remote.client().await?.jobs.delete(v1::JobRequest { job }).await.map_err(refused)?;
+    Client::of(&remote).await?.jobs.delete(v1::JobRequest { job }).await.map_err(refused)?;
     Ok(ExitCode::SUCCESS)
 }
 
 pub(crate) async fn list(remote: Remote) -> Result<ExitCode> {
-    let mut jobs = remote.client().await?.jobs.list(v1::ListRequest {}).await.map_err(refused)?;
+    let mut jobs =
+        Client::of(&remote).await?.jobs.list(v1::ListRequest {}).await.map_err(refused)?;
     let mut rows = vec![];
     while let Some(job) = jobs.get_mut().message().await.map_err(refused)? {
         rows.push([
@@ -102,7 +105,7 @@ pub(crate) async fn list(remote: Remote) -> Result<ExitCode> {
 
 pub(crate) async fn workers(remote: Remote) -> Result<ExitCode> {
     let mut workers =
-        remote.client().await?.cluster.workers(v1::WorkersRequest {}).await.map_err(refused)?;
+        Client::of(&remote).await?.cluster.workers(v1::WorkersRequest {}).await.map_err(refused)?;
     let mut rows = vec![];
     while let Some(worker) = workers.get_mut().message().await.map_err(refused)? {
         let state = match (worker.distrusted, worker.units_running) {

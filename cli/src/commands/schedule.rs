@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use galley_plumbing::Remote;
 use galley_proto::v1;
 
-use crate::client::{Remote, refused};
+use crate::client::{Client, refused};
 use crate::display::{moment, print_table, printable};
 use crate::job_args::SearchArgs;
 use crate::{inputs, summary};
@@ -75,8 +76,7 @@ pub(crate) async fn run(command: Command) -> Result<ExitCode> {
         Command::List { name: None, remote } => list(&remote).await,
         Command::List { name: Some(name), remote } => history(name, &remote).await,
         Command::Remove(Named { name, remote }) => {
-            remote
-                .client()
+            Client::of(&remote)
                 .await?
                 .schedules
                 .remove(v1::ScheduleRequest { name })
@@ -106,13 +106,13 @@ async fn add(args: Add) -> Result<ExitCode> {
     let (files, settings) = (inputs::gather(&paths)?, search.settings(name.clone()));
     let (folder, webhook) = (folder.unwrap_or_default(), webhook.unwrap_or_default());
     let schedule = v1::ScheduleSettings { name, cron, time_zone, folder, webhook, replace };
-    let added = remote.client().await?.add_schedule(schedule, &settings, &files).await?;
+    let added = Client::of(&remote).await?.add_schedule(schedule, &settings, &files).await?;
     writeln!(io::stdout(), "{}: next run {}", added.name, next_run(&added))?;
     Ok(ExitCode::SUCCESS)
 }
 
 async fn list(remote: &Remote) -> Result<ExitCode> {
-    let listed = remote.client().await?.schedules.list(v1::ListSchedulesRequest {}).await;
+    let listed = Client::of(remote).await?.schedules.list(v1::ListSchedulesRequest {}).await;
     let (mut schedules, mut rows) = (listed.map_err(refused)?, vec![]);
     while let Some(schedule) = schedules.get_mut().message().await.map_err(refused)? {
         let next = next_run(&schedule);
@@ -131,7 +131,7 @@ async fn list(remote: &Remote) -> Result<ExitCode> {
 }
 
 async fn history(name: String, remote: &Remote) -> Result<ExitCode> {
-    let listed = remote.client().await?.schedules.history(v1::ScheduleRequest { name }).await;
+    let listed = Client::of(remote).await?.schedules.history(v1::ScheduleRequest { name }).await;
     let (mut runs, mut rows, mut latest) = (listed.map_err(refused)?, vec![], None);
     while let Some(run) = runs.get_mut().message().await.map_err(refused)? {
         let job = if run.job == 0 { String::new() } else { run.job.to_string() };
@@ -154,7 +154,7 @@ fn list_changes(run: &v1::Run) -> Result<()> {
 }
 
 async fn start(Named { name, remote }: Named, no_wait: bool) -> Result<ExitCode> {
-    let mut client = remote.client().await?;
+    let mut client = Client::of(&remote).await?;
     let asked =
         client.schedules.start(v1::ScheduleRequest { name }).await.map_err(refused)?.into_inner();
     if no_wait {

@@ -129,7 +129,7 @@ pub(super) async fn schedule(
     let change_row = |change: &Change| {
         [
             html! { span.bad[change.is_worse] { (change.kind) @if change.is_worse { ", worse" } } },
-            html! { (change.credits.authors.join("; ")) " " (change.stipulation) p.quiet { (change.file) ":" (change.line) } },
+            html! { (change.credits.authors.join("; ")) " " (change.heading.stipulation) p.quiet { (change.heading.file) ":" (change.heading.line) } },
             text(&change.message),
         ]
     };

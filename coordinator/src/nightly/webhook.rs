@@ -82,7 +82,10 @@ fn post(url: &str, body: &str) -> Result<(), String> {
 pub(super) async fn tell(url: &str, schedule: &str, run: &RunRecord) -> String {
     let mut text = format!("Galley: {schedule}, run {}: {}", run.number, run.summary());
     for change in run.changes.iter().take(MOST_NAMED) {
-        text += &format!("\n{}:{}: {}: {}", change.file, change.line, change.kind, change.message);
+        text += &format!(
+            "\n{}:{}: {}: {}",
+            change.heading.file, change.heading.line, change.kind, change.message
+        );
     }
     let body = json!({
         // Chats take `<...>` for a link or a mention.

@@ -99,7 +99,7 @@ impl Job {
                 self.conclude(number, LineRecord { line, workers: BTreeSet::new() }, store);
             }
             Ok(mut search) => {
-                let (file, record) = (&entry.file, entry.record);
+                let (file, record) = (&entry.heading.file, entry.heading.record);
                 search.span = tracing::debug_span!(parent: &self.span, "problem", file, record);
                 let has_begun = search.effort.units > 0;
                 if has_begun && progress.is_empty() && search.is_over(settings) {

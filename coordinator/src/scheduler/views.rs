@@ -208,9 +208,9 @@ fn outlook(job: &Job) -> (Vec<v1::Search>, Option<Duration>) {
 fn show(search: &Search) -> v1::Search {
     let ledgers = &search.ledgers;
     v1::Search {
-        file: search.entry.file.clone(),
-        record: search.entry.record,
-        stipulation: search.entry.stipulation.clone(),
+        file: search.entry.heading.file.clone(),
+        record: search.entry.heading.record,
+        stipulation: search.entry.heading.stipulation.clone(),
         share_proved: ledgers.iter().map(Ledger::share_proved).sum::<f64>() / ledgers.len() as f64,
         solution_count: ledgers.iter().map(|ledger| ledger.solutions().len() as u64).sum(),
         solutions: ledgers.iter().flat_map(Ledger::solutions).take(10).map(String::from).collect(),

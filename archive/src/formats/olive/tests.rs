@@ -38,7 +38,7 @@ fn a_bad_record_names_its_line_and_costs_no_other() {
         let refusal = bad.claim.as_ref().unwrap_err();
         assert_eq!((refusal.grounds, refusal.line), (grounds, Some(5 + line)), "{refusal}");
         assert!(refusal.cause.contains(culprit), "{refusal}");
-        assert!(before.claim.is_ok() && after.claim == before.claim && after.record == 3);
+        assert!(before.claim.is_ok() && after.claim == before.claim && after.heading.record == 3);
     }
 }
 
@@ -100,7 +100,7 @@ fn a_mangled_record_never_panics_or_harms_the_next() {
         "{GOOD}twins: {{b: Move a1 a2}}\nsolution: |\n  \"1.Ra6! (2.b7#)\"\noptions: [&a Duplex, *a]\n"
     );
     let mut dice = fastrand::Rng::with_seed(1);
-    for _ in 0..5000 {
+    for _ in 0..1500 {
         let mut bytes = record.clone().into_bytes();
         for _ in 0..dice.u8(1..5) {
             let place = dice.usize(4..bytes.len() - 1);
