@@ -27,6 +27,15 @@
 //! # Ok::<(), galley_engine::Refusal>(())
 //! ```
 
+/// Stands for `debug_assert!`, since the engine is always built without debug assertions.
+macro_rules! test_assert {
+    ($($argument:tt)*) => {
+        if cfg!(test) {
+            assert!($($argument)*);
+        }
+    };
+}
+
 mod board;
 mod fairy;
 mod game;

@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
             if effect.bearing >= least && (self.victim.is_some() || !effect.captures_only) {
                 let sides = self.at.sides;
                 (effect.apply)(self)?;
-                debug_assert!(effect.stage != Stage::Judge || sides == self.at.sides);
+                test_assert!(effect.stage != Stage::Judge || sides == self.at.sides);
             }
         }
         Ok(())

@@ -229,7 +229,7 @@ impl Position {
     }
 
     pub(super) fn remember(&mut self, memory: Memory, value: u64) {
-        debug_assert!(value <= memory.mask());
+        test_assert!(value <= memory.mask());
         self.memory[memory.word] ^= (self.recall(memory) ^ value) << memory.shift;
     }
 

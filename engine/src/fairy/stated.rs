@@ -31,7 +31,7 @@ impl Stated {
 
     /// The words that follow an option, if it is given.
     pub(super) fn option(&self, name: &str) -> Option<&[String]> {
-        debug_assert!(self.entry.words().any(|word| word.names[0] == name), "no option {name}");
+        test_assert!(self.entry.words().any(|word| word.names[0] == name), "no option {name}");
         self.options.iter().find(|(given, _)| *given == name).map(|(_, words)| &words[..])
     }
 

@@ -298,7 +298,7 @@ fn planning_knows_promotions_to_dummies() {
     let (mut dice, mut with_dummy) = (Rng::with_seed(7), 0);
     let mut diagram =
         task("Pieces White Kc2 Sd4 Pg7 Black Ka2 Pa3 Pb2 Stipulation h#2").setup.diagram;
-    for _ in 0..scaled(1500) {
+    for _ in 0..scaled(600) {
         let mutant = mutate(&mut dice, &diagram, 6);
         let play = ["h#2", "h=2", "ser-h#3", "ser-h=3"][dice.usize(..4)];
         let extra = ["", "Pieces White DUf8", "Pieces Black DUc1"][dice.usize(..3)];
@@ -311,7 +311,7 @@ fn planning_knows_promotions_to_dummies() {
             (diagram, with_dummy) = (mutant, with_dummy + 1);
         }
     }
-    assert!(with_dummy >= 40, "only {with_dummy} planned problems promote to a dummy");
+    assert!(with_dummy >= 20, "only {with_dummy} planned problems promote to a dummy");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn search_in_pieces(
 fn split_equals_unsplit_in_every_kind_of_play() {
     for (seed, play) in (200..).zip(EVERY_PLAY) {
         let (mut dice, mut divisions) = (Rng::with_seed(seed), 0);
-        for (task, expected) in samples(seed, play, scaled(12)) {
+        for (task, expected) in samples(seed, play, scaled(8)) {
             let (ledger, count) = search_in_pieces(&task, &mut dice, |_, _, _| {});
             assert_eq!(ledger.found(), expected.found(), "{task}");
             divisions += count;

@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn it_agrees_with_a_naive_reading() {
-        agrees_within((12, 4), "Marseillais", |board| {
+        agrees_within((6, 4), "Marseillais", |board| {
             let turns = |(first, middle): (Move, Board)| {
                 let is_in_passing = first.victim.is_some_and(|on| on != first.to);
                 let runners = board

@@ -59,7 +59,7 @@ impl Node {
             self.state.any_move(&mut |Offer { id, record, next, .. }| {
                 moves.push(Chosen { id, record });
                 let earlier = states.insert(id, next);
-                debug_assert!(earlier.is_none(), "{record:?} came twice");
+                test_assert!(earlier.is_none(), "{record:?} came twice");
                 false
             });
             Arc::new((moves, states))
