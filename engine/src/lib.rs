@@ -27,7 +27,7 @@
 //! # Ok::<(), galley_engine::Refusal>(())
 //! ```
 
-/// Stands for `debug_assert!`, since the engine is always built without debug assertions.
+/// Stands for `debug_assert!`, which the test profile switches off in this crate.
 macro_rules! test_assert {
     ($($argument:tt)*) => {
         if cfg!(test) {
