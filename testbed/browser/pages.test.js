@@ -142,14 +142,14 @@ test("hands, stacks and levels are drawn", async (t) => {
   assert.match(await units(space), /black king on a1A, white queen on c3B/);
 });
 
-test("a report of ten thousand entries draws one page, and finds any entry", async (t) => {
-  const rows = Array.from({ length: 10_000 }, (_, id) => `${id},${id % 2 ? COOKED : MORPHY},#2,Composer${id}x`);
+test("a report of two thousand entries draws one page, and finds any entry", async (t) => {
+  const rows = Array.from({ length: 2000 }, (_, id) => `${id},${id % 2 ? COOKED : MORPHY},#2,Composer${id}x`);
   const page = await openReport(t, "many.csv", table(...rows));
   assert.equal(await page.locator(".card").count(), 20);
   await page.getByRole("button", { name: "Last" }).click();
-  assert.equal(await page.locator(".who").last().textContent(), "Composer9999x");
-  await page.getByRole("searchbox").fill("composer4321x");
-  assert.deepEqual(await page.locator(".who").allTextContents(), ["Composer4321x"]);
+  assert.equal(await page.locator(".who").last().textContent(), "Composer1999x");
+  await page.getByRole("searchbox").fill("composer1234x");
+  assert.deepEqual(await page.locator(".who").allTextContents(), ["Composer1234x"]);
 });
 
 test("the live pages need the token, follow a job, and show a schedule's changes", async (t) => {

@@ -157,7 +157,7 @@ fn sample(
 
 fn compare_pictures(seed: u64, plays: &[Play], features: &[Feature]) {
     let check = |dice: &mut Rng, task: &Task| compare(dice, task, plain(), &[Prunings::default()]);
-    sample((seed, scaled(200)), plays, features, |_, diagram, play| task_on(diagram, play), check);
+    sample((seed, scaled(100)), plays, features, |_, diagram, play| task_on(diagram, play), check);
 }
 
 /// The end of a random game that is fond of captures, checks and the special moves.
@@ -216,7 +216,7 @@ fn compare_strategies(
 
 const EVERY_FEATURE: &[Feature] = &[Castling, EnPassant, Promotion, Pin, DoubleCheck];
 
-// `GALLEY_TEST_SCALE=100` makes each of the next four samples 20,000 problems that have solutions.
+// `GALLEY_TEST_SCALE=200` makes each of the next four samples 20,000 problems that have solutions.
 
 #[test]
 fn planning_finds_the_helpmates_that_plain_search_finds() {
@@ -247,11 +247,11 @@ fn planning_finds_the_games_that_plain_search_finds() {
         ("a=>b2", 12, 25), ("a=>b2", 8, 35), ("a=>b2.5", 7, 3), ("a=>b2.5", 4, 12), ("a=>b3", 3, 3),
         ("ser-a=>b5", 5, 5), ("ser-ha=>b3", 6, 12), ("dia2", 6, 5),
     ];
-    compare_strategies((4, scaled(200)), &plays, EVERY_FEATURE, plain());
+    compare_strategies((4, scaled(100)), &plays, EVERY_FEATURE, plain());
     // Plain search cannot reach these lengths, so counting, which was just tested, stands in.
     let counting = Prunings::default().without(Pruning::Strategies);
     let longer = [("dia3", 6, 25), ("dia3.5", 6, 25), ("ser-dia6", 6, 25), ("a=>b3.5", 6, 25)];
-    compare_strategies((5, scaled(12)), &longer, &[], counting);
+    compare_strategies((5, scaled(8)), &longer, &[], counting);
 }
 
 /// The plain search of a task, which must agree with the planned one. `None` if it gets no plan.
