@@ -148,8 +148,8 @@ test("a report of two thousand entries draws one page, and finds any entry", asy
   assert.equal(await page.locator(".card").count(), 20);
   await page.getByRole("button", { name: "Last" }).click();
   assert.equal(await page.locator(".who").last().textContent(), "Composer1999x");
-  await page.getByRole("searchbox").fill("composer1234x");
-  assert.deepEqual(await page.locator(".who").allTextContents(), ["Composer1234x"]);
+  await page.getByRole("searchbox").fill("composer1235x");
+  assert.deepEqual(await page.locator(".who").allTextContents(), ["Composer1235x"]);
 });
 
 test("the live pages need the token, follow a job, and show a schedule's changes", async (t) => {
