@@ -135,9 +135,7 @@ impl Critic<'_> {
     }
 
     fn pushes(&self, from: Square, crowd: SquareSet) -> SquareSet {
-        let mut terrain = self.scene.terrain[self.scene.victim];
-        terrain.walls = crowd;
-        terrain.pawn_pushes(from.into())
+        SquareSet::of(from).pushed(self.scene.victim, crowd)
     }
 
     /// From where the victor would pin the unit on a square.
