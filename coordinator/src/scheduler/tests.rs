@@ -196,12 +196,20 @@ fn an_audit_exposes_a_wrong_worker_and_redoes_even_its_ended_jobs() {
     }
 }
 
-#[test]
-fn a_dispute_without_a_third_worker_leaves_no_verdict() {
+const ONEMOVER: &str = "Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End";
+
+/// A job on whose only result the only two workers disagree.
+fn in_dispute() -> (Bench, u64) {
     let mut bench = Bench::new(1.0);
     bench.join([1, 2]);
-    let job = bench.submit("Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End", settings());
+    let job = bench.submit(ONEMOVER, settings());
     bench.work(&[(1, Wrongly), (2, ToTheEnd)]);
+    (bench, job)
+}
+
+#[test]
+fn a_dispute_without_a_third_worker_leaves_no_verdict() {
+    let (mut bench, job) = in_dispute();
     bench.crash();
     assert!(!bench.has_ended(job));
     for _ in 0..8 {
@@ -219,10 +227,7 @@ fn a_dispute_without_a_third_worker_leaves_no_verdict() {
 
 #[test]
 fn an_upgrade_withdraws_a_result_that_is_in_dispute() {
-    let mut bench = Bench::new(1.0);
-    bench.join([1, 2]);
-    let job = bench.submit("Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End", settings());
-    bench.work(&[(1, Wrongly), (2, ToTheEnd)]);
+    let (mut bench, job) = in_dispute();
     let store = &mut bench.scheduler.store;
     for (key, bytes) in store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
         let record = AuditRecord { engine: "0.0.1+older".into(), ..store.decode(&bytes).unwrap() };
@@ -283,12 +288,8 @@ fn a_unit_that_spans_a_restart_is_not_done_twice() {
 
 #[test]
 fn cancelling_does_not_wait_for_audits_and_spares_no_disputed_result() {
-    let mut bench = Bench::new(1.0);
-    bench.join([1, 2]);
-    let problem = "Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End";
-    let disputed = bench.submit(problem, settings());
-    bench.work(&[(1, Wrongly), (2, ToTheEnd)]);
-    let reusing = bench.submit(problem, settings());
+    let (mut bench, disputed) = in_dispute();
+    let reusing = bench.submit(ONEMOVER, settings());
     bench.scheduler.cancel_job(disputed).unwrap();
     bench.settle();
     assert_eq!(bench.report(disputed)[0].verdict, Verdict::Incomplete);
