@@ -6,7 +6,7 @@ declare -A elsewhere=(
     ["docs/deploy.md Installing"]="install.sh runs it"
     ["docs/deploy.md Slurm"]="slurm.sh runs it"
     ["docs/deploy.md Kubernetes"]="kubernetes.sh runs it"
-    ["docs/deploy.md systemd"]="it needs a running systemd"
+    ["docs/deploy.md systemd"]="services.sh runs it"
     ["docs/deploy.md Containers"]="it needs a container engine"
     ["docs/performance.md Beside other solvers"]="it needs Popeye"
 )
