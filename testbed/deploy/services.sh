@@ -42,7 +42,7 @@ is_under_way() { (($(checked) > 3)); }
 echo "The manual's commands"
 power_on 'systemd.run="/bin/bash -e /root/install.sh" systemd.run_success_action=none'
 await grep -q Installed console.log
-await grep -q 'threads=' console.log
+await grep -q 'galley-worker.* memory=.*iB' console.log
 # Half of the machine's 2 GiB, less the worker's reserve, is a little over 600 MiB.
 grep -qE 'threads=1 memory=6[0-9]{2}\.[0-9] MiB' console.log || fail "the worker ignored its cgroup"
 
