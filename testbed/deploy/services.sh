@@ -54,7 +54,8 @@ acknowledged=$(checked)
 cut_power
 # Without a worker, what is checked can only have come from the disk.
 power_on systemd.mask=galley-worker.service
-(($(checked) >= acknowledged)) || fail "of $acknowledged results, only $(checked) were kept"
+kept=$(checked) || fail "the job was lost"
+((kept >= acknowledged)) || fail "of $acknowledged results, only $kept were kept"
 [[ $(galley jobs) == *running* ]] || fail "the job ended before the power cut"
 cut_power
 
