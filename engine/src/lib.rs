@@ -36,47 +36,63 @@ macro_rules! test_assert {
     };
 }
 
-mod board;
-mod cross_check;
-#[cfg(any(test, feature = "differential"))]
-pub mod differential;
-mod fairy;
-mod game;
-mod limits;
-mod listing;
-mod orthodox;
-mod plan;
-mod playback;
-mod popeye;
-mod problem;
-mod pruning;
+// The layers, from the lowest up. Each may use only those above it in this list, which `.ci/layers`
+// proves by compiling the engine as far as each line.
 mod refusal;
+
+mod pruning;
+
+mod board;
+
+mod limits;
+
+mod rules;
+
+mod catalogue;
+
+mod shortcuts;
+
+mod stipulation;
+
+mod problem;
+
 mod search;
+
+mod plan;
+
+mod popeye;
+
+mod manual;
+
 mod solver;
+
 mod split;
-#[cfg(test)]
-mod testing;
-mod trail;
+
 mod verdict;
 
-pub use cross_check::CrossCheck;
-pub use fairy::{
-    GlossaryRule, Rulebook, explain_rule, glossary, list_rules, piece_code, rules_page,
-};
-pub use limits::{Shortage, processor_time};
-pub use listing::{Completion, Printer, Settings};
-pub use playback::{Figure, Frame, Plane, Playback};
+mod runtime;
+
+#[cfg(any(test, feature = "differential"))]
+pub mod differential;
+#[cfg(test)]
+mod testing;
+
+pub use catalogue::Rulebook;
+pub use limits::{Memory, Shortage};
+pub use manual::{GlossaryRule, explain_rule, glossary, list_rules, rules_page};
 pub use popeye::{ProblemBuilder, ProblemSize, Reader, Reading, Spelling, condition_in};
 pub use problem::Problem;
 pub use pruning::{Pruning, Prunings};
 pub use refusal::{Grounds, Refusal, quoted};
-pub use search::{Budget, Memory};
+pub use rules::fairy::walks::piece_code;
+pub use runtime::{Completion, Printer, STACK_BYTES, Settings, processor_time};
+pub use search::Budget;
 pub use split::{Audit, Division, Garbled, Ledger, Progress, Slice};
-pub use verdict::{Claim, Intention, Judgement, Mark, Strictness, TwinReport, Verdict};
+pub use verdict::{
+    Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Plane, Playback, Strictness,
+    TwinReport, Verdict,
+};
 
 /// The release and a fingerprint of the engine's source. Solutions and slices are valid only
 /// between equal versions.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("ENGINE_FINGERPRINT"));
-
-/// The stack that a thread needs to search the longest stipulation.
-pub const STACK_BYTES: usize = 16 << 20;

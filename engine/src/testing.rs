@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use crate::board::{Diagram, Piece, Side, Square, Unit};
+use crate::limits::Memory;
 use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::{Budget, Memory};
-use crate::solver;
+use crate::search::Budget;
 use crate::split::Ledger;
-use crate::{Reader, Reading};
+use crate::{Reader, Reading, solver};
 
 /// The size of a random sample. `GALLEY_TEST_SCALE` multiplies it, for a longer run by hand.
 pub(crate) fn scaled(count: usize) -> usize {

@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::filters::Filter;
 use crate::board::Kind;
-use crate::fairy::{CATALOGUE, Entry, Status};
+use crate::catalogue::{CATALOGUE, Entry, Status};
 use crate::problem::Task;
 
 /// How often each thing was compared, and under which rules.

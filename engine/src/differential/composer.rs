@@ -7,17 +7,18 @@ use super::definition::Definition;
 use super::filters::Filter;
 use super::positions::Stock;
 use crate::board::{Kind, Side, SquareSet, attacks};
-use crate::game::{Game, Manner, Move, MoveRecord, Setup};
-use crate::problem::{Goal, Play, Task};
-use crate::search::Schedule;
+use crate::problem::Task;
+use crate::rules::{Goal, Manner, Move, MoveRecord, Setup};
+use crate::shortcuts::Searchable;
+use crate::stipulation::Play;
 
 /// A position, and the moves that are meant to lead from it to the goal.
-pub(super) struct Line<G: Game> {
+pub(super) struct Line<G: Searchable> {
     pub(super) setup: Setup,
     pub(super) moves: Vec<(Side, G::Move)>,
 }
 
-impl<G: Game> Line<G> {
+impl<G: Searchable> Line<G> {
     /// The squares that its moves leave, cross and arrive on.
     pub(super) fn squares(&self) -> SquareSet {
         let way = |each: G::Move| {
@@ -28,14 +29,14 @@ impl<G: Game> Line<G> {
 }
 
 /// Works on problems with the rules and the stipulation of one task.
-pub(super) struct Composer<'a, G: Game> {
+pub(super) struct Composer<'a, G: Searchable> {
     pub(super) rules: Definition<G>,
     pub(super) task: &'a Task,
     pub(super) stock: &'a Stock,
     pub(super) dice: &'a mut Rng,
 }
 
-impl<G: Game> Composer<'_, G> {
+impl<G: Searchable> Composer<'_, G> {
     /// It gives up after playing so many moves.
     const MOST_MOVES: usize = if G::IS_SLOW { 30_000 } else { 1_000_000 };
     /// It stops improving a position with one flaw after so many changes that have not helped, and
@@ -48,7 +49,7 @@ impl<G: Game> Composer<'_, G> {
     pub(super) fn movers(&self) -> Vec<Side> {
         let (stipulation, starter) = (self.task.stipulation, self.task.setup.to_move);
         if !stipulation.is_battle() {
-            return Schedule::of(self.task, *self.task.stages().end()).movers;
+            return self.task.schedule(*self.task.stages().end()).movers;
         }
         let count =
             2 * usize::from(stipulation.moves) - usize::from(stipulation.play == Play::Direct);

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::game::Game;
-use crate::problem::Play;
+use crate::shortcuts::Searchable;
+use crate::stipulation::Play;
 
 /// A game, and the number of moves that have been played in it.
 ///
@@ -13,7 +13,7 @@ pub(super) struct Definition<G> {
     played: Cell<usize>,
 }
 
-impl<G: Game> Definition<G> {
+impl<G: Searchable> Definition<G> {
     pub(super) fn new(game: G) -> Definition<G> {
         Definition { game, played: Cell::new(0) }
     }

@@ -1,8 +1,8 @@
 //! The filters on a position's moves, each with the definition of the moves that it must not lose.
 
 use super::definition::Definition;
-use crate::game::Game;
-use crate::problem::Play;
+use crate::shortcuts::Searchable;
+use crate::stipulation::Play;
 
 /// A filter, named after the problem whose first moves it selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Filter {
 use Filter::*;
 
 /// The moves that a game offers, when none is accepted.
-pub(super) fn listed<G: Game>(
+pub(super) fn listed<G: Searchable>(
     offer: impl FnOnce(&mut dyn FnMut(G::Move, &G::Position) -> bool) -> bool,
 ) -> Vec<G::Move> {
     let mut moves = vec![];
@@ -55,7 +55,7 @@ impl Filter {
     }
 
     /// The moves that it lets through.
-    pub(super) fn passes<G: Game>(self, game: &G, at: &G::Position) -> Vec<G::Move> {
+    pub(super) fn passes<G: Searchable>(self, game: &G, at: &G::Position) -> Vec<G::Move> {
         let candidates = |list: fn(&G, &G::Position, &mut Vec<G::Move>)| {
             let mut moves = vec![];
             list(game, at, &mut moves);
@@ -65,7 +65,7 @@ impl Filter {
             MateInOne => listed::<G>(|list| game.any_mating_try(at, list)),
             StalemateInOne => listed::<G>(|list| game.any_stalemating_try(at, |_, _| true, list)),
             HelpmateInOne | HelpstalemateInOne => {
-                listed::<G>(|list| game.any_yielding_try(at, self == HelpmateInOne, list))
+                listed::<G>(|list| game.any_penultimate_try(at, self == HelpmateInOne, list))
             }
             SelfmateInOne => listed::<G>(|list| game.any_compelling_try(at, list)),
             MateInTwo => candidates(G::twomover_candidates),
@@ -74,7 +74,7 @@ impl Filter {
     }
 
     /// Whether the move that has led here begins a solution.
-    pub(super) fn needs<G: Game>(self, rules: &Definition<G>, at: &G::Position) -> bool {
+    pub(super) fn needs<G: Searchable>(self, rules: &Definition<G>, at: &G::Position) -> bool {
         let game = &rules.game;
         match self {
             MateInOne => game.is_mate(at),

@@ -6,14 +6,13 @@ use fastrand::Rng;
 use super::positions::setup_of;
 use super::rules::checked;
 use crate::board::{Diagram, Kind, Side, Traits, Unit};
-use crate::fairy::ATTRIBUTES;
-use crate::game::{Manner, MoveId};
+use crate::catalogue::ATTRIBUTES;
 use crate::popeye::Written;
-use crate::problem::{Goal, Stipulation, Task};
+use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::Schedule;
-use crate::solver;
-use crate::split::Solution;
+use crate::rules::{Goal, Manner, MoveId};
+use crate::solver::{self, Solution};
+use crate::stipulation::Stipulation;
 
 /// Of so many random moves, a game takes the one that is likeliest to trouble a planner.
 const MOVES_DRAWN: usize = 5;
@@ -21,7 +20,7 @@ const MOVES_DRAWN: usize = 5;
 /// Plays a random game from the task's diagram, and poses the problem of reaching its end.
 pub(super) fn random_game(dice: &mut Rng, task: &Task) -> Option<(Task, Vec<(Side, MoveId)>)> {
     let (solver, stage) = (solver::for_task(task, Prunings::default()), *task.stages().end());
-    let (movers, mut path) = (Schedule::of(task, stage).movers, vec![]);
+    let (movers, mut path) = (task.schedule(stage).movers, vec![]);
     let mut diagrams = vec![];
     for _ in &movers {
         diagrams.push(as_stated(&solver.diagram_after(stage, &path)));

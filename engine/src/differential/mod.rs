@@ -30,9 +30,9 @@ pub use census::Census;
 use fastrand::Rng;
 use round::Round;
 
-use crate::fairy::QUESTIONS_LEFT;
 use crate::problem::Task;
 use crate::refusal::Refusal;
+use crate::rules::fairy::QUESTIONS_LEFT;
 
 /// Lets the rules ask so many more times about further moves, as Checkless chess does of a check.
 /// Reading a task may take all of that, so it is called before each reading.

@@ -8,13 +8,14 @@ use super::Difference;
 use super::census::Census;
 use super::definition::Definition;
 use super::filters::{Filter, listed};
-use crate::board::Side;
-use crate::fairy::{Fairy, Modelled};
-use crate::game::{Game, Manner, Move, MoveId};
-use crate::orthodox::Orthodox;
-use crate::popeye::Language;
-use crate::problem::{Play, Task};
+use crate::board::{Language, Side};
+use crate::problem::Task;
 use crate::pruning::Prunings;
+use crate::rules::fairy::Modelled;
+use crate::rules::orthodox::Orthodox;
+use crate::rules::{Game, Manner, Move, MoveId};
+use crate::shortcuts::Searchable;
+use crate::stipulation::Play;
 
 /// Which positions are examined.
 #[derive(Clone, Copy)]
@@ -47,7 +48,7 @@ pub(super) fn has_few_moves(task: &Task) -> bool {
     }
 }
 
-fn is_narrow<G: Game>(game: &G, at: &G::Position, most_moves: usize) -> bool {
+fn is_narrow<G: Searchable>(game: &G, at: &G::Position, most_moves: usize) -> bool {
     let mut count = 0;
     !game.any_successor(at, |_, _| {
         count += 1;
@@ -65,14 +66,14 @@ pub(super) fn examine(
     if task.is_orthodox() {
         return Examiner::new(task, choices.map(Orthodox::new), census).follow(route, dice);
     }
-    let games = choices.map(|it| Fairy::new(task, it).expect("the task has been checked"));
+    let games = choices.map(|it| task.fairy_game(it).expect("the task has been checked"));
     match games[0].needs_model() {
         true => Examiner::new(task, games.map(Modelled::new), census).follow(route, dice),
         false => Examiner::new(task, games, census).follow(route, dice),
     }
 }
 
-pub(super) struct Examiner<'a, G: Game> {
+pub(super) struct Examiner<'a, G: Searchable> {
     task: &'a Task,
     fast: G,
     plain: Definition<G>,
@@ -80,7 +81,7 @@ pub(super) struct Examiner<'a, G: Game> {
 }
 
 /// One position, as each of the two games has reached it.
-struct Node<G: Game> {
+struct Node<G: Searchable> {
     fast: G::Position,
     plain: G::Position,
 }
@@ -97,7 +98,7 @@ fn agree(question: &str, fast: bool, plain: bool) -> Agreement {
     }
 }
 
-impl<'a, G: Game> Examiner<'a, G> {
+impl<'a, G: Searchable> Examiner<'a, G> {
     pub(super) fn new(task: &'a Task, [fast, plain]: [G; 2], census: &'a mut Census) -> Self {
         Examiner { task, fast, plain: Definition::new(plain), census }
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::board::{Castling, Diagram, Kind, Piece, Side, Square, SquareSet, Unit};
-use crate::game::{DoubleStep, Setup};
+use crate::rules::{DoubleStep, Setup};
 
 /// The units that a round's diagrams are made of, besides the orthodox ones.
 #[derive(Clone)]

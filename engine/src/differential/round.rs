@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::Difference;
 use super::census::Census;
 use super::composer::Composer;
 use super::definition::Definition;
@@ -10,14 +9,14 @@ use super::node::{self, Route};
 use super::positions::{Stock, random_side, setup_of};
 use super::rules::{FairyRules, checked};
 use super::walk_back::Findings;
-use super::{games, search};
+use super::{Difference, games, search};
 use crate::board::{Cell, Diagram, Side, Square, SquareSet};
-use crate::game::{Game, MoveId, Setup};
-use crate::orthodox::Orthodox;
-use crate::problem::{Goal, Task};
+use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::Schedule;
-use crate::split::Solution;
+use crate::rules::orthodox::Orthodox;
+use crate::rules::{Game, Goal, MoveId, Setup};
+use crate::shortcuts::{Searchable, Shortcuts};
+use crate::solver::Solution;
 
 /// Stipulations that are small enough to search on a crowded board under any rules.
 const SHORT_PLAY: &[&str] = &[
@@ -160,7 +159,7 @@ impl Round<'_> {
         Ok(())
     }
 
-    fn compose_in<G: Game>(
+    fn compose_in<G: Searchable>(
         &mut self,
         game: G,
         method: Method,
@@ -199,9 +198,7 @@ impl Round<'_> {
         let solution = self.dice.choice(search::compare(task, known, self.census)?);
         let line: Vec<_> = match &solution {
             Some(key) if task.stipulation.is_battle() => vec![(task.setup.to_move, key.moves[0])],
-            Some(it) => {
-                Schedule::of(task, it.stage).movers.into_iter().zip(it.moves.clone()).collect()
-            }
+            Some(it) => task.schedule(it.stage).movers.into_iter().zip(it.moves.clone()).collect(),
             None => vec![],
         };
         self.examine(task, Route { line: &line, half_moves: line.len().max(2) })?;

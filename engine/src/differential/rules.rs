@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::allow_questions;
 use super::positions::{Stock, one_of, random_square};
-use crate::board::{Colour, Diagram, Kind, Piece, SquareSet, Traits, Unit};
-use crate::fairy::{ATTRIBUTES, CATALOGUE, Entry, QUESTIONS_LEFT, Takes};
-use crate::popeye::Language;
+use crate::board::{Colour, Diagram, Kind, Language, Piece, SquareSet, Traits, Unit};
+use crate::catalogue::{ATTRIBUTES, CATALOGUE, Entry, Takes};
 use crate::problem::Task;
+use crate::rules::fairy::QUESTIONS_LEFT;
 
 /// One piece for each way of moving or capturing that a shortcut has to allow for. Among all the
 /// pieces, hoppers would crowd these out.

@@ -4,13 +4,15 @@
 use super::census::Census;
 use super::{Difference, allow_questions};
 use crate::board::Side;
-use crate::game::MoveId;
+use crate::limits::Memory;
 use crate::plan::Method;
-use crate::problem::{Play, Task};
+use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
-use crate::search::{Budget, Memory, Schedule};
-use crate::solver::{self, Solver};
-use crate::split::{Ledger, Solution};
+use crate::rules::MoveId;
+use crate::search::Budget;
+use crate::solver::{self, Solution, Solver};
+use crate::split::Ledger;
+use crate::stipulation::Play;
 
 /// How often a search may pause before it is given up.
 const MOST_RUNS: usize = 8;
@@ -104,7 +106,7 @@ fn search(solver: &dyn Solver, steps: u64) -> Ledger {
 fn is_solution(solver: &dyn Solver, stage: u16, moves: &[MoveId]) -> bool {
     let written = solver.write(stage, moves);
     matches!(solver.task().stipulation.play, Play::Direct | Play::Help)
-        && written.len() == Schedule::of(solver.task(), stage).movers.len()
+        && written.len() == solver.task().schedule(stage).movers.len()
         && written.last().is_some_and(|last| last.reaches.is_some())
 }
 
@@ -122,5 +124,5 @@ fn estimated_lines(solver: &dyn Solver) -> f64 {
     if task.stipulation.is_battle() {
         return (3.0 * moves[task.setup.to_move as usize]).powi(task.stipulation.moves.into());
     }
-    Schedule::of(task, stage).movers.iter().map(|&side| moves[side as usize]).product()
+    task.schedule(stage).movers.iter().map(|&side| moves[side as usize]).product()
 }

@@ -3,7 +3,6 @@ use fastrand::Rng;
 use super::Hunt;
 use super::census::Census;
 use super::node::{Examiner, Route, examine};
-use crate::fairy::Fairy;
 use crate::pruning::Prunings;
 use crate::testing::{known_problems, scaled, solutions, task};
 
@@ -46,7 +45,7 @@ fn a_game_that_departs_from_the_definition_is_caught() {
     let problem = "Pieces White Ka1 Rd1 Black Kh8 Rd8 Sb1 Stipulation ~1 Condition";
     for (condition, fault) in [("Madrasi", "is left out"), ("Circe", "leads to another position")] {
         let tasks = [condition, "NormalPawn"].map(|it| task(&format!("{problem} {it}")));
-        let games = [0, 1].map(|index| Fairy::new(&tasks[index], Prunings::default()).unwrap());
+        let games = [0, 1].map(|index| tasks[index].fairy_game(Prunings::default()).unwrap());
         let (route, mut census) = (Route { line: &[], half_moves: 20 }, Census::default());
         let found =
             Examiner::new(&tasks[1], games, &mut census).follow(route, &mut Rng::with_seed(1));

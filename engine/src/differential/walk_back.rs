@@ -6,7 +6,8 @@
 use super::composer::{Composer, Line};
 use super::positions::{is_king, one_of, random_square, setup_of, with_valid_rights};
 use crate::board::{Castling, Diagram, Kind, Piece, Side, Square, SquareSet, Unit, attacks};
-use crate::game::{DoubleStep, Game, Move, MoveId, Setup};
+use crate::rules::{DoubleStep, Move, MoveId, Setup};
+use crate::shortcuts::Searchable;
 
 /// How many guesses are made at the position before one move.
 const GUESSES: usize = 200;
@@ -20,7 +21,7 @@ pub(super) struct Findings {
     pub(super) problem: Option<(Setup, Vec<(Side, MoveId)>)>,
 }
 
-impl<G: Game> Composer<'_, G> {
+impl<G: Searchable> Composer<'_, G> {
     /// How many positions before one move are enough.
     const MOST_RETRACTIONS: usize = if G::IS_SLOW { 3 } else { 12 };
 

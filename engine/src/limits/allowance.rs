@@ -2,8 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Limits, watch, work_done};
-use crate::search::Memory;
+use super::{Limits, Memory, watch, work_done};
 
 /// A store of work for one or several jobs. It runs out at the same place on every machine.
 pub(crate) struct Allowance(Cell<u64>);

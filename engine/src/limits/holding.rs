@@ -5,14 +5,11 @@
 //! and waits, or, if another has gone ahead already, it stops and gives back what it has.
 
 use std::cell::Cell;
-use std::time::Duration;
 
-use super::{Shortage, stop, watch};
-use crate::search::Memory;
+use super::{Memory, Shortage, stop, watch};
 
 /// What a job holds without asking, and the least that it borrows at a time.
 const PORTION: usize = 512 << 10;
-const PATIENCE: Duration = Duration::from_millis(5);
 
 thread_local! {
     /// Signed, since one thread may drop what another has made.
@@ -130,7 +127,7 @@ fn borrow() {
             } else if loan.bytes > 0 {
                 stop(Shortage::Time);
             }
-            std::thread::sleep(PATIENCE);
+            memory.wait_for_repayment();
             watch::look();
         }
     });

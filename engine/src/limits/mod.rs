@@ -7,20 +7,23 @@
 //! whole, or put the answer to half a question into a table.
 
 mod allowance;
-mod clock;
+mod deadline;
 mod holding;
+mod memory;
+mod table;
 #[cfg(test)]
 mod tests;
 mod watch;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use allowance::Allowance;
-pub(crate) use clock::Deadline;
-pub use clock::processor_time;
+pub(crate) use deadline::{Clock, Deadline};
 pub(crate) use holding::{Held, has_borrowed};
+pub use memory::Memory;
+pub(crate) use memory::Notes;
+use serde::{Deserialize, Serialize};
+pub(crate) use table::Bounds;
 pub(crate) use watch::{Limits, attempt, is_reached, stop, work, work_done};
 
 /// What a piece of work lacked to get anything done.

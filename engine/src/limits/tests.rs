@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 
-use super::{Shortage, work_done};
-use crate::fairy::CATALOGUE;
+use super::{Memory, Shortage, work_done};
+use crate::catalogue::CATALOGUE;
 use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::{Budget, Memory};
+use crate::search::Budget;
 use crate::split::{Audit, Ledger, Progress, Slice};
 use crate::testing::{EVERY_PLAY, read, samples, scaled, search, task};
 use crate::{Claim, Intention, Playback, Strictness, Verdict};
@@ -181,7 +181,7 @@ fn checking_lines_costs_little_and_finds_any_that_is_wrong() {
     assert!(are_playable && lines.len() > 100 && work < 100 * lines.len() as u64, "{work}");
     let last = lines.len() - 1;
     for forge in [
-        (|it| it.text.push('!')) as fn(&mut crate::split::Solution),
+        (|it| it.text.push('!')) as fn(&mut crate::solver::Solution),
         |it| it.moves.swap(0, 1),
         |it| it.moves.clear(),
         |it| it.stage = 9,

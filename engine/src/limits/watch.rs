@@ -2,11 +2,10 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Deadline, Shortage, holding};
-use crate::search::Memory;
+use super::{Deadline, Memory, Shortage, holding};
 
 /// Work between two looks at the clock and the signal.
 const WORK_PER_LOOK: u64 = 2048;
@@ -16,7 +15,7 @@ const WORK_PER_LOOK: u64 = 2048;
 pub(crate) struct Limits<'a> {
     pub(crate) deadline: Option<Deadline>,
     /// A deadline by the wall clock, which several threads can share.
-    pub(crate) instant: Option<Instant>,
+    pub(crate) shared_deadline: Option<Deadline>,
     /// It takes the place of any signal that is watched already.
     pub(crate) signal: Option<&'a AtomicBool>,
     /// Unlike time, this runs out at the same place on every machine.
@@ -26,13 +25,13 @@ pub(crate) struct Limits<'a> {
 #[derive(Clone, Copy)]
 struct Watch {
     deadline: Option<Deadline>,
-    instant: Option<Instant>,
+    shared_deadline: Option<Deadline>,
     /// The reading of [`work_done`] beyond which to stop.
     last_work: u64,
 }
 
 impl Watch {
-    const IDLE: Watch = Watch { deadline: None, instant: None, last_work: u64::MAX };
+    const IDLE: Watch = Watch { deadline: None, shared_deadline: None, last_work: u64::MAX };
 }
 
 thread_local! {
@@ -81,7 +80,7 @@ pub(crate) fn is_reached() -> bool {
     let mut watch = WATCH.get();
     let is_reached = work_done() > watch.last_work
         || SIGNAL.is_set() && SIGNAL.with(|signal| signal.load(Relaxed))
-        || watch.instant.is_some_and(|instant| Instant::now() >= instant)
+        || watch.shared_deadline.as_mut().is_some_and(Deadline::has_passed)
         || watch.deadline.as_mut().is_some_and(Deadline::has_passed);
     WATCH.set(watch);
     is_reached
@@ -133,7 +132,7 @@ impl Limits<'_> {
         let last_work = self.work.map_or(u64::MAX, |work| work_done().saturating_add(work));
         WATCH.set(Watch {
             deadline: Deadline::earlier(self.deadline, outer.0.deadline),
-            instant: self.instant.into_iter().chain(outer.0.instant).min(),
+            shared_deadline: Deadline::earlier(self.shared_deadline, outer.0.shared_deadline),
             last_work: last_work.min(outer.0.last_work),
         });
         let watched = || {

@@ -4,18 +4,18 @@
 //! move, and its king and rook then simply start from their castled squares.
 
 use super::Clock;
-use crate::board::{BySide, Castling, Kind, Piece, Side, Square, SquareSet, Unit};
-use crate::game::{Key, Manner, MoveRecord, Setup};
+use crate::board::{BySide, Castling, Key, Kind, Piece, Side, Square, SquareSet, Unit};
+use crate::rules::{Manner, MoveRecord, Setup};
 
 pub(super) const MOST_UNITS: usize = 32;
 
 /// Some units of the cast, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Troop(pub(super) u32);
+pub(super) struct UnitSet(pub(super) u32);
 
-impl Troop {
-    pub(super) fn of(unit: usize) -> Troop {
-        Troop(1 << unit)
+impl UnitSet {
+    pub(super) fn of(unit: usize) -> UnitSet {
+        UnitSet(1 << unit)
     }
 
     pub(super) fn has(self, unit: usize) -> bool {
@@ -26,20 +26,20 @@ impl Troop {
         self.0.count_ones() as u8
     }
 
-    pub(super) fn with(self, other: Troop) -> Troop {
-        Troop(self.0 | other.0)
+    pub(super) fn with(self, other: UnitSet) -> UnitSet {
+        UnitSet(self.0 | other.0)
     }
 
-    pub(super) fn among(self, other: Troop) -> Troop {
-        Troop(self.0 & other.0)
+    pub(super) fn among(self, other: UnitSet) -> UnitSet {
+        UnitSet(self.0 & other.0)
     }
 
-    pub(super) fn less(self, other: Troop) -> Troop {
-        Troop(self.0 & !other.0)
+    pub(super) fn less(self, other: UnitSet) -> UnitSet {
+        UnitSet(self.0 & !other.0)
     }
 }
 
-impl Iterator for Troop {
+impl Iterator for UnitSet {
     type Item = usize;
 
     #[inline(always)]
@@ -50,9 +50,9 @@ impl Iterator for Troop {
     }
 }
 
-impl FromIterator<usize> for Troop {
-    fn from_iter<I: IntoIterator<Item = usize>>(units: I) -> Troop {
-        units.into_iter().map(Troop::of).fold(Troop::default(), Troop::with)
+impl FromIterator<usize> for UnitSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(units: I) -> UnitSet {
+        units.into_iter().map(UnitSet::of).fold(UnitSet::default(), UnitSet::with)
     }
 }
 
@@ -82,11 +82,11 @@ impl Actor {
 #[derive(Clone)]
 pub(super) struct Cast {
     pub(super) actors: Vec<Actor>,
-    pub(super) sides: BySide<Troop>,
-    pub(super) kings: Troop,
-    pub(super) pawns: Troop,
+    pub(super) sides: BySide<UnitSet>,
+    pub(super) kings: UnitSet,
+    pub(super) pawns: UnitSet,
     /// The kings and rooks that castle.
-    pub(super) castlers: Troop,
+    pub(super) castlers: UnitSet,
     /// The moves of each side, castling aside.
     pub(super) moves: BySide<u8>,
 }
@@ -96,7 +96,7 @@ pub(super) struct Cast {
 pub(super) struct Roster {
     who: [u8; 64],
     /// Those that have yet to castle, and so stand on their origins.
-    pub(super) uncastled: Troop,
+    pub(super) uncastled: UnitSet,
     /// Tells apart positions in which equal units have changed places.
     identity: u64,
 }
@@ -128,13 +128,13 @@ impl Cast {
         let actors: Vec<_> =
             setup.diagram.units().filter_map(|(on, it)| Actor::of(on, it)).collect();
         let those = |test: &dyn Fn(Actor) -> bool| {
-            (0..actors.len()).filter(|&unit| test(actors[unit])).collect::<Troop>()
+            (0..actors.len()).filter(|&unit| test(actors[unit])).collect::<UnitSet>()
         };
         let mut casts = vec![Cast {
             sides: BySide(Side::BOTH.map(|side| those(&|it| it.side == side))),
             kings: those(&|it| it.piece == Piece::King),
             pawns: those(&|it| it.piece == Piece::Pawn),
-            castlers: Troop::default(),
+            castlers: UnitSet::default(),
             moves: clock.moves,
             actors,
         }];
@@ -155,14 +155,14 @@ impl Cast {
             let actor = &mut cast.actors[unit];
             if actor.piece == Piece::King || actor.origin == corner {
                 actor.home = if actor.piece == Piece::King { to } else { crossed };
-                cast.castlers = cast.castlers.with(Troop::of(unit));
+                cast.castlers = cast.castlers.with(UnitSet::of(unit));
             }
         }
         cast.moves[side] -= 1;
         cast
     }
 
-    pub(super) fn everyone(&self) -> Troop {
+    pub(super) fn everyone(&self) -> UnitSet {
         self.sides[Side::White].with(self.sides[Side::Black])
     }
 

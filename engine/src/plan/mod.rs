@@ -11,17 +11,21 @@ mod cast;
 mod diagram;
 mod mate;
 mod span;
+mod stages;
 mod terrain;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use span::{Point, Span};
+pub(crate) use stages::{Stages, Targets};
 
 use crate::board::{BySide, Side};
-use crate::game::Orthodoxy;
-use crate::problem::{Goal, Task};
+use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
-use crate::search::{Guide, Paused, Schedule, Unguided};
+use crate::rules::Goal;
+use crate::search::{Guide, Paused, Unguided};
+use crate::shortcuts::Orthodoxy;
+use crate::stipulation::Schedule;
 
 /// Searches the targets that a planner finds, in the order of their points.
 pub(crate) trait Director {

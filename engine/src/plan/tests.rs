@@ -6,11 +6,10 @@ use fastrand::Rng;
 
 use super::span::POINT_BITS;
 use crate::board::{Diagram, Kind, Piece, Side, Square, Unit};
-use crate::game::{Game, Manner, Move};
-use crate::orthodox::Orthodox;
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
-use crate::search::Schedule;
+use crate::rules::orthodox::Orthodox;
+use crate::rules::{Describe, Game, Manner, Move};
 use crate::solver;
 use crate::split::Ledger;
 use crate::testing::{
@@ -53,9 +52,7 @@ fn features(task: &Task, ledger: &Ledger) -> Vec<Feature> {
     let (game, mut found) = (Orthodox::new(Prunings::default()), vec![]);
     for solution in ledger.found().iter().take(20) {
         let mut at = game.set_up(&task.setup);
-        for (side, &id) in
-            Schedule::of(task, solution.stage).movers.into_iter().zip(&solution.moves)
-        {
+        for (side, &id) in task.schedule(solution.stage).movers.into_iter().zip(&solution.moves) {
             let now = if game.to_move(&at) == side { at } else { game.pass(&at) };
             let (played, next) =
                 game.successors(&now).into_iter().find(|(it, _)| it.id() == id).unwrap();
@@ -164,7 +161,7 @@ fn compare_pictures(seed: u64, plays: &[Play], features: &[Feature]) {
 fn random_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
     let game = Orthodox::new(Prunings::default());
     let mut at = game.set_up(&task.setup);
-    for side in Schedule::of(task, *task.stages().end()).movers {
+    for side in task.schedule(*task.stages().end()).movers {
         if game.to_move(&at) != side {
             at = Some(game.pass(&at)).filter(|it| !game.in_check(it, !side))?;
         }

@@ -1,14 +1,15 @@
 use std::mem;
 
-use super::language::{Language, colour_names};
+use super::language::colour_names;
 use super::lexer::{Lexer, Origin};
-use super::pieces::Placement;
-use super::{conditions, names, options, pieces, spelling, stipulation, twins};
-use crate::board::{Colour, Diagram, Kind, Side};
-use crate::fairy::{Conditions, Rulebook};
-use crate::problem::{Change, Goal, Halves, Options, Problem, Stipulation, Twin, Twinning};
+use super::pieces::{self, Placement};
+use super::{conditions, names, options, spelling, stipulation, twins};
+use crate::board::{Colour, Diagram, Kind, Language, Side};
+use crate::catalogue::{Conditions, Rulebook};
+use crate::problem::{Change, Count, Halves, Options, Problem, Twin, Twinning};
 use crate::refusal::{Refusal, quoted};
-use crate::verdict::Count;
+use crate::rules::Goal;
+use crate::stipulation::Stipulation;
 
 /// Assembles a [`Problem`] from a record's fields, each in Popeye's English.
 ///

@@ -4,11 +4,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Reader;
 use super::spelling::{unit_on, with_squares};
-use super::{Language, Reader};
-use crate::board::{Colour, Diagram, Square, SquareSet};
-use crate::problem::{Goal, Halves, Task};
+use crate::board::{Colour, Diagram, Language, Square, SquareSet};
+use crate::problem::{Halves, Task};
 use crate::refusal::Refusal;
+use crate::rules::Goal;
 
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,11 +1,11 @@
 //! Reads the words after `Condition`: the names of conditions, each with its options.
 
-use super::language::{Language, Names, abbreviates};
+use super::language::abbreviates;
 use super::lexer::{Gap, Lexer, Origin};
 use super::names::{self, Meaning, Name, plain_spelling};
 use super::{grammar, twins};
-use crate::board::{Kind, Square};
-use crate::fairy::{Conditions, Entry, Rulebook, Stated, Takes, Word};
+use crate::board::{Kind, Language, Names, Square};
+use crate::catalogue::{Conditions, Entry, Rulebook, Stated, Takes, Word};
 use crate::refusal::{Refusal, quoted};
 
 /// Adds conditions up to a word that is a command or, within a twin, one of its changes.

@@ -1,10 +1,10 @@
 //! Popeye's diagram, and the headings of twins.
 
-use super::language::{Language, ZERO_POSITION};
+use super::language::ZERO_POSITION;
 use super::options::{DUPLEX, HALF_DUPLEX, QUODLIBET};
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
-use crate::board::{Cell, Colour, Diagram, Side, Square, Unit};
-use crate::fairy::ATTRIBUTES;
+use crate::board::{Cell, Colour, Diagram, Language, Side, Square, Unit};
+use crate::catalogue::ATTRIBUTES;
 use crate::problem::{Change, Halves, Problem, Rotation, Twin};
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";

@@ -2,10 +2,9 @@
 
 use std::fmt::Display;
 
-use super::Language;
-use crate::board::{Colour, Kind, Traits, Unit};
-use crate::fairy::ATTRIBUTES;
-use crate::game::Event;
+use crate::board::{Colour, Kind, Language, Traits, Unit};
+use crate::catalogue::ATTRIBUTES;
+use crate::rules::Event;
 
 impl Language {
     fn initial(self, colour: Colour) -> String {

@@ -4,7 +4,7 @@
 //! difference matters where a word is both an option and a condition. `Circe PWC Einstein` is one
 //! condition, since `Circe` takes options. `PWC Einstein` is two, since `PWC` takes none.
 
-use crate::fairy::{CATALOGUE, Entry, Word};
+use crate::catalogue::{CATALOGUE, Entry, Word};
 
 /// These are not marked as Galley's own in the catalogue, so that they abbreviate like Popeye's.
 const NOT_IN_POPEYE: [&str; 5] =

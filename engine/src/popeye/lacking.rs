@@ -1,7 +1,7 @@
 //! Popeye's rules that Galley does not have. Knowing their names keeps them from being read
 //! as abbreviations of others, or as misspellings.
 
-use super::Names;
+use crate::board::Names;
 
 pub(crate) const ATTRIBUTES: &[Names] = &[
     ["Anda"; 3],

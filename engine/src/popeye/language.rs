@@ -1,18 +1,7 @@
 //! Keywords in three languages, and how their abbreviations are resolved.
 
-use crate::board::Colour;
+use crate::board::{Colour, Language, Names};
 use crate::refusal::{Refusal, quoted};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Language {
-    #[default]
-    English,
-    German,
-    French,
-}
-
-/// A word or phrase in English, German and French.
-pub(crate) type Names = [&'static str; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -70,12 +59,6 @@ pub(super) const COMMANDS: &[(Command, Names)] = &[
 ];
 
 impl Language {
-    pub(crate) const ALL: [Language; 3] = [Language::English, Language::German, Language::French];
-
-    pub(crate) fn say(self, names: Names) -> &'static str {
-        names[self as usize]
-    }
-
     pub(super) fn colour(self, colour: Colour) -> &'static str {
         self.say(colour_names(colour))
     }

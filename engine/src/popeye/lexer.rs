@@ -3,10 +3,10 @@
 
 use std::str::FromStr;
 
-use super::language::{END, Language, Names, abbreviates};
+use super::language::{END, abbreviates};
 use super::size::ProblemSize;
-use crate::board::{Cell, Square};
-use crate::fairy::Rulebook;
+use crate::board::{Cell, Language, Names, Square};
+use crate::catalogue::Rulebook;
 use crate::refusal::{Refusal, quoted};
 
 pub(super) struct Lexer<'a> {

@@ -28,7 +28,6 @@ pub use builder::ProblemBuilder;
 pub(crate) use conditions::{conditions_named, expand};
 pub(crate) use diagram::{draw, twin_heading};
 pub(crate) use lacking::ATTRIBUTES as LACKING_ATTRIBUTES;
-pub(crate) use language::{Language, Names};
 pub use names::condition_in;
 pub(crate) use names::plain_spelling;
 pub(crate) use notation::{Numbering, Written, single_spaced};

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::language::{Language, Names, abbreviates};
+use super::language::abbreviates;
 use super::lexer::Lexer;
 use super::{grammar, lacking};
-use crate::fairy::{CATALOGUE, Entry, Rulebook, Word};
+use crate::board::{Language, Names};
+use crate::catalogue::{CATALOGUE, Entry, Rulebook, Word};
 use crate::refusal::{Refusal, quoted};
 
 /// No name has more words than `Black Consequent Forced Square`.

@@ -2,11 +2,9 @@
 
 use std::fmt::Write;
 
-use super::Language;
-use crate::board::{Kind, Side};
-use crate::game::{Event, Manner, MoveRecord};
-use crate::problem::{Goal, Task};
-use crate::search::Schedule;
+use crate::board::{Kind, Language, Side};
+use crate::problem::Task;
+use crate::rules::{Event, Goal, Manner, MoveRecord};
 
 /// A move with the signs that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,7 +78,7 @@ impl Numbering {
     pub(crate) fn of(task: &Task, stage: u16, skipped: usize) -> Numbering {
         // Popeye writes a series of one move as the reply to its introduction.
         let restarts = task.stipulation.series && task.stipulation.moves > 1;
-        let introduction = if restarts { Schedule::of(task, stage).introduction } else { 0 };
+        let introduction = if restarts { task.schedule(stage).introduction } else { 0 };
         Numbering { skipped, introduction, half_moves: 0, number: skipped.min(1), numbered: None }
     }
 

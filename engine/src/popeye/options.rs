@@ -1,11 +1,11 @@
 //! Reads the words after `Option`.
 
-use super::language::{Language, Names};
 use super::lexer::Lexer;
-use crate::board::{Side, Square};
-use crate::game::DoubleStep;
-use crate::problem::{Halves, NonTrivial, Options};
+use crate::board::{Language, Names, Side, Square};
+use crate::problem::{Halves, Options};
 use crate::refusal::{Refusal, quoted};
+use crate::rules::DoubleStep;
+use crate::stipulation::NonTrivial;
 
 #[derive(Clone, Copy)]
 enum Effect {

@@ -1,10 +1,10 @@
 //! Reads positions: lists of pieces, and Forsyth notation.
 
 use super::conditions;
-use super::language::{Language, Names, colour_names};
+use super::language::colour_names;
 use super::lexer::Lexer;
-use crate::board::{Cell, Colour, Kind, Square, Traits, Unit};
-use crate::fairy::{ATTRIBUTES, Stated};
+use crate::board::{Cell, Colour, Kind, Language, Names, Square, Traits, Unit};
+use crate::catalogue::{ATTRIBUTES, Stated};
 use crate::refusal::{Refusal, quoted};
 
 /// Popeye counts invisible units as a fourth colour.

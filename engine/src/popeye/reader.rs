@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use super::builder::{self, ProblemBuilder};
-use super::language::{BEGIN, COMMANDS, Command, Language, TITLE, abbreviates};
+use super::language::{BEGIN, COMMANDS, Command, TITLE, abbreviates};
 use super::lexer::Lexer;
 use super::size::ProblemSize;
 use super::{conditions, options, pieces, twins};
-use crate::board::Diagram;
-use crate::fairy::Rulebook;
+use crate::board::{Diagram, Language};
+use crate::catalogue::Rulebook;
 use crate::problem::Problem;
 use crate::refusal::{Refusal, quoted};
 

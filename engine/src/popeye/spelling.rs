@@ -1,9 +1,9 @@
 //! A whole problem in Popeye's English, field by field, for writing it to a file.
 
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
-use super::{Language, wording};
-use crate::board::{Cell, Colour, Diagram, Side, Square, Unit};
-use crate::fairy::{ATTRIBUTES, Conditions};
+use super::wording;
+use crate::board::{Cell, Colour, Diagram, Language, Side, Square, Unit};
+use crate::catalogue::{ATTRIBUTES, Conditions};
 use crate::problem::{Change, Halves, Options, Problem, Rotation, Twinning};
 
 /// The texts from which a [`super::ProblemBuilder`] with the default rulebook makes the problem.

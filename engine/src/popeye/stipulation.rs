@@ -2,8 +2,9 @@
 
 use super::lexer::Lexer;
 use crate::board::Square;
-use crate::problem::{Goal, Play, Stipulation};
 use crate::refusal::{Refusal, quoted};
+use crate::rules::Goal;
+use crate::stipulation::{Play, Stipulation};
 
 /// A star announces set play, and a `v` a try.
 const MARKS: [char; 3] = ['*', 'v', 'V'];

@@ -4,12 +4,13 @@
 //! readings concern one rare event, such as castling or a mao's move. Where that event cannot
 //! happen, Popeye's own reading gives the same play, and the problem can be written after all.
 
-use super::language::Language;
 use super::wording::{self, no_words_for};
-use crate::board::{Colour, Diagram, Kind, Square, Traits, Unit};
-use crate::fairy::{Conditions, Rulebook, Stated};
-use crate::problem::{Change, Goal, Problem, Stipulation, Twin};
+use crate::board::{Colour, Diagram, Kind, Language, Square, Traits, Unit};
+use crate::catalogue::{Conditions, Rulebook, Stated};
+use crate::problem::{Change, Problem, Twin};
 use crate::refusal::Refusal;
+use crate::rules::Goal;
+use crate::stipulation::Stipulation;
 
 impl Problem {
     /// The same problem under Popeye's rulebook, whose [`Problem::popeyes_spelling`] has only words

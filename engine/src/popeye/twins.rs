@@ -1,10 +1,10 @@
 //! Reads the words after `Twin` and `ZeroPosition`.
 
-use super::language::{CONDITION, Language, Names, STIPULATION, STRUCTURED};
+use super::language::{CONDITION, STIPULATION, STRUCTURED};
 use super::lexer::Lexer;
 use super::{builder, conditions, pieces, stipulation};
-use crate::board::Kind;
-use crate::fairy::Conditions;
+use crate::board::{Kind, Language, Names};
+use crate::catalogue::Conditions;
 use crate::problem::{Change, Mirror, Rotation, Twinning};
 use crate::refusal::Refusal;
 

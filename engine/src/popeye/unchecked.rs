@@ -3,13 +3,13 @@
 //! Popeye has conditions, options and stipulations that Galley lacks. A problem with one of them
 //! cannot be searched, but it can be written again, provided that all its words are Popeye's.
 
-use super::language::{Command, Language, abbreviates};
+use super::language::{Command, abbreviates};
 use super::lexer::Lexer;
 use super::names::{self, Meaning};
 use super::pieces::{self, COLOURS, INVISIBLE};
 use super::{Spelling, conditions, grammar, lacking, options, spelling, stipulation, twins};
-use crate::board::{Kind, Square};
-use crate::fairy::{ATTRIBUTES, Word};
+use crate::board::{Kind, Language, Square};
+use crate::catalogue::{ATTRIBUTES, Word};
 use crate::refusal::Grounds;
 
 const ENGLISH: Language = Language::English;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::pieces::INVISIBLE;
 use super::{conditions, grammar};
-use crate::fairy::{Conditions, Rulebook, Stated, Takes};
+use crate::catalogue::{Conditions, Rulebook, Stated, Takes};
 use crate::refusal::{Refusal, quoted};
 
 /// The leapers that Popeye accepts after `KoeKo Neighbour`.

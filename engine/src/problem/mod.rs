@@ -1,20 +1,19 @@
 //! A composed problem, and the checked tasks that it breaks into.
 
+mod count;
 mod options;
-mod restrictions;
-mod stipulation;
 mod task;
 mod twin;
 
+pub(crate) use count::Count;
 pub(crate) use options::{Halves, Options};
-pub(crate) use restrictions::{NonTrivial, Restrictions};
-pub(crate) use stipulation::{Goal, Play, Stipulation};
 pub(crate) use task::Task;
 pub(crate) use twin::{Change, Mirror, Rotation, Twin, Twinning, label as twin_label};
 
 use crate::board::Diagram;
-use crate::fairy::{Conditions, Rulebook};
+use crate::catalogue::{Conditions, Rulebook};
 use crate::refusal::Refusal;
+use crate::stipulation::Stipulation;
 
 /// A problem as its record states it, with all its twins.
 #[derive(Clone, Debug)]

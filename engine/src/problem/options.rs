@@ -1,6 +1,6 @@
-use super::Restrictions;
 use crate::board::{BySide, SquareSet};
-use crate::game::DoubleStep;
+use crate::rules::DoubleStep;
+use crate::stipulation::Restrictions;
 
 /// Popeye's options.
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,17 @@
 //! A task is one thing to search: one twin, for one colour, checked against the rules.
 
-use super::{Goal, Play, Problem, Restrictions, Stipulation, Twin};
+use std::ops::RangeInclusive;
+
+use super::{Problem, Twin};
 use crate::board::{BySide, Diagram, Side, Square, SquareSet};
-use crate::fairy::{Conditions, Fairy, Kings};
-use crate::game::{DoubleStep, Setup};
+use crate::catalogue::{self, Conditions};
 use crate::limits::Allowance;
+use crate::pruning::Prunings;
 use crate::refusal::{Grounds, Refusal};
-use crate::search::Schedule;
-use crate::solver;
+use crate::rules::fairy::{Fairy, Kings, Modelled, TaskFacts};
+use crate::rules::orthodox::Orthodox;
+use crate::rules::{DoubleStep, Game, Goal, Setup};
+use crate::stipulation::{Play, Restrictions, Schedule, Stipulation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
@@ -74,7 +78,7 @@ impl Problem {
         let roles = (if roles_exchanged { Side::White } else { Side::Black }, to_move);
         let conditions = twin
             .conditions
-            .resolved(self.rulebook, stipulation, roles)
+            .resolved(self.rulebook, stipulation.series, roles)
             .map_err(Refusal::invalid)?;
         let restrictions = match stipulation.is_battle() {
             true => options.restrictions,
@@ -103,7 +107,50 @@ impl Task {
 
     /// Its rules, unless they are orthodox.
     pub(crate) fn fairy(&self) -> Option<Fairy> {
-        (!self.is_orthodox()).then(|| Fairy::new(self, Default::default()).ok()).flatten()
+        (!self.is_orthodox()).then(|| self.fairy_game(Default::default()).ok()).flatten()
+    }
+
+    /// The task's rules as a fairy game, even if they are orthodox.
+    pub(crate) fn fairy_game(&self, prunings: Prunings) -> Result<Fairy, Refusal> {
+        catalogue::assemble(self.facts(), &self.conditions, prunings)
+    }
+
+    /// What the rules may know of the task.
+    fn facts(&self) -> TaskFacts {
+        let stipulation = self.stipulation;
+        let start = Some(&self.setup.diagram).filter(|_| stipulation.goal != Goal::ProofGame);
+        let units = self.destination.iter().chain(start).flat_map(|it| it.units_from_below());
+        let named = self.conditions.as_list().iter();
+        let named = named.map(|it| (it.entry.names[0], it.options.iter().map(|it| it.0).collect()));
+        TaskFacts {
+            stipulation: stipulation.to_string(),
+            has_defender: stipulation.is_battle(),
+            is_direct: stipulation.is_battle()
+                && stipulation.play == Play::Direct
+                && !stipulation.exact,
+            is_series: stipulation.series,
+            half_moves: 2 * usize::from(stipulation.moves) + usize::from(stipulation.half_move),
+            goal: stipulation.goal,
+            achiever: self.achiever(),
+            setup: self.setup.clone(),
+            destination: self.destination.clone(),
+            units: units.map(|(_, unit)| unit).collect(),
+            occupied: self.setup.diagram.units().map(|(on, _)| on).collect(),
+            conditions: named.collect(),
+        }
+    }
+
+    /// Whether the side is in check in the diagram. `None` if the rules leave that undecided.
+    fn starts_in_check(&self, side: Side) -> Option<bool> {
+        fn under(game: impl Game, setup: &Setup, side: Side) -> Option<bool> {
+            let is_in_check = game.in_check(&game.set_up(setup), side);
+            (!is_in_check || !game.is_undecided()).then_some(is_in_check)
+        }
+        match self.fairy() {
+            None => under(Orthodox::new(Prunings::default()), &self.setup, side),
+            Some(game) if game.needs_model() => under(Modelled::new(game), &self.setup, side),
+            Some(game) => under(game, &self.setup, side),
+        }
     }
 
     fn diagrams(&self) -> impl Iterator<Item = &Diagram> {
@@ -113,7 +160,7 @@ impl Task {
     /// Also refuses rules that clash.
     fn check_kings(&self, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
         let fairy =
-            (!self.is_orthodox()).then(|| Fairy::new(self, Default::default())).transpose()?;
+            (!self.is_orthodox()).then(|| self.fairy_game(Default::default())).transpose()?;
         let Kings { are_royal, are_needed, may_be_many } =
             fairy.map_or(Kings::ORTHODOX, |it| it.kings());
         for (diagram, side) in self.diagrams().flat_map(|it| Side::BOTH.map(|side| (it, side))) {
@@ -133,19 +180,29 @@ impl Task {
         Ok(())
     }
 
+    /// The lengths that a solution may have, each searched as a stage of its own.
+    pub(crate) fn stages(&self) -> RangeInclusive<u16> {
+        self.stipulation.stages()
+    }
+
+    /// Who moves when, in one stage of help or series play.
+    pub(crate) fn schedule(&self, stage: u16) -> Schedule {
+        Schedule::of(self.stipulation, self.setup.to_move, stage)
+    }
+
     /// The side whose move reaches the goal.
     pub(crate) fn achiever(&self) -> Side {
         let starter = self.setup.to_move;
         match self.stipulation.is_battle() {
             true if self.stipulation.play == Play::Direct => starter,
             true => !starter,
-            false => Schedule::of(self, *self.stages().end()).movers.pop().unwrap_or(starter),
+            false => self.schedule(*self.stages().end()).movers.pop().unwrap_or(starter),
         }
     }
 
     fn checked(self) -> Result<Task, Refusal> {
         let mover = self.setup.to_move;
-        let can_capture_king = || solver::for_task(&self, Default::default()).is_in_check(!mover);
+        let can_capture_king = || self.starts_in_check(!mover);
         // The question is asked again whenever the task is read, so it has to be a quick one.
         match Allowance::of(Allowance::SECOND / 10).spend(can_capture_king).flatten() {
             Some(false) => Ok(self),

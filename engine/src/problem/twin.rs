@@ -1,9 +1,9 @@
 //! Twinning: the changes that turn one position into the next.
 
-use super::Stipulation;
 use crate::board::{Cell, Diagram, Kind, Square, Unit};
-use crate::fairy::{Conditions, Stated};
+use crate::catalogue::{Conditions, Stated};
 use crate::refusal::Refusal;
+use crate::stipulation::Stipulation;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Twinning {

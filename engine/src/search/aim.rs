@@ -1,16 +1,17 @@
 //! Goals: whether a move reaches one, and whether a side can or must.
 
-use crate::game::{Game, Manner};
 use crate::limits;
-use crate::problem::{Goal, Task};
+use crate::problem::Task;
+use crate::rules::{Goal, Manner};
+use crate::shortcuts::Searchable;
 
-pub(crate) struct Aim<G: Game> {
+pub(crate) struct Aim<G: Searchable> {
     pub(crate) game: G,
     pub(crate) goal: Goal,
     destination: Option<G::Position>,
 }
 
-impl<G: Game> Aim<G> {
+impl<G: Searchable> Aim<G> {
     /// The work of looking at each move of an orthodox position, as goals other than mate have to.
     const EVERY_MOVE: usize = 8;
 

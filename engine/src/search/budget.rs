@@ -1,8 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use super::Memory;
-use crate::limits::{self, Deadline, Limits, Shortage};
+use crate::limits::{self, Deadline, Limits, Memory, Shortage};
 
 /// How long a search may run.
 ///
@@ -13,7 +11,7 @@ use crate::limits::{self, Deadline, Limits, Shortage};
 /// Times are the processor time of the calling thread, so a budget is for the thread that made it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget<'a> {
-    deadline: Option<Deadline>,
+    pub(crate) deadline: Option<Deadline>,
     signal: Option<&'a AtomicBool>,
     /// Counted in finished moves, most of them above the last plies, so that a search can
     /// pause repeatably.
@@ -26,27 +24,14 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     /// The least work that a step counts for.
-    pub(super) const STEP: usize = 64;
+    pub(crate) const STEP: usize = 64;
     /// Reading the clock costs as much as trying a move.
     const WORK_PER_LOOK: u64 = 32 * Budget::STEP as u64;
-
-    /// Pauses once this much time has been used, counted from now.
-    #[must_use]
-    pub fn for_time(self, time: Duration) -> Budget<'a> {
-        Budget { deadline: Deadline::earlier(self.deadline, Deadline::after(time)), ..self }
-    }
 
     /// Pauses as soon as `signal` is set.
     #[must_use]
     pub fn until(self, signal: &'a AtomicBool) -> Budget<'a> {
         Budget { signal: Some(signal), ..self }
-    }
-
-    /// Stops once this much time has been used, counted from now, even with nothing done.
-    #[must_use]
-    pub fn at_most(mut self, time: Duration) -> Budget<'a> {
-        self.hard.deadline = Deadline::earlier(self.hard.deadline, Deadline::after(time));
-        self
     }
 
     /// Stops as soon as `signal` is set, even with nothing done.
@@ -70,10 +55,10 @@ impl<'a> Budget<'a> {
 
     /// Whether a time is up or a signal set.
     pub fn is_over(&self) -> bool {
-        let Limits { deadline, instant, signal, .. } = self.hard;
+        let Limits { deadline, shared_deadline, signal, .. } = self.hard;
         { *self }.has_run_out()
             || Budget { deadline, signal, ..*self }.has_run_out()
-            || instant.is_some_and(|instant| Instant::now() >= instant)
+            || shared_deadline.is_some_and(|mut it| it.has_passed())
     }
 
     fn has_run_out(&mut self) -> bool {
@@ -89,7 +74,7 @@ impl<'a> Budget<'a> {
 
     /// Counts a step, and tells whether to pause after it. It is a check point too.
     #[inline]
-    pub(super) fn spend(&mut self) -> bool {
+    pub(crate) fn spend(&mut self) -> bool {
         self.steps += 1;
         limits::work(Budget::STEP);
         self.is_due()
@@ -102,7 +87,7 @@ impl<'a> Budget<'a> {
             || limits::work_done() >= self.next_look && self.has_run_out()
     }
 
-    pub(super) fn exhaust(&mut self) {
+    pub(crate) fn exhaust(&mut self) {
         self.most_steps = Some(0);
     }
 }

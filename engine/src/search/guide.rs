@@ -1,8 +1,8 @@
 //! What the line search knows of a plan.
 
-use super::Notes;
-use crate::board::Side;
-use crate::game::{Key, MoveRecord};
+use crate::board::{Key, Side};
+use crate::limits::Notes;
+use crate::rules::MoveRecord;
 
 /// Turns down moves after which none of its targets can be reached.
 pub(crate) trait Guide {

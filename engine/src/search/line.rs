@@ -3,25 +3,35 @@
 //! The table holds the positions from which no line does. Live positions are searched again when
 //! they recur, which is how every order of moves comes to be listed.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
+use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::promise::Pending;
-use super::stages::Outset;
-use super::table::Bounds;
-use super::walk::{Level, Node, Paused, Walk, Walker};
-use super::{Found, Guide, Promise, Promises, Schedule};
-use crate::game::{Game, Key, Move, MoveId};
-use crate::limits::{self, Held};
-use crate::plan::Span;
-use crate::problem::{Goal, Play, Task};
+use super::{Guide, Promise, Promises};
+use crate::board::Key;
+use crate::limits::{self, Bounds, Held};
+use crate::problem::Task;
+use crate::rules::{Goal, Move, MoveId};
+use crate::search::Findings;
+use crate::shortcuts::Searchable;
+use crate::stipulation::{Play, Schedule};
+
+/// Where a slice starts.
+pub(crate) struct Outset<'a, G: Searchable> {
+    pub(crate) start: &'a G::Position,
+    pub(crate) path: &'a [G::Move],
+    pub(crate) promises: &'a [Promise],
+}
 
 /// The search of one stage, under one guide.
-pub(super) struct LineSearch<'r, 'a, G: Game, U> {
-    walk: &'r mut Walk<'a, G>,
+pub(crate) struct LineSearch<'r, 'a, G: Searchable, U> {
+    context: &'r mut SearchContext<'a, G>,
     task: &'r Task,
     stage: &'r Stage<'r>,
     guide: &'r mut U,
-    found: &'r mut Found<'a, G>,
+    found: &'r mut dyn Findings<G>,
     outset: &'r Outset<'r, G>,
     line: Vec<G::Move>,
     /// What [`LineSearch::last_two`] need not try again, should it pause.
@@ -32,43 +42,43 @@ pub(super) struct LineSearch<'r, 'a, G: Game, U> {
     salt: u64,
 }
 
-pub(super) struct Stage<'a> {
-    pub(super) lengths: (u16, u16),
-    pub(super) schedule: Schedule,
+pub(crate) struct Stage<'a> {
+    pub(crate) lengths: (u16, u16),
+    pub(crate) schedule: Schedule,
     promises: Promises<'a>,
     /// For each half move, a digest of the schedule from there on. Stages that end alike share
     /// what they learn.
     endings: Vec<u64>,
 }
 
-impl<'a, G: Game, U> Walker<'a, G> for LineSearch<'_, 'a, G, U> {
-    fn walk(&mut self) -> &mut Walk<'a, G> {
-        self.walk
+impl<'a, G: Searchable, U> Searcher<'a, G> for LineSearch<'_, 'a, G, U> {
+    fn context(&mut self) -> &mut SearchContext<'a, G> {
+        self.context
     }
 }
 
-impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
-    pub(super) fn new(
-        walk: &'r mut Walk<'a, G>,
+impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
+    pub(crate) fn new(
+        context: &'r mut SearchContext<'a, G>,
         task: &'r Task,
         stage: &'r Stage<'r>,
         guide: &'r mut U,
-        found: &'r mut Found<'a, G>,
+        found: &'r mut dyn Findings<G>,
         outset: &'r Outset<'r, G>,
     ) -> Self {
         let (line, finished) = (vec![], vec![]);
-        LineSearch { walk, task, stage, guide, found, outset, line, finished, met: 0, salt: 0 }
+        LineSearch { context, task, stage, guide, found, outset, line, finished, met: 0, salt: 0 }
     }
 
     /// Searches a batch of targets, which may have been begun before.
-    pub(super) fn run(
+    pub(crate) fn run(
         mut self,
-        (batch, resumes): (Span, bool),
+        (batch, resumes): (Range<u128>, bool),
         cursor: &[Level],
     ) -> Result<(), Paused> {
-        self.walk.notes.change_subject(U::IS_PASSING.then_some(resumes));
+        self.context.notes.change_subject(U::IS_PASSING.then_some(resumes));
         if U::IS_PASSING {
-            let words = [batch.from, batch.from >> 64, batch.to, batch.to >> 64];
+            let words = [batch.start, batch.start >> 64, batch.end, batch.end >> 64];
             let stage = Key::START.with(self.stage.lengths.0.into());
             self.salt = words.into_iter().fold(stage, |key, word| key.with(word as u64)).0[0];
         }
@@ -85,8 +95,9 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         for (ply, &played) in self.outset.path.iter().enumerate() {
             pending = stage.promises.after(pending, ply, stage.schedule.movers[ply], played)?;
             state = self.guided(&state, &at, played)?;
-            at =
-                self.go_on(&at, played, &self.walk.aim.game.play(&at, played)?, &mut None)?.clone();
+            at = self
+                .go_on(&at, played, &self.context.aim.game.play(&at, played)?, &mut None)?
+                .clone();
             self.line.push(played);
         }
         Some((at, pending, state))
@@ -97,7 +108,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         if U::IS_IDLE {
             return Some(state.clone());
         }
-        let game = &self.walk.aim.game;
+        let game = &self.context.aim.game;
         self.guide.after(state, game.to_move(at), &game.record(at, played))
     }
 
@@ -110,7 +121,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
     ) -> Result<(), Paused> {
         let (stage, ply) = (self.stage, self.line.len());
         let left = stage.schedule.movers.len() - ply;
-        if self.walk.aim.is_out_of_reach(at, left) {
+        if self.context.aim.is_out_of_reach(at, left) {
             return Ok(());
         } else if left == 1 {
             return self.finish_by_itself(at, cursor);
@@ -119,19 +130,19 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         if self.must_reflect(at, ply) || opens_late && self.is_obliged_to_end(at) {
             return Ok(());
         }
-        let key = self.walk.aim.game.key(at).with(stage.endings[ply] ^ self.salt);
+        let key = self.context.aim.game.key(at).with(stage.endings[ply] ^ self.salt);
         let key = self.guide.qualify(stage.promises.qualify(key, pending, ply), state);
-        if self.walk.recall(key).fails_within > 0 {
+        if self.context.recall(key).fails_within > 0 {
             return Ok(());
         }
         let met_before = self.met;
         match left {
-            _ if self.guide.foresees_failure(state, &mut self.walk.notes) => {}
+            _ if self.guide.foresees_failure(state, &mut self.context.notes) => {}
             2 if cursor.is_empty() => self.last_two(at, state)?,
             _ => self.branch(at, pending, state, cursor)?,
         }
         if self.met == met_before && cursor.is_empty() {
-            self.walk.remember(key, Bounds { fails_within: left as u16, wins_within: 0 });
+            self.context.remember(key, Bounds { fails_within: left as u16, wins_within: 0 });
         }
         Ok(())
     }
@@ -143,7 +154,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         state: &U::State,
         cursor: &[Level],
     ) -> Result<(), Paused> {
-        let (stage, ply, first) = (self.stage, self.line.len(), self.walk.list_moves(at));
+        let (stage, ply, first) = (self.stage, self.line.len(), self.context.list_moves(at));
         let side = stage.schedule.movers[ply];
         let node = Node { at, first, cursor, lengths: self.lengths(ply), may_pause: true };
         self.any_admitted(
@@ -186,15 +197,19 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
             Ok(Err(Paused)) => self.line.get(ply).map(|played| played.id()),
             Err(shortage) if self.finished.is_empty() => limits::stop(shortage),
             Err(shortage) => {
-                self.walk.stop_at(&[], shortage);
+                self.context.stop_at(&[], shortage);
                 None
             }
         };
-        Err(self.walk.pause_after(self.lengths(ply), std::mem::take(&mut self.finished), current))
+        Err(self.context.pause_after(
+            self.lengths(ply),
+            std::mem::take(&mut self.finished),
+            current,
+        ))
     }
 
     fn last_two_in_turn(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
-        let (aim, is_filtered) = (self.walk.aim, self.is_compelled() && !G::IS_SLOW);
+        let (aim, is_filtered) = (self.context.aim, self.is_compelled() && !G::IS_SLOW);
         let mut pauses = |played, next: &G::Position| {
             self.guided(state, at, played).is_some()
                 && self.go_on(at, played, next, &mut None).is_some_and(|next| {
@@ -210,7 +225,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
 
     /// Most of the last positions are in the table, and are best looked up together.
     fn last_two_by_table(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
-        let (aim, ending) = (self.walk.aim, self.stage.endings[self.line.len() + 1]);
+        let (aim, ending) = (self.context.aim, self.stage.endings[self.line.len() + 1]);
         let (mut keyed, mut held) = (SmallVec::<[(G::Move, Key); 32]>::new(), Held::default());
         let is_victims_turn = self.stage.is_victims_turn(self.line.len());
         let mut list = |played, next: &G::Position| {
@@ -226,13 +241,13 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
             false
         };
         if is_victims_turn && aim.ends_play_by_itself() {
-            aim.game.any_yielding_try(at, aim.goal == Goal::Mate, &mut list);
+            aim.game.any_penultimate_try(at, aim.goal == Goal::Mate, &mut list);
         } else {
             aim.game.any_successor(at, &mut list);
         }
-        self.walk.notes.fetch(keyed.iter().map(|(_, key)| *key));
+        self.context.notes.fetch(keyed.iter().map(|(_, key)| *key));
         for &(played, key) in &keyed {
-            if self.walk.recall(key).fails_within == 0
+            if self.context.recall(key).fails_within == 0
                 && let Some(next) = &aim.game.play(at, played)
                 && let Some(next) = self.go_on(at, played, next, &mut None)
             {
@@ -256,7 +271,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         // An orthodox move that fails is sooner tried again than noted.
         if reaches || G::IS_SLOW {
             self.finished.push(played.id());
-            if self.walk.budget.is_due() {
+            if self.context.budget.is_due() {
                 return Err(Paused);
             }
         }
@@ -266,8 +281,8 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
     /// The last move, where [`LineSearch::last_two`] has not led to it.
     fn finish_by_itself(&mut self, at: &G::Position, cursor: &[Level]) -> Result<(), Paused> {
         let ending = self.stage.endings[self.line.len()];
-        let key = G::IS_SLOW.then(|| self.walk.aim.game.key(at).with(ending));
-        if key.is_none_or(|key| self.walk.recall(key).fails_within == 0) {
+        let key = G::IS_SLOW.then(|| self.context.aim.game.key(at).with(ending));
+        if key.is_none_or(|key| self.context.recall(key).fails_within == 0) {
             self.finish(at, key, cursor)?;
         }
         Ok(())
@@ -281,12 +296,12 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         key: Option<Key>,
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        let aim = self.walk.aim;
+        let aim = self.context.aim;
         let reaches = if self.is_compelled() { aim.must_reach(at) } else { aim.can_reach(at) };
         if reaches {
             self.collect(at, cursor)?;
         } else if let Some(key) = key {
-            self.walk.remember(key, Bounds { fails_within: 1, wins_within: 0 });
+            self.context.remember(key, Bounds { fails_within: 1, wins_within: 0 });
         }
         Ok(reaches)
     }
@@ -294,9 +309,9 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
     #[cold]
     fn collect(&mut self, at: &G::Position, cursor: &[Level]) -> Result<(), Paused> {
         self.met += 1;
-        let (first, lengths) = (self.walk.moves.len(), self.lengths(self.line.len()));
-        let (moves, mut held) = (&mut self.walk.moves, Held::default());
-        self.walk.aim.any_reaching(at, |last| {
+        let (first, lengths) = (self.context.moves.len(), self.lengths(self.line.len()));
+        let (moves, mut held) = (&mut self.context.moves, Held::default());
+        self.context.aim.any_reaching(at, |last| {
             moves.push(last);
             held.add(2 * size_of::<G::Move>());
             false
@@ -306,7 +321,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         self.any_move(node, |search, last, _, _| {
             let line = [&search.line[..], &[last]].concat();
             if U::IS_IDLE || search.is_owned(&line) {
-                search.found.add(lengths.0, &line, &mut search.walk.budget);
+                search.found.add(lengths.0, &line, &mut search.context.budget);
             }
             Ok(false)
         })
@@ -314,7 +329,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
     }
 
     fn is_owned(&mut self, line: &[G::Move]) -> bool {
-        let (game, mut told) = (&self.walk.aim.game, vec![]);
+        let (game, mut told) = (&self.context.aim.game, vec![]);
         let mut at = Some(self.outset.start.clone());
         for (&side, &played) in self.stage.schedule.movers.iter().zip(line) {
             let Some(mut now) = at else { return false };
@@ -336,15 +351,15 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
     fn must_reflect(&self, at: &G::Position, ply: usize) -> bool {
         matches!(self.task.stipulation.play, Play::Reflex | Play::HelpReflex)
             && self.stage.is_victims_turn(ply)
-            && self.walk.aim.can_reach(at)
+            && self.context.aim.can_reach(at)
     }
 
     /// Whether the side that makes the last move would have to make it now.
     fn is_obliged_to_end(&self, at: &G::Position) -> bool {
         match self.task.stipulation.play {
             Play::Direct | Play::Help => false,
-            Play::Selfplay | Play::HelpSelf => self.walk.aim.must_reach(at),
-            Play::Reflex | Play::SemiReflex | Play::HelpReflex => self.walk.aim.can_reach(at),
+            Play::Selfplay | Play::HelpSelf => self.context.aim.must_reach(at),
+            Play::Reflex | Play::SemiReflex | Play::HelpReflex => self.context.aim.can_reach(at),
         }
     }
 
@@ -359,7 +374,7 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
         passed: &'p mut Option<G::Position>,
     ) -> Option<&'p G::Position> {
         let stage = self.stage;
-        let (aim, movers, ply) = (self.walk.aim, &stage.schedule.movers, self.line.len());
+        let (aim, movers, ply) = (self.context.aim, &stage.schedule.movers, self.line.len());
         let ends_early = match self.task.stipulation.play {
             Play::Direct | Play::Help => {
                 !aim.ends_play_by_itself()
@@ -384,8 +399,8 @@ impl<'r, 'a, G: Game, U: Guide> LineSearch<'r, 'a, G, U> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(task: &Task, lengths: (u16, u16), promises: &'a [Promise]) -> Stage<'a> {
-        let schedule = Schedule::of(task, lengths.0);
+    pub(crate) fn new(task: &Task, lengths: (u16, u16), promises: &'a [Promise]) -> Stage<'a> {
+        let schedule = task.schedule(lengths.0);
         let mut digest = Key::START;
         let mut endings = vec![0; schedule.movers.len()];
         for (ply, &side) in schedule.movers.iter().enumerate().rev() {

@@ -8,9 +8,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Schedule;
-use crate::board::{BySide, Side, Square, SquareSet};
-use crate::game::{Key, Move};
+use crate::board::{BySide, Key, Side, Square, SquareSet};
+use crate::rules::Move;
+use crate::stipulation::Schedule;
 
 /// Before the frontier, `side` first leaves `from` for one of `to`; or, if that is empty, never.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -5,7 +5,7 @@
 //! suggestions. Each is checked for legality and searched like any other move, and the remaining
 //! defences follow, so no solution is lost.
 
-use crate::game::Move;
+use crate::rules::Move;
 
 pub(super) struct Refutations<M> {
     /// By the number of moves left, created as the search gets there.

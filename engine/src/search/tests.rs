@@ -1,5 +1,5 @@
 use crate::pruning::{Pruning, Prunings};
-use crate::split::Solution;
+use crate::solver::Solution;
 use crate::testing::{EVERY_PLAY, known_problems, samples, scaled, search, solutions};
 
 #[test]

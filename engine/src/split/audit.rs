@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::slice::{Ending, Garbled, Progress, Slice, Solution, decode, encode};
+use super::slice::{Ending, Garbled, Progress, Slice, decode, encode};
 use super::{Ledger, divide};
-use crate::game::MoveId;
-use crate::search::{Level, Targets};
-use crate::solver::Solver;
+use crate::plan::Targets;
+use crate::rules::MoveId;
+use crate::search::Level;
+use crate::solver::{Solution, Solver};
 
 /// What one result claims to have proved, as slices to run again.
 #[derive(Clone, Debug, Serialize, Deserialize)]

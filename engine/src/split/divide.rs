@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ledger, Slice, Solution};
-use crate::game::MoveId;
-use crate::plan::{Method, Span};
-use crate::search::{Schedule, Targets};
-use crate::solver::Solver;
+use super::promising::halve_by_promise;
+use super::{Ledger, Slice};
+use crate::plan::{Method, Span, Targets};
+use crate::rules::MoveId;
+use crate::solver::{Solution, Solver};
 
 /// Help play is cut this often at once. A slice that is well under way is cheap to finish only
 /// with its worker's table, so there should be untouched ones for the next idle worker.
@@ -74,7 +74,7 @@ fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
         if !is_battle
             && !is_planned
             && rest.path.is_empty()
-            && let Some(halves) = solver.halve_by_promise(&rest)
+            && let Some(halves) = halve_by_promise(solver, &rest)
         {
             let rounds = if rest.promises.is_empty() { FIRST_HALVINGS - 1 } else { 0 };
             pieces.extend(halves.into_iter().flat_map(|half| halved(solver, half, rounds)));
@@ -116,7 +116,7 @@ fn by_targets(solver: &dyn Solver, slice: &Slice) -> Option<[Slice; 2]> {
 }
 
 fn halved(solver: &dyn Solver, slice: Slice, rounds: u32) -> Vec<Slice> {
-    match (rounds > 0).then(|| solver.halve_by_promise(&slice)).flatten() {
+    match (rounds > 0).then(|| halve_by_promise(solver, &slice)).flatten() {
         Some(halves) => halves.into_iter().flat_map(|it| halved(solver, it, rounds - 1)).collect(),
         None => vec![slice],
     }
@@ -127,7 +127,7 @@ fn is_worth_cutting(solver: &dyn Solver, slice: &Slice) -> bool {
     if solver.task().stipulation.is_battle() {
         slice.levels[0].length > 1
     } else {
-        slice.path.len() < Schedule::of(solver.task(), slice.stage).frontier()
+        slice.path.len() < solver.task().schedule(slice.stage).frontier()
     }
 }
 

@@ -8,7 +8,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::slice::{Ending, Slice};
-use crate::problem::{Restrictions, Task};
+use crate::problem::Task;
+use crate::stipulation::Restrictions;
 
 /// `Threat` and `MaxFlightsquares` for each round.
 const ROUNDS: [(Option<u16>, Option<u16>); 7] = [

@@ -15,13 +15,13 @@ use serde::{Deserialize, Serialize};
 
 use super::hunt::Hunt;
 use super::open::OpenSlices;
-use super::slice::{Ending, Garbled, Progress, Slice, Solution, decode, encode};
+use super::slice::{Ending, Garbled, Progress, Slice, decode, encode};
 use super::{Division, share};
-use crate::game::MoveId;
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::refusal::Refusal;
-use crate::solver::{self, Solver};
+use crate::rules::MoveId;
+use crate::solver::{self, Solution, Solver};
 
 /// The state of the search for one task.
 #[derive(Clone, Debug, Serialize, Deserialize)]

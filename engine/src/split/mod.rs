@@ -11,6 +11,7 @@ mod ledger;
 mod open;
 mod plausible;
 mod promising;
+mod run;
 mod share;
 mod slice;
 #[cfg(test)]
@@ -19,6 +20,5 @@ mod tests;
 pub use audit::Audit;
 pub use divide::Division;
 pub use ledger::Ledger;
-pub(crate) use promising::halve_by_promise;
-pub(crate) use slice::{Ending, Solution};
+pub(crate) use slice::Ending;
 pub use slice::{Garbled, Progress, Slice};

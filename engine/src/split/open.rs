@@ -8,9 +8,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Slice;
-use crate::game::MoveId;
-use crate::plan::Span;
-use crate::search::Targets;
+use crate::plan::{Span, Targets};
+use crate::rules::MoveId;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct OpenSlices {

@@ -4,11 +4,13 @@
 use std::collections::BTreeMap;
 
 use super::Slice;
-use crate::board::{Side, Square, SquareSet};
-use crate::game::{Game, Key, Move};
+use crate::board::{Key, Side, Square, SquareSet};
 use crate::limits;
-use crate::search::{Promise, Promises, Schedule};
-use crate::solver::Engine;
+use crate::rules::Move;
+use crate::search::{Promise, Promises};
+use crate::shortcuts::Searchable;
+use crate::solver::{Engine, Solver, with_engine};
+use crate::stipulation::Schedule;
 
 const SAMPLES: u64 = 96;
 
@@ -21,8 +23,13 @@ struct Cut {
     share: f64,
 }
 
-pub(crate) fn halve_by_promise<G: Game>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]> {
-    let schedule = Schedule::of(&engine.task, slice.stage);
+/// Cuts a slice of help or series play in two by a promise, if a useful one can be found.
+pub(super) fn halve_by_promise(solver: &dyn Solver, slice: &Slice) -> Option<[Slice; 2]> {
+    with_engine!(solver, |engine| halve(engine, slice))
+}
+
+fn halve<G: Searchable>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]> {
+    let schedule = engine.task.schedule(slice.stage);
     let promises = Promises::new(&slice.promises, &schedule);
     let mut departures = Departures::new();
     let mut lines = 0_u32;
@@ -77,7 +84,7 @@ fn narrow(promise: Promise, arrivals: &[Square]) -> Option<Cut> {
 }
 
 /// The first departures of one random line that keeps the promises up to the frontier.
-fn sample<G: Game>(
+fn sample<G: Searchable>(
     engine: &Engine<G>,
     schedule: &Schedule,
     promises: &Promises,

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use super::Slice;
-use crate::game::MoveId;
 use crate::plan::Span;
+use crate::rules::MoveId;
 use crate::solver::Solver;
 
 const GROWTH: f64 = 10.0;

@@ -1,14 +1,14 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::game::MoveId;
-use crate::limits::Shortage;
-use crate::plan::Span;
+use crate::limits::{Memory, Shortage};
+use crate::plan::{Span, Targets};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::refusal::Refusal;
-use crate::search::{Budget, Level, Memory, Promise, Targets};
-use crate::solver;
+use crate::rules::MoveId;
+use crate::search::{Budget, Level, Promise};
+use crate::solver::{self, Solution};
 
 /// A part of a search: some of the moves in one position. Running it twice is harmless.
 ///
@@ -49,15 +49,6 @@ pub(crate) enum Ending {
     Succeeded,
     /// The budget ran out, and this is left.
     Paused(Slice),
-}
-
-/// A key, or a line of help or series play. Shorter solutions sort first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Solution {
-    pub(crate) stage: u16,
-    /// In Popeye's English notation.
-    pub(crate) text: String,
-    pub(crate) moves: Vec<MoveId>,
 }
 
 /// Bytes that this version of the engine did not write.

@@ -1,10 +1,12 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::limits::Memory;
+use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::{Budget, Memory};
+use crate::search::Budget;
+use crate::solver;
 use crate::testing::{EVERY_PLAY, samples, scaled, task};
-use crate::{problem::Task, solver};
 
 /// Runs, divides and repeats slices in a random order, with cold and warm tables, and passes the
 /// ledger through its stored form. `inspect` sees each result before it is recorded.

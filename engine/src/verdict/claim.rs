@@ -1,16 +1,15 @@
 use serde::{Deserialize, Serialize};
 
-use super::count::Count;
 use super::hint::Hint;
 use super::legality;
 use super::sketch::{Sketch, Weight};
 use super::text::{Subject, Text};
 use crate::board::{Kind, Side, Square};
-use crate::fairy::{Caveat, Fairy};
-use crate::game::{DoubleStep, Setup};
 use crate::limits::Allowance;
-use crate::problem::{Goal, Halves, Problem, Task, Twin, twin_label};
+use crate::problem::{Count, Halves, Problem, Task, Twin, twin_label};
 use crate::refusal::{Refusal, quoted};
+use crate::rules::fairy::{Caveat, Fairy};
+use crate::rules::{DoubleStep, Goal, Setup};
 use crate::{popeye, solver};
 
 /// The middle of the note on a position that no game can reach.
@@ -295,7 +294,7 @@ fn assumed(task: &Task) -> Vec<String> {
     }
     assumptions.extend(task.conditions.readings());
     assumptions.extend(task.conditions.given().filter_map(popeye::disagreement));
-    for [one, other] in task.unconfirmed_pairs() {
+    for [one, other] in task.conditions.unconfirmed_pairs(&task.setup.diagram) {
         assumptions.push(format!("Popeye does not confirm how {one} and {other} combine"));
     }
     for (square, unit) in setup.diagram.units().filter(|_| task.conditions.is_empty()) {

@@ -1,9 +1,9 @@
 //! Shares out the lines of a text among the twins, the halves of a duplex and the set play.
 
 use super::claim::{Claim, Role};
-use super::count::Count;
 use super::outcome::Outcome;
 use super::sketch::{Sketch, Weight};
+use crate::problem::Count;
 
 /// What the record says about one part.
 pub(super) struct Expectation<'a> {

@@ -9,7 +9,7 @@ use super::expectation::Expectation;
 use super::outcome::Outcome;
 use super::sketch::{Doubt, Sketch, Weight};
 use crate::refusal::quoted;
-use crate::split::Solution;
+use crate::solver::Solution;
 
 pub(super) const MOST_WITNESSES: usize = 3;
 /// Where a format cannot state a count, this many solutions may still be what the composer meant.

@@ -2,7 +2,7 @@
 
 use super::alphabet::{piece, with_single_letters};
 use crate::board::Piece;
-use crate::game::{Manner, MoveRecord};
+use crate::rules::{Manner, MoveRecord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Hint {

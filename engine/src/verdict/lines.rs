@@ -6,10 +6,9 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::hint::Hint;
-use crate::game::MoveRecord;
 use crate::limits;
-use crate::solver::Solver;
-use crate::split::Solution;
+use crate::rules::MoveRecord;
+use crate::solver::{Solution, Solver};
 
 /// A line is named by its place among the solutions.
 pub(super) struct Lines<'a> {

@@ -2,7 +2,7 @@
 
 mod alphabet;
 mod claim;
-mod count;
+mod cross_check;
 mod doubts;
 mod expectation;
 mod finding;
@@ -11,6 +11,7 @@ mod judge;
 mod legality;
 mod lines;
 mod outcome;
+mod playback;
 mod replay;
 mod review;
 mod sketch;
@@ -20,11 +21,11 @@ mod text;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 pub use claim::{Claim, Intention};
-pub(crate) use count::Count;
+pub use cross_check::CrossCheck;
 pub use judge::{Judgement, Strictness, TwinReport};
+pub use playback::{Figure, Frame, Plane, Playback};
+use serde::{Deserialize, Serialize};
 
 use crate::refusal::Grounds;
 

@@ -3,16 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strictness;
-use super::count::Count;
 use super::hint::Hint;
 use super::lines::Lines;
 use super::replay::Replay;
 use super::sketch::Sketch;
 use crate::board::Square;
-use crate::game::{Manner, MoveId, MoveRecord};
 use crate::limits::{self, Allowance};
-use crate::problem::{Play, Task};
-use crate::split::{Ledger, Solution};
+use crate::problem::{Count, Task};
+use crate::rules::{Manner, MoveId, MoveRecord};
+use crate::solver::Solution;
+use crate::split::Ledger;
+use crate::stipulation::Play;
 
 /// Lines that count as one solution.
 pub(super) struct Answer<'a> {

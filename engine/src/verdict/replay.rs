@@ -2,11 +2,10 @@
 
 use super::hint::Hint;
 use super::sketch::Sketch;
-use crate::game::MoveId;
-use crate::popeye::Language;
-use crate::problem::{Goal, Play};
-use crate::search::{Inquiry, Schedule};
-use crate::solver::Solver;
+use crate::board::Language;
+use crate::rules::{Goal, MoveId};
+use crate::solver::{Inquiry, Solver};
+use crate::stipulation::Play;
 
 /// The steps for finding a refutation, which few problems need.
 const FOR_REFUTATION: u64 = 100_000;
@@ -114,7 +113,7 @@ impl Replay<'_> {
     pub(super) fn refute(self, line: &[MoveId]) -> (String, Option<String>) {
         let (stage, stipulation) = (self.stage(), self.0.task().stipulation);
         let replies = self.0.moves_after(stage, line);
-        let is_whole = || Schedule::of(self.0.task(), stage).movers.len() == line.len();
+        let is_whole = || self.0.task().schedule(stage).movers.len() == line.len();
         let refutation = if stipulation.is_battle() {
             let inquiry = (stipulation.moves <= LONGEST).then(|| Inquiry::new(FOR_REFUTATION));
             inquiry.and_then(|it| self.0.refutation(line, &it).ok().flatten())

@@ -8,8 +8,9 @@ use super::hint::Hint;
 use super::outcome::Outcome;
 use super::replay::{LONGEST, Path, Replay, Tree};
 use super::sketch::Sketch;
-use crate::game::MoveId;
-use crate::search::{Inquiry, Paused};
+use crate::rules::MoveId;
+use crate::search::Paused;
+use crate::solver::Inquiry;
 
 pub(super) const PROMOTION_CHOICE: &str = "there is a choice of promotion on the last move";
 

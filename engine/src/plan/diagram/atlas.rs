@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::Survivor;
 use super::route::{End, Errand, Route};
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::game::Orthodoxy;
 use crate::limits::{self, Held};
 use crate::plan::cast::Cast;
 use crate::plan::terrain::{NEVER, Terrain};
+use crate::shortcuts::Orthodoxy;
 
 pub(super) type Spot = (Piece, Square);
 

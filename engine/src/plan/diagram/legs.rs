@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Spot, index};
 use super::route::{Errand, Route};
-use crate::board::{Piece, Square, SquareSet};
-use crate::game::Key;
+use crate::board::{Key, Piece, Square, SquareSet};
 use crate::limits::Held;
 use crate::plan::terrain::{Spots, Terrain, forms};
 

@@ -19,10 +19,10 @@ pub(super) use tally::Tally;
 use super::cast::Cast;
 use super::{Clock, Director, Span};
 use crate::board::{BySide, Diagram, Piece, Side, Square};
-use crate::game::Orthodoxy;
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::search::Paused;
+use crate::shortcuts::Orthodoxy;
 
 /// A unit of the diagram that is to be reached.
 #[derive(Clone, Copy, Debug)]

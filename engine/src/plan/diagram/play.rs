@@ -5,11 +5,12 @@ use super::legs::{LegId, Legs};
 use super::rehearsal::{Part, Rehearsal, Role, Roles, Scenery};
 use super::route::{End, Errand, Route};
 use super::strategy::{LONGEST_LICENCE, Strategy};
-use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::game::{Key, MoveRecord};
-use crate::plan::cast::{Cast, Deed, MOST_UNITS, Roster, Troop};
+use crate::board::{BySide, Key, Piece, Side, Square, SquareSet, attacks};
+use crate::limits::Notes;
+use crate::plan::cast::{Cast, Deed, MOST_UNITS, Roster, UnitSet};
 use crate::pruning::{Pruning, Prunings};
-use crate::search::{Guide, Notes};
+use crate::rules::MoveRecord;
+use crate::search::Guide;
 
 pub(super) struct Play<'a> {
     cast: &'a Cast,
@@ -26,7 +27,7 @@ pub(super) struct Progress {
     roster: Roster,
     roles: Roles,
     parts: BySide<Part>,
-    alive: Troop,
+    alive: UnitSet,
 }
 
 impl<'a> Play<'a> {
@@ -137,7 +138,7 @@ impl Guide for Play<'_> {
         next.parts[side].enter(self.legs, step.unit, role);
         if let Some((victim, _)) = step.victim {
             next.parts[!side].leave(self.legs, victim, now.roles[victim]);
-            next.alive = now.alive.less(Troop::of(victim));
+            next.alive = now.alive.less(UnitSet::of(victim));
         }
         Some(next)
     }

@@ -12,12 +12,10 @@ use smallvec::SmallVec;
 use super::atlas::{Atlas, Spot, arriving};
 use super::legs::{LegId, Legs};
 use super::route::{End, Errand};
-use crate::board::{Piece, Side, Square, SquareSet, attacks};
-use crate::game::Key;
-use crate::limits;
-use crate::plan::cast::{Cast, MOST_UNITS, Troop};
+use crate::board::{Key, Piece, Side, Square, SquareSet, attacks};
+use crate::limits::{self, Bounds, Notes};
+use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
 use crate::plan::terrain::Terrain;
-use crate::search::{Bounds, Notes};
 
 #[derive(Clone, Copy)]
 pub(super) struct Role {
@@ -46,7 +44,7 @@ pub(super) type Roles = [Role; MOST_UNITS];
 pub(super) struct Part {
     pub(super) spare: u8,
     /// The units that have moves to make.
-    pub(super) busy: Troop,
+    pub(super) busy: UnitSet,
     /// The sum of the roles' tags.
     pub(super) tags: [u64; 2],
 }
@@ -56,14 +54,14 @@ impl Part {
     pub(super) fn enter(&mut self, legs: &Legs, unit: usize, role: Role) {
         let Key(tag) = legs.tag(role.leg, role.spot);
         self.tags = [0, 1].map(|half| self.tags[half].wrapping_add(tag[half]));
-        self.busy = self.busy.with(Troop(u32::from(role.moves > 0) << unit));
+        self.busy = self.busy.with(UnitSet(u32::from(role.moves > 0) << unit));
     }
 
     #[inline(always)]
     pub(super) fn leave(&mut self, legs: &Legs, unit: usize, role: Role) {
         let Key(tag) = legs.tag(role.leg, role.spot);
         self.tags = [0, 1].map(|half| self.tags[half].wrapping_sub(tag[half]));
-        self.busy = self.busy.less(Troop::of(unit));
+        self.busy = self.busy.less(UnitSet::of(unit));
     }
 }
 
@@ -83,7 +81,7 @@ pub(super) struct Rehearsal<'r, 'n> {
     pub(super) legs: &'r mut Legs,
     pub(super) notes: &'r mut Notes<'n>,
     pub(super) side: Side,
-    pub(super) units: Troop,
+    pub(super) units: UnitSet,
     pub(super) roles: Roles,
     pub(super) scenery: Scenery,
     /// When this runs out, the rest is taken to be playable.
@@ -93,7 +91,7 @@ pub(super) struct Rehearsal<'r, 'n> {
 #[derive(Clone, Copy)]
 struct Moment {
     part: Part,
-    uncastled: Troop,
+    uncastled: UnitSet,
     /// The squares of the units that have moves to make, or have yet to castle.
     restless: SquareSet,
     /// Those of survivors that have arrived. Officers among them may still step aside.
@@ -136,7 +134,7 @@ impl Moment {
 }
 
 impl Rehearsal<'_, '_> {
-    pub(super) fn succeeds(&mut self, part: Part, uncastled: Troop) -> bool {
+    pub(super) fn succeeds(&mut self, part: Part, uncastled: UnitSet) -> bool {
         let (Scenery { walls, victims, .. }, none) = (self.scenery, SquareSet::EMPTY);
         let restless = uncastled.map(|unit| self.cast.actors[unit].origin).collect();
         let mut now =
@@ -194,7 +192,7 @@ impl Rehearsal<'_, '_> {
             terrain.walls |= now.settled;
         }
         let roams =
-            if self.atlas.orthodoxy.kings_roam { self.cast.kings } else { Troop::default() };
+            if self.atlas.orthodoxy.kings_roam { self.cast.kings } else { UnitSet::default() };
         for Role { spot, moves, leg } in now.part.busy.less(roams).map(|unit| self.roles[unit]) {
             let leg = self.legs.get(leg);
             terrain.prey = leg.errands;
@@ -209,7 +207,7 @@ impl Rehearsal<'_, '_> {
         let (Some(one), Some(other)) = (pair.next(), pair.next()) else { return false };
         let (way, restless) =
             (attacks::between(one.origin, other.origin), now.restless - one.origin - other.origin);
-        let mut next = Moment { uncastled: Troop::default(), restless, ..*now };
+        let mut next = Moment { uncastled: UnitSet::default(), restless, ..*now };
         !way.meets(now.obstacles() | now.victims)
             && !self.scenery.barred.meets(SquareSet::of(one.home) | other.home)
             && next.clear(way).is_some()

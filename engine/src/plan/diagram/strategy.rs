@@ -4,7 +4,7 @@ use super::Survivor;
 use super::atlas::{Atlas, Spot};
 use super::route::{End, Errand, Errands, Route};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
-use crate::plan::cast::{Cast, MOST_UNITS, Troop};
+use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
 use crate::plan::terrain::{NEVER, forms};
 use crate::plan::{Director, Span};
 use crate::search::Paused;
@@ -46,7 +46,7 @@ pub(super) struct Strategist<'a> {
     survivors: Vec<(Survivor, BySide<u8>)>,
     strategy: Strategy,
     accounts: BySide<Account>,
-    undecided: Troop,
+    undecided: UnitSet,
     /// The decisions that are open at every level on the way, one list after another.
     decisions: Vec<Decision>,
 }
@@ -113,7 +113,7 @@ impl<'a> Strategist<'a> {
             .unwrap_or(NEVER)
     }
 
-    fn origins(&self, survivor: Survivor) -> Troop {
+    fn origins(&self, survivor: Survivor) -> UnitSet {
         let units = self.undecided.among(self.cast.sides[survivor.side]);
         units
             .filter(|&unit| forms(self.cast.actors[unit].piece).contains(&survivor.piece))
@@ -229,7 +229,7 @@ impl<'a> Strategist<'a> {
     }
 
     /// If the pawns need every victim, nobody else gets one.
-    fn captors(&self, side: Side) -> Troop {
+    fn captors(&self, side: Side) -> UnitSet {
         let may_capture = |&unit: &usize| {
             self.accounts[side].spare_victims > 0 || self.strategy[unit].captures > 0
         };
@@ -239,7 +239,7 @@ impl<'a> Strategist<'a> {
     fn decide(&mut self, Decision { unit, end, captor }: Decision) -> Option<()> {
         let unit = usize::from(unit);
         let side = self.cast.actors[unit].side;
-        self.undecided = self.undecided.less(Troop::of(unit));
+        self.undecided = self.undecided.less(UnitSet::of(unit));
         (self.strategy[unit].end, self.strategy[unit].captor) = (end, captor);
         let errand = match end {
             End::Falls(on) => Errand { on, in_passing: false },
@@ -257,7 +257,7 @@ impl<'a> Strategist<'a> {
         self.recount(unit)?;
         // With fewer victims to go round, a pawn may have lost its short cut.
         let is_busy = |&pawn: &usize| self.strategy[pawn].moves > 0;
-        let mut pawns: Troop = self.cast.pawns.filter(is_busy).collect();
+        let mut pawns: UnitSet = self.cast.pawns.filter(is_busy).collect();
         pawns.try_for_each(|pawn| self.recount(pawn))
     }
 

@@ -3,10 +3,10 @@
 
 use super::{losses, survivors};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
-use crate::game::{Manner, MoveRecord};
 use crate::plan::Clock;
 use crate::plan::terrain::Spots;
 use crate::problem::Task;
+use crate::rules::{Manner, MoveRecord};
 use crate::search::Guide;
 
 pub(in crate::plan) struct Tally {

@@ -5,15 +5,15 @@
 
 use super::flaws::Critic;
 use crate::board::{Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::Troop;
+use crate::plan::cast::UnitSet;
 use crate::plan::terrain::Spots;
 
 impl Critic<'_> {
-    fn resting(&self) -> Troop {
+    fn resting(&self) -> UnitSet {
         self.picture.resting(self.scene)
     }
 
-    fn present(&self, side: Side) -> Troop {
+    fn present(&self, side: Side) -> UnitSet {
         self.resting().with(self.picture.fixed).among(self.scene.cast.sides[side])
     }
 
@@ -26,7 +26,7 @@ impl Critic<'_> {
         let flights = self.field() - self.attacked_by(guards, self.screening(self.crowd()));
         let Some(flight) = flights.first() else { return false };
         let sees = |&unit: &usize| {
-            self.attacked_by(Troop::of(unit), self.screening(self.solid)).contains(flight)
+            self.attacked_by(UnitSet::of(unit), self.screening(self.solid)).contains(flight)
         };
         let line =
             { guards }.find(sees).map(|it| attacks::between(self.picture.spots[it].1, flight));
@@ -100,7 +100,7 @@ impl Critic<'_> {
         let is_second = |&(piece, on): &(Piece, Square)| {
             posts[piece].contains(on) && self.may_also_check(piece, on)
         };
-        let mut others = self.fixed(scene.victor).less(Troop::of(checker));
+        let mut others = self.fixed(scene.victor).less(UnitSet::of(checker));
         if others.any(|unit| is_second(&picture.spots[unit])) {
             return false;
         }

@@ -7,7 +7,7 @@ use super::Painter;
 use super::picture::{Choice, Picture};
 use super::scene::Scene;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::Troop;
+use crate::plan::cast::UnitSet;
 use crate::plan::terrain::{Spots, forms};
 
 /// A picture whose king is placed, under examination.
@@ -61,23 +61,23 @@ impl Critic<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn all_options(&self, units: Troop) -> Spots {
+    pub(super) fn all_options(&self, units: UnitSet) -> Spots {
         units.fold(Spots::default(), |all, unit| all.with(&self.options(unit)))
     }
 
     #[inline(always)]
-    pub(super) fn open(&self, side: Side) -> Troop {
+    pub(super) fn open(&self, side: Side) -> UnitSet {
         self.picture.open(self.scene, side)
     }
 
     /// Lists that one of these units ends on one of these spots.
     #[inline(always)]
-    pub(super) fn offer(&mut self, units: Troop, spots: &Spots) {
+    pub(super) fn offer(&mut self, units: UnitSet, spots: &Spots) {
         self.offer_as(Choice::Stands, units, spots);
     }
 
     #[inline(always)]
-    fn offer_as(&mut self, choice: fn(u8, Piece, Square) -> Choice, units: Troop, spots: &Spots) {
+    fn offer_as(&mut self, choice: fn(u8, Piece, Square) -> Choice, units: UnitSet, spots: &Spots) {
         for unit in units {
             let options = self.options(unit).shared(spots);
             for &form in forms(self.scene.cast.actors[unit].piece) {
@@ -96,7 +96,7 @@ impl Critic<'_> {
     /// Lists that a resting unit ends as it began, or does not.
     pub(super) fn offer_to_settle(&mut self, unit: usize) {
         let (piece, home) = self.picture.spots[unit];
-        self.offer(Troop::of(unit), &Spots::of(piece, home));
+        self.offer(UnitSet::of(unit), &Spots::of(piece, home));
         self.remedies.push(Choice::Leaves(unit as u8));
     }
 
@@ -115,14 +115,14 @@ impl Critic<'_> {
 
     /// The squares that these of the victor's units attack.
     #[inline(always)]
-    pub(super) fn attacked_by(&self, units: Troop, occupied: SquareSet) -> SquareSet {
+    pub(super) fn attacked_by(&self, units: UnitSet, occupied: SquareSet) -> SquareSet {
         units.fold(SquareSet::EMPTY, |all, unit| {
             let (piece, on) = self.picture.spots[unit];
             all | attacks::of(self.scene.victor, piece, on, occupied)
         })
     }
 
-    pub(super) fn fixed(&self, side: Side) -> Troop {
+    pub(super) fn fixed(&self, side: Side) -> UnitSet {
         self.picture.fixed.among(self.scene.cast.sides[side])
     }
 
@@ -132,7 +132,7 @@ impl Critic<'_> {
         let is_due = scene.clock.moves[victor] == 1 && self.picture.spare[victor] == 1;
         for unit in Some(self.open(victor)).filter(|_| is_due).unwrap_or_default() {
             let elsewhere = Spots::ALL.less(scene.within(unit, 0), SquareSet::EMPTY);
-            self.offer(Troop::of(unit), &elsewhere);
+            self.offer(UnitSet::of(unit), &elsewhere);
         }
         is_due
     }

@@ -4,7 +4,7 @@
 use super::picture::Picture;
 use super::scene::Scene;
 use crate::board::{BySide, Piece, Side, SquareSet};
-use crate::plan::cast::{MOST_UNITS, Troop};
+use crate::plan::cast::{MOST_UNITS, UnitSet};
 use crate::plan::terrain::{Rings, Spots, Terrain};
 
 /// For each unit, rings around the spots on which it may end, alive or not.
@@ -13,8 +13,8 @@ pub(super) struct Itineraries {
     rings: [(u32, u32); MOST_UNITS],
     pub(super) spare: BySide<u8>,
     pub(super) graves: BySide<SquareSet>,
-    pub(super) survivors: Troop,
-    pub(super) fallen: Troop,
+    pub(super) survivors: UnitSet,
+    pub(super) fallen: UnitSet,
 }
 
 impl Itineraries {

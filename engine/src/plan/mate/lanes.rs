@@ -9,11 +9,11 @@ use super::Painter;
 use super::itineraries::Itineraries;
 use super::picture::{Ending, Picture};
 use super::scene::Scene;
-use crate::board::{BySide, Piece, Side, Square};
-use crate::game::{Key, MoveRecord};
+use crate::board::{BySide, Key, Piece, Side, Square};
 use crate::plan::cast::{Deed, Roster, Step};
 use crate::plan::terrain::{NEVER, Spots};
 use crate::plan::{Point, Span};
+use crate::rules::MoveRecord;
 use crate::search::Guide;
 
 const LANES: usize = 64;

@@ -18,9 +18,9 @@ use scene::Scene;
 
 use super::cast::Cast;
 use super::{Clock, Director, Point, Span};
-use crate::game::Orthodoxy;
 use crate::problem::Task;
 use crate::search::Paused;
+use crate::shortcuts::Orthodoxy;
 
 pub(super) fn suits(task: &Task, orthodoxy: Orthodoxy) -> bool {
     let victim = !task.achiever();

@@ -2,7 +2,7 @@
 
 use super::scene::Scene;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::{MOST_UNITS, Troop};
+use crate::plan::cast::{MOST_UNITS, UnitSet};
 use crate::plan::terrain::Spots;
 
 /// One way to mend a flaw. Each names a unit of the cast.
@@ -27,10 +27,10 @@ pub(super) struct Picture {
     pub(super) spare: BySide<u8>,
     /// The captures that each side's fixed pawns need at least.
     captures: BySide<u8>,
-    pub(super) fixed: Troop,
-    pub(super) fallen: Troop,
+    pub(super) fixed: UnitSet,
+    pub(super) fallen: UnitSet,
     /// Neither fixed nor fallen, but known not to end as they began.
-    pub(super) evicted: Troop,
+    pub(super) evicted: UnitSet,
     pub(super) checker: Option<u8>,
     pub(super) king: Option<Square>,
     /// The squares of the fixed units.
@@ -48,9 +48,9 @@ impl Picture {
             spent: [0; MOST_UNITS],
             spare: scene.cast.moves,
             captures: BySide::default(),
-            fixed: Troop::default(),
-            fallen: Troop::default(),
-            evicted: Troop::default(),
+            fixed: UnitSet::default(),
+            fallen: UnitSet::default(),
+            evicted: UnitSet::default(),
             checker: None,
             king: None,
             taken: BySide::default(),
@@ -60,13 +60,13 @@ impl Picture {
 
     /// The units of a side that may yet be fixed.
     #[inline(always)]
-    pub(super) fn open(&self, scene: &Scene, side: Side) -> Troop {
+    pub(super) fn open(&self, scene: &Scene, side: Side) -> UnitSet {
         scene.cast.sides[side].less(self.fixed).less(self.fallen)
     }
 
     /// The units of which nothing is decided.
     #[inline(always)]
-    pub(super) fn resting(&self, scene: &Scene) -> Troop {
+    pub(super) fn resting(&self, scene: &Scene) -> UnitSet {
         scene.cast.everyone().less(self.fixed).less(self.fallen).less(self.evicted)
     }
 
@@ -76,7 +76,7 @@ impl Picture {
         self.taken[Side::White] | self.taken[Side::Black] | scene.holes
     }
 
-    pub(super) fn squares(&self, units: Troop) -> SquareSet {
+    pub(super) fn squares(&self, units: UnitSet) -> SquareSet {
         units.map(|unit| self.spots[unit].1).collect()
     }
 
@@ -98,9 +98,9 @@ impl Picture {
                     next.fix(scene, unit.into(), piece, on)?;
                 }
             }
-            Choice::Leaves(unit) => next.evicted = self.evicted.with(Troop::of(unit.into())),
+            Choice::Leaves(unit) => next.evicted = self.evicted.with(UnitSet::of(unit.into())),
             Choice::Falls(unit) => {
-                next.fallen = self.fallen.with(Troop::of(unit.into()));
+                next.fallen = self.fallen.with(UnitSet::of(unit.into()));
                 next.evicted = self.evicted.less(next.fallen);
             }
         }
@@ -116,7 +116,7 @@ impl Picture {
         let (cast, actor) = (&scene.cast, scene.cast.actors[unit]);
         self.charge(actor.side, unit, scene.distance(unit, piece, on))?;
         self.spots[unit] = (piece, on);
-        self.fixed = self.fixed.with(Troop::of(unit));
+        self.fixed = self.fixed.with(UnitSet::of(unit));
         self.evicted = self.evicted.less(self.fixed);
         self.taken[actor.side] |= on;
         if piece == Piece::Pawn {
@@ -142,7 +142,7 @@ impl Picture {
     #[inline(always)]
     fn charge_departures(&mut self, scene: &Scene, side: Side) -> Option<()> {
         let own = scene.cast.sides[side];
-        let idle: Troop = self.evicted.among(own).filter(|&unit| self.spent[unit] == 0).collect();
+        let idle: UnitSet = self.evicted.among(own).filter(|&unit| self.spent[unit] == 0).collect();
         let fallen = self.fallen.among(own);
         if idle.with(fallen).size() == 0 {
             return Some(());

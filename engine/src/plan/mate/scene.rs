@@ -1,11 +1,11 @@
 //! What is known before any decision: how far each unit can get.
 
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::game::Orthodoxy;
 use crate::plan::Clock;
-use crate::plan::cast::{Cast, Troop};
+use crate::plan::cast::{Cast, UnitSet};
 use crate::plan::terrain::{Rings, Spots, Terrain};
-use crate::problem::Goal;
+use crate::rules::Goal;
+use crate::shortcuts::Orthodoxy;
 
 pub(super) struct Scene {
     pub(super) cast: Cast,
@@ -58,7 +58,7 @@ impl Scene {
     }
 
     /// Adds units that stay on their origins for as long as the terrain's side moves.
-    pub(super) fn obstruct(&self, terrain: &mut Terrain, units: Troop) {
+    pub(super) fn obstruct(&self, terrain: &mut Terrain, units: UnitSet) {
         for actor in units.map(|unit| self.cast.actors[unit]) {
             terrain.walls |= actor.origin;
             if actor.side != terrain.side {

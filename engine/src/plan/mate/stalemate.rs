@@ -5,7 +5,7 @@
 use super::flaws::Critic;
 use super::picture::Choice;
 use crate::board::{Piece, Square, SquareSet, attacks};
-use crate::plan::cast::Troop;
+use crate::plan::cast::UnitSet;
 use crate::plan::terrain::{Spots, forms, spread};
 
 impl Critic<'_> {
@@ -60,7 +60,7 @@ impl Critic<'_> {
             return false;
         };
         self.remedies.push(Choice::Falls(unit as u8));
-        self.offer(Troop::of(unit), &spots);
+        self.offer(UnitSet::of(unit), &spots);
         true
     }
 
@@ -87,7 +87,7 @@ impl Critic<'_> {
     /// Includes every spot on which a unit could end without a move.
     fn dead_ends(&self, unit: usize, pinned: &Spots, victors: SquareSet) -> Spots {
         let (scene, picture) = (self.scene, self.picture);
-        let friends = self.open(scene.victim).less(Troop::of(unit));
+        let friends = self.open(scene.victim).less(UnitSet::of(unit));
         let own = picture.taken[scene.victim] | scene.holes;
         let fillable = own | self.all_options(friends).squares();
         let mut spots = self.options(unit);

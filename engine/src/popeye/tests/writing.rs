@@ -1,6 +1,6 @@
 //! The words in which a problem is written for Popeye. Those expected here were tried on Popeye.
 
-use crate::fairy::CATALOGUE;
+use crate::catalogue::CATALOGUE;
 use crate::{Reader, Refusal, Rulebook, Spelling};
 
 fn spelling(rulebook: Rulebook, commands: &str) -> Result<Spelling, Refusal> {

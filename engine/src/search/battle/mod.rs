@@ -15,18 +15,19 @@ use std::cmp::Reverse;
 use order::Foreseen;
 use rustc_hash::FxHashSet;
 
-use super::Found;
+use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::refutations::Refutations;
-use super::table::Bounds;
-use super::walk::{Level, Node, Paused, Walk, Walker};
-use crate::board::Side;
-use crate::game::{Game, Key, Move};
-use crate::limits;
-use crate::problem::{Goal, Play, Restrictions, Task};
+use crate::board::{Key, Side};
+use crate::limits::{self, Bounds};
+use crate::problem::Task;
 use crate::pruning::Pruning;
+use crate::rules::{Goal, Move};
+use crate::search::Findings;
+use crate::shortcuts::Searchable;
+use crate::stipulation::{Play, Restrictions};
 
-pub(crate) struct Battle<'a, G: Game> {
-    pub(crate) walk: Walk<'a, G>,
+pub(crate) struct Battle<'a, G: Searchable> {
+    pub(crate) context: SearchContext<'a, G>,
     play: Play,
     exact: bool,
     attacker_may_reach: bool,
@@ -46,16 +47,20 @@ pub(crate) enum Standing {
     Open,
 }
 
-impl<'a, G: Game> Walker<'a, G> for Battle<'a, G> {
-    fn walk(&mut self) -> &mut Walk<'a, G> {
-        &mut self.walk
+impl<'a, G: Searchable> Searcher<'a, G> for Battle<'a, G> {
+    fn context(&mut self) -> &mut SearchContext<'a, G> {
+        &mut self.context
     }
 }
 
-impl<'a, G: Game> Battle<'a, G> {
-    pub(crate) fn new(walk: Walk<'a, G>, task: &Task, restrictions: Restrictions) -> Battle<'a, G> {
+impl<'a, G: Searchable> Battle<'a, G> {
+    pub(crate) fn new(
+        context: SearchContext<'a, G>,
+        task: &Task,
+        restrictions: Restrictions,
+    ) -> Battle<'a, G> {
         Battle {
-            walk,
+            context,
             play: task.stipulation.play,
             exact: task.stipulation.exact,
             attacker_may_reach: task.attacker_may_reach(),
@@ -73,7 +78,7 @@ impl<'a, G: Game> Battle<'a, G> {
         &mut self,
         at: &G::Position,
         mut cursor: &[Level],
-        found: &mut Found<G>,
+        found: &mut dyn Findings<G>,
     ) -> Result<(), Paused> {
         if self.must_reflect(at) {
             return Ok(());
@@ -81,12 +86,12 @@ impl<'a, G: Game> Battle<'a, G> {
         let (last, mut keys) = (cursor[0].last_length, FxHashSet::default());
         for length in cursor[0].length..=last {
             let outcome = limits::attempt(|| {
-                let first = self.walk.list_moves(at);
+                let first = self.context.list_moves(at);
                 let node = Node { at, first, cursor, lengths: (length, last), may_pause: true };
                 self.any_move(node, |battle, attack, next, below| {
                     let is_known = keys.contains(&attack.id());
                     if !is_known && battle.attack_wins(at, attack, next, length, below)? {
-                        found.add(length, &[attack], &mut battle.walk.budget);
+                        found.add(length, &[attack], &mut battle.context.budget);
                         keys.insert(attack.id());
                     }
                     Ok(false)
@@ -94,7 +99,7 @@ impl<'a, G: Game> Battle<'a, G> {
             });
             let fresh = [Level::fresh(length, last)];
             let place = if cursor.is_empty() { &fresh } else { cursor };
-            outcome.unwrap_or_else(|shortage| Err(self.walk.stop_at(place, shortage)))?;
+            outcome.unwrap_or_else(|shortage| Err(self.context.stop_at(place, shortage)))?;
             cursor = &[];
         }
         Ok(())
@@ -102,7 +107,7 @@ impl<'a, G: Game> Battle<'a, G> {
 
     /// In reflex play an attacker who can reach the goal has to, and so fails.
     pub(crate) fn must_reflect(&self, at: &G::Position) -> bool {
-        self.play == Play::Reflex && self.walk.aim.can_reach(at)
+        self.play == Play::Reflex && self.context.aim.can_reach(at)
     }
 
     /// Whether the attacker, to move, wins within `length`.
@@ -137,7 +142,7 @@ impl<'a, G: Game> Battle<'a, G> {
 
     #[inline]
     fn wins_at_once(&self, at: &G::Position) -> bool {
-        let aim = self.walk.aim;
+        let aim = self.context.aim;
         if self.must_reflect(at) {
             return false;
         }
@@ -154,14 +159,14 @@ impl<'a, G: Game> Battle<'a, G> {
 
     #[inline(always)]
     fn key(&self, at: &G::Position, length: u16) -> Key {
-        let key = self.walk.aim.game.key(at);
+        let key = self.context.aim.game.key(at);
         let key = if self.exact { key.with(length.into()) } else { key };
         if self.is_restricted { self.qualify(key) } else { key }
     }
 
     fn wins_afresh(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
         let key = self.key(at, length);
-        let known = self.walk.recall(key);
+        let known = self.context.recall(key);
         if known.fails_within >= length || (1..=length).contains(&known.wins_within) {
             return Ok(known.fails_within < length);
         }
@@ -171,7 +176,7 @@ impl<'a, G: Game> Battle<'a, G> {
             Some(wins_within) => Bounds { wins_within, ..known },
             None => Bounds { fails_within: length, ..known },
         };
-        self.walk.remember(key, learnt);
+        self.context.remember(key, learnt);
         Ok(won_at.is_some())
     }
 
@@ -179,12 +184,12 @@ impl<'a, G: Game> Battle<'a, G> {
     fn deepen(&mut self, at: &G::Position, failed: u16, last: u16) -> Result<Option<u16>, Paused> {
         // A restriction may forbid at one length what it allows at a shorter one.
         let stepwise =
-            !self.exact && (self.is_restricted || self.walk.prunings.has(Pruning::Deepening));
+            !self.exact && (self.is_restricted || self.context.prunings.has(Pruning::Deepening));
         // The filters for two moves cost little more than those for one.
         let least = if G::IS_SLOW || self.is_restricted { 1 } else { last.min(2) };
         for length in if stepwise { least.max(failed + 1) } else { last }..=last {
             let wins = match length {
-                1 if !self.walk.aim.game.has_umpire() => self.wins_at_once(at),
+                1 if !self.context.aim.game.has_umpire() => self.wins_at_once(at),
                 _ => self.any_attack(at, (length, last), &[])?,
             };
             if wins {
@@ -200,8 +205,8 @@ impl<'a, G: Game> Battle<'a, G> {
         lengths: (u16, u16),
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        let (first, length, aim) = (self.walk.moves.len(), lengths.0, self.walk.aim);
-        let (moves, is_twomover) = (&mut self.walk.moves, length == 2 && aim.goal == Goal::Mate);
+        let (first, length, aim) = (self.context.moves.len(), lengths.0, self.context.aim);
+        let (moves, is_twomover) = (&mut self.context.moves, length == 2 && aim.goal == Goal::Mate);
         match (self.play, self.attacker_may_reach) {
             (Play::Direct, _) if is_twomover => aim.game.twomover_candidates(at, moves),
             (Play::Selfplay, false) if is_twomover => aim.game.selfmate_candidates(at, moves),
@@ -228,7 +233,7 @@ impl<'a, G: Game> Battle<'a, G> {
             return self.restricted_attack_wins((at, attack, next), length, cursor);
         }
         // A mate leaves no move, so an attack that has a refutation is none.
-        let early = length > 1 && self.play == Play::Direct && self.walk.aim.goal == Goal::Mate;
+        let early = length > 1 && self.play == Play::Direct && self.context.aim.goal == Goal::Mate;
         if early && self.is_refuted_as_before(next, attack, length) {
             return Ok(false);
         }
@@ -255,7 +260,7 @@ impl<'a, G: Game> Battle<'a, G> {
     ) -> bool {
         self.attacker_may_reach
             && self.is_timely(length)
-            && self.walk.aim.is_reached(at, attack, next)
+            && self.context.aim.is_reached(at, attack, next)
     }
 
     #[inline]
@@ -266,7 +271,7 @@ impl<'a, G: Game> Battle<'a, G> {
         next: &G::Position,
         length: u16,
     ) -> Standing {
-        let aim = self.walk.aim;
+        let aim = self.context.aim;
         let is_won = self.reaches_goal(at, attack, next, length)
             || match self.play {
                 Play::Direct => false,
@@ -289,11 +294,11 @@ impl<'a, G: Game> Battle<'a, G> {
         cursor: &[Level],
     ) -> Result<bool, Paused> {
         limits::work(16);
-        let first = self.walk.list_moves(at);
+        let first = self.context.list_moves(at);
         if self.order_defences(at, first, attack, length) == Foreseen::Refutation
             && cursor.is_empty()
         {
-            self.walk.moves.truncate(first);
+            self.context.moves.truncate(first);
             return Ok(true);
         }
         let mut has_move = !cursor.is_empty();
@@ -301,7 +306,7 @@ impl<'a, G: Game> Battle<'a, G> {
         let refuted = self.any_move(node, |battle, defence, next, below| {
             has_move = true;
             let refutes = battle.refutes(at, defence, next, length, below)?;
-            if refutes && battle.walk.prunings.has(Pruning::Refutations) {
+            if refutes && battle.context.prunings.has(Pruning::Refutations) {
                 battle.refutations.note(attack, length, defence);
             }
             Ok(refutes)
@@ -318,7 +323,7 @@ impl<'a, G: Game> Battle<'a, G> {
         length: u16,
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        if self.play == Play::Selfplay && self.walk.aim.is_reached(at, defence, next) {
+        if self.play == Play::Selfplay && self.context.aim.is_reached(at, defence, next) {
             return Ok(self.exact && length > 1);
         }
         let left = self.left_after(next, length);
@@ -328,6 +333,6 @@ impl<'a, G: Game> Battle<'a, G> {
     /// The attacker's moves after the defence that has led here.
     #[inline(always)]
     pub(crate) fn left_after(&self, at: &G::Position, length: u16) -> u16 {
-        length - u16::from(!self.walk.aim.game.is_retry(at))
+        length - u16::from(!self.context.aim.game.is_retry(at))
     }
 }

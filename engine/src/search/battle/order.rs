@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 
 use super::Battle;
-use crate::game::Game;
-use crate::problem::Play;
 use crate::pruning::Pruning;
+use crate::shortcuts::Searchable;
+use crate::stipulation::Play;
 
 /// Up to this length, guesses are tried before any list is made. No search so short pauses, unless
 /// an umpire lets the attacker try again.
@@ -25,12 +25,12 @@ pub(super) enum Foreseen {
     Refutation,
 }
 
-impl<G: Game> Battle<'_, G> {
+impl<G: Searchable> Battle<'_, G> {
     #[inline(always)]
     fn guesses_at(&self, length: u16) -> bool {
         length <= GUESSES_UP_TO
-            && self.walk.prunings.has(Pruning::Guesses)
-            && !self.walk.aim.game.has_umpire()
+            && self.context.prunings.has(Pruning::Guesses)
+            && !self.context.aim.game.has_umpire()
     }
 
     /// Near the leaves, tries the remembered defences without listing the others. Before those
@@ -42,10 +42,10 @@ impl<G: Game> Battle<'_, G> {
         attack: G::Move,
         length: u16,
     ) -> bool {
-        if !self.guesses_at(length) || !self.walk.prunings.has(Pruning::Refutations) {
+        if !self.guesses_at(length) || !self.context.prunings.has(Pruning::Refutations) {
             return false;
         }
-        let game = &self.walk.aim.game;
+        let game = &self.context.aim.game;
         let mut refutes = |defence, next: &G::Position| {
             matches!(self.refutes(at, defence, next, length, &[]), Ok(true))
         };
@@ -71,12 +71,13 @@ impl<G: Game> Battle<'_, G> {
         attack: G::Move,
         length: u16,
     ) -> Foreseen {
-        if !self.walk.prunings.has(Pruning::Refutations) || self.walk.moves.len() < first + 2 {
+        if !self.context.prunings.has(Pruning::Refutations) || self.context.moves.len() < first + 2
+        {
             return Foreseen::Nothing;
         }
         self.ranked.clear();
-        for index in first..self.walk.moves.len() {
-            let defence = self.walk.moves[index];
+        for index in first..self.context.moves.len() {
+            let defence = self.context.moves[index];
             let known =
                 (length >= LOOKS_UP_FROM).then(|| self.is_known_to_refute(at, defence, length));
             match known.flatten() {
@@ -85,7 +86,7 @@ impl<G: Game> Battle<'_, G> {
                 None => self.ranked.push((Reverse(0), defence)),
             }
         }
-        let (game, remembered) = (&self.walk.aim.game, self.refutations.against(attack, length));
+        let (game, remembered) = (&self.context.aim.game, self.refutations.against(attack, length));
         let has_guessed = self.guesses_at(length) && !self.is_restricted;
         for (Reverse(rank), defence) in self.ranked.iter_mut().filter(|it| it.0.0 == 0) {
             let place = remembered.iter().position(|each| *each == Some(*defence));
@@ -96,17 +97,17 @@ impl<G: Game> Battle<'_, G> {
             };
         }
         self.ranked.sort_by_key(|(rank, _)| *rank);
-        self.walk.moves.truncate(first);
-        self.walk.moves.extend(self.ranked.iter().map(|(_, defence)| *defence));
+        self.context.moves.truncate(first);
+        self.context.moves.extend(self.ranked.iter().map(|(_, defence)| *defence));
         Foreseen::Nothing
     }
 
     #[inline(always)]
     fn is_known_to_refute(&self, at: &G::Position, defence: G::Move, length: u16) -> Option<bool> {
-        let aim = self.walk.aim;
+        let aim = self.context.aim;
         let next = aim.game.play(at, defence)?;
         let left = self.left_after(&next, length);
-        let known = self.walk.recall(self.key(&next, left));
+        let known = self.context.recall(self.key(&next, left));
         if known.fails_within >= left {
             let is_suicide = self.play == Play::Selfplay && aim.is_reached(at, defence, &next);
             (!is_suicide).then_some(true)

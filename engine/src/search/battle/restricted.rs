@@ -1,11 +1,12 @@
-//! Battle play under [`crate::problem::Restrictions`]. They bind every attack but the last.
+//! Battle play under [`crate::stipulation::Restrictions`]. They bind every attack but the last.
 
 use super::{Battle, Standing};
-use crate::game::{Game, Key};
-use crate::problem::{NonTrivial, Play, Restrictions};
+use crate::board::Key;
 use crate::search::{Level, Paused};
+use crate::shortcuts::Searchable;
+use crate::stipulation::{NonTrivial, Play, Restrictions};
 
-impl<G: Game> Battle<'_, G> {
+impl<G: Searchable> Battle<'_, G> {
     /// Keeps apart what is learnt under different restrictions.
     pub(super) fn qualify(&self, key: Key) -> Key {
         let Restrictions { threat, flights, non_trivial, .. } = self.restrictions;
@@ -17,7 +18,7 @@ impl<G: Game> Battle<'_, G> {
 
     #[inline(always)]
     pub(super) fn lacks_mating_piece(&self, at: &G::Position) -> bool {
-        self.restrictions.keeps_mating_piece && self.walk.aim.game.is_bare(at, self.achiever)
+        self.restrictions.keeps_mating_piece && self.context.aim.game.is_bare(at, self.achiever)
     }
 
     #[inline(never)]
@@ -34,14 +35,14 @@ impl<G: Game> Battle<'_, G> {
         let before = self.restrictions;
         let admitted = if cursor.is_empty() {
             // A look-ahead leaves no record of its own. The table keeps what it has found.
-            self.admit(next, length).map_err(|Paused| self.walk.fall_back_to(&[]))?
+            self.admit(next, length).map_err(|Paused| self.context.fall_back_to(&[]))?
         } else {
             // It was admitted before, and what has been done since must not be given up. So only
             // a hard limit can stop this.
-            let budget = std::mem::take(&mut self.walk.budget);
+            let budget = std::mem::take(&mut self.context.budget);
             let admitted = self.spend_on_defences(next, length);
-            self.walk.budget = budget;
-            admitted.map_err(|Paused| self.walk.fall_back_to(cursor))?
+            self.context.budget = budget;
+            admitted.map_err(|Paused| self.context.fall_back_to(cursor))?
         };
         let wins = if admitted {
             self.defends(next, attack, length, cursor).map(|it| !it)
@@ -55,7 +56,8 @@ impl<G: Game> Battle<'_, G> {
     /// Whether the restrictions allow the attack that has led here. If so, what it takes of the
     /// defences to spare is gone until [`Battle::restore`].
     pub(crate) fn admit(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
-        let (game, Restrictions { threat, flights, .. }) = (&self.walk.aim.game, self.restrictions);
+        let (game, Restrictions { threat, flights, .. }) =
+            (&self.context.aim.game, self.restrictions);
         if length == 1 {
             return Ok(true);
         } else if self.lacks_mating_piece(at)
@@ -78,7 +80,7 @@ impl<G: Game> Battle<'_, G> {
         let limit = self.restrictions.non_trivial.filter(|it| moves_left > it.length);
         let Some(NonTrivial { spare, length: trivial }) = limit else { return Ok(true) };
         let mut left = u32::from(spare) + 1;
-        for (defence, next) in self.walk.aim.game.legal_moves(at) {
+        for (defence, next) in self.context.aim.game.legal_moves(at) {
             if self.refutes(at, defence, &next, trivial + 1, &[])? {
                 let Some(fewer) = left.checked_sub(1) else { return Ok(false) };
                 left = fewer;

@@ -3,7 +3,7 @@
 use super::Form;
 use super::labels::Label;
 use super::token::{ANY_MOVE, Mark, Move, Number};
-use crate::problem::Stipulation;
+use crate::stipulation::Stipulation;
 use crate::verdict::sketch::{Doubt, Sketch, Weight};
 
 /// No more of a key's variations are kept, since each is searched for duals.

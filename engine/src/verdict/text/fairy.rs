@@ -1,8 +1,7 @@
 //! Reduces the moves in a fairy problem's solution text to what a `Hint` can read.
 //! Less is then known of each move, so it fits more solutions and never fewer.
 
-use crate::board::{Kind, Square};
-use crate::popeye::Language;
+use crate::board::{Kind, Language, Square};
 use crate::verdict::hint::ANY_PIECE;
 
 /// `kinds` are the fairy pieces of the diagram.

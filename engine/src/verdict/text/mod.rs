@@ -15,13 +15,14 @@ mod token;
 mod vocabulary;
 
 use self::reader::Contents;
+
 use super::alphabet::{Alphabet, Tally};
 use super::replay::Replay;
 use super::sketch::{Doubt, Sketch, Weight};
 use crate::limits::Allowance;
-use crate::problem::{Stipulation, Task};
-use crate::search::Schedule;
+use crate::problem::Task;
 use crate::solver;
+use crate::stipulation::Stipulation;
 
 /// A line without a heading is played in no more tasks than this to find the language of its moves.
 const MOST_TASKS_TRIED: usize = 8;
@@ -59,7 +60,7 @@ impl Form {
     fn of(task: &Task) -> Form {
         let half_moves = match task.stipulation.is_battle() {
             true => 1,
-            false => Schedule::of(task, *task.stages().end()).movers.len(),
+            false => task.schedule(*task.stages().end()).movers.len(),
         };
         Form { stipulation: task.stipulation, half_moves }
     }

@@ -4,7 +4,7 @@ use super::heading::{Heading, Place};
 use super::phrase::{Ending, Phrase};
 use super::token::{ANY_MOVE, Mark, Move, Number, Token};
 use super::vocabulary::{self, Meaning};
-use crate::verdict::count::Count;
+use crate::problem::Count;
 use crate::verdict::hint::Hint;
 
 const GOAL_SIGNS: [char; 4] = ['#', '‡', '≠', '='];

@@ -1,0 +1,56 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["AnnanChess", "Annanschach", "AnnanEchecs"],
+    glossary: &[("Annan Chess|Échecs Annan|Éches Annan", "")],
+    rule: "A unit with a friendly unit directly behind it moves, captures and checks as that unit \
+           does. Only real pawns promote.",
+    options: &[Group::first(
+        &[
+            Word::TYPE_A,
+            Word::TYPE_B,
+            Word::new(["TypeC", "TypC", "TypeC"]),
+            Word::new(["TypeD", "TypD", "TypeD"]),
+        ],
+        "Kings take part fully, do not lend, do not borrow, or do neither.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let kings_lend = stated.has("TypeA") || stated.has("TypeC");
+    let kings_borrow = stated.has("TypeA") || stated.has("TypeB");
+    rules.adapt(Scope::Anything, move |view, from, side, powers| {
+        let at = view.at;
+        let hidden = powers.first().map_or(SquareSet::EMPTY, |power| power.hidden);
+        let lends = |rear: &Square| {
+            (at.sides[side] - hidden).contains(*rear) && (kings_lend || !at.royals.contains(*rear))
+        };
+        if let Some(rear) = from.offset(0, -side.forward()).filter(lends)
+            && (kings_borrow || !at.royals.contains(from))
+        {
+            powers.iter_mut().for_each(|power| *power = power.moving_as(at.kind(rear)));
+        }
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "AnnanChess",
+            "White Kc6 Ra6 Black Kf5 Pb4 Rf4 Stipulation ser-x2",
+            &[
+                "1.Kc6-b5 2.Kb5*b4 x",
+                "1.Kc6-c5 2.Kc5*b4 x",
+                "1.Ra6-a4 2.Ra4*b4 x",
+                "1.Ra6-b6 2.Rb6*b4 x",
+            ],
+        );
+    }
+}

@@ -1,0 +1,43 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["CavalierMajeur"; 3],
+    glossary: &[("Cavalier majeur", "")],
+    rule: "Nightriders have the knights' place in the game array, in promotion and in Circe.",
+    install,
+    ..Entry::PLAIN
+};
+
+const NIGHTRIDER: Kind = Kind::coded("N");
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    if rules.task.kinds().contains(&Kind::KNIGHT) {
+        return Err("the diagram has a knight; a nightrider is `N`".into());
+    }
+    let others = ["ConsecutivePromotion", "EinsteinChess", "StenoChess", "WandelChess"];
+    rules.task.excludes(&others, "that rule speaks of knights")?;
+    rules.knight = NIGHTRIDER;
+    // The game array, from which a proof game starts, is the only place where knights can be.
+    rules.prepare(|at| {
+        for on in
+            at.units().into_iter().filter(|&on| at.kind(on) == Kind::KNIGHT).collect::<SquareSet>()
+        {
+            at.put(on, Unit { kind: NIGHTRIDER, ..at.unit(on) });
+        }
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "CavalierMajeur",
+            "White Ka1 Pg7 Black Kc2 Ph5 Stipulation ~1",
+            &["1.Ka1-a2", "1.g7-g8=B", "1.g7-g8=N", "1.g7-g8=Q", "1.g7-g8=R"],
+        );
+    }
+}

@@ -1,0 +1,323 @@
+//! Carries out a rebirth, of the victim or of the capturer.
+
+use super::variant::{Change, Delay, Occupied, Target, Variant};
+use crate::catalogue::conditions::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Victim,
+    Capturer,
+}
+
+/// The capture that calls for the rebirth. With a delay, it is an earlier move's.
+#[derive(Clone, Copy)]
+pub(super) struct Capture {
+    victim: Unit,
+    on: Square,
+    by: Side,
+    capturer: Option<Square>,
+}
+
+#[derive(Clone, Copy)]
+struct Rebirth {
+    unit: Unit,
+    /// Where it stands, if it is the capturer.
+    from: Option<Square>,
+    /// The side that it is reborn for.
+    owner: Side,
+    /// The unit, and the side, whose square it is.
+    model: (Unit, Side),
+    capture: Capture,
+}
+
+impl Capture {
+    const BITS: u32 = Unit::BITS + 15;
+
+    pub(super) fn of(draft: &Draft) -> Option<Capture> {
+        let (victim, on) = (draft.victim?, draft.step.other);
+        Some(Capture { victim, on, by: draft.side, capturer: draft.mover })
+    }
+
+    fn to_bits(self) -> u64 {
+        let squares = square_to_bits(self.capturer) << 7 | square_to_bits(Some(self.on));
+        (self.victim.to_bits() << 1 | self.by as u64) << 14 | squares
+    }
+
+    fn from_bits(bits: u64) -> Option<Capture> {
+        let (on, capturer) = (square_from_bits(bits)?, square_from_bits(bits >> 7));
+        let by = Side::BOTH[(bits >> 14 & 1) as usize];
+        Some(Capture { victim: Unit::from_bits(bits >> 15), on, by, capturer })
+    }
+}
+
+impl Variant {
+    pub(crate) fn install(self, rules: &mut Rules, subject: Subject) {
+        let stage = match subject {
+            Subject::Victim if self.only_tests => Stage::Arrive,
+            Subject::Victim => Stage::Rebirth,
+            Subject::Capturer => Stage::Return,
+        };
+        let bearing = self.bearing(subject);
+        if matches!(self.occupied, Occupied::Volcanic | Occupied::Parachute) {
+            rules.has_underworld = true;
+            rules.on_move(Stage::Surface, Bearing::Harmless, |draft| {
+                draft.raise_buried();
+                Ok(())
+            });
+        }
+        let Some(delay) = self.delay else {
+            return rules.on_capture_within(
+                self.aftermath(rules, subject),
+                stage,
+                bearing,
+                move |draft| {
+                    Capture::of(draft)
+                        .map_or(Ok(()), |capture| self.revive(draft, subject, capture))
+                },
+            );
+        };
+        let field = if delay == Delay::Capture {
+            rules.state_field(Capture::BITS)
+        } else {
+            rules.last_move_field(Capture::BITS)
+        };
+        let effect = move |draft: &mut Draft| {
+            let pending = Capture::from_bits(draft.at.state(field));
+            let is_due = |it: &Capture| delay != Delay::Reply || it.by != draft.side;
+            let (due, waiting) = (pending.filter(is_due), pending.filter(|it| !is_due(it)));
+            let kept = |it: Capture| Capture {
+                capturer: it.capturer.filter(|_| subject == Subject::Capturer),
+                ..it
+            };
+            draft.at.set_state(
+                field,
+                Capture::of(draft).map(kept).or(waiting).map_or(0, Capture::to_bits),
+            );
+            // A capturer that has been captured in turn is not there to return.
+            let is_gone =
+                |it: &Capture| draft.victim.is_some() && it.capturer == Some(draft.step.other);
+            let Some(capture) = due.filter(|it| !is_gone(it)) else { return Ok(()) };
+            let kings = |draft: &Draft| Side::BOTH.map(|side| draft.at.count_royals(side.into()));
+            let before = kings(draft);
+            self.revive(draft, subject, capture)?;
+            // No source says whose fault it is if a king is lost, or changes sides, in the next move.
+            if subject == Subject::Capturer && kings(draft) != before {
+                draft.before.rules.settle(Answer::Undecided);
+            }
+            Ok(())
+        };
+        if delay == Delay::Capture {
+            rules.on_capture(stage, bearing, effect)
+        } else {
+            rules.pending_effects.push(field);
+            rules.aftermath = Aftermath::Anything;
+            rules.on_move_within(Touch::Nothing, stage, bearing, effect)
+        }
+    }
+
+    fn aftermath(&self, rules: &Rules, subject: Subject) -> Aftermath {
+        let needs_room = matches!(self.occupied, Occupied::Lost | Occupied::Illegal);
+        let keeps_colour = !self.is_turncoat && !rules.task.has(Traits::VOLAGE);
+        match subject {
+            Subject::Victim if self.only_tests => Aftermath::Nothing,
+            Subject::Victim if needs_room && keeps_colour => Aftermath::VictimReturns,
+            _ => Aftermath::Anything,
+        }
+    }
+
+    fn bearing(&self, subject: Subject) -> Bearing {
+        let concerns_king_captures =
+            self.includes_kings || subject == Subject::Capturer || self.delay.is_some();
+        match self.occupied {
+            Occupied::Assassin => Bearing::MayFell,
+            _ if concerns_king_captures => Bearing::MaySave,
+            _ => Bearing::Harmless,
+        }
+    }
+
+    pub(super) fn revive(
+        &self,
+        draft: &mut Draft,
+        subject: Subject,
+        capture: Capture,
+    ) -> Result<(), Illegal> {
+        let Some(rebirth) = self.prepare(draft, subject, capture) else { return Ok(()) };
+        let (model, side) = rebirth.model;
+        let square = match self.target {
+            Target::Departure => Some(draft.step.from),
+            Target::Equipollent => self.pushed_on(draft, capture),
+            Target::OwnMove => {
+                let mut at = draft.at.clone();
+                at.put(capture.on, Unit { kind: model.kind, ..rebirth.unit });
+                let arrivals = draft.before.of(&at).bare_arrivals(capture.on, !capture.by);
+                draft.choose_square(arrivals, false)?
+            }
+            Target::Anywhere | Target::Cage => return self.revive_anywhere(draft, rebirth),
+            _ => {
+                return self.land(
+                    draft,
+                    rebirth,
+                    self.fixed_square(draft.before.rules, model, side, capture.on),
+                );
+            }
+        };
+        self.land(draft, rebirth, square.map(|it| self.adjusted(it, model, side, capture.on)))
+    }
+
+    /// `None` if this variant leaves the unit alone.
+    fn prepare(&self, draft: &Draft, subject: Subject, capture: Capture) -> Option<Rebirth> {
+        let Capture { victim, by, .. } = capture;
+        let standing = |on: Square| match self.ignores_promotion && draft.promotion.is_some() {
+            true => Unit { kind: draft.moving.kind, ..draft.at.unit(on) },
+            false => draft.at.unit(on),
+        };
+        let (mut unit, from, owner, other) = match subject {
+            Subject::Victim => (victim, None, !by, draft.mover.map_or(draft.moving, standing)),
+            Subject::Capturer => {
+                let from = capture.capturer.filter(|&on| draft.at.units().contains(on))?;
+                (standing(from), Some(from), standing(from).colour.side().unwrap_or(by), victim)
+            }
+        };
+        let original = if subject == Subject::Victim { draft.moving } else { victim };
+        unit.kind = match &self.change {
+            Some(Change::Clone) if !original.is_royal() => original.kind,
+            Some(Change::Sequence(kinds)) => next_in(kinds, unit.kind),
+            _ => unit.kind,
+        };
+        let model = if self.is_couscous { (other, !owner) } else { (unit, owner) };
+        let is_listed = self.only.is_empty() || self.only.contains(&model.0.kind);
+        (is_listed && (self.includes_kings || !unit.is_royal())).then_some(Rebirth {
+            unit,
+            from,
+            owner,
+            model,
+            capture,
+        })
+    }
+
+    /// Castling counts with the vectors of both its units, and a swap with none.
+    fn pushed_on(&self, draft: &Draft, capture: Capture) -> Option<Square> {
+        let step @ Step { from, to, other, motion, .. } = draft.step;
+        let is_same_move = self.delay.is_none();
+        let (files, ranks) = match motion {
+            Motion::Swap => (0, 0),
+            Motion::Castling => {
+                let (king, rook) = (from.vector_to(to), other.vector_to(step.crossed()));
+                (king.0 + rook.0, king.1 + rook.1)
+            }
+            Motion::Capture if self.measures_capture_alone && is_same_move => from.vector_to(other),
+            _ => from.vector_to(to),
+        };
+        let from_arrival =
+            self.measures_from_arrival && motion == Motion::EnPassant && is_same_move;
+        let sign = if self.is_mirror { -1 } else { 1 };
+        if from_arrival { to } else { capture.on }.offset(sign * files, sign * ranks)
+    }
+
+    fn revive_anywhere(&self, draft: &mut Draft, rebirth: Rebirth) -> Result<(), Illegal> {
+        let in_the_way = match self.occupied {
+            Occupied::Lost | Occupied::Illegal => draft.at.blocked(),
+            _ => draft.at.holes,
+        };
+        let squares = !in_the_way | rebirth.from.into_iter().collect::<SquareSet>();
+        match draft.choose_square(squares, self.occupied != Occupied::Illegal)? {
+            None if self.target == Target::Cage => {
+                let is_cage = |on| draft.has_outcome(|trial| self.land(trial, rebirth, Some(on)));
+                if squares.into_iter().any(is_cage) { Err(Illegal) } else { Ok(()) }
+            }
+            None => Ok(()),
+            square => self.land(draft, rebirth, square),
+        }
+    }
+
+    /// `square` is `None` if it lies off the board.
+    fn land(
+        &self,
+        draft: &mut Draft,
+        rebirth: Rebirth,
+        square: Option<Square>,
+    ) -> Result<(), Illegal> {
+        if self.is_cheylan && square.is_some() && square == rebirth.from {
+            return Err(Illegal);
+        }
+        let is_mover = rebirth.from.is_some() && rebirth.from == draft.mover;
+        let departed = rebirth.from.map(|from| (draft.lift(from), from));
+        let on = square.filter(|&on| !draft.at.holes.contains(on));
+        let occupant = on.filter(|&on| draft.at.units().contains(on)).map(|on| draft.at.unit(on));
+        let on = match (on, occupant, self.occupied) {
+            (None, _, Occupied::Illegal) | (_, Some(_), Occupied::Illegal) => return Err(Illegal),
+            (None, ..) | (_, Some(_), Occupied::Lost) => return Ok(()),
+            (_, Some(king), Occupied::Assassin)
+                if king.is_royal() && king.colour.serves(draft.side) =>
+            {
+                return Err(Illegal);
+            }
+            (Some(on), ..) => on,
+        };
+        if self.only_tests {
+            return Ok(());
+        }
+        let (mover, unmoved) = (draft.mover, draft.at.unmoved);
+        if occupant.is_some() {
+            draft.lift(on);
+        }
+        self.arrive(draft, rebirth, departed, on)?;
+        if is_mover {
+            draft.mover = Some(on);
+        }
+        match (occupant, self.occupied) {
+            (Some(occupant), Occupied::Volcanic) => {
+                let buried = draft.lift(on);
+                draft.at.put(on, occupant);
+                (draft.mover, draft.at.unmoved) = (mover, unmoved);
+                draft.bury(buried, on, false);
+                draft.tell(Event::Buried);
+            }
+            (Some(occupant), Occupied::Parachute) => draft.bury(occupant, on, true),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn arrive(
+        &self,
+        draft: &mut Draft,
+        rebirth: Rebirth,
+        departed: Option<(Unit, Square)>,
+        on: Square,
+    ) -> Result<(), Illegal> {
+        let unit = rebirth.unit;
+        draft.place(on, unit);
+        draft.tell(match departed {
+            Some((was, from)) => Event::Returned { was, from, unit, on },
+            None => Event::Added { unit, on },
+        });
+        if !self.owner_promotes {
+            draft.promote(on, rebirth.owner)?;
+        }
+        if self.is_turncoat {
+            draft.recolour(on, !unit.colour);
+        }
+        if on.is_light() != rebirth.capture.on.is_light() {
+            volage::change_sides(draft, on, !rebirth.owner);
+        }
+        if self.target == Target::Cage && !is_caged(draft, on, rebirth.owner) {
+            return Err(Illegal);
+        }
+        Ok(())
+    }
+}
+
+const CAGE_DEPTH: u8 = 2;
+
+/// Whether the unit would have no legal move but captures.
+fn is_caged(draft: &Draft, on: Square, owner: Side) -> bool {
+    let mut at = draft.at.clone();
+    at.to_move = owner;
+    // Where check itself depends on cages, each level of this test calls for dozens more.
+    let before = View { depth_left: draft.before.depth_left.min(CAGE_DEPTH), ..draft.before };
+    let answer = before.deeper().map_or(Answer::Undecided, |view| {
+        view.of(&at).find_legal(on.into(), |step| !step.captures(), Test::Play)
+    });
+    draft.before.rules.settle(!answer)
+}

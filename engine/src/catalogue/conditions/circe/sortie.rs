@@ -1,0 +1,57 @@
+//! Moves that set out from a unit's Circe square.
+
+use super::variant::{Adjustment, Target, Variant};
+use crate::catalogue::conditions::prelude::*;
+use crate::rules::fairy::Sortie;
+
+/// Gives each unit that the variant concerns the powers that `split` makes of each of its own: one
+/// to use where it stands, and one to use from its Circe square, while that is free.
+pub(crate) fn install(
+    rules: &mut Rules,
+    stated: &Stated,
+    split: fn(Power) -> [Power; 2],
+) -> Result<(), String> {
+    let variant = Variant::of_squares(rules, stated);
+    if matches!(
+        variant.target,
+        Target::Departure | Target::Equipollent | Target::Cage | Target::OwnMove
+    ) {
+        return Err("it needs a square that does not depend on a capture".into());
+    }
+    let scope = scope(&variant, split);
+    rules.adapt(scope, move |view, from, side, powers| {
+        let unit = view.at.unit(from);
+        if unit.is_royal() && !variant.includes_kings {
+            return;
+        }
+        for index in 0..powers.len() {
+            let [staying, setting_out] = split(powers[index]);
+            let square =
+                variant.fixed_square(view.rules, Unit { kind: staying.kind, ..unit }, side, from);
+            let starts = square.map_or(SquareSet::ALL, SquareSet::of) - (view.at.blocked() - from);
+            powers[index] = staying;
+            for start in starts {
+                powers.push(Power { start, hidden: setting_out.hidden | from, ..setting_out });
+            }
+        }
+    });
+    Ok(())
+}
+
+/// A unit's sight can be tabulated if its kind and place alone decide its square.
+fn scope(variant: &Variant, split: fn(Power) -> [Power; 2]) -> Scope {
+    if matches!(variant.target, Target::Anywhere | Target::Diagram)
+        || variant.adjustment == Some(Adjustment::Frischauf)
+    {
+        return Scope::Anything;
+    }
+    let [staying, setting_out] = split(Power::plain(Kind::KING, Square::new(0, 0), 0));
+    let (variant, includes_kings) = (variant.clone(), variant.includes_kings);
+    let lookouts = move |rules: &Rules, kind, side, from| {
+        let square = variant.fixed_square(rules, Unit::new(side, kind), side, from);
+        let lookouts =
+            [Some(from).filter(|_| staying.observes), square.filter(|_| setting_out.observes)];
+        lookouts.into_iter().flatten().collect()
+    };
+    Scope::Sortie(Sortie::new(includes_kings, staying.moves_quietly, Box::new(lookouts)))
+}

@@ -1,0 +1,221 @@
+//! Who is reborn, as what, where, when, and what happens on an occupied square.
+
+use crate::catalogue::conditions::einstein;
+use crate::catalogue::conditions::prelude::*;
+
+#[derive(Clone, Default)]
+pub(crate) struct Variant {
+    pub(crate) includes_kings: bool,
+    pub(crate) only: Vec<Kind>,
+    pub(crate) target: Target,
+    pub(crate) adjustment: Option<Adjustment>,
+    pub(crate) is_mirror: bool,
+    pub(crate) is_couscous: bool,
+    pub(crate) delay: Option<Delay>,
+    pub(crate) change: Option<Change>,
+    pub(crate) is_turncoat: bool,
+    pub(crate) occupied: Occupied,
+    pub(crate) is_cheylan: bool,
+    pub(crate) measures_from_arrival: bool,
+    pub(crate) measures_capture_alone: bool,
+    /// A pawn that captures and promotes counts as a pawn.
+    pub(crate) ignores_promotion: bool,
+    /// A reborn pawn waits for its owner to promote it.
+    pub(crate) owner_promotes: bool,
+    /// Nothing is reborn; the square only decides whether the capture is legal.
+    pub(crate) only_tests: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Target {
+    #[default]
+    Home,
+    File,
+    Rank,
+    Symmetry,
+    VerticalSymmetry,
+    HorizontalSymmetry,
+    Antipodes,
+    Diagram,
+    CaptureSquare,
+    Departure,
+    Equipollent,
+    Anywhere,
+    Cage,
+    OwnMove,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Adjustment {
+    Diametral,
+    VerticalMirror,
+    Frischauf,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delay {
+    HalfMove,
+    /// Until the victim's side has moved.
+    Reply,
+    Capture,
+}
+
+#[derive(Clone)]
+pub(crate) enum Change {
+    /// To the kind of the capture's other unit or, after a delay, of the unit that then moves.
+    Clone,
+    /// Each kind of the list to the next.
+    Sequence(Vec<Kind>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Occupied {
+    #[default]
+    Lost,
+    Illegal,
+    Assassin,
+    Volcanic,
+    Parachute,
+}
+
+impl Variant {
+    /// Reads the options that every relative of Circe has, and prepares what they need.
+    pub(crate) fn of_squares(rules: &mut Rules, stated: &Stated) -> Variant {
+        use Target::*;
+        #[rustfmt::skip]
+        let target = stated.pick(&[
+            ("File", File), ("Rank", Rank), ("Symmetry", Symmetry), ("Antipodes", Antipodes),
+            ("VerticalSymmetry", VerticalSymmetry), ("HorizontalSymmetry", HorizontalSymmetry),
+            ("Diagram", Diagram), ("CaptureSquare", CaptureSquare), ("PWC", Departure),
+            ("Equipollents", Equipollent), ("Parrain", Equipollent), ("ContraParrain", Equipollent),
+            ("Super", Anywhere), ("Cage", Cage), ("Take&Make", OwnMove),
+        ]);
+        let adjustment = stated.pick(&[
+            ("Diametral", Adjustment::Diametral),
+            ("VerticalMirror", Adjustment::VerticalMirror),
+            ("Frischauf", Adjustment::Frischauf),
+        ]);
+        if target == Some(Diagram) {
+            keep_origins(rules);
+        }
+        if adjustment == Some(Adjustment::Frischauf) {
+            rules.promotions.marks = Traits::PROMOTED;
+        }
+        Variant {
+            includes_kings: stated.has("RexInclusive"),
+            target: target.unwrap_or_default(),
+            adjustment,
+            is_mirror: stated.has("Mirror") || stated.has("ContraParrain"),
+            ..Variant::default()
+        }
+    }
+
+    /// Also those that concern a capture. `rises` says that `Einstein` is a step up.
+    pub(crate) fn of_captures(
+        rules: &mut Rules,
+        stated: &Stated,
+        rises: bool,
+    ) -> Result<Variant, String> {
+        let ladder = |rises| Some(Change::Sequence(einstein::ladder(rises).into()));
+        let change = match stated.option("Chameleon").map(kinds_in) {
+            Some(kinds) if kinds.is_empty() => {
+                Some(Change::Sequence(chameleon_sequence(rules).into()))
+            }
+            Some(kinds) => Some(Change::Sequence(kinds)),
+            None if stated.has("Einstein") => ladder(rises),
+            None if stated.has("ReversalEinstein") => ladder(!rises),
+            None => stated.has("Clone").then_some(Change::Clone),
+        };
+        let only = stated.option("April").map(kinds_in);
+        if only.as_ref().is_some_and(Vec::is_empty) {
+            return Err("April needs a list of pieces".into());
+        }
+        let delay = stated.pick(&[
+            ("WaitCapture", Delay::Capture),
+            ("LastMove", Delay::HalfMove),
+            ("Parrain", Delay::HalfMove),
+            ("ContraParrain", Delay::HalfMove),
+        ]);
+        let occupied = stated.pick(&[
+            ("Strict", Occupied::Illegal),
+            ("Assassin", Occupied::Assassin),
+            ("Volcanic", Occupied::Volcanic),
+            ("Parachute", Occupied::Parachute),
+        ]);
+        Ok(Variant {
+            only: only.unwrap_or_default(),
+            is_couscous: stated.has("Couscous"),
+            delay,
+            change,
+            is_turncoat: stated.has("Turncoats"),
+            occupied: occupied.unwrap_or_default(),
+            measures_from_arrival: stated.has("FromArrival"),
+            measures_capture_alone: stated.has("CaptureAlone"),
+            ..Variant::of_squares(rules, stated)
+        })
+    }
+
+    /// The square for a unit, if that depends only on the unit and on the square `on`.
+    pub(crate) fn fixed_square(
+        &self,
+        rules: &Rules,
+        unit: Unit,
+        side: Side,
+        on: Square,
+    ) -> Option<Square> {
+        let (file, rank) = (on.file(), on.rank());
+        let side = if self.is_mirror { !side } else { side };
+        let home = |side| home_square(rules, unit.kind, side, on);
+        let square = match self.target {
+            Target::Home => home(side),
+            Target::File => Square::new(file, home(side).rank()),
+            Target::Rank => Square::new(home(Side::BOTH[usize::from(rank % 2)]).file(), rank),
+            Target::Symmetry => Square::new(7 - file, 7 - rank),
+            Target::VerticalSymmetry => Square::new(7 - file, rank),
+            Target::HorizontalSymmetry => Square::new(file, 7 - rank),
+            Target::Antipodes => Square::new(file ^ 4, rank ^ 4),
+            Target::Diagram => unit.traits.origin(),
+            Target::CaptureSquare => on,
+            _ => return None,
+        };
+        Some(self.adjusted(square, unit, side, on))
+    }
+
+    pub(super) fn adjusted(&self, square: Square, unit: Unit, side: Side, on: Square) -> Square {
+        match self.adjustment {
+            Some(Adjustment::Diametral) => Square::new(7 - square.file(), 7 - square.rank()),
+            Some(Adjustment::VerticalMirror) => Square::new(7 - square.file(), square.rank()),
+            Some(Adjustment::Frischauf) if unit.traits.has(Traits::PROMOTED) => {
+                Square::new(on.file(), side.rank(7))
+            }
+            _ => square,
+        }
+    }
+}
+
+/// A fairy piece counts as promoted on the file of `on`.
+pub(crate) fn home_square(rules: &Rules, kind: Kind, side: Side, on: Square) -> Square {
+    let of_same_shade = |file: u8| {
+        let is_same = Square::new(file, side.rank(0)).is_light() == on.is_light();
+        if is_same { file } else { 7 - file }
+    };
+    let (file, rank) = match kind {
+        Kind::KING => (4, 0),
+        Kind::QUEEN => (3, 0),
+        Kind::ROOK => (of_same_shade(0), 0),
+        Kind::BISHOP => (of_same_shade(2), 0),
+        _ if kind == rules.knight => (of_same_shade(1), 0),
+        _ if kind.is_pawn() => (on.file(), 1),
+        _ => (on.file(), 7),
+    };
+    Square::new(file, side.rank(rank))
+}
+
+fn keep_origins(rules: &mut Rules) {
+    rules.keeps_origins = true;
+    rules.prepare(|at| {
+        for on in at.units() {
+            at.put(on, Unit { traits: at.traits(on).with_origin(on), ..at.unit(on) });
+        }
+    });
+}

@@ -1,0 +1,42 @@
+use super::madrasi::is_paralysed;
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["Isardam"; 3],
+    rule: "No move may leave a unit observed by an enemy unit of its own kind. That binds the \
+           capture of a king too, so such an attack is no check.",
+    options: &[
+        Group::first(&[Word::TYPE_A, Word::TYPE_B], "Under `TypeB`, check is orthodox."),
+        Group::any(&[Word::REX_INCLUSIVE], "It applies to kings too."),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let includes_kings = stated.has("RexInclusive");
+    let bearing = if stated.has("TypeB") { Bearing::Exempt } else { Bearing::MaySave };
+    rules.require(bearing, move |draft| {
+        let is_free = |side| {
+            draft.at.sides[side]
+                .into_iter()
+                .all(|on| !is_paralysed(draft.view(), on, side, includes_kings))
+        };
+        Side::BOTH.into_iter().all(is_free)
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Isardam",
+            "White Kc1 Qf2 Sf5 Black Kc4 Ra6 Sd6 Stipulation ser-x2",
+            &["1.Sf5*d6 + x"],
+        );
+    }
+}

@@ -1,0 +1,41 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["KoeKo", "KoeKo", "Koeko"],
+    glossary: &[("KöKo|Contact Chess", "")],
+    rule: "Every unit that moves must end next to another unit. That binds the capture of a king \
+           too.",
+    options: &[Group::any(
+        &[Word::new(["Neighbour", "Nachbar", "Voisin"]).taking(Takes::Kinds)],
+        "Contact is a leap of this piece, and not a king's step.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let leaper = match stated.option("Neighbour").map(kinds_in).as_deref() {
+        None => Kind::KING,
+        Some(&[kind]) if kind.halves().is_none() => kind,
+        Some(_) => return Err("Neighbour needs one piece".into()),
+    };
+    let leaps = rules.routes_of(leaper, Side::White, 0);
+    rules.require(Bearing::MaySave, move |draft| {
+        draft.moved().all(|on| leaps.victims(on).meets(draft.at.units()))
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "KoeKo",
+            "White Kd6 Ra4 Pe3 Rd1 Black Kb4 Pa5 Sc3 Stipulation hx1",
+            &["1.Kb4-b5 Ra4*a5 x"],
+        );
+    }
+}

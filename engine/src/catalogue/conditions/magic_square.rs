@@ -1,0 +1,42 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["MagicSquares", "MagischeFelder", "CaseMagique"],
+    glossary: &[("Magic Square|Magisches Feld", "")],
+    takes: Takes::Squares,
+    rule: "A non-royal unit that moves to one of the listed squares changes colour, after any \
+           promotion.",
+    options: &[Group::first(
+        &[Word::TYPE_1, Word::TYPE_2],
+        "It changes after a rebirth by Anticirce, or before.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let squares = stated.squares()?;
+    let stage = if stated.has("Type2") { Stage::Arrive } else { Stage::Recolour };
+    rules.on_move(stage, Bearing::Harmless, move |draft| {
+        let arrived: SquareSet = draft.moved().collect();
+        for on in (arrived & squares) - draft.at.royals {
+            draft.recolour(on, !draft.at.unit(on).colour);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "MagicSquares c4d5e4b5c6",
+            "White Ke5 Rb4 Black Ke1 Re4 Stipulation ~1",
+            &["1.Ke5*e4", "1.Ke5-d5", "1.Ke5-d6", "1.Ke5-f5", "1.Ke5-f6"],
+        );
+    }
+}

@@ -1,0 +1,58 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["Masand"; 3],
+    rule: "If the unit that has just moved gives check, every non-royal unit that it observes \
+           changes colour. Neutral units stay neutral.",
+    options: &[Group::readings(
+        &[Word::own("KingCastles"), Word::own("BothCastle")],
+        "Whether the castling rook counts as having moved.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let counts_rook = stated.has("BothCastle");
+    rules.on_move(Stage::Influence, Bearing::Exempt, move |draft| {
+        let rook = draft.partner.filter(|_| counts_rook && draft.step.motion == Motion::Castling);
+        for from in draft.mover.into_iter().chain(rook) {
+            convert(draft, from);
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn convert(draft: &mut Draft, from: Square) {
+    let side = draft.side;
+    let observes = |draft: &Draft, on| {
+        draft.view().is_observed_by((draft.at.sides[side] & from, side), on, Layer::Armed)
+    };
+    if !draft.at.royals_of(!side).into_iter().any(|king| observes(draft, king))
+        || !draft.view().in_check(!side)
+    {
+        return;
+    }
+    for on in draft.at.units() - draft.at.royals {
+        let unit = draft.at.unit(on);
+        if unit.colour != Colour::Neutral && observes(draft, on) {
+            draft.place(on, Unit { colour: !unit.colour, ..unit });
+            draft.tell(Event::Recoloured { colour: !unit.colour, on: Some(on) });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Masand",
+            "White Kd2 Qb1 Rd1 Bd5 Black Kb2 Rb3 Stipulation hx1",
+            &["1.Kb2-a3 Bd5*b3 x"],
+        );
+    }
+}

@@ -1,0 +1,33 @@
+use super::maximummer::{BENT_PATHS, ULTRA, prefer_by_length};
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["Minimummer"; 3],
+    aliases: &[
+        (["WhiteMinimummer", "WeisserKuerzestzueger", "BlancMinimum"], "Minimummer White"),
+        (["BlackMinimummer", "SchwarzerKuerzestzueger", "NoirMinimum"], "Minimummer Black"),
+    ],
+    glossary: &[("Shortest Mover|Kürzestzüger", "BlackMinimummer")],
+    rule: "The side must play one of its shortest legal moves, measured as for Maximummer.",
+    options: &[Group::BLACK_UNLESS_STATED, ULTRA, BENT_PATHS],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    prefer_by_length(rules, stated, |length| u8::MAX - length)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "BlackMinimummer",
+            "White Ka2 Bf6 Bd4 Bd3 Black Ka5 Bc5 Stipulation hx1",
+            &["1.Ka5-a4 Bd4*c5 x"],
+        );
+    }
+}

@@ -1,0 +1,85 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["SingleBox", "NurPartiesatzSteine", "SingleBox"],
+    glossary: &[("Single Box", "")],
+    rule: "No side may have more units of a kind than the game array holds.",
+    options: &[Group::readings(
+        &[Word::TYPE_1, Word::TYPE_2, Word::new(["Type3", "Typ3", "Type3"])],
+        "A pawn with nothing to promote to may not reach its last rank; or it waits there, and promotes \
+         within the move that captures an officer; or it waits, and promotes at the start of its side's next move.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let (is_prompt, is_late) = (stated.has("Type2"), stated.has("Type3"));
+    rules.promotions.is_optional = is_prompt || is_late;
+    if is_prompt {
+        rules.on_move(Stage::Arrive, Bearing::Exempt, |draft| {
+            let offers = overdue(draft.view(), !draft.side);
+            if !offers.is_empty() {
+                let prelude = draft.choose(&offers)?;
+                let unit = draft.view().after(prelude).unit(prelude.on);
+                draft.place(prelude.on, unit);
+                draft.tell(Event::Promoted { on: prelude.on, kind: unit.kind, is_prelude: false });
+            }
+            Ok(())
+        });
+    }
+    if is_late {
+        rules.pending_promotions.push(Box::new(|view| overdue(view, view.at.to_move)));
+        rules.adapt(Scope::Anything, lend_missing_kinds);
+    }
+    let bearing = if rules.promotions.is_optional { Bearing::Exempt } else { Bearing::MaySave };
+    rules.require(bearing, move |draft| {
+        let view = draft.view();
+        let must_be_done = |side| is_prompt || is_late && side == draft.side;
+        let fits = |side| boxed(view).all(|(kind, most)| view.at.of_kind(side, kind).len() <= most);
+        Side::BOTH
+            .into_iter()
+            .all(|side| fits(side) && (!must_be_done(side) || overdue(view, side).is_empty()))
+    });
+    Ok(())
+}
+
+/// The kinds of the game array, each with its number.
+fn boxed(view: View) -> impl Iterator<Item = (Kind, u32)> + use<> {
+    let officers = view.rules.officers().into_iter().zip([1, 2, 2, 2]);
+    officers.chain([(Kind::KING, 1), (Kind::PAWN, 8)])
+}
+
+fn is_missing(view: View, side: Side, kind: Kind) -> bool {
+    kind != Kind::PAWN
+        && boxed(view).any(|(it, most)| it == kind && view.at.of_kind(side, kind).len() < most)
+}
+
+/// The promotions that waiting pawns could make now.
+fn overdue(view: View, side: Side) -> Vec<PendingPromotion> {
+    view.due_promotions(side, |kind| is_missing(view, side, kind))
+}
+
+/// A waiting pawn checks as whatever it could become.
+fn lend_missing_kinds(view: View, on: Square, side: Side, powers: &mut Powers) {
+    if promotion::is_due(view.at.unit(on), on, side) {
+        let latent = Power { moves_quietly: false, captures: false, ..view.own_power(on) };
+        let missing =
+            view.rules.promotions.kinds.iter().filter(|kind| is_missing(view, side, **kind));
+        powers.extend(missing.map(|kind| latent.moving_as(*kind)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "SingleBox",
+            "White Ke3 Pb6 Qg6 Pg7 Black Ka2 Rb1 Pb2 Stipulation +1",
+            &["1.Qg6*b1 +", "1.Qg6-e6 +", "1.Qg6-f7 +", "1.g7-g8=B +"],
+        );
+    }
+}

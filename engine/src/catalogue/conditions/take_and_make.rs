@@ -1,0 +1,68 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["Take&MakeChess", "Take&MakeSchach", "Take&MakeEchecs"],
+    glossary: &[("Take & Make|Take and Make", "")],
+    rule: "A capturer must go on, in the same move, with a quiet move of its victim's kind and \
+           colour. A pawn may not end on its own first rank, and promotes only where the whole \
+           move ends.",
+    options: &[Group::any(
+        &[Word::new(["Absolute", "Absolut", "Absolu"])],
+        "A check needs that second step too.",
+    )],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    rules.extend_steps(Concerned::CapturesAndCastling, |view, _, side, steps| {
+        if !steps.iter().any(|step| step.captures()) {
+            return;
+        }
+        let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
+        steps.retain(|step| !step.captures());
+        for take in takes {
+            let mut arrivals = makes(view, take, side);
+            // A locust may have several ways to take one victim.
+            for earlier in steps.iter().filter(|it| Step { to: take.to, ..**it } == take) {
+                arrivals -= earlier.to;
+            }
+            for to in arrivals {
+                steps.push(Step { to, ..take });
+            }
+        }
+    });
+    if stated.has("Absolute") {
+        rules.check_filters.push(Box::new(|view, take, side| makes(view, take, side).any()));
+    }
+    Ok(())
+}
+
+fn makes(view: View, take: Step, side: Side) -> SquareSet {
+    let barred = if view.at.kind(take.from).is_pawn() {
+        SquareSet::rank(side.rank(0))
+    } else {
+        SquareSet::EMPTY
+    };
+    if take.other == take.to && !view.at.kind(take.to).borrows() {
+        let power = Power { hidden: take.from.into(), ..view.own_power(take.to) };
+        return view.quiet_arrivals(power, !side) - barred;
+    }
+    let mut at = view.at.clone();
+    at.clear(take.from);
+    view.of(&at.with_shifted(take.other, take.to)).bare_arrivals(take.to, !side) - barred
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Take&MakeChess",
+            "White Kd6 Bd1 Re4 Rf2 Black Kb6 Pf6 Rc3 Stipulation x1",
+            &["1.Rf2*f6-f5 x"],
+        );
+    }
+}

@@ -1,0 +1,24 @@
+use super::patrol::lacks_support;
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["UltraPatrol", "UltraPatrouille", "UltraPatrouille"],
+    rule: "A unit moves, captures and checks only while a friendly unit observes it.",
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.immobilise(Layer::Armed, lacks_support);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves("UltraPatrol", "White Ke6 Pd6 Black Kf1 Be2 Bf5 Stipulation ~1", &["1.d6-d7"]);
+    }
+}

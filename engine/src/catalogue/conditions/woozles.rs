@@ -1,0 +1,59 @@
+use super::prelude::*;
+
+pub(crate) const ENTRY: Entry = Entry {
+    names: ["Woozles"; 3],
+    aliases: &[(["BiWoozles"; 3], "Woozles OfOtherColour")],
+    glossary: &[("Mono-Woozles", "Woozles OfOneColour"), ("Bi-Woozles", "BiWoozles")],
+    rule: "Two units that observe each other neither capture nor check.",
+    options: &[
+        Group {
+            distinguishes: true,
+            ..Group::readings(
+                &[Word::own("OfOneColour"), Word::own("OfAnyColour"), Word::own("OfOtherColour")],
+                "Which pairs count.",
+            )
+        },
+        Group::first(&[Word::REX_INCLUSIVE, Word::REX_EXCLUSIVE], "Whether kings take part."),
+    ],
+    install,
+    ..Entry::PLAIN
+};
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let (friends, enemies) = (!stated.has("OfOtherColour"), !stated.has("OfOneColour"));
+    let includes_kings = stated.has("RexInclusive");
+    rules.disarm(Layer::Untied, move |view, on, side| {
+        let exempt = if includes_kings { SquareSet::EMPTY } else { view.at.royals };
+        let is_tied_to = |other: Side| {
+            let observes = |from: Square, side, target| {
+                view.is_observed_by((from.into(), side), target, Layer::Unparalysed)
+            };
+            let possible_observers =
+                view.possible_observers((view.at.sides[other] - exempt - on, other), on);
+            possible_observers
+                .into_iter()
+                .any(|it| observes(on, side, it) && observes(it, other, on))
+        };
+        !exempt.contains(on) && (friends && is_tied_to(side) || enemies && is_tied_to(!side))
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::testing::solves;
+
+    #[test]
+    fn it_changes_the_play() {
+        solves(
+            "Woozles",
+            "White Ka3 Sd2 Qf5 Black Ke1 Rb5 Rd1 Stipulation #1",
+            &["1.Qf5-f1 #", "1.Qf5-f2 #"],
+        );
+        solves(
+            "BiWoozles",
+            "White Kb4 Pd6 Black Ke4 Sc1 Qc2 Stipulation hx1",
+            &["1.Sc1-b3 Kb4*b3 x"],
+        );
+    }
+}

@@ -1,0 +1,181 @@
+//! What the catalogue says of a condition: its names, its options and how to install it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Stated;
+use crate::board::Names;
+use crate::refusal::quoted;
+use crate::rules::fairy::Rules;
+
+/// Picks the reading of each rule on which sources differ, unless a problem names one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rulebook {
+    /// The rules as Popeye plays them.
+    #[default]
+    Popeye,
+    /// The rules as the glossary of Die Schwalbe's database states them.
+    Pdb,
+}
+
+impl fmt::Display for Rulebook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["popeye", "pdb"][*self as usize])
+    }
+}
+
+impl FromStr for Rulebook {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Rulebook, String> {
+        let found = [Rulebook::Popeye, Rulebook::Pdb].into_iter().find(|it| it.to_string() == name);
+        found.ok_or_else(|| {
+            format!("there is no rulebook {}; there are popeye and pdb", quoted(name))
+        })
+    }
+}
+
+pub(crate) struct Entry {
+    /// Its keywords. Like all of Popeye's, they may be abbreviated.
+    pub(crate) names: Names,
+    /// Further keywords, each with what it stands for in English.
+    pub(crate) aliases: &'static [(Names, &'static str)],
+    /// Names in the glossaries, joined by `|`, each with what they stand for. Empty is the entry.
+    pub(crate) glossary: &'static [(&'static str, &'static str)],
+    pub(crate) takes: Takes,
+    pub(crate) options: &'static [Group],
+    /// Its definition, for users.
+    pub(crate) rule: &'static str,
+    pub(crate) status: Status,
+    /// Popeye has no such keyword.
+    pub(crate) is_own: bool,
+    /// Without `White` or `Black` it binds the defender, and not both sides.
+    pub(crate) binds_defender: bool,
+    /// Its squares belong to the diagram: twins carry them along, and keep them.
+    pub(crate) shapes_board: bool,
+    /// It has a board or squares that twins cannot turn or shift.
+    pub(crate) fixes_board: bool,
+    /// Fails with the reason why its options make no sense.
+    pub(crate) install: fn(&mut Rules, &Stated) -> Result<(), String>,
+}
+
+/// How far a verdict under a condition can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Solved,
+    /// The sources leave these points open, and this is how Galley reads them.
+    Provisional(&'static str),
+    /// No forward search can decide it, for this reason.
+    NotVerifiable(&'static str),
+}
+
+/// The words that may follow a keyword.
+#[derive(Clone, Copy)]
+pub(crate) enum Takes {
+    Nothing,
+    /// Up to this many.
+    Numbers(usize),
+    Kinds,
+    /// Words such as `a1b2`.
+    Squares,
+    /// Words for which the function holds, and what they are called.
+    Words(&'static str, fn(&str) -> bool),
+    /// One such word, in which case matters.
+    Text(&'static str, fn(&str) -> bool),
+}
+
+/// Options that exclude one another.
+pub(crate) struct Group {
+    pub(crate) words: &'static [Word],
+    /// The word that holds if none is given, under each rulebook.
+    pub(crate) defaults: Option<[usize; 2]>,
+    /// With different words of this group, the condition may be given twice.
+    pub(crate) distinguishes: bool,
+    pub(crate) about: &'static str,
+}
+
+pub(crate) struct Word {
+    pub(crate) names: Names,
+    pub(crate) takes: Takes,
+    /// Galley's own words are spelt out, so that they take no abbreviation from Popeye's.
+    pub(crate) is_own: bool,
+}
+
+impl Entry {
+    /// To complete an entry with.
+    pub(crate) const PLAIN: Entry = Entry {
+        names: [""; 3],
+        aliases: &[],
+        glossary: &[],
+        takes: Takes::Nothing,
+        options: &[],
+        rule: "",
+        status: Status::Solved,
+        is_own: false,
+        binds_defender: false,
+        shapes_board: false,
+        fixes_board: false,
+        install: |_, _| Ok(()),
+    };
+
+    /// To complete one that Popeye lacks.
+    pub(crate) const OWN: Entry = Entry { is_own: true, ..Entry::PLAIN };
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &'static Word> + use<> {
+        self.options.iter().flat_map(|group| group.words)
+    }
+}
+
+impl Group {
+    pub(crate) const BLACK_UNLESS_STATED: Group = Group { defaults: Some([1, 1]), ..Group::SIDES };
+
+    pub(crate) const SIDES: Group = Group {
+        words: &[Word::new(["White", "Weiss", "Blancs"]), Word::new(["Black", "Schwarz", "Noirs"])],
+        distinguishes: true,
+        ..Group::any(&[], "The side that is bound.")
+    };
+
+    /// At most one of these may be given.
+    pub(crate) const fn any(words: &'static [Word], about: &'static str) -> Group {
+        Group { words, defaults: None, distinguishes: false, about }
+    }
+
+    /// The first holds unless another is given.
+    pub(crate) const fn first(words: &'static [Word], about: &'static str) -> Group {
+        Group { defaults: Some([0, 0]), ..Group::any(words, about) }
+    }
+
+    /// The first is Popeye's reading, and the second the glossary's.
+    pub(crate) const fn readings(words: &'static [Word], about: &'static str) -> Group {
+        Group { defaults: Some([0, 1]), ..Group::any(words, about) }
+    }
+}
+
+impl Word {
+    pub(crate) const REX_INCLUSIVE: Word =
+        Word::new(["RexInclusive", "RexInklusive", "RexInclusif"]);
+    pub(crate) const REX_EXCLUSIVE: Word =
+        Word::new(["RexExclusive", "RexExklusive", "RexExclusif"]);
+    pub(crate) const TYPE_1: Word = Word::new(["Type1", "Typ1", "Type1"]);
+    pub(crate) const TYPE_2: Word = Word::new(["Type2", "Typ2", "Type2"]);
+    pub(crate) const TYPE_A: Word = Word::new(["TypeA", "TypA", "TypeA"]);
+    pub(crate) const TYPE_B: Word = Word::new(["TypeB", "TypB", "TypeB"]);
+
+    pub(crate) const fn new(names: Names) -> Word {
+        Word { names, takes: Takes::Nothing, is_own: false }
+    }
+
+    /// One of Popeye's that is the same in all languages.
+    pub(crate) const fn same(name: &'static str) -> Word {
+        Word::new([name; 3])
+    }
+
+    pub(crate) const fn own(name: &'static str) -> Word {
+        Word { is_own: true, ..Word::same(name) }
+    }
+
+    pub(crate) const fn taking(self, takes: Takes) -> Word {
+        Word { takes, ..self }
+    }
+}

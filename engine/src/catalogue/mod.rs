@@ -1,0 +1,54 @@
+//! Every condition and attribute that Galley has, each in a file of its own.
+//!
+//! An [`Entry`] gives a condition's names, options and definition, and installs its hooks. The
+//! [`Conditions`] of a problem are entries together with the options that its record states.
+
+mod attributes;
+mod conditions;
+mod entry;
+mod list;
+mod models;
+mod stated;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod unconfirmed;
+
+pub(crate) use attributes::{ATTRIBUTES, Attribute};
+pub use entry::Rulebook;
+pub(crate) use entry::{Entry, Group, Status, Takes, Word};
+pub(crate) use list::CATALOGUE;
+pub(crate) use stated::{Conditions, Stated};
+
+use crate::limits;
+use crate::pruning::Prunings;
+use crate::refusal::Refusal;
+use crate::rules::fairy::{Caveat, Fairy, Rules, TaskFacts};
+
+const WORK_OF_INSTALLING: usize = 100;
+
+/// Puts a game together from the conditions, and from the attributes of the task's units. It is
+/// refused, with the reason, if they clash or if no forward search can decide one of them.
+pub(crate) fn assemble(
+    task: TaskFacts,
+    conditions: &Conditions,
+    prunings: Prunings,
+) -> Result<Fairy, Refusal> {
+    limits::work(WORK_OF_INSTALLING);
+    let mut rules = Rules::new(task, prunings);
+    for attribute in ATTRIBUTES {
+        if rules.task.has(attribute.marks) {
+            (attribute.install)(&mut rules);
+        }
+    }
+    for stated in conditions.as_list() {
+        let fault = |cause| Refusal::invalid(format!("{}: {cause}", stated.entry.names[0]));
+        (stated.entry.install)(&mut rules, stated).map_err(fault)?;
+    }
+    let game = rules.finish().map_err(Refusal::invalid)?;
+    match game.caveats().iter().find(|it| matches!(it, Caveat::Refused(_))) {
+        Some(Caveat::Refused(reason)) => Err(Refusal::not_verifiable(*reason)),
+        _ => Ok(game),
+    }
+}

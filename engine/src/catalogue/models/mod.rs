@@ -1,0 +1,10 @@
+//! The games whose moves or positions are of another kind: turns of several moves, stacks, space,
+//! and play in the dark. Each is a [`Model`], which a condition installs.
+
+pub(super) mod invisibles;
+pub(super) mod kriegspiel;
+pub(super) mod orders;
+pub(super) mod space;
+pub(super) mod stacks;
+pub(super) mod turns;
+mod worlds;

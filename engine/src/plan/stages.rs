@@ -1,0 +1,138 @@
+//! Leads the line search through the stages of a slice, and through the targets of each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{self, Shortage};
+use crate::plan::{Director, Method, Point, Span};
+use crate::problem::Task;
+use crate::search::{
+    Budget, Findings, Guide, Level, LineSearch, Outset, Paused, SearchContext, Stage,
+};
+use crate::shortcuts::Searchable;
+
+/// The targets of a slice's first stage. Later stages have all theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Targets {
+    pub(crate) from: Point,
+    /// The slice's moves and promises concern those before this point, which are one batch. The
+    /// others are untouched.
+    pub(crate) begun: Point,
+    pub(crate) to: Point,
+}
+
+impl Targets {
+    pub(crate) const ALL: Targets = Targets::untouched(Span::ALL);
+
+    pub(crate) const fn untouched(Span { from, to }: Span) -> Targets {
+        Targets { from, begun: from, to }
+    }
+
+    /// Whether a run could have left these of the `earlier` ones.
+    pub(crate) fn may_follow(self, earlier: Targets, is_later_stage: bool) -> bool {
+        let earlier = if is_later_stage { Targets::ALL } else { earlier };
+        let Targets { from, begun, to } = self;
+        self == earlier || to == earlier.to && [earlier.begun, from, begun, to].is_sorted()
+    }
+
+    pub(crate) fn under_way(self) -> Span {
+        Span { from: self.from, to: self.begun }
+    }
+
+    pub(crate) fn to_come(self) -> Span {
+        Span { from: self.begun, to: self.to }
+    }
+}
+
+pub(crate) struct Stages<'f, 'a, G: Searchable> {
+    pub(crate) context: SearchContext<'a, G>,
+    found: &'f mut dyn Findings<G>,
+    /// What is left, after a pause.
+    pub(crate) targets: Targets,
+    task: &'a Task,
+}
+
+struct Run<'r, 'f, 'a, G: Searchable> {
+    stages: &'r mut Stages<'f, 'a, G>,
+    outset: &'r Outset<'r, G>,
+    stage: &'r Stage<'r>,
+    cursor: &'r [Level],
+    /// The batch is one that was begun before.
+    resumes: bool,
+}
+
+impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
+    pub(crate) fn new(
+        context: SearchContext<'a, G>,
+        task: &'a Task,
+        targets: Targets,
+        found: &'f mut dyn Findings<G>,
+    ) -> Stages<'f, 'a, G> {
+        Stages { context, found, targets, task }
+    }
+
+    /// Searches the stages of the cursor's first level.
+    pub(crate) fn find_lines(
+        &mut self,
+        outset: &Outset<G>,
+        mut cursor: &[Level],
+    ) -> Result<(), Paused> {
+        let (task, prunings, last) = (self.task, self.context.prunings, cursor[0].last_length);
+        let orthodoxy = self.context.aim.game.orthodoxy(outset.start);
+        for number in cursor[0].length..=last {
+            let stage = &Stage::new(task, (number, last), outset.promises);
+            let method = Method::choose(task, &stage.schedule, orthodoxy, prunings);
+            for resumes in [true, false] {
+                let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
+                if span.width() > 0 {
+                    let mut run = Run { stages: self, outset, stage, cursor, resumes };
+                    limits::attempt(|| method.run(task, &stage.schedule, prunings, span, &mut run))
+                        .unwrap_or_else(|shortage| Err(run.stop(shortage)))?;
+                    self.targets.from = span.to;
+                }
+                cursor = &[];
+            }
+            self.targets = Targets::ALL;
+        }
+        Ok(())
+    }
+}
+
+impl<G: Searchable> Run<'_, '_, '_, G> {
+    /// Pauses after a stop in the planner, or before any move of a batch was finished.
+    fn stop(&mut self, shortage: Shortage) -> Paused {
+        let ((length, last_length), Stages { context, targets, .. }) =
+            (self.stage.lengths, &mut *self.stages);
+        let is_resuming = self.resumes && targets.under_way().width() > 0;
+        let fresh = [Level::fresh(length, last_length)];
+        context.stop_at(if is_resuming { self.cursor } else { &fresh }, shortage)
+    }
+}
+
+impl<G: Searchable> Director for Run<'_, '_, '_, G> {
+    #[inline(always)]
+    fn is_due(&mut self, next: Point) -> bool {
+        if !self.resumes && next > self.stages.targets.from {
+            return self.stages.context.budget.spend();
+        }
+        limits::work(Budget::STEP);
+        false
+    }
+
+    fn play(&mut self, guide: &mut impl Guide, batch: Span) -> Result<(), Paused> {
+        let Stages { context, found, targets, task } = self.stages;
+        if !self.resumes {
+            (targets.from, targets.begun) = (batch.from, batch.to);
+        }
+        let batch = (targets.from..targets.begun, self.resumes);
+        LineSearch::new(context, task, self.stage, guide, *found, self.outset)
+            .run(batch, self.cursor)?;
+        targets.from = targets.begun;
+        Ok(())
+    }
+
+    fn pause(&mut self, next: Point) -> Paused {
+        let targets = &mut self.stages.targets;
+        (targets.from, targets.begun) = (next, next);
+        self.stages.context.pause_after(self.stage.lengths, vec![], None)
+    }
+}

@@ -1,0 +1,60 @@
+//! What a fairy move did, and what a position looks like.
+
+use super::{Fairy, Motion, Ply, Position, promotion};
+use crate::board::{Diagram, Side, Square};
+use crate::rules::{Describe, Event, Game, Manner, MoveRecord};
+
+impl Describe for Fairy {
+    fn diagram(&self, at: &Position) -> Diagram {
+        let mut diagram = at.diagram();
+        diagram
+            .spare
+            .extend(self.rules.units_in_hand.iter().flat_map(|units_in_hand| units_in_hand(at)));
+        diagram
+    }
+
+    fn same_diagram(&self, one: &Position, other: &Position) -> bool {
+        self.rules.arrival.as_ref().map_or_else(|| one.looks_like(other), |it| it(self.view(one)))
+    }
+
+    fn record(&self, at: &Position, played: Ply) -> MoveRecord {
+        let (step, mut events) = (played.step, vec![]);
+        let is_plain = self.rules.effects.len() == 1
+            && step.prelude.is_none()
+            && !step.motion.is_special()
+            && !promotion::may_promote(at.kind(step.from), step.to);
+        let draft = (!is_plain).then(|| self.view(at).draft(played, Some(&mut events)));
+        let (dropped, promotion) = draft.flatten().map(|it| (it.moving.kind, it.promotion)).unzip();
+        let promotion = promotion.flatten();
+        MoveRecord {
+            piece: dropped.filter(|_| step.motion == Motion::Drop).unwrap_or(at.kind(step.from)),
+            from: if step.motion == Motion::Castling { step.start } else { step.from },
+            to: step.to,
+            manner: self.manner(at, played),
+            promotion,
+            has_effects: events.len() > 1 + usize::from(promotion.is_some()),
+        }
+    }
+
+    fn manner(&self, _: &Position, played: Ply) -> Manner {
+        played.step.motion.manner()
+    }
+
+    fn events(&self, at: &Position, played: Ply) -> Vec<Event> {
+        let mut events = vec![];
+        self.view(at).draft(played, Some(&mut events));
+        events
+    }
+
+    fn lands_on(&self, at: &Position, played: Ply) -> Option<Square> {
+        self.view(at).draft(played, None)?.mover
+    }
+
+    fn count_flights(&self, at: &Position) -> usize {
+        self.legal_moves(at).filter(|(it, _)| at.royals.contains(it.step.from)).count()
+    }
+
+    fn is_bare(&self, at: &Position, side: Side) -> bool {
+        at.sides[side].into_iter().all(|on| at.kind(on).is_king())
+    }
+}

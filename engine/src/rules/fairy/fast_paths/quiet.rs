@@ -1,0 +1,227 @@
+//! Plays and judges quiet steps without drafting them.
+//!
+//! Where a quiet move only shifts its unit and no rule can refuse it, the board after it is known.
+//! If no unit there is a suspect for observing the king, the move is legal. If a route is open and
+//! that is all that check takes, it is illegal. A lookahead that forbids only checks is satisfied
+//! if the enemy king has no suspects either.
+
+use super::sight::ObservationModel;
+use crate::board::{Kind, Side, Square, SquareSet};
+use crate::rules::fairy::walks::Field;
+use crate::rules::fairy::{Motion, Ply, Position, Step, View, may_promote};
+
+/// What it would take to open one of a unit's routes to a square.
+#[derive(Default)]
+pub(crate) struct Closed {
+    /// A unit that only changes its square must leave or enter one of these.
+    pub(crate) keyholes: SquareSet,
+    /// Any move must change one of these.
+    pub(crate) concerns: SquareSet,
+    /// Otherwise an added unit opens none.
+    pub(crate) has_hurdles: bool,
+}
+
+/// One copy of a position, on which its quiet steps are played in turn.
+pub(crate) struct Scratch<'a> {
+    before: &'a Position,
+    after: Option<Position>,
+}
+
+impl<'a> Scratch<'a> {
+    #[inline(always)]
+    pub(crate) fn of(before: &'a Position) -> Scratch<'a> {
+        Scratch { before, after: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shifted(&mut self, step: Step) -> &Position {
+        let after = self.after.get_or_insert_with(|| self.before.clone());
+        after.shift(self.before, step);
+        after
+    }
+}
+
+impl View<'_> {
+    /// Whether an earlier move has left something for the next to do.
+    #[inline(always)]
+    pub(crate) fn has_pending_effect(self) -> bool {
+        self.rules.pending_effects.iter().any(|&pending| self.at.state(pending) != 0)
+    }
+
+    /// Whether [`Position::shift`] is all that the step does.
+    #[inline(always)]
+    pub(crate) fn only_shifts(self, step: Step) -> bool {
+        self.rules.fast_paths.shifts
+            && step.motion == Motion::Quiet
+            && step.prelude.is_none()
+            && !may_promote(self.at.kind(step.from), step.to)
+            && !self.has_pending_effect()
+    }
+
+    /// Whether the step is legal, if that is plain to see.
+    #[inline(always)]
+    pub(crate) fn quick_legality(self, step: Step) -> Option<bool> {
+        let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
+        let Step { from, to, .. } = step;
+        let is_shared = (at.royals | from).meets(at.sides[side] & at.sides[!side]);
+        if !fast_paths.has_plain_legality
+            || step.motion != Motion::Quiet
+            || may_promote(at.kind(from), to)
+            || is_shared
+            || self.has_pending_effect()
+        {
+            return None;
+        }
+        let royals = at.royals_of(side);
+        let field = |by| self.field_after(step, by);
+        for king in if royals.contains(from) { (royals - from) | to } else { royals } {
+            let possible_observers =
+                self.possible_observers_in((at.sides[!side], !side), king, field(!side));
+            if possible_observers.any() {
+                return self.are_surely_checking(possible_observers, !side).then_some(false);
+            }
+        }
+        let may_check = |king| self.may_check(step, king);
+        (!fast_paths.minds_checks || !at.royals_of(!side).into_iter().any(may_check))
+            .then_some(true)
+    }
+
+    /// Offers the legal moves until `wanted` accepts one. A quiet step that touches none of the
+    /// squares on which the routes to its own king depend cannot be a self-check. Those that end
+    /// outside a unit's `limit` may be left out.
+    #[inline(always)]
+    pub(crate) fn any_successor(
+        self,
+        limit: impl Fn(Square) -> SquareSet,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        let (fast_paths, side) = (&self.rules.fast_paths, self.at.to_move);
+        let is_within =
+            |step: Step| step.motion != Motion::Quiet || limit(step.from).contains(step.to);
+        if !fast_paths.has_plain_legality
+            || self.has_pending_effect()
+            || !self.rules.preferences[side].is_empty()
+        {
+            return self.any_legal(|ply, _| is_within(ply.step), wanted);
+        }
+        let delicate = self.delicate_squares();
+        let mut scratch = Scratch::of(self.at);
+        self.any_step(
+            SquareSet::ALL,
+            &limit,
+            #[inline(always)]
+            |step| {
+                if !fast_paths.has_bare_steps && !is_within(step) {
+                    return false;
+                }
+                let is_safe = matches!(step.motion, Motion::Quiet | Motion::DoubleStep)
+                    && !delicate.meets(SquareSet::of(step.from) | step.to);
+                let is_legal = if is_safe { Some(true) } else { self.quick_legality(step) };
+                is_legal != Some(false)
+                    && self.any_outcome_on(&mut scratch, step, |ply, after| {
+                        (is_legal.is_some() || self.is_legal(ply, after)) && wanted(ply, after)
+                    })
+            },
+        )
+    }
+
+    /// Quiet steps that neither leave nor enter these squares are legal.
+    #[inline(always)]
+    fn delicate_squares(self) -> SquareSet {
+        let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
+        let mut delicate = at.royals | at.sides[!side];
+        if fast_paths.minds_checks {
+            return SquareSet::ALL;
+        }
+        for king in at.royals_of(side) {
+            for from in at.sides[!side] - king {
+                if !self.sight_of(from, !side).from(from).contains(king) {
+                    continue;
+                }
+                let power = self.own_power(from);
+                match self.closed_routes(from, !side, king, self.field(power, !side)) {
+                    Some(closed) => delicate |= closed.keyholes,
+                    None => return SquareSet::ALL,
+                }
+            }
+        }
+        delicate
+    }
+
+    /// Whether the kind's table of routes holds every way in which it observes.
+    #[inline(always)]
+    fn observes_by_routes(self, kind: Kind) -> bool {
+        self.rules.fast_paths.observation_model == ObservationModel::Route
+            && kind.halves().is_none()
+    }
+
+    /// For a unit that has the target in sight: its routes there, unless it is a suspect already.
+    #[inline(always)]
+    pub(crate) fn closed_routes(
+        self,
+        from: Square,
+        side: Side,
+        target: Square,
+        field: Field,
+    ) -> Option<Closed> {
+        let kind = self.at.kind(from);
+        let routes = self.routes(kind, side);
+        if !self.observes_by_routes(kind) || routes.ready_victims(from).contains(target) {
+            return None;
+        }
+        let mut closed = Closed::default();
+        for route in routes.against(from, target) {
+            if route.is_open(field) {
+                return None;
+            }
+            closed.keyholes |= route.keyhole(field);
+            closed.concerns |= route.concerns();
+            closed.has_hurdles |= route.has_hurdles();
+        }
+        Some(closed)
+    }
+
+    /// The board that the units of `by` meet after a quiet step.
+    #[inline(always)]
+    pub(crate) fn field_after(self, Step { from, to, .. }: Step, by: Side) -> Field {
+        let units = self.at.units().shifted(from, to);
+        let enemies = self.at.sides[!by].shifted(from, to);
+        Field { units, enemies, blocked: units | self.at.holes }
+    }
+
+    /// False only if `king` has no suspect on the mover's side after a quiet step.
+    #[inline(always)]
+    pub(crate) fn may_check(self, step: Step, king: Square) -> bool {
+        let (side, kind) = (self.at.to_move, self.at.kind(step.from));
+        let field = self.field_after(step, side);
+        self.sight_of(step.from, side).from(step.to).contains(king)
+            && (!self.observes_by_routes(kind)
+                || self.routes(kind, side).may_capture(step.to, king, field))
+            || self
+                .possible_observers_in((self.at.sides[side] - step.from, side), king, field)
+                .any()
+    }
+
+    /// The side's king, and the empty squares to which it can step unless there is a check then.
+    #[inline(always)]
+    pub(crate) fn king_steps(self, side: Side) -> Option<(Square, SquareSet)> {
+        let (rules, at) = (self.rules, self.at);
+        let king = at.royals_of(side).first().filter(|_| rules.fast_paths.has_free_king[side])?;
+        let kind = at.kind(king);
+        let is_free = kind == Kind::KING
+            || rules.restraints.is_empty() && kind.halves().is_none() && !kind.is_pawn();
+        let arrivals = self.routes(kind, side).ready_arrivals(king) - at.blocked();
+        is_free.then(|| (king, arrivals & rules.geometry[side][king.index()]))
+    }
+
+    /// Whether the king has a quiet move that is plainly legal. That ends most tests for mate and
+    /// stalemate before any list of steps is made.
+    #[inline(always)]
+    pub(crate) fn has_plain_flight(self) -> bool {
+        self.king_steps(self.at.to_move).is_some_and(|(king, arrivals)| {
+            let is_legal =
+                |to| self.quick_legality(Step::new(Motion::Quiet, king, to)) == Some(true);
+            arrivals.into_iter().any(is_legal)
+        })
+    }
+}

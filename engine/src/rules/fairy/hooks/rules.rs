@@ -1,0 +1,263 @@
+//! The hooks that a task's rules have installed, and the facts that follow from them.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::kinds::*;
+use super::task_facts::TaskFacts;
+use crate::board::{BySide, Cell, Floor, Kind, Side, SquareSet, Tag, Traits};
+use crate::pruning::Prunings;
+use crate::rules::Goal;
+use crate::rules::fairy::walks::{self, Routes, Surface};
+use crate::rules::fairy::{
+    Answer, Caveat, Fairy, FastPaths, ModelFactory, Promotions, StateField, View, promotion,
+};
+
+const TOO_MUCH: &str = "the conditions together have more to remember than a position holds";
+
+pub(crate) struct Rules {
+    pub(crate) task: TaskFacts,
+    pub(crate) prunings: Prunings,
+
+    pub(crate) kings_are_royal: bool,
+    pub(crate) may_lack_kings: bool,
+    pub(crate) may_have_many_kings: bool,
+    /// Whether a real move may capture a king.
+    pub(crate) kings_may_be_captured: bool,
+    pub(crate) captures_friends: bool,
+    /// Whether units can wait below the board.
+    pub(crate) has_underworld: bool,
+    /// Whether units carry their diagram squares.
+    pub(crate) keeps_origins: bool,
+    /// Whether some rule brings back a kamikaze unit, which then does not just vanish.
+    pub(crate) revives_capturers: bool,
+    /// The kind that has the knight's place in the game array.
+    pub(crate) knight: Kind,
+    /// How far a pawn advances from its own first rank.
+    pub(crate) first_rank_advance: u8,
+    /// Whether castling is written as the moves of two units.
+    pub(crate) spells_out_castling: bool,
+    /// Whether people write a move as the steps of several units.
+    pub(crate) has_joint_moves: bool,
+    pub(crate) promotions: Promotions,
+    pub(crate) surface: Surface,
+    pub(crate) floors: Vec<Floor>,
+    /// By side and departure, the squares on which a move or a check may end.
+    pub(crate) geometry: BySide<[SquareSet; 64]>,
+
+    pub(crate) preparations: Vec<Box<Preparation>>,
+    pub(crate) pending_promotions: Vec<Box<PendingPromotionHook>>,
+    /// Each sees the board as if it were not installed itself, so none can loop.
+    pub(crate) powers: Vec<Adaptation>,
+    /// The walks that those may give a royal unit, besides the walks of the units on the board.
+    pub(crate) royal_walks: Vec<Kind>,
+    pub(crate) restraints: Vec<Restraint>,
+    pub(crate) extra_steps: Vec<StepRule<StepsHook>>,
+    /// Lists a king's castlings, in place of the orthodox ones.
+    pub(crate) castlings: Option<Box<StepsHook>>,
+    pub(crate) special_moves: Vec<SpecialMove>,
+    /// What a step of a real move must pass.
+    pub(crate) step_filters: Vec<StepRule<StepTest>>,
+    /// What the imagined capture of a king must pass.
+    pub(crate) check_filters: Vec<Box<StepTest>>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) check: Vec<Box<CheckHook>>,
+    pub(crate) lookaheads: Vec<Lookahead>,
+    pub(crate) preferences: BySide<Vec<Preference>>,
+    /// Whether the side to move is stalemated whatever else holds.
+    pub(crate) all_paralysed: Option<fn(View) -> bool>,
+    /// Says where a game ends, in place of a diagram.
+    pub(crate) arrival: Option<Box<PositionTest>>,
+    pub(crate) units_in_hand: Option<Box<UnitsInHand>>,
+    /// Sets up the game, if its positions or moves are not those of [`super::Fairy`].
+    pub(crate) model: Option<Box<ModelFactory>>,
+    pub(crate) caveats: Vec<Caveat>,
+
+    /// The strongest bearing among the effects.
+    pub(crate) bearing: Bearing,
+    /// What all effects of a capture come to.
+    pub(crate) aftermath: Aftermath,
+    pub(crate) fast_paths: FastPaths,
+    /// The memories that must be blank for [`Rules::plainness`] to hold.
+    pub(crate) pending_effects: Vec<StateField>,
+    /// By walk and side, the routes of the kinds that are sure to be needed.
+    pub(crate) routes: Box<[[Option<&'static Routes>; 2]; 256]>,
+    /// What becomes of the rules' memories when a side is thought not to move, as in a threat.
+    pub(crate) on_null_move: Vec<Box<Preparation>>,
+    /// The matters that only one rule can settle, each with that rule.
+    claims: Vec<(String, &'static str)>,
+    bits_taken: [u32; StateField::WORDS],
+    tag_bits_taken: u32,
+    is_overfull: bool,
+    undecided: AtomicBool,
+}
+
+impl Rules {
+    /// Adds what every game has, once all attributes and conditions are installed. It fails with
+    /// the reason if the diagram does not fit the rules.
+    pub(crate) fn finish(mut self) -> Result<Fairy, String> {
+        self.check_room()?;
+        walks::install_borrowing(&mut self);
+        promotion::install(&mut self);
+        self.effects.sort_by_key(|effect| effect.stage);
+        self.fast_paths = FastPaths::of(&self);
+        for kind in self.task.kinds().into_iter().chain(self.officers()) {
+            let routes = Side::BOTH.map(|side| self.routes_of(kind, side, self.first_rank_advance));
+            self.routes[kind.walk()] = routes.map(Some);
+        }
+        Ok(Fairy { rules: self })
+    }
+
+    /// Whether the units have room on the board, and the rules in a position.
+    fn check_room(&self) -> Result<(), String> {
+        for diagram in self.task.destination.iter().chain([&self.task.setup.diagram]) {
+            let buried = diagram.buried().iter().filter(|_| !self.has_underworld);
+            let mut doubled = diagram.aloft().windows(2).filter(|pair| pair[0].0 == pair[1].0);
+            let shared = buried.map(|it| it.0.into()).next().or(doubled.next().map(|it| it[0].0));
+            let is_off = |on: &Cell| !self.floors.iter().any(|floor| floor.contains(*on));
+            if let Some(on) = shared {
+                return Err(format!("two units stand on {on}"));
+            } else if let Some(on) = diagram.units_from_below().map(|it| it.0).find(is_off) {
+                return Err(format!("{on} is not on the board"));
+            }
+        }
+        let is_overfull = self.is_overfull || self.keeps_origins && self.tag_bits_taken > 0;
+        if is_overfull { Err(TOO_MUCH.into()) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn routes_of(
+        &self,
+        walk: Kind,
+        side: Side,
+        first_rank_advance: u8,
+    ) -> &'static Routes {
+        Routes::of(walk, side, first_rank_advance, self.surface)
+    }
+
+    pub(crate) fn new(task: TaskFacts, prunings: Prunings) -> Rules {
+        Rules {
+            task,
+            prunings,
+            kings_are_royal: true,
+            may_lack_kings: false,
+            may_have_many_kings: false,
+            kings_may_be_captured: false,
+            captures_friends: false,
+            has_underworld: false,
+            keeps_origins: false,
+            revives_capturers: false,
+            knight: Kind::KNIGHT,
+            first_rank_advance: 0,
+            spells_out_castling: false,
+            has_joint_moves: false,
+            promotions: Promotions::default(),
+            surface: Surface::FLAT,
+            floors: vec![Floor::BOARD],
+            geometry: BySide([[SquareSet::ALL; 64]; 2]),
+            preparations: vec![],
+            pending_promotions: vec![],
+            powers: vec![],
+            royal_walks: vec![],
+            restraints: vec![],
+            extra_steps: vec![],
+            castlings: None,
+            special_moves: vec![],
+            step_filters: vec![],
+            check_filters: vec![],
+            effects: vec![],
+            check: vec![],
+            lookaheads: vec![],
+            preferences: BySide::default(),
+            all_paralysed: None,
+            arrival: None,
+            units_in_hand: None,
+            model: None,
+            caveats: vec![],
+            bearing: Bearing::Harmless,
+            aftermath: Aftermath::Nothing,
+            fast_paths: FastPaths::default(),
+            pending_effects: vec![],
+            routes: Box::new([[None; 2]; 256]),
+            on_null_move: vec![],
+            claims: vec![],
+            bits_taken: Default::default(),
+            tag_bits_taken: 0,
+            is_overfull: false,
+            undecided: AtomicBool::new(false),
+        }
+    }
+
+    /// Fails if another rule has settled the matter.
+    pub(crate) fn claim(&mut self, matter: String, rule: &'static str) -> Result<(), String> {
+        if let Some((_, other)) = self.claims.iter().find(|(claimed, _)| *claimed == matter) {
+            return Err(format!("it clashes with {other}, since both settle {matter}"));
+        }
+        self.claims.push((matter, rule));
+        Ok(())
+    }
+
+    /// Fails if a rule that was installed earlier changes the board after a step.
+    pub(crate) fn exclude_effects(&self) -> Result<(), String> {
+        match self.effects.iter().any(|it| it.stage != Stage::Judge) {
+            true => Err("it clashes with rules that give a single unit's move an effect".into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Abolishes check. A side is mated once its king has been captured.
+    pub(crate) fn end_by_capture(&mut self, rule: &'static str) -> Result<(), String> {
+        if self.task.goal == Goal::Check {
+            return Err("there is no check, so that cannot be the goal".into());
+        }
+        self.kings_may_be_captured = true;
+        self.check.push(Box::new(|view, side, _| view.at.royals_of(side).is_empty()));
+        self.claim("what check is".into(), rule)
+    }
+
+    /// Makes kings ordinary units, to which pawns may promote.
+    pub(crate) fn depose_kings(&mut self, rule: &'static str) -> Result<(), String> {
+        if self.task.has(Traits::ROYAL) {
+            return Err("it clashes with the attribute Royal".into());
+        }
+        (self.kings_are_royal, self.promotions.includes_kings) = (false, true);
+        self.claim("what kings are".into(), rule)?;
+        self.claim("what check is".into(), rule)
+    }
+
+    pub(crate) fn state_field(&mut self, bits: u32) -> StateField {
+        let word = self.bits_taken.iter().position(|taken| taken + bits <= u64::BITS);
+        let Some(word) = word else {
+            self.is_overfull = true;
+            return StateField { word: 0, shift: 0, bits };
+        };
+        self.bits_taken[word] += bits;
+        StateField { word, shift: self.bits_taken[word] - bits, bits }
+    }
+
+    pub(crate) fn tag(&mut self, bits: u32) -> Result<Tag, String> {
+        let tag = Tag::after(self.tag_bits_taken, bits).ok_or(TOO_MUCH)?;
+        self.tag_bits_taken += bits;
+        Ok(tag)
+    }
+
+    /// A memory of the last half move alone.
+    pub(crate) fn last_move_field(&mut self, bits: u32) -> StateField {
+        let field = self.state_field(bits);
+        self.on_null_move.push(Box::new(move |_, at| at.set_state(field, 0)));
+        field
+    }
+
+    /// Takes an undecided answer for a no, and notes that no result can be trusted any more.
+    #[inline]
+    pub(crate) fn settle(&self, answer: Answer) -> bool {
+        if answer == Answer::Undecided {
+            self.undecided.store(true, Relaxed);
+        }
+        answer == Answer::Yes
+    }
+
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.undecided.load(Relaxed)
+    }
+}

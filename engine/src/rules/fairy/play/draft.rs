@@ -1,0 +1,320 @@
+//! A move while it is being played. Effects edit it, and it keeps the castling rights, follows the
+//! mover and tells the notation what happened.
+
+use super::view::View;
+use crate::board::{Castling, Colour, Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::limits;
+use crate::rules::Event;
+use crate::rules::fairy::{Bearing, Buried, Choices, Effect, Motion, Ply, Position, Stage, Step};
+
+/// The move cannot be played with these choices.
+#[derive(Debug)]
+pub(crate) struct Illegal;
+
+pub(crate) struct Draft<'a> {
+    /// The position before the move.
+    pub(crate) before: View<'a>,
+    pub(crate) at: Position,
+    pub(crate) side: Side,
+    pub(crate) step: Step,
+    /// The mover as it set out.
+    pub(crate) moving: Unit,
+    /// Where the mover is now, if it is still on the board.
+    pub(crate) mover: Option<Square>,
+    /// Likewise the castling rook, or the other unit of a swap.
+    pub(crate) partner: Option<Square>,
+    pub(crate) victim: Option<Unit>,
+    /// What the mover was promoted to.
+    pub(crate) promotion: Option<Kind>,
+    pub(crate) choices: Choices,
+    events: Option<&'a mut Vec<Event>>,
+}
+
+impl<'a> Draft<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        before: View<'a>,
+        side: Side,
+        ply: Ply,
+        events: Option<&'a mut Vec<Event>>,
+    ) -> Draft<'a> {
+        limits::work(1);
+        Draft {
+            before,
+            at: before.at.clone(),
+            side,
+            step: ply.step,
+            moving: before.at.unit(ply.step.from),
+            mover: Some(ply.step.to),
+            partner: None,
+            victim: None,
+            promotion: None,
+            choices: Choices::new(ply.choices),
+            events,
+        }
+    }
+
+    /// Plays the step, and every effect that has at least this bearing on check.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, least: Bearing) -> Result<(), Illegal> {
+        if self.step.motion.is_special() {
+            return self.play_special_move(least);
+        }
+        self.make_step();
+        for effect in &self.before.rules.effects {
+            if effect.bearing >= least && (self.victim.is_some() || !effect.captures_only) {
+                let sides = self.at.sides;
+                (effect.apply)(self)?;
+                test_assert!(effect.stage != Stage::Judge || sides == self.at.sides);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn play_special_move(&mut self, least: Bearing) -> Result<(), Illegal> {
+        let (rules, motion) = (self.before.rules, self.step.motion);
+        (self.at.to_move, self.at.passed) = (!self.side, SquareSet::EMPTY);
+        (rules.special_moves.iter().find(|it| it.motion == motion).ok_or(Illegal)?.perform)(self)?;
+        let applies = |it: &&Effect| it.bearing >= least && it.stage.follows_special_moves();
+        let mut effects = rules.effects.iter().filter(|it| !it.captures_only).filter(applies);
+        effects.try_for_each(|effect| (effect.apply)(self))
+    }
+
+    #[inline(always)]
+    fn make_step(&mut self) {
+        let step @ Step { from, start, to, other, motion, .. } = self.step;
+        if let Some(prelude) = step.prelude {
+            self.at = self.before.after(prelude);
+            self.moving = self.at.unit(from);
+            self.tell(Event::Promoted {
+                on: prelude.on,
+                kind: self.at.kind(prelude.on),
+                is_prelude: true,
+            });
+        }
+        let (unit, at) = (self.moving, &mut self.at);
+        (at.to_move, at.passed) = (!self.side, SquareSet::EMPTY);
+        if matches!(motion, Motion::Castling | Motion::Swap) {
+            return self.move_pair();
+        }
+        if step.captures() {
+            self.victim = Some(at.unit(other));
+            at.clear(other);
+        } else if motion == Motion::DoubleStep {
+            (at.passed, at.ep_pawn, at.ep_side) = (attacks::between(start, to), to, !self.side);
+        }
+        at.unmoved -= SquareSet::of(from) | start | other;
+        at.clear(from);
+        at.put(to, unit);
+        if self.events.is_some() {
+            let (victim, in_passing) = (self.victim.map(|_| other), motion == Motion::EnPassant);
+            self.tell(Event::Moved { unit, from, start, victim, in_passing, to });
+        }
+    }
+
+    fn move_pair(&mut self) {
+        let step @ Step { from, start, to, other, .. } = self.step;
+        let (unit, partner) = (self.moving, self.at.unit(other));
+        let lands_on = if step.motion == Motion::Swap { from } else { step.crossed() };
+        self.at.clear(from);
+        self.at.clear(other);
+        self.at.put(to, unit);
+        self.at.put(lands_on, partner);
+        self.partner = Some(lands_on);
+        if step.motion == Motion::Swap {
+            return self.tell(Event::Swapped {
+                one: (unit.kind, from),
+                other: (partner.kind, to),
+                is_aside: false,
+            });
+        }
+        self.at.unmoved -= SquareSet::of(from) | start | other;
+        if self.before.rules.castlings.is_some() {
+            return self.tell(Event::Castled { king: unit.kind, from: start, to, partner: None });
+        }
+        if from != start {
+            self.tell(Event::Recalled { unit, from, to: start });
+        }
+        let corner = Castling::towards(to).corner;
+        if other != corner && !self.before.rules.spells_out_castling {
+            self.tell(Event::Recalled { unit: partner, from: other, to: corner });
+        }
+        let partner = self.before.rules.spells_out_castling.then_some((partner, other, lands_on));
+        self.tell(Event::Castled { king: unit.kind, from: start, to, partner });
+    }
+
+    /// The squares of the mover and its partner, as far as they are still on the board.
+    #[inline(always)]
+    pub(crate) fn moved(&self) -> impl Iterator<Item = Square> + use<> {
+        self.mover.into_iter().chain(self.partner)
+    }
+
+    /// The position as it stands.
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'_> {
+        self.before.of(&self.at)
+    }
+
+    /// Whether `attempt` succeeds, with any of its own choices, on a copy.
+    pub(crate) fn has_outcome(&self, attempt: impl Fn(&mut Draft) -> Result<(), Illegal>) -> bool {
+        let mut choices = Some(0);
+        while let Some(code) = choices {
+            limits::work(1);
+            let mut copy =
+                Draft { at: self.at.clone(), choices: Choices::new(code), events: None, ..*self };
+            if attempt(&mut copy).is_ok() {
+                return true;
+            }
+            choices = self.before.next_choices(&copy);
+        }
+        false
+    }
+
+    #[inline]
+    pub(crate) fn tell(&mut self, event: Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+        }
+    }
+
+    /// Lets the player choose. With nothing to choose from, there is no move.
+    pub(crate) fn choose<T: Copy>(&mut self, options: &[T]) -> Result<T, Illegal> {
+        if options.is_empty() {
+            Err(Illegal)
+        } else {
+            Ok(options[self.choices.pick(options.len())])
+        }
+    }
+
+    /// Lets the player choose a square or, if that is allowed, none. A square has the same number
+    /// in every position, so that a threat can be known again after a defence.
+    pub(crate) fn choose_square(
+        &mut self,
+        among: SquareSet,
+        or_none: bool,
+    ) -> Result<Option<Square>, Illegal> {
+        let allowed = u128::from(among.0) | u128::from(or_none) << 64;
+        let index = self.choices.pick_among(allowed, 65).ok_or(Illegal)?;
+        Ok((index < 64).then(|| Square::from_index(index as u8)))
+    }
+
+    /// The mover, unless it is royal or gone.
+    pub(crate) fn non_royal_mover(&self) -> Option<Square> {
+        self.mover.filter(|_| !self.moving.is_royal())
+    }
+
+    /// Takes a unit off the board without a word.
+    pub(crate) fn lift(&mut self, on: Square) -> Unit {
+        let unit = self.at.unit(on);
+        self.at.clear(on);
+        self.at.unmoved -= on;
+        self.mover.take_if(|it| *it == on);
+        self.partner.take_if(|it| *it == on);
+        if self.at.ep_pawn == on {
+            self.at.passed = SquareSet::EMPTY;
+        }
+        unit
+    }
+
+    /// Puts a unit on the board without a word. A king or rook at home may castle again.
+    pub(crate) fn place(&mut self, on: Square, unit: Unit) {
+        self.at.put(on, unit);
+        let is_home = |side: Side| unit.colour.serves(side) && on.rank() == side.rank(0);
+        let kind_at_home = match on.file() {
+            0 | 7 => unit.kind == Kind::ROOK,
+            file => file == 4 && unit.kind == Kind::KING && unit.is_royal(),
+        };
+        self.at.unmoved -= on;
+        if kind_at_home && Side::BOTH.into_iter().any(is_home) {
+            self.at.unmoved |= on;
+        }
+    }
+
+    pub(crate) fn add(&mut self, on: Square, unit: Unit) {
+        self.place(on, unit);
+        self.tell(Event::Added { unit, on });
+    }
+
+    /// Adds a unit that is new to the game.
+    pub(crate) fn create(&mut self, on: Square, mut unit: Unit) {
+        if self.before.rules.keeps_origins {
+            unit.traits = unit.traits.with_origin(on);
+        }
+        self.add(on, unit);
+    }
+
+    pub(crate) fn remove(&mut self, on: Square) {
+        let unit = self.lift(on);
+        self.tell(Event::Removed { unit, on });
+    }
+
+    /// Moves a unit that is not the mover. It cannot castle afterwards.
+    pub(crate) fn displace(&mut self, from: Square, on: Square) {
+        let unit = self.lift(from);
+        self.at.put(on, unit);
+        self.tell(Event::Returned { was: unit, from, unit, on });
+    }
+
+    /// Changes the kind of the unit that has just moved or appeared.
+    pub(crate) fn retype(&mut self, on: Square, kind: Kind) {
+        let unit = self.at.unit(on);
+        if unit.kind != kind {
+            self.place(on, Unit { kind, ..unit });
+            self.tell(Event::Became(Unit { kind, ..unit }));
+        }
+    }
+
+    /// Changes the colour of the unit that has just moved or appeared.
+    pub(crate) fn recolour(&mut self, on: Square, colour: Colour) {
+        let unit = self.at.unit(on);
+        if unit.colour != colour {
+            self.place(on, Unit { colour, ..unit });
+            self.tell(Event::Recoloured { colour, on: None });
+        }
+    }
+
+    /// Exchanges two units, each of which keeps its role in the move.
+    pub(crate) fn exchange(&mut self, one: Square, other: Square) {
+        let (first, second) = (self.at.unit(one), self.at.unit(other));
+        self.at.put(one, second);
+        self.at.put(other, first);
+        let followed = |on| {
+            if on == one {
+                other
+            } else if on == other {
+                one
+            } else {
+                on
+            }
+        };
+        (self.mover, self.partner) = (self.mover.map(followed), self.partner.map(followed));
+        self.at.ep_pawn = followed(self.at.ep_pawn);
+        self.tell(Event::Swapped {
+            one: (first.kind, one),
+            other: (second.kind, other),
+            is_aside: true,
+        });
+    }
+
+    /// Puts a unit below a square, to return before those that wait there or after them.
+    pub(crate) fn bury(&mut self, unit: Unit, on: Square, returns_first: bool) {
+        let mut underworld = self.at.underworld().to_vec();
+        let place = if returns_first { 0 } else { underworld.len() };
+        underworld.insert(place, Buried { unit, on, keeper: on });
+        self.at.set_underworld(underworld);
+    }
+
+    /// Brings back the buried units whose squares have become empty.
+    pub(crate) fn raise_buried(&mut self) {
+        let is_free = |at: &Position, it: &Buried| {
+            !at.blocked().contains(it.on) && !at.units().contains(it.keeper)
+        };
+        while let Some(index) = self.at.underworld().iter().position(|it| is_free(&self.at, it)) {
+            let mut underworld = self.at.underworld().to_vec();
+            let Buried { unit, on, .. } = underworld.remove(index);
+            self.at.set_underworld(underworld);
+            self.add(on, unit);
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The steps that units may try, before any effect is applied.
+
+use super::view::{Power, View};
+use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::limits;
+use crate::rules::fairy::{Motion, PendingPromotion, Position, Restraint, Step, Steps};
+
+impl View<'_> {
+    /// Offers the steps of these units of the side to move until `wanted` accepts one. Royal
+    /// units come first, since they most often have the move that a mate test looks for. Quiet
+    /// steps that end outside a unit's `limit` may be left out.
+    #[inline(always)]
+    pub(crate) fn any_step(
+        self,
+        among: SquareSet,
+        limit: impl Fn(Square) -> SquareSet,
+        mut wanted: impl FnMut(Step) -> bool,
+    ) -> bool {
+        limits::work(4);
+        let (side, mut steps) = (self.at.to_move, Steps::new());
+        let units = self.at.sides[side] & among;
+        let pending_promotions = if self.rules.pending_promotions.is_empty() {
+            vec![]
+        } else {
+            self.pending_promotions()
+        };
+        for group in [units & self.at.royals, units - self.at.royals] {
+            for from in group {
+                steps.clear();
+                let mut arrivals = SquareSet::EMPTY;
+                if self.rules.fast_paths.has_bare_steps {
+                    arrivals = self.bare_steps_of(from, side, limit(from), &mut steps);
+                } else if pending_promotions.is_empty() {
+                    self.steps_of(from, side, &mut steps);
+                } else {
+                    self.steps_after(&pending_promotions, from, &mut steps);
+                }
+                let kind = self.at.kind(from);
+                let (mut arrivals, mut listed) = (arrivals.into_iter(), steps.iter().copied());
+                let quiet = |to| quiet_step(kind, side, from, to);
+                while let Some(step) = arrivals.next().map(quiet).or_else(|| listed.next()) {
+                    if wanted(step) {
+                        return true;
+                    }
+                }
+            }
+        }
+        !self.rules.special_moves.is_empty() && self.special_moves(among).into_iter().any(wanted)
+    }
+
+    #[cold]
+    fn special_moves(self, among: SquareSet) -> Steps {
+        let mut steps = Steps::new();
+        self.rules
+            .special_moves
+            .iter()
+            .for_each(|special_move| (special_move.offer)(self, &mut steps));
+        steps.retain(|step| among.contains(step.from));
+        steps
+    }
+
+    /// The arrivals of a unit's quiet steps, as a set. Only its other steps are listed.
+    #[inline(always)]
+    pub(crate) fn bare_steps_of(
+        self,
+        from: Square,
+        side: Side,
+        limit: SquareSet,
+        out: &mut Steps,
+    ) -> SquareSet {
+        let power = self.own_power(from);
+        let is_reached = |victim| {
+            self.possible_observers_in((from.into(), side), victim, self.field(power, side)).any()
+        };
+        let prey = self.sight_of(from, side).from(from) & self.prey(side);
+        let has_others = prey.into_iter().any(is_reached)
+            || self.ep_pawn_for(side).any()
+            || self.at.unmoved.contains(from);
+        if limit.is_empty() && !has_others || self.is_immobilised(from, side) {
+            return SquareSet::EMPTY;
+        } else if has_others {
+            self.other_steps_of(from, side, out);
+        }
+        if limit.is_empty() {
+            return limit;
+        }
+        self.quiet_arrivals(power, side) & limit & self.rules.geometry[side][from.index()]
+    }
+
+    #[inline(never)]
+    fn other_steps_of(self, from: Square, side: Side, out: &mut Steps) {
+        let power = self.own_power(from);
+        self.push_captures(from, side, power, out);
+        if self.at.unmoved.contains(from) && power.walk.is_king() {
+            self.push_castlings(from, side, power, out);
+        }
+        if !out.is_empty() {
+            self.apply_step_rules(from, side, out);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prey(self, side: Side) -> SquareSet {
+        if self.rules.captures_friends { self.at.units() } else { self.at.sides[!side] }
+    }
+
+    #[inline(always)]
+    fn is_immobilised(self, from: Square, side: Side) -> bool {
+        self.rules.restraints.iter().any(|it| it.immobilises && (it.binds)(self, from, side))
+    }
+
+    #[inline(always)]
+    pub(crate) fn pending_promotions(self) -> Vec<PendingPromotion> {
+        let mut offers = self.rules.pending_promotions.iter().map(|hook| hook(self));
+        offers.find(|pending_promotions| !pending_promotions.is_empty()).unwrap_or_default()
+    }
+
+    pub(crate) fn after(self, prelude: PendingPromotion) -> Position {
+        let (mut at, kind) =
+            (self.at.clone(), self.rules.promotions.kinds[usize::from(prelude.choice)]);
+        at.put(prelude.on, Unit { kind, ..at.unit(prelude.on) });
+        at
+    }
+
+    fn steps_after(self, pending_promotions: &[PendingPromotion], from: Square, out: &mut Steps) {
+        for &prelude in pending_promotions {
+            let mut steps = Steps::new();
+            self.of(&self.after(prelude)).steps_of(from, self.at.to_move, &mut steps);
+            out.extend(steps.into_iter().map(|step| Step { prelude: Some(prelude), ..step }));
+        }
+    }
+
+    /// Fills an empty list with the steps of one unit.
+    #[inline]
+    pub(crate) fn steps_of(self, from: Square, side: Side, out: &mut Steps) {
+        if self.is_immobilised(from, side) {
+            return;
+        }
+        self.any_power(from, side, |power| {
+            let earlier = out.len();
+            self.push_steps(from, side, power, out);
+            if power.moves_quietly && power.walk.is_king() {
+                self.push_castlings(from, side, power, out);
+            }
+            if earlier > 0 {
+                drop_repeats(out, earlier);
+            }
+            false
+        });
+        self.apply_step_rules(from, side, out);
+    }
+
+    #[inline(always)]
+    fn apply_step_rules(self, from: Square, side: Side, out: &mut Steps) {
+        let rules = self.rules;
+        let disarms = |it: &Restraint| !it.immobilises && (it.binds)(self, from, side);
+        if !rules.restraints.is_empty()
+            && out.iter().any(|it| it.captures())
+            && rules.restraints.iter().any(disarms)
+        {
+            out.retain(|step| !step.captures());
+        }
+        rules.extra_steps.iter().for_each(|it| (it.apply)(self, from, side, out));
+        let allowed = rules.geometry[side][from.index()];
+        if allowed != SquareSet::ALL || !rules.step_filters.is_empty() {
+            let passes =
+                |step: Step| rules.step_filters.iter().all(|it| (it.apply)(self, step, side));
+            out.retain(|step| allowed.contains(step.to) && passes(*step));
+        }
+    }
+
+    /// The steps of one power, bound by nothing but its walk.
+    #[inline(always)]
+    pub(crate) fn push_steps(self, from: Square, side: Side, power: Power, out: &mut Steps) {
+        if power.moves_quietly {
+            let (start, kind) = (power.start, self.at.kind(from));
+            let may_double_step = kind.has_double_step() && power.walk == kind;
+            for to in self.quiet_arrivals(power, side) - (self.at.units() - from) {
+                let is_double_step = may_double_step && is_double_step(kind, side, start, to);
+                let motion = if is_double_step { Motion::DoubleStep } else { Motion::Quiet };
+                out.push(Step { start, ..Step::new(motion, from, to) });
+            }
+        }
+        if power.captures {
+            self.push_captures(from, side, power, out);
+        }
+    }
+
+    #[inline(always)]
+    fn push_captures(self, from: Square, side: Side, power: Power, out: &mut Steps) {
+        let prey = self.prey(side);
+        let in_reach = self.possible_victims(power, side) & prey | self.ep_pawn_for(side);
+        for victim in in_reach - from {
+            self.any_capture_on((from, side), power, victim, |step| {
+                if prey.contains(victim) || step.motion == Motion::EnPassant {
+                    out.push(step);
+                }
+                false
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn quiet_arrivals(self, power: Power, side: Side) -> SquareSet {
+        let field = self.field(power, side);
+        self.by_walk(
+            power,
+            side,
+            #[inline(always)]
+            |routes| routes.quiet_arrivals(power.start, field),
+        )
+    }
+
+    /// A king that sets out from its home square by rebirth has not moved.
+    fn push_castlings(self, from: Square, side: Side, power: Power, out: &mut Steps) {
+        if let Some(castlings) = &self.rules.castlings {
+            return castlings(self, from, side, out);
+        }
+        let (at, home) = (self.at, Square::new(4, side.rank(0)));
+        if power.start != home || from == home && !at.unmoved.contains(home) {
+            return;
+        }
+        for Castling { corner, to, .. } in Castling::on_rank(home.rank()) {
+            let partners = (at.unmoved & at.sides[side]) - power.hidden;
+            let step = Step { start: home, other: corner, ..Step::new(Motion::Castling, from, to) };
+            if partners.contains(corner)
+                && at.kind(corner) == Kind::ROOK
+                && !attacks::between(home, corner).meets(self.field(power, side).blocked)
+                && self.may_castle(step, side)
+            {
+                out.push(step);
+            }
+        }
+    }
+
+    /// Whether the side would be out of check with its king on another square.
+    pub(crate) fn is_safe_on(self, king: Square, on: Square, side: Side) -> bool {
+        !self.of(&self.at.with_shifted(king, on)).in_check(side)
+    }
+
+    /// Whether both units have room to land, and the king neither starts in check nor crosses one.
+    pub(crate) fn may_castle(self, step: Step, side: Side) -> bool {
+        let is_safe = |on| self.is_safe_on(step.from, on, side);
+        !self.is_imagining
+            && !(self.at.blocked() - step.from).meets(SquareSet::of(step.to) | step.crossed())
+            && [step.start, step.crossed()].into_iter().all(is_safe)
+    }
+}
+
+/// A hunter strides only when it advances.
+fn is_double_step(kind: Kind, side: Side, from: Square, to: Square) -> bool {
+    let advance = from.vector_to(to).1 * side.forward();
+    advance >= 2 || advance <= -2 && kind.halves().is_none()
+}
+
+#[inline(always)]
+pub(crate) fn quiet_step(kind: Kind, side: Side, from: Square, to: Square) -> Step {
+    let double_steps = kind.has_double_step() && is_double_step(kind, side, from, to);
+    Step::new(if double_steps { Motion::DoubleStep } else { Motion::Quiet }, from, to)
+}
+
+/// Two powers that lead the same way give one move. The steps before `first_new` are all different.
+fn drop_repeats(steps: &mut Steps, first_new: usize) {
+    let mut known = first_new;
+    let route = |it: &Step| (it.start, it.to, it.other);
+    for index in first_new..steps.len() {
+        let step = steps[index];
+        if steps[..known].iter().all(|earlier| route(earlier) != route(&step)) {
+            steps[known] = step;
+            known += 1;
+        }
+    }
+    steps.truncate(known);
+}

@@ -1,0 +1,232 @@
+//! Which outcomes of which steps are legal moves.
+
+use std::ops::Not;
+
+use super::draft::Draft;
+use super::view::View;
+use crate::board::{Colour, SquareSet};
+use crate::rules::Event;
+use crate::rules::fairy::{Bearing, Ply, Position, Scratch, Step};
+
+/// A rule that refers to itself may have no answer. The variants are in the order of truth, so
+/// `min` is "and", and `max` is "or".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Answer {
+    No,
+    Undecided,
+    Yes,
+}
+
+impl From<bool> for Answer {
+    fn from(holds: bool) -> Answer {
+        if holds { Answer::Yes } else { Answer::No }
+    }
+}
+
+impl Not for Answer {
+    type Output = Answer;
+
+    fn not(self) -> Answer {
+        [Answer::Yes, Answer::Undecided, Answer::No][self as usize]
+    }
+}
+
+/// A move that has passed every test but the lookaheads.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub(crate) before: View<'a>,
+    pub(crate) ply: Ply,
+    pub(crate) after: View<'a>,
+}
+
+/// What a move is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Test {
+    Play,
+    /// To refute a mate.
+    Mate,
+}
+
+impl<'a> View<'a> {
+    /// Plays a move that is known to be possible.
+    pub(crate) fn draft(self, ply: Ply, events: Option<&'a mut Vec<Event>>) -> Option<Draft<'a>> {
+        let mut draft = Draft::new(self, self.at.to_move, ply, events);
+        draft.play(Bearing::Exempt).is_ok().then_some(draft)
+    }
+
+    /// Offers what the step may lead to. No real move removes a royal unit for good.
+    #[inline(never)]
+    pub(crate) fn any_outcome(
+        self,
+        step: Step,
+        wanted: &mut dyn FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        let mut choices = Some(0);
+        while let Some(code) = choices {
+            let ply = Ply { step, choices: code };
+            let mut draft = Draft::new(self, self.at.to_move, ply, None);
+            if draft.play(Bearing::Exempt).is_ok()
+                && self.keeps_royals(&draft.at)
+                && wanted(ply, &draft.at)
+            {
+                return true;
+            }
+            choices = self.next_choices(&draft);
+        }
+        false
+    }
+
+    /// The same, with a scratch copy of this position for the steps that need no draft.
+    #[inline(always)]
+    pub(crate) fn any_outcome_on(
+        self,
+        scratch: &mut Scratch,
+        step: Step,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        if self.only_shifts(step) {
+            wanted(Ply { step, choices: 0 }, scratch.shifted(step))
+        } else {
+            self.any_outcome(step, &mut wanted)
+        }
+    }
+
+    #[inline(always)]
+    fn keeps_royals(self, after: &Position) -> bool {
+        let count = |at: &Position| at.count_royals(Colour::Neutral);
+        self.at.royals == after.royals
+            || count(after) >= count(self.at)
+            || self.rules.kings_may_be_captured
+    }
+
+    /// Whether an outcome is legal, preferences aside.
+    #[inline]
+    pub(crate) fn allows(self, ply: Ply, after: &Position, test: Test) -> Answer {
+        let before =
+            View { depth_left: if self.may_look_ahead { self.depth_left } else { 0 }, ..self };
+        let turn = Turn { before, ply, after: before.of(after) };
+        let mut answer = Answer::from(!self.of(after).in_check(self.at.to_move));
+        for lookahead in &self.rules.lookaheads {
+            if answer != Answer::No && (test == Test::Play || lookahead.binds_mate_test) {
+                answer = answer.min((lookahead.allows)(turn));
+            }
+        }
+        answer
+    }
+
+    /// Offers the legal moves until `wanted` accepts one. Outcomes that do not matter are left out,
+    /// and cost less.
+    #[inline]
+    pub(crate) fn any_legal(
+        self,
+        outcome_matters: impl Fn(Ply, &Position) -> bool,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        let mut scratch = Scratch::of(self.at);
+        let mut offer = |step| {
+            self.any_outcome_on(&mut scratch, step, |ply, after| {
+                outcome_matters(ply, after) && self.is_legal(ply, after) && wanted(ply, after)
+            })
+        };
+        if self.rules.preferences[self.at.to_move].is_empty() {
+            self.any_step(SquareSet::ALL, |_| SquareSet::ALL, &mut offer)
+        } else {
+            self.preferred_steps().into_iter().any(&mut offer)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_legal(self, ply: Ply, after: &Position) -> bool {
+        self.rules.settle(self.allows(ply, after, Test::Play))
+    }
+
+    /// The best answer that `judge` gives for a step of these units. Only strict preferences are
+    /// asked, since otherwise, if any move is legal, then a preferred one is.
+    #[inline(always)]
+    pub(crate) fn find(self, among: SquareSet, judge: impl Fn(Step) -> Answer) -> Answer {
+        let (mut answer, side) = (Answer::No, self.at.to_move);
+        let required = self.highest_strict_rank(side);
+        self.any_step(
+            among,
+            |_| SquareSet::ALL,
+            |step| {
+                if required.is_none_or(|rank| self.rank(step, side, true) == rank) {
+                    answer = answer.max(judge(step));
+                }
+                answer == Answer::Yes
+            },
+        );
+        answer
+    }
+
+    #[inline(never)]
+    pub(crate) fn best_outcome(
+        self,
+        step: Step,
+        judge: impl Fn(Ply, &Position) -> Answer,
+    ) -> Answer {
+        let mut answer = Answer::No;
+        self.any_outcome(step, &mut |ply, after| {
+            answer = answer.max(judge(ply, after));
+            answer == Answer::Yes
+        });
+        answer
+    }
+
+    /// Whether one of these steps leads to a legal move.
+    #[inline(always)]
+    pub(crate) fn find_legal(
+        self,
+        among: SquareSet,
+        step_matters: impl Fn(Step) -> bool,
+        test: Test,
+    ) -> Answer {
+        self.find(among, |step| match step_matters(step).then(|| self.quick_legality(step)) {
+            None => Answer::No,
+            Some(Some(is_legal)) => is_legal.into(),
+            Some(None) => self.best_outcome(step, |ply, after| self.allows(ply, after, test)),
+        })
+    }
+
+    pub(crate) fn can_move(self, test: Test) -> Answer {
+        if self.has_plain_flight() { Answer::Yes } else { self.can_step(test) }
+    }
+
+    /// Moves that need no further lookahead are tried first, so that an endless line is entered
+    /// only if the answer depends on it.
+    fn can_step(self, test: Test) -> Answer {
+        let search = |view: View| view.find_legal(SquareSet::ALL, |_| true, test);
+        let at_once = search(View { may_look_ahead: false, ..self });
+        if at_once == Answer::Undecided {
+            search(View { may_look_ahead: true, ..self })
+        } else {
+            at_once
+        }
+    }
+
+    pub(crate) fn is_mate(self) -> Answer {
+        if self.has_plain_flight() || !self.in_check(self.at.to_move) || self.are_all_paralysed() {
+            return Answer::No;
+        }
+        !self.can_step(Test::Mate)
+    }
+
+    pub(crate) fn are_all_paralysed(self) -> bool {
+        self.rules.all_paralysed.is_some_and(|holds| holds(self))
+    }
+
+    /// Plays a move from another position, if it is legal in this one. A side that must rank its
+    /// moves has so few that guessing one does not pay.
+    pub(crate) fn replay(self, ply: Ply) -> Option<Position> {
+        let is_offered = self.rules.preferences[self.at.to_move].is_empty()
+            && self.any_step(ply.step.from.into(), |_| ply.step.to.into(), |step| step == ply.step);
+        if is_offered && ply.choices == 0 && self.only_shifts(ply.step) {
+            let is_legal = self.quick_legality(ply.step);
+            let after = (is_legal != Some(false)).then(|| self.at.after_shift(ply.step))?;
+            return (is_legal.is_some() || self.is_legal(ply, &after)).then_some(after);
+        }
+        let draft = is_offered.then(|| self.draft(ply, None)).flatten()?;
+        let is_same = draft.choices.is_spent() && self.keeps_royals(&draft.at);
+        (is_same && self.is_legal(ply, &draft.at)).then_some(draft.at)
+    }
+}

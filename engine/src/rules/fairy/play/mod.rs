@@ -1,0 +1,10 @@
+//! Applies the installed hooks to a position: steps, effects, check and legality.
+
+mod check;
+pub(super) mod draft;
+pub(super) mod generate;
+pub(super) mod legality;
+mod preference;
+pub(crate) mod promotion;
+pub(super) mod questions;
+pub(super) mod view;

@@ -1,0 +1,332 @@
+//! A position together with its rules, and who observes whom in it.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::questions::may_ask_further;
+use crate::board::{Kind, Side, Square, SquareSet};
+use crate::limits;
+use crate::rules::fairy::walks::{Field, Routes};
+use crate::rules::fairy::{Motion, Position, Rules, Step};
+
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) at: &'a Position,
+    /// One bit for each powers hook that is being evaluated.
+    pub(crate) suspended: u16,
+    /// How many more times a rule may ask about further moves.
+    pub(crate) depth_left: u8,
+    /// Otherwise a lookahead that needs further moves gets no answer.
+    pub(crate) may_look_ahead: bool,
+    /// Steps are being listed in the course of a check test, so those that need one are left out.
+    pub(crate) is_imagining: bool,
+}
+
+/// How many restraints an observation must pass. Each layer includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    /// The unit's walk leads there.
+    Reach,
+    /// It is not paralysed.
+    Unparalysed,
+    /// It is not tied to another unit.
+    Untied,
+    /// It has whatever support it needs, and so could capture.
+    Armed,
+}
+
+/// One way in which a unit moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Power {
+    /// What it counts as, for rules that ask which kind observes.
+    pub(crate) kind: Kind,
+    pub(crate) walk: Kind,
+    pub(crate) start: Square,
+    /// How far it advances as a pawn from its own first rank.
+    pub(crate) first_rank_advance: u8,
+    /// Units that it neither meets nor captures.
+    pub(crate) hidden: SquareSet,
+    pub(crate) moves_quietly: bool,
+    pub(crate) captures: bool,
+    pub(crate) observes: bool,
+}
+
+pub(crate) type Powers = SmallVec<[Power; 4]>;
+
+impl Power {
+    #[inline(always)]
+    pub(crate) fn plain(kind: Kind, start: Square, first_rank_advance: u8) -> Power {
+        Power {
+            kind,
+            walk: kind,
+            start,
+            first_rank_advance,
+            hidden: SquareSet::EMPTY,
+            moves_quietly: true,
+            captures: true,
+            observes: true,
+        }
+    }
+
+    pub(crate) fn moving_as(self, kind: Kind) -> Power {
+        Power { kind, walk: kind, ..self }
+    }
+}
+
+impl<'a> View<'a> {
+    /// Rules that refer to themselves are followed this many half moves deep.
+    const MOST_DEPTH: u8 = 10;
+
+    #[inline(always)]
+    pub(crate) fn new(rules: &'a Rules, at: &'a Position) -> View<'a> {
+        View {
+            rules,
+            at,
+            suspended: 0,
+            depth_left: View::MOST_DEPTH,
+            may_look_ahead: true,
+            is_imagining: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of<'b>(self, at: &'b Position) -> View<'b>
+    where
+        'a: 'b,
+    {
+        View { at, ..self }
+    }
+
+    /// The view for a question about further moves, unless too many are open already.
+    pub(crate) fn deeper(self) -> Option<View<'a>> {
+        let depth_left = self.depth_left.checked_sub(1).filter(|_| may_ask_further())?;
+        Some(View { depth_left, may_look_ahead: true, ..self })
+    }
+
+    #[inline(always)]
+    pub(crate) fn own_power(self, from: Square) -> Power {
+        Power::plain(self.at.kind(from), from, self.rules.first_rank_advance)
+    }
+
+    /// Offers the powers of a unit until `wanted` accepts one.
+    #[inline(always)]
+    pub(crate) fn any_power(
+        self,
+        from: Square,
+        side: Side,
+        mut wanted: impl FnMut(Power) -> bool,
+    ) -> bool {
+        if self.rules.powers.is_empty() {
+            return wanted(self.own_power(from));
+        }
+        let mut powers = smallvec![self.own_power(from)];
+        self.adapt_powers(from, side, Layer::Armed, &mut powers);
+        powers.iter().any(|power| wanted(*power))
+    }
+
+    #[inline(always)]
+    fn adapt_powers(self, from: Square, side: Side, layer: Layer, powers: &mut Powers) {
+        let unseen = if layer < Layer::Armed { self.rules.fast_paths.armed_powers } else { 0 };
+        let suspended = self.suspended | unseen;
+        for (index, it) in self.rules.powers.iter().enumerate() {
+            if suspended & 1 << index == 0 {
+                (it.apply)(View { suspended: suspended | 1 << index, ..self }, from, side, powers);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn field(self, power: Power, side: Side) -> Field {
+        let units = self.at.units() - power.hidden;
+        Field { units, enemies: self.at.sides[!side] & units, blocked: units | self.at.holes }
+    }
+
+    #[inline(always)]
+    pub(crate) fn routes(self, walk: Kind, side: Side) -> &'static Routes {
+        let known = self.rules.routes[walk.walk()][side as usize];
+        known.unwrap_or_else(|| self.rules.routes_of(walk, side, self.rules.first_rank_advance))
+    }
+
+    /// The squares that `part` gives for a power's walk; for a hunter, each half's in its direction.
+    #[inline(always)]
+    pub(crate) fn by_walk(
+        self,
+        power: Power,
+        side: Side,
+        part: impl Fn(&Routes) -> SquareSet,
+    ) -> SquareSet {
+        match power.walk.halves() {
+            None if power.first_rank_advance == self.rules.first_rank_advance => {
+                part(self.routes(power.walk, side))
+            }
+            None => part(self.rules.routes_of(power.walk, side, power.first_rank_advance)),
+            Some(halves) => self.by_hunter(halves, power.start, side, &part),
+        }
+    }
+
+    #[cold]
+    fn by_hunter(
+        self,
+        [away, homeward]: [Kind; 2],
+        from: Square,
+        side: Side,
+        part: &dyn Fn(&Routes) -> SquareSet,
+    ) -> SquareSet {
+        // As a pawn, it is not stuck on the first rank to which it retreats.
+        let routes = |walk| self.rules.routes_of(walk, side, self.rules.first_rank_advance.max(1));
+        let advance = |to: &Square| from.vector_to(*to).1 * side.forward();
+        let ahead = part(routes(away)).into_iter().filter(|to| advance(to) > 0);
+        let behind = part(routes(homeward)).into_iter().filter(|to| advance(to) < 0);
+        ahead.chain(behind).collect()
+    }
+
+    /// The squares on which a power might capture, on some board and without en passant.
+    #[inline(always)]
+    pub(crate) fn possible_victims(self, power: Power, side: Side) -> SquareSet {
+        self.by_walk(power, side, |routes| routes.victims(power.start))
+    }
+
+    /// The pawn that `side` might take en passant.
+    #[inline(always)]
+    pub(crate) fn ep_pawn_for(self, side: Side) -> SquareSet {
+        let is_exposed = self.at.passed.any() && side == self.at.ep_side;
+        if is_exposed { self.at.ep_pawn.into() } else { SquareSet::EMPTY }
+    }
+
+    /// Offers the steps by which a power would capture on `victim`, whoever stands there.
+    #[inline(always)]
+    pub(crate) fn any_capture_on(
+        self,
+        (from, side): (Square, Side),
+        power: Power,
+        victim: Square,
+        mut wanted: impl FnMut(Step) -> bool,
+    ) -> bool {
+        let in_passing = self.ep_pawn_for(side).contains(victim);
+        if !in_passing && !self.possible_victims(power, side).contains(victim) {
+            return false;
+        }
+        let (field, start) = (self.field(power, side), power.start);
+        if !field.units.contains(victim) {
+            return false;
+        }
+        // A hidden unit is no obstacle on the way, but nothing can land on it.
+        let free = !(self.at.blocked() - from - victim);
+        let step = |motion, to| Step { start, other: victim, ..Step::new(motion, from, to) };
+        for to in self.by_walk(power, side, |routes| routes.landings(start, victim, field)) & free {
+            if wanted(step(Motion::Capture, to)) {
+                return true;
+            }
+        }
+        in_passing && self.at.kind(from) != Kind::ORPHAN && {
+            let landings =
+                |routes: &Routes| routes.landings_in_passing(start, self.at.passed, field);
+            let mut landings = (self.by_walk(power, side, landings) & free).into_iter();
+            landings.any(|to| wanted(step(Motion::EnPassant, to)))
+        }
+    }
+
+    /// Whether some restraint up to `layer` binds the unit.
+    #[inline(always)]
+    pub(crate) fn is_restrained(self, from: Square, side: Side, layer: Layer) -> bool {
+        self.rules.restraints.iter().any(|it| it.layer <= layer && (it.binds)(self, from, side))
+    }
+
+    /// Offers the steps by which these units, moving for `side`, observe the unit on `target`.
+    #[inline(always)]
+    pub(crate) fn any_observation(
+        self,
+        (observers, side): (SquareSet, Side),
+        target: Square,
+        layer: Layer,
+        mut wanted: impl FnMut(Step, Kind) -> bool,
+    ) -> bool {
+        let possible_observers = self.possible_observers((observers - target, side), target);
+        possible_observers.any()
+            && self.any_observation_by((possible_observers, side), target, layer, &mut wanted)
+    }
+
+    #[inline(never)]
+    fn any_observation_by(
+        self,
+        (observers, side): (SquareSet, Side),
+        target: Square,
+        layer: Layer,
+        wanted: &mut dyn FnMut(Step, Kind) -> bool,
+    ) -> bool {
+        limits::work(1);
+        observers.into_iter().any(|from| {
+            let mut captures_it = |power: Power| {
+                self.any_capture_on((from, side), power, target, |step| {
+                    self.rules.geometry[side][from.index()].contains(step.to)
+                        && !self.is_restrained(from, side, layer)
+                        && wanted(step, power.kind)
+                })
+            };
+            if self.rules.powers.is_empty() {
+                return captures_it(self.own_power(from));
+            }
+            let mut powers = smallvec![self.own_power(from)];
+            self.adapt_powers(from, side, layer, &mut powers);
+            powers.iter().any(|&power| power.observes && captures_it(power))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn is_observed_by(
+        self,
+        (observers, side): (SquareSet, Side),
+        target: Square,
+        layer: Layer,
+    ) -> bool {
+        let possible_observers = self.possible_observers((observers - target, side), target);
+        let is_plain = self.rules.fast_paths.has_bare_steps
+            && self.ep_pawn_for(side).is_empty()
+            && self.at.units().contains(target);
+        possible_observers.into_iter().any(|from| {
+            match is_plain && self.has_listed_routes(from, side) {
+                true => !self.is_restrained(from, side, layer),
+                false => {
+                    self.any_observation_by((from.into(), side), target, layer, &mut |_, _| true)
+                }
+            }
+        })
+    }
+
+    /// Whether an open route of the unit's own walk is a step, where no rule changes powers.
+    #[inline(always)]
+    pub(crate) fn has_listed_routes(self, on: Square, side: Side) -> bool {
+        let kind = self.at.kind(on);
+        kind.halves().is_none()
+            && !self.routes(kind, side).roams()
+            && self.rules.geometry[side][on.index()] == SquareSet::ALL
+    }
+
+    pub(crate) fn is_observed(self, target: Square, by: Side, layer: Layer) -> bool {
+        self.is_observed_by((self.at.sides[by], by), target, layer)
+    }
+
+    /// Whether a unit of `by` that moves as `kind` reaches the target.
+    pub(crate) fn is_reached_as(self, target: Square, by: Side, kind: Kind) -> bool {
+        if self.rules.powers.is_empty() {
+            return self.is_observed_by((self.at.of_kind(by, kind), by), target, Layer::Reach);
+        }
+        self.any_observation((self.at.sides[by], by), target, Layer::Reach, |_, used| used == kind)
+    }
+
+    /// False only if the last double step makes no difference to what follows. That is certain only
+    /// where every unit has just the steps of its own walk, and check is what it usually is.
+    pub(crate) fn may_capture_in_passing(self) -> bool {
+        let (rules, at) = (self.rules, self.at);
+        let has_plain_captures = || {
+            rules.fast_paths.has_bare_steps
+                && rules.extra_steps.is_empty()
+                && rules.check.is_empty()
+        };
+        let is_in_passing = |step: Step, _| step.motion == Motion::EnPassant;
+        let capturers = (at.sides[at.ep_side], at.ep_side);
+        at.passed.any()
+            && (!has_plain_captures()
+                || self.any_observation(capturers, at.ep_pawn, Layer::Reach, is_in_passing))
+    }
+}

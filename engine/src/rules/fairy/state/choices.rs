@@ -1,0 +1,72 @@
+//! The choices within one move, such as a promotion or a rebirth square, as one number.
+//!
+//! An effect just asks which of its options to take. The move is then played again for each
+//! combination, as an odometer would count them. The number has one digit for each question, with
+//! that question's count of options as its base.
+
+#[derive(Clone, Copy)]
+pub(crate) struct Choices {
+    code: u64,
+    /// The value of the next digit.
+    weight: u64,
+    next: Option<u64>,
+}
+
+impl Choices {
+    #[inline(always)]
+    pub(crate) fn new(code: u32) -> Choices {
+        Choices { code: code.into(), weight: 1, next: None }
+    }
+
+    /// Which of `count` options to take. There is at least one.
+    pub(crate) fn pick(&mut self, count: usize) -> usize {
+        let digit = self.code / self.weight % count as u64;
+        self.answer(count, (digit + 1 < count as u64).then_some(digit + 1));
+        digit as usize
+    }
+
+    /// Like [`Choices::pick`], where only the options with a bit in `allowed` are open.
+    pub(crate) fn pick_among(&mut self, allowed: u128, count: usize) -> Option<usize> {
+        let digit = self.code / self.weight % count as u64;
+        let later = allowed >> digit >> 1;
+        self.answer(count, (later != 0).then(|| digit + 1 + u64::from(later.trailing_zeros())));
+        (allowed >> digit & 1 == 1).then_some(digit as usize)
+    }
+
+    fn answer(&mut self, count: usize, next_digit: Option<u64>) {
+        if let Some(digit) = next_digit {
+            let earlier = self.code % self.weight;
+            self.next = Some(earlier.saturating_add(self.weight.saturating_mul(digit)));
+        }
+        self.weight = self.weight.saturating_mul(count as u64);
+    }
+
+    /// The combination after this one, given the questions that were asked.
+    #[inline(always)]
+    pub(crate) fn next(self) -> Option<u64> {
+        self.next
+    }
+
+    /// Whether the code has no digits beyond those questions.
+    pub(crate) fn is_spent(self) -> bool {
+        self.code < self.weight
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Choices;
+
+    #[test]
+    fn every_path_through_uneven_questions_comes_once() {
+        let (mut paths, mut code) = (vec![], Some(0));
+        while let Some(current) = code {
+            let mut choices = Choices::new(current as u32);
+            let first = choices.pick(3);
+            paths.push((first, (first != 1).then(|| choices.pick(first + 1))));
+            assert!(choices.is_spent());
+            code = choices.next();
+        }
+        assert_eq!(paths, [(0, Some(0)), (1, None), (2, Some(0)), (2, Some(1)), (2, Some(2))]);
+    }
+}

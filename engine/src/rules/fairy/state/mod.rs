@@ -1,0 +1,5 @@
+//! Fairy positions and moves as data. Nothing here knows a rule.
+
+pub(super) mod choices;
+pub(super) mod position;
+pub(super) mod step;

@@ -1,0 +1,119 @@
+//! A step is what a unit does; a ply adds every choice that its effects offer.
+
+use smallvec::SmallVec;
+
+use crate::board::Square;
+use crate::rules::{Manner, Move, MoveId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub(crate) from: Square,
+    /// Where the unit sets out. It is `from`, unless a rule has it appear elsewhere first.
+    pub(crate) start: Square,
+    pub(crate) to: Square,
+    /// The victim's square, or the castling partner's; otherwise `to`.
+    pub(crate) other: Square,
+    pub(crate) motion: Motion,
+    pub(crate) prelude: Option<PendingPromotion>,
+}
+
+pub(crate) type Steps = SmallVec<[Step; 32]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Quiet,
+    /// A pawn's advance of several squares.
+    DoubleStep,
+    Capture,
+    EnPassant,
+    Castling,
+    /// The units on `from` and `to` change places.
+    Swap,
+    // These are a rule's own [`super::hooks::SpecialMove`]s.
+    /// A unit enters the board on `from`, which is also `to`.
+    Drop,
+    /// Nothing moves.
+    Pass,
+    /// The unit on `from` acts on the one on `other`.
+    PushOrPull,
+}
+
+impl Motion {
+    #[inline(always)]
+    pub(crate) fn is_special(self) -> bool {
+        matches!(self, Motion::Drop | Motion::Pass | Motion::PushOrPull)
+    }
+}
+
+/// A promotion that precedes the step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PendingPromotion {
+    pub(crate) on: Square,
+    /// The new kind's place in the list of promotions.
+    pub(crate) choice: u8,
+}
+
+impl Motion {
+    pub(crate) fn manner(self) -> Manner {
+        match self {
+            Motion::Capture => Manner::Capture,
+            Motion::EnPassant => Manner::EnPassant,
+            Motion::Castling => Manner::Castling,
+            _ => Manner::Quiet,
+        }
+    }
+}
+
+impl Step {
+    #[inline(always)]
+    pub(crate) fn new(motion: Motion, from: Square, to: Square) -> Step {
+        Step { from, start: from, to, other: to, motion, prelude: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn captures(self) -> bool {
+        matches!(self.motion, Motion::Capture | Motion::EnPassant)
+    }
+
+    /// The square that a castling king crosses, and its partner lands on.
+    pub(crate) fn crossed(self) -> Square {
+        Square::from_index(self.start.index().midpoint(self.to.index()) as u8)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ply {
+    pub(crate) step: Step,
+    /// See [`super::choices::Choices`].
+    pub(crate) choices: u32,
+}
+
+impl Ply {
+    pub(crate) const CHOICE_BITS: u32 = 23;
+}
+
+impl Move for Ply {
+    fn id(self) -> MoveId {
+        let Step { from, start, to, other, motion, prelude } = self.step;
+        let squares =
+            [from, to, start, other].iter().fold(0, |all, it| all << 6 | it.index() as u64);
+        let prelude =
+            prelude.map_or(0, |it| (u64::from(it.choice) + 1) << 6 | it.on.index() as u64);
+        let step = (prelude << 24 | squares) << 4 | motion as u64;
+        MoveId(step << Ply::CHOICE_BITS | u64::from(self.choices))
+    }
+
+    fn departure(self) -> Square {
+        self.step.from
+    }
+
+    fn arrival(self) -> Square {
+        self.step.to
+    }
+
+    fn resembles(self, other: Ply) -> bool {
+        let gist =
+            |ply: Ply| (ply.step.from, ply.step.start, ply.step.to, ply.step.prelude, ply.choices);
+        gist(self) == gist(other)
+    }
+}

@@ -1,0 +1,100 @@
+//! Orphans and friends, which have no walk of their own.
+//!
+//! An orphan moves as every enemy unit that observes it, and a friend as every unit of its own side
+//! that does. Each passes what it has borrowed on to the orphans or friends that it then observes.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::board::{Kind, Side, Square, SquareSet};
+use crate::rules::fairy::{Layer, Power, Powers, Rules, Scope, Steps, View};
+
+impl Kind {
+    pub(crate) const DUMMY: Kind = Kind::coded("DU");
+    pub(crate) const ORPHAN: Kind = Kind::coded("O");
+    const FRIEND: Kind = Kind::coded("F");
+
+    pub(crate) fn borrows(self) -> bool {
+        [Kind::ORPHAN, Kind::FRIEND].contains(&self)
+    }
+}
+
+pub(crate) fn install(rules: &mut Rules) {
+    if !rules.task.kinds().iter().chain(&rules.promotions.kinds).any(|it| it.borrows()) {
+        return;
+    }
+    rules.adapt(Scope::Anything, borrow);
+}
+
+fn borrow(view: View, from: Square, side: Side, powers: &mut Powers) {
+    for power in std::mem::take(powers) {
+        if !power.walk.borrows() {
+            powers.push(power);
+            continue;
+        }
+        let mut walks: SmallVec<[Kind; 32]> =
+            view.at.units().into_iter().map(|on| view.at.kind(on)).collect();
+        walks.sort_unstable();
+        walks.dedup();
+        let loan = |walk| Loan { view, borrower: power.walk, walk };
+        walks.retain(|walk| !walk.borrows() && loan(*walk).reaches(from, side, from.into()));
+        powers.extend(walks.into_iter().map(|walk| power.borrowing(walk)));
+    }
+}
+
+impl View<'_> {
+    /// The steps that the unit's kind allows, with no condition applied.
+    pub(crate) fn bare_steps(self, from: Square, side: Side) -> Steps {
+        let (mut powers, mut steps) = (smallvec![self.own_power(from)], Steps::new());
+        if self.at.kind(from).borrows() {
+            borrow(self, from, side, &mut powers);
+        }
+        powers.into_iter().for_each(|power| self.push_steps(from, side, power, &mut steps));
+        steps
+    }
+
+    /// Where those that capture nothing lead.
+    pub(crate) fn bare_arrivals(self, from: Square, side: Side) -> SquareSet {
+        if !self.at.kind(from).borrows() {
+            return self.quiet_arrivals(self.own_power(from), side);
+        }
+        let steps = self.bare_steps(from, side).into_iter();
+        steps.filter(|step| !step.captures()).map(|step| step.to).collect()
+    }
+}
+
+impl Power {
+    /// As a pawn, an orphan is not stuck on its first rank.
+    fn borrowing(self, walk: Kind) -> Power {
+        let first_rank_advance = self.first_rank_advance.max((self.kind == Kind::ORPHAN).into());
+        Power { walk, first_rank_advance, ..self }
+    }
+}
+
+struct Loan<'a> {
+    view: View<'a>,
+    borrower: Kind,
+    walk: Kind,
+}
+
+impl Loan<'_> {
+    /// Whether the walk is handed to the unit on `target`, by a chain that avoids `visited`.
+    fn reaches(&self, target: Square, side: Side, visited: SquareSet) -> bool {
+        let Loan { view, borrower, walk } = *self;
+        let lender = if borrower == Kind::ORPHAN { !side } else { side };
+        let passes_on = |from: Square| {
+            let power = view.own_power(from).borrowing(walk);
+            let is_allowed = |to| view.rules.geometry[lender][from.index()].contains(to);
+            view.any_capture_on((from, lender), power, target, |step| is_allowed(step.to))
+                && !view.is_restrained(from, lender, Layer::Untied)
+                && self.reaches(from, lender, visited | from)
+        };
+        // With no other rule about powers, only units of that kind can lend the walk.
+        let lenders = if view.rules.powers.len() == 1 {
+            view.at.of_kind(lender, walk)
+        } else {
+            view.at.sides[lender]
+        };
+        view.any_observation((lenders, lender), target, Layer::Untied, |_, kind| kind == walk)
+            || (view.at.of_kind(lender, borrower) - visited).into_iter().any(passes_on)
+    }
+}

@@ -1,0 +1,16 @@
+//! Play in the dark, where an umpire answers each attempt at a move, as in Kriegspiel.
+
+use super::Game;
+
+/// Most games have no umpire, and implement this trait with its provided methods.
+pub(crate) trait Umpire: Game {
+    /// Whether an umpire may send an attacker back to try again.
+    fn has_umpire(&self) -> bool {
+        false
+    }
+
+    /// Whether the defence that has led here was such an answer, which costs the attacker no move.
+    fn is_retry(&self, _at: &Self::Position) -> bool {
+        false
+    }
+}

@@ -1,0 +1,195 @@
+//! Lists the play of one twin for one colour: set play, tries and solutions.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::{Chapter, Completion, Printer, Settings, Style, team, write_chapter};
+use crate::limits::Shortage;
+use crate::problem::Task;
+use crate::refusal::{Refusal, UNDECIDED};
+use crate::rules::fairy::{Caveat, Fairy};
+use crate::solver::{self, Solution, Solver};
+use crate::split::Ledger;
+
+/// Solutions are held back to be printed in order, but not for longer or in greater number.
+const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_HELD: usize = 100_000;
+/// Nor may they take more than a quarter of the memory, or this if it is more.
+const BYTES_HELD: usize = 4 << 20;
+
+pub(super) struct Half<'a> {
+    pub(super) style: Style<'a>,
+    pub(super) settings: &'a Settings,
+    pub(super) printer: &'a mut dyn Printer,
+}
+
+impl Half<'_> {
+    pub(super) fn list(mut self, task: &Task) -> Completion {
+        let mut completion = self.phases(task).unwrap_or_else(|shortage| {
+            if shortage == Shortage::Memory {
+                self.printer
+                    .refuse(&Refusal::not_verifiable("it needs more memory than -maxmem allows"));
+            }
+            Completion::Interrupted
+        });
+        for caveat in task.fairy().iter().flat_map(Fairy::caveats) {
+            if let Caveat::Explored(cause) = *caveat {
+                self.printer.refuse(&Refusal::not_verifiable(cause));
+                completion = completion.max(Completion::Partial);
+            }
+        }
+        completion
+    }
+
+    fn phases(&mut self, task: &Task) -> Result<Completion, Shortage> {
+        let options = self.style.options;
+        let solver = solver::for_task(task, self.settings.prunings);
+        let mut completion = Completion::Finished;
+        let skipped = usize::from(task.stipulation.starts_late());
+        self.printer.print("\n");
+        if task.stipulation.is_battle() {
+            if options.post_key_play {
+                self.print_chapter(&*solver, Chapter::PostKeyPlay)?;
+                return Ok(completion);
+            }
+            if options.set_play {
+                self.print_chapter(&*solver, Chapter::SetPlay)?;
+            }
+        } else if options.set_play {
+            completion = self.set_play(task, skipped + 1)?;
+        }
+        self.print_chapter(&*solver, Chapter::ReflexAtOnce)?;
+        if task.stipulation.is_battle() && options.refutations > 0 {
+            self.print_chapter(&*solver, Chapter::Tries)?;
+        }
+        Ok(completion.max(self.solutions(&*solver, skipped)?))
+    }
+
+    /// That of help or series play.
+    fn set_play(&mut self, task: &Task, skipped: usize) -> Result<Completion, Shortage> {
+        match task.set_play() {
+            Ok(Some(set_play)) => {
+                let solver = solver::for_task(&set_play, self.settings.prunings);
+                self.solutions(&*solver, skipped).inspect(|_| self.printer.print("\n"))
+            }
+            Ok(None) => Ok(Completion::Finished),
+            Err(refusal) => {
+                self.printer.refuse(&refusal);
+                Ok(Completion::Partial)
+            }
+        }
+    }
+
+    fn print_chapter(&mut self, solver: &dyn Solver, chapter: Chapter) -> Result<(), Shortage> {
+        write_chapter(solver, chapter, &self.style).map(|text| self.printer.print(&text))
+    }
+
+    fn solutions(&mut self, solver: &dyn Solver, skipped: usize) -> Result<Completion, Shortage> {
+        let (style, task) = (self.style, solver.task());
+        let mut ledger = Ledger::of(task);
+        let mut queue = Queue {
+            held: BTreeMap::new(),
+            bytes: 0,
+            keys: BTreeSet::new(),
+            room: style.options.max_solutions.unwrap_or(usize::MAX),
+            shortest: None,
+        };
+        let gather = |queue: &mut Queue, ledger: &mut Ledger| {
+            let notate =
+                |it: &Solution| solver.notate(it.stage, &it.moves, style.language, skipped);
+            style.wind_up(|| queue.gather(ledger, task, notate))
+        };
+        let (mut printed_at, mut outcome) = (Instant::now(), Ok(()));
+        let (last_stage, most_bytes) =
+            (*task.stages().end(), BYTES_HELD.max(style.memory.bytes() / 4));
+        let mut stopped_short = false;
+        let searched = team::search(solver, &mut ledger, &style, |ledger| {
+            outcome = gather(&mut queue, ledger);
+            if let Some(stage) = queue.shortest.filter(|&stage| stage < last_stage)
+                && style.options.stop_on_short
+            {
+                queue.held.retain(|solution, _| solution.stage == stage);
+                stopped_short = ledger.open_stage().is_none_or(|open| open > stage);
+            }
+            let overdue = !self.settings.repeatable && printed_at.elapsed() > PATIENCE;
+            if overdue || queue.held.len() > MOST_HELD || queue.bytes > most_bytes {
+                outcome = outcome.and(self.print_held(solver, &mut queue));
+                printed_at = Instant::now();
+            }
+            let enough = stopped_short || queue.held.len() >= queue.room || outcome.is_err();
+            if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if !stopped_short {
+            outcome = outcome.and(gather(&mut queue, &mut ledger));
+        }
+        outcome.and(self.print_held(solver, &mut queue))?;
+        if ledger.is_undecided {
+            self.printer.refuse(&Refusal::not_verifiable(UNDECIDED));
+            return Ok(Completion::Partial);
+        }
+        if stopped_short || queue.room == 0 {
+            return Ok(Completion::Partial);
+        }
+        searched?;
+        if ledger.is_complete() { Ok(Completion::Finished) } else { Err(Shortage::Time) }
+    }
+
+    fn print_held(&mut self, solver: &dyn Solver, queue: &mut Queue) -> Result<(), Shortage> {
+        let (mut text, mut outcome) = (String::new(), Ok(()));
+        queue.bytes = 0;
+        for (Solution { stage, moves, .. }, line) in
+            std::mem::take(&mut queue.held).into_iter().take(queue.room)
+        {
+            queue.room -= 1;
+            if solver.task().stipulation.is_battle() {
+                // A key that was found is printed, even if there is no time for its variations.
+                let chapter = outcome.and_then(|()| {
+                    write_chapter(solver, Chapter::Key(moves[0], stage), &self.style)
+                });
+                self.printer.print(&chapter.unwrap_or_else(|shortage| {
+                    outcome = Err(shortage);
+                    format!(" {line} !\n\n")
+                }));
+            } else {
+                text += &format!("{line}\n");
+            }
+        }
+        self.printer.print(&text);
+        outcome
+    }
+}
+
+/// Solutions on their way from the ledger to the printer.
+struct Queue {
+    /// Each with its line in the listing.
+    held: BTreeMap<Solution, String>,
+    /// Roughly what they take.
+    bytes: usize,
+    /// The keys that were taken already; the ledger keeps them, to know them again.
+    keys: BTreeSet<Solution>,
+    /// How many more may be printed.
+    room: usize,
+    shortest: Option<u16>,
+}
+
+impl Queue {
+    fn gather(&mut self, ledger: &mut Ledger, task: &Task, notate: impl Fn(&Solution) -> String) {
+        let new: Vec<_> = if task.stipulation.is_battle() {
+            let new = ledger.found().iter().filter(|&key| !self.keys.contains(key));
+            let new: Vec<_> = new.cloned().collect();
+            self.keys.extend(new.iter().cloned());
+            new
+        } else {
+            ledger.take_lines().into_iter().collect()
+        };
+        for solution in new {
+            let line = notate(&solution);
+            self.bytes += 2 * size_of::<(Solution, String)>()
+                + 2 * line.len()
+                + size_of_val(&solution.moves[..]);
+            self.held.insert(solution, line);
+        }
+        self.shortest = self.shortest.or(self.held.keys().next().map(|solution| solution.stage));
+    }
+}

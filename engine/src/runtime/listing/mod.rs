@@ -1,0 +1,149 @@
+//! Solves a problem and writes what Popeye would print between its banner and its closing line.
+
+mod half;
+mod team;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::time::{Duration, Instant};
+
+use half::Half;
+use tree::{Chapter, Style, write_chapter};
+
+use super::clock::WALL;
+use crate::board::Side;
+use crate::limits::{Deadline, Memory};
+use crate::popeye::{self, Reading};
+use crate::problem::Problem;
+use crate::pruning::Prunings;
+use crate::refusal::Refusal;
+use crate::search::Budget;
+
+/// How [`Reading::solve`] searches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Threads for one problem.
+    pub threads: usize,
+    /// Bytes for tables, lists of moves and caches, as in [`Memory::new`].
+    pub memory: u64,
+    /// For each twin, by the wall clock. A problem's own `MaxTime` may lower it.
+    pub time_limit: Option<Duration>,
+    /// Leaves out times, and never lets the order of the output depend on them.
+    pub repeatable: bool,
+    /// The shortcuts to use.
+    pub prunings: Prunings,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let prunings = Prunings::default();
+        Settings { threads: 1, memory: 1 << 30, time_limit: None, repeatable: false, prunings }
+    }
+}
+
+/// Receives a listing as it is produced.
+pub trait Printer {
+    /// The next piece of Popeye's output.
+    fn print(&mut self, text: &str);
+    /// The problem, or one of its twins, is not solved.
+    fn refuse(&mut self, refusal: &Refusal);
+}
+
+/// How a listing ended. The later ones take precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Completion {
+    /// Every twin was searched to the end.
+    Finished,
+    /// `MaxSolutions` or `StopOnShortSolutions` ended the search.
+    Partial,
+    /// The time ran out.
+    Interrupted,
+    /// The problem or a twin was refused.
+    Refused,
+}
+
+impl Reading {
+    /// Solves the problem, and prints its diagram, its solutions and the closing line.
+    pub fn solve(&self, settings: &Settings, printer: &mut dyn Printer) -> Completion {
+        let started = Instant::now();
+        self.remarks.iter().for_each(|remark| printer.print(&format!("{remark}\n")));
+        let completion = match &self.problem {
+            Ok(problem) => self.list(problem, settings, printer),
+            Err(refusal) => self.refuse(refusal, printer),
+        };
+        let closing = self.language.say(match completion {
+            Completion::Finished => {
+                ["solution finished.", "Loesung beendet.", "solution terminee."]
+            }
+            Completion::Partial => ["Partial solution", "Partielle Loesung", "solution partielle"],
+            Completion::Interrupted => {
+                ["solving interrupted.", "Bearbeitung abgebrochen.", "solution interrompue."]
+            }
+            Completion::Refused => ["problem ignored.", "Problem ignoriert.", "probleme ignore."],
+        });
+        let mut time = String::new();
+        if !settings.repeatable {
+            let word = self.language.say(["Time", "Zeit", "Temps"]);
+            time = format!(" {word} = {}", clock(started.elapsed()));
+        }
+        printer.print(&format!("\n{closing}{time}\n\n\n"));
+        completion
+    }
+
+    fn list(
+        &self,
+        problem: &Problem,
+        settings: &Settings,
+        printer: &mut dyn Printer,
+    ) -> Completion {
+        let twins = problem.twins();
+        let options = &problem.options;
+        let starter = twins[0]
+            .clone()
+            .and_then(|twin| problem.task(&twin, false))
+            .map_or(Side::White, |task| task.setup.to_move);
+        printer.print(&popeye::draw(problem, starter, self.language));
+
+        let limits = [settings.time_limit, options.max_seconds.map(Duration::from_secs)];
+        let mut completion = Completion::Finished;
+        for twin in &twins {
+            let Ok(twin) = twin.as_ref().map_err(|it| completion = self.refuse(it, printer)) else {
+                continue;
+            };
+            if !problem.twinnings.is_empty() {
+                printer.print(&format!("\n{}\n", popeye::twin_heading(twin, self.language)));
+            }
+            let mut budget = Budget::default();
+            budget.hard.shared_deadline =
+                limits.into_iter().flatten().min().and_then(|it| Deadline::after(it, WALL));
+            for &exchanged in options.halves.exchanged() {
+                let memory = Memory::new(settings.memory);
+                let (language, threads) = (self.language, settings.threads);
+                let style = Style { options, language, threads, memory: &memory, budget };
+                completion = completion.max(match problem.task(twin, exchanged) {
+                    Ok(task) => Half { style, settings, printer }.list(&task),
+                    Err(refusal) => self.refuse(&refusal, printer),
+                });
+            }
+        }
+        completion
+    }
+
+    fn refuse(&self, refusal: &Refusal, printer: &mut dyn Printer) -> Completion {
+        printer.refuse(&refusal.clone().on_line(self.line));
+        Completion::Refused
+    }
+}
+
+/// Such as `0.064 s`, `2:05.100 m:s` and `1:02:05 h:m:s`.
+fn clock(time: Duration) -> String {
+    let (seconds, thousandths) = (time.as_secs(), time.subsec_millis());
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}.{thousandths:03} s"),
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}.{thousandths:03} m:s"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02} h:m:s"),
+    }
+}

@@ -1,0 +1,430 @@
+//! The tree of battle play: threats, variations, tries and set play, in Popeye's layout.
+//!
+//! After each defence only the quickest wins are shown, and a defence is left out if it does not
+//! disturb the threat. `depth` counts half moves, the first move being at depth 1.
+
+use std::time::Duration;
+
+use super::team;
+use crate::board::Language;
+use crate::limits::{self, Held, Limits, Memory, Shortage};
+use crate::problem::Options;
+use crate::rules::{Move, MoveId};
+use crate::search::{Battle, Budget, Paused, Standing};
+use crate::shortcuts::Searchable;
+use crate::solver::{Engine, Solver, with_engine};
+use crate::stipulation::Play;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Chapter {
+    SetPlay,
+    PostKeyPlay,
+    /// The moves that the side to start is obliged to play, and so spoil a reflex problem.
+    ReflexAtOnce,
+    Tries,
+    /// A key, and the least number of moves in which it wins.
+    Key(MoveId, u16),
+}
+
+/// What to show, and with what means.
+#[derive(Clone, Copy)]
+pub(crate) struct Style<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) language: Language,
+    pub(crate) threads: usize,
+    pub(crate) memory: &'a Memory,
+    pub(crate) budget: Budget<'a>,
+}
+
+impl Style<'_> {
+    /// What has been found when the time runs out is still written, for this long.
+    const GRACE: Duration = Duration::from_millis(400);
+
+    /// Runs what has to follow a search, such as writing its solutions.
+    pub(super) fn wind_up<T>(&self, job: impl FnOnce() -> T) -> Result<T, Shortage> {
+        let shared_deadline =
+            self.budget.hard.shared_deadline.and_then(|it| it.put_off(Style::GRACE));
+        // The searching threads may hold all of the shared memory.
+        let memory = Memory::new(self.memory.bytes() as u64);
+        Limits { shared_deadline, ..Limits::default() }.enforce(&memory, job)
+    }
+}
+
+pub(super) fn write_chapter(
+    solver: &dyn Solver,
+    chapter: Chapter,
+    style: &Style,
+) -> Result<String, Shortage> {
+    let text =
+        with_engine!(solver, |engine| Writer::text_of(engine, style, |it| write(it, chapter)));
+    text.map(|text| finish(&text, chapter))
+}
+
+fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), Paused> {
+    let engine = writer.engine;
+    let (game, start) = (&engine.aim.game, &engine.start);
+    match chapter {
+        Chapter::SetPlay => {
+            if !game.in_check(start, game.to_move(start)) {
+                writer.keyless_play(&game.null_move(start), Phase::SetPlay)?;
+            }
+        }
+        Chapter::PostKeyPlay => {
+            if game.in_check(start, game.to_move(start)) {
+                writer.text += " +";
+            }
+            writer.keyless_play(start, Phase::PostKey)?;
+        }
+        Chapter::ReflexAtOnce => {
+            let stipulation = engine.task.stipulation;
+            let victim_starts = stipulation.introduction == 0
+                && match stipulation.play {
+                    Play::Reflex => true,
+                    Play::HelpReflex => !stipulation.series && !stipulation.half_move,
+                    _ => false,
+                };
+            if victim_starts {
+                writer.goal_moves(start, 1, " ?!?");
+            }
+        }
+        Chapter::Tries => {
+            if !writer.battle.must_reflect(start) {
+                writer.each(start, 1, |writer, attack, next| {
+                    writer.battle.restore(engine.task.restrictions);
+                    writer.try_play(attack, next)
+                })?;
+            }
+        }
+        Chapter::Key(id, length) => {
+            let played = engine.along(length, &[id], |trail| {
+                let (at, key, next) = trail.half_move(0);
+                (at.clone(), key, next.clone())
+            });
+            if let Some((at, key, next)) = played {
+                writer.attack(&at, key, &next, length, 1)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn finish(lines: &str, chapter: Chapter) -> String {
+    let text = lines.strip_prefix('\n').unwrap_or(lines);
+    match chapter {
+        Chapter::SetPlay if text.is_empty() => "\n".into(),
+        _ if text.is_empty() => String::new(),
+        Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
+        Chapter::PostKeyPlay => format!("{lines}\n"),
+        _ => format!("{text}\n"),
+    }
+}
+
+/// Whose defences are being listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// After an attack that wins, or a try; refutations are left out.
+    Solution,
+    /// There is no threat, and refutations are left out.
+    SetPlay,
+    /// Refutations are shown in their place.
+    PostKey,
+}
+
+/// The quickest wins that the attacker would have if the defender did not move.
+struct Threat<M> {
+    length: u16,
+    attacks: Vec<M>,
+}
+
+struct Writer<'a, G: Searchable> {
+    engine: &'a Engine<G>,
+    style: &'a Style<'a>,
+    battle: Battle<'a, G>,
+    /// Each line starts with its line break, so that a remark can still be added to the last.
+    text: String,
+    /// The bytes of `text`.
+    held: Held,
+}
+
+impl<'a, G: Searchable> Writer<'a, G> {
+    /// What `write` has a new writer write, within the limits of the style.
+    fn text_of(
+        engine: &Engine<G>,
+        style: &Style,
+        write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
+    ) -> Result<String, Shortage> {
+        let attempt = || {
+            let context = engine.context(style.memory, style.budget);
+            let battle = Battle::new(context, &engine.task, engine.task.restrictions);
+            let mut writer =
+                Writer { engine, style, battle, text: String::new(), held: Held::default() };
+            match write(&mut writer) {
+                Ok(()) => Ok(writer.text),
+                Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
+            }
+        };
+        loop {
+            match style.budget.hard.enforce(style.memory, attempt).flatten() {
+                // It has given way to another thread that needed the memory.
+                Err(Shortage::Time) if !style.budget.is_over() => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Writes something for each legal move, in order. Near the root, the threads share the moves.
+    fn each(
+        &mut self,
+        at: &G::Position,
+        depth: usize,
+        write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
+    ) -> Result<(), Paused> {
+        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
+        let mut moves = engine.aim.game.legal_moves(at);
+        let is_worth_sharing =
+            depth <= 2 && self.style.threads > 1 && engine.task.stipulation.moves >= 4;
+        if !is_worth_sharing || limits::has_borrowed() {
+            return moves.try_for_each(|(each, next)| write(self, each, &next));
+        }
+        let moves: Vec<_> = moves.map(|(each, _)| each).collect();
+        let restrictions = self.battle.restrictions();
+        let texts = team::map(&moves, self.style.threads, |&each| {
+            Writer::text_of(engine, &alone, |writer| {
+                writer.battle.restore(restrictions);
+                engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
+            })
+        });
+        for text in texts {
+            self.text += &text.unwrap_or_else(|shortage| limits::stop(shortage));
+        }
+        Ok(())
+    }
+
+    fn line(
+        &mut self,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+        depth: usize,
+        reaches: bool,
+    ) {
+        limits::work(8);
+        self.held.set(self.text.capacity());
+        let written = self.engine.written(at, played, next, reaches).text(self.style.language);
+        let dots = if depth % 2 == 1 { "." } else { "..." };
+        let width =
+            if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
+        self.text +=
+            &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
+    }
+
+    fn goal_moves(&mut self, at: &G::Position, depth: usize, mark: &str) -> bool {
+        let aim = &self.engine.aim;
+        let mut has_any = false;
+        for (each, next) in
+            aim.game.legal_moves(at).filter(|(it, next)| aim.is_reached(at, *it, next))
+        {
+            self.line(at, each, &next, depth, true);
+            self.text += mark;
+            has_any = true;
+        }
+        has_any
+    }
+
+    fn attack(
+        &mut self,
+        at: &G::Position,
+        attack: G::Move,
+        next: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<(), Paused> {
+        let reaches = self.battle.reaches_goal(at, attack, next, length);
+        self.line(at, attack, next, depth, reaches);
+        if depth == 1 {
+            self.text += " !";
+        }
+        let goes_on = depth > 1 || self.style.options.variations;
+        if goes_on && !reaches {
+            let before = self.battle.restrictions();
+            self.battle.admit(next, length)?;
+            self.defences(next, length, depth + 1, Phase::Solution)?;
+            self.battle.restore(before);
+        }
+        Ok(())
+    }
+
+    /// Writes the attacks that win in `length`, and returns them.
+    fn attacks(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<Vec<G::Move>, Paused> {
+        let mut winning = vec![];
+        for (attack, next) in self.engine.aim.game.legal_moves(at) {
+            if self.battle.attack_wins(at, attack, &next, length, &[])? {
+                self.attack(at, attack, &next, length, depth)?;
+                winning.push(attack);
+            }
+        }
+        Ok(winning)
+    }
+
+    /// Where every defence loses sooner than stipulated, the play is shown at that length.
+    fn keyless_play(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
+        let stipulation = self.engine.task.stipulation;
+        let mut length = if stipulation.exact { stipulation.moves } else { 1 };
+        'lengths: while length < stipulation.moves {
+            for (defence, next) in self.engine.aim.game.legal_moves(at) {
+                if self.battle.refutes(at, defence, &next, length, &[])? {
+                    length += 1;
+                    continue 'lengths;
+                }
+            }
+            break;
+        }
+        self.defences(at, length, 2, phase)
+    }
+
+    fn defences(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+        phase: Phase,
+    ) -> Result<(), Paused> {
+        let is_reflex =
+            matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
+        if is_reflex && self.battle.is_timely(length) && self.goal_moves(at, depth, "") {
+            return Ok(());
+        }
+        let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
+        self.each(at, depth, |writer, defence, next| {
+            writer.defence((at, defence, next), threat.as_ref(), length, depth, phase)
+        })
+    }
+
+    fn threat(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        depth: usize,
+    ) -> Result<Option<Threat<G::Move>>, Paused> {
+        let (game, language) = (&self.engine.aim.game, self.style.language);
+        let is_wanted = self.style.options.variations && !self.style.options.no_threats;
+        if length == 1 || !is_wanted || game.has_umpire() || game.in_check(at, game.to_move(at)) {
+            return Ok(None);
+        }
+        let passed = game.null_move(at);
+        let Some(length) = self.battle.quickest(&passed, length - 1)? else {
+            self.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            return Ok(None);
+        };
+        self.text += language.say([" threat:", " Drohung:", " menace:"]);
+        Ok(Some(Threat { length, attacks: self.attacks(&passed, length, depth + 1)? }))
+    }
+
+    fn defence(
+        &mut self,
+        (at, defence, next): (&G::Position, G::Move, &G::Position),
+        threat: Option<&Threat<G::Move>>,
+        length: u16,
+        depth: usize,
+        phase: Phase,
+    ) -> Result<(), Paused> {
+        let (options, stipulation) = (self.style.options, self.engine.task.stipulation);
+        if stipulation.play == Play::Selfplay && self.engine.aim.is_reached(at, defence, next) {
+            if length == 1 || options.mates_in_one && !stipulation.exact {
+                self.line(at, defence, next, depth, true);
+            }
+            return Ok(());
+        }
+        let Some(quickest) = self.battle.quickest(next, self.battle.left_after(next, length))?
+        else {
+            if phase == Phase::PostKey && (length > 1 || stipulation.play == Play::Selfplay) {
+                self.line(at, defence, next, depth, false);
+                let refutes = self.style.language.say(["refutes.", "Widerlegt.", "Refute."]);
+                self.text += &format!("\n{:8}{refutes}", "");
+            }
+            return Ok(());
+        };
+        let is_short = options.no_short_variations && quickest < length - 1;
+        if !is_short && threat.map_or(Ok(true), |threat| self.disturbs(next, quickest, threat))? {
+            self.line(at, defence, next, depth, false);
+            self.attacks(next, quickest, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a defence, after which the attacker needs `quickest` moves, stops some threat
+    /// without allowing anything quicker.
+    fn disturbs(
+        &mut self,
+        at: &G::Position,
+        quickest: u16,
+        threat: &Threat<G::Move>,
+    ) -> Result<bool, Paused> {
+        if quickest != threat.length {
+            return Ok(quickest > threat.length);
+        }
+        let game = &self.engine.aim.game;
+        let attacks: Vec<_> = game.legal_moves(at).map(|(each, _)| each).collect();
+        for &threatened in &threat.attacks {
+            limits::work(attacks.len() / 32);
+            let same = attacks.iter().copied().find(|each| each.resembles(threatened));
+            let Some((attack, next)) = same.and_then(|it| Some((it, game.play(at, it)?))) else {
+                return Ok(true);
+            };
+            if !self.battle.attack_wins(at, attack, &next, quickest, &[])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn try_play(&mut self, attack: G::Move, next: &G::Position) -> Result<(), Paused> {
+        let (engine, options) = (self.engine, self.style.options);
+        let (game, length) = (&engine.aim.game, engine.task.stipulation.moves);
+        let has_defences = match self.battle.standing(&engine.start, attack, next, length) {
+            Standing::Open => self.battle.admit(next, length)?,
+            Standing::Lost => length == 1 && engine.task.stipulation.play == Play::Selfplay,
+            Standing::Won => false,
+        };
+        let mut refutations = vec![];
+        for (defence, after) in game.legal_moves(next).filter(|_| has_defences) {
+            if self.battle.refutes(next, defence, &after, length, &[])? {
+                refutations.push((defence, after));
+            }
+            if refutations.len() > options.refutations {
+                return Ok(());
+            }
+        }
+        let is_trivial = refutations.len() == 1 && game.in_check(next, game.to_move(next));
+        if refutations.is_empty() || options.no_checking_tries && is_trivial {
+            return Ok(());
+        }
+        self.line(&engine.start, attack, next, 1, false);
+        self.text += " ?";
+        if options.variations {
+            self.defences(next, length, 2, Phase::Solution)?;
+        }
+        self.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
+        for (defence, after) in &refutations {
+            let is_self = engine.task.stipulation.play == Play::Selfplay;
+            self.line(
+                next,
+                *defence,
+                after,
+                2,
+                is_self && engine.aim.is_reached(next, *defence, after),
+            );
+            self.text += " !";
+            if self.battle.must_reflect(after) {
+                self.goal_moves(after, 3, " ?!?");
+            }
+        }
+        self.text.push('\n');
+        Ok(())
+    }
+}

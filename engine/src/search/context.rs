@@ -1,0 +1,288 @@
+//! The loop over a position's moves, which is where a search pauses and resumes.
+//!
+//! A hard limit strikes in the middle of a move. The deepest loop that has finished anything
+//! catches it, and pauses as if that move had not been begun in this run. Every solution is found
+//! in such a loop, and no check point lies between the end of a move and its being counted as
+//! finished. So the solutions of a stopped run are exactly those of the moves that it has finished.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Aim, Budget};
+use crate::board::{Key, at_best_speed};
+use crate::limits::{self, Bounds, Held, Memory, Notes, Shortage};
+use crate::pruning::{Pruning, Prunings};
+use crate::rules::{Move, MoveId};
+use crate::shortcuts::Searchable;
+
+/// How far the search has come in one position. A list of levels, each reached by the `current`
+/// move of the one before, is all that is needed to resume.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Level {
+    /// The length now being tried: in battle play the attacker's moves, otherwise the stage.
+    pub(crate) length: u16,
+    /// The lengths up to this one are still to come, each with all moves.
+    pub(crate) last_length: u16,
+    /// Finished at this length, or left to another slice. Sorted.
+    #[serde(with = "by_differences")]
+    pub(crate) done: Vec<MoveId>,
+    pub(crate) current: Option<MoveId>,
+}
+
+impl Level {
+    pub(crate) fn fresh(length: u16, last_length: u16) -> Level {
+        Level { length, last_length, done: vec![], current: None }
+    }
+
+    pub(crate) fn is_done(&self, id: MoveId) -> bool {
+        self.done.binary_search(&id).is_ok()
+    }
+}
+
+/// A position may have a hundred thousand moves, of which most differ little from the one before.
+mod by_differences {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::rules::MoveId;
+
+    pub(super) fn serialize<S: Serializer>(ids: &[MoveId], out: S) -> Result<S::Ok, S::Error> {
+        let mut last = 0;
+        out.collect_seq(ids.iter().map(|id| id.0.wrapping_sub(std::mem::replace(&mut last, id.0))))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<MoveId>, D::Error> {
+        let mut last = 0_u64;
+        let sum = |difference| {
+            last = last.wrapping_add(difference);
+            MoveId(last)
+        };
+        Ok(Vec::deserialize(from)?.into_iter().map(sum).collect())
+    }
+}
+
+/// The budget has run out. [`SearchContext::into_levels`] tells where.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paused;
+
+/// What one thread needs to search one task.
+pub(crate) struct SearchContext<'a, G: Searchable> {
+    pub(crate) aim: &'a Aim<G>,
+    pub(crate) prunings: Prunings,
+    pub(crate) budget: Budget<'a>,
+    /// The moves of every position on the current line, one list after another.
+    pub(super) moves: Vec<G::Move>,
+    pub(super) notes: Notes<'a>,
+    /// Filled from the deepest position upwards as a pause unwinds.
+    levels: Vec<Level>,
+    /// What has stopped the search, if a hard limit has.
+    pub(crate) shortage: Option<Shortage>,
+    /// The bytes of `moves`.
+    held: Held,
+}
+
+impl<'a, G: Searchable> SearchContext<'a, G> {
+    pub(crate) fn new(
+        aim: &'a Aim<G>,
+        task: &'a str,
+        prunings: Prunings,
+        memory: &'a Memory,
+        budget: Budget<'a>,
+    ) -> SearchContext<'a, G> {
+        let remembers = prunings.has(Pruning::Transpositions) && memory.bytes() > 0;
+        let notes = Notes(remembers.then(|| memory.open(task)));
+        let (moves, (levels, shortage, held)) = (Vec::with_capacity(256), Default::default());
+        SearchContext {
+            aim,
+            prunings,
+            budget: budget.begun(),
+            moves,
+            notes,
+            levels,
+            shortage,
+            held,
+        }
+    }
+
+    pub(crate) fn into_levels(mut self) -> Vec<Level> {
+        self.levels.reverse();
+        self.levels
+    }
+
+    /// Drops the record of a pause below the position that the search has returned to, which is
+    /// then left as the cursor had it.
+    pub(super) fn fall_back_to(&mut self, cursor: &[Level]) -> Paused {
+        self.levels = cursor.iter().rev().cloned().collect();
+        Paused
+    }
+
+    /// Pauses after a stop that no loop has caught, and that so has left the cursor as it was.
+    #[cold]
+    pub(crate) fn stop_at(&mut self, cursor: &[Level], shortage: Shortage) -> Paused {
+        self.shortage = Some(shortage);
+        self.fall_back_to(cursor)
+    }
+
+    #[inline]
+    pub(super) fn recall(&self, key: Key) -> Bounds {
+        self.notes.get(key)
+    }
+
+    #[inline]
+    pub(super) fn remember(&mut self, key: Key, bounds: Bounds) {
+        if !self.aim.game.is_undecided() {
+            self.notes.put(key, bounds);
+        }
+    }
+
+    /// Appends the candidates of a position to `moves`, and tells where they start.
+    #[inline]
+    pub(super) fn list_moves(&mut self, at: &G::Position) -> usize {
+        let first = self.moves.len();
+        self.aim.game.candidates(at, &mut self.moves);
+        first
+    }
+
+    /// Drops the moves that are done, and brings the one under way to the front.
+    fn resume(&mut self, first: usize, level: &Level) {
+        let mut moves = self.moves.split_off(first);
+        moves.retain(|each| !level.is_done(each.id()));
+        moves.sort_by_key(|each| Some(each.id()) != level.current);
+        self.moves.append(&mut moves);
+    }
+
+    /// Pauses in a position that was begun in this run, with these of its moves finished.
+    #[cold]
+    pub(crate) fn pause_after(
+        &mut self,
+        (length, last_length): (u16, u16),
+        mut done: Vec<MoveId>,
+        current: Option<MoveId>,
+    ) -> Paused {
+        done.sort_unstable();
+        self.levels.push(Level { length, last_length, done, current });
+        Paused
+    }
+
+    #[cold]
+    fn pause(&mut self, node: &Node<'_, G>, finished: usize, current: Option<MoveId>) -> Paused {
+        let mut done = node.cursor.first().map(|level| level.done.clone()).unwrap_or_default();
+        done.extend(self.moves[node.first..finished].iter().map(|each| each.id()));
+        self.moves.truncate(node.first);
+        self.pause_after(node.lengths, done, current)
+    }
+
+    /// Turns a stop into a pause, unless the position has nothing to keep.
+    #[cold]
+    fn stop(&mut self, node: &Node<'_, G>, place: Place, shortage: Shortage) -> Paused {
+        if !node.may_pause || node.cursor.is_empty() && !place.has_finished_one {
+            limits::stop(shortage);
+        }
+        let id = self.moves.get(place.index).map(|each| each.id());
+        let (current, below) = match node.cursor {
+            [level, below @ ..] if level.current.is_some() && level.current == id => (id, below),
+            _ => (None, &[][..]),
+        };
+        self.stop_at(below, shortage);
+        self.pause(node, place.index, current)
+    }
+}
+
+/// How far the loop over a position's moves has come.
+#[derive(Clone, Copy)]
+struct Place {
+    /// That of the first move that is not finished, in [`SearchContext::moves`].
+    index: usize,
+    has_finished_one: bool,
+}
+
+/// A position whose moves have been listed.
+pub(super) struct Node<'a, G: Searchable> {
+    pub(super) at: &'a G::Position,
+    /// Where its moves start in [`SearchContext::moves`].
+    pub(super) first: usize,
+    /// Where to resume; empty for a fresh start.
+    pub(super) cursor: &'a [Level],
+    /// [`Level::length`] and [`Level::last_length`], should the search pause here.
+    pub(super) lengths: (u16, u16),
+    /// Near the leaves, starting again is cheaper than keeping a record.
+    pub(super) may_pause: bool,
+}
+
+/// A search that walks the tree of moves.
+pub(super) trait Searcher<'a, G: Searchable>: Sized {
+    fn context(&mut self) -> &mut SearchContext<'a, G>;
+
+    /// Hands each legal move to `decides`, with the cursor that resumes it, until that says yes.
+    /// It pauses only after finishing a move, so any budget makes progress.
+    #[inline(always)]
+    fn any_move(
+        &mut self,
+        node: Node<'_, G>,
+        mut decides: impl FnMut(&mut Self, G::Move, &G::Position, &[Level]) -> Result<bool, Paused>,
+    ) -> Result<bool, Paused> {
+        self.any_admitted(
+            node,
+            |_, _| Some(()),
+            #[inline(always)]
+            |searcher, each, (), next, below| decides(searcher, each, next, below),
+        )
+    }
+
+    /// The same for the moves that `admits` has something to say about, before they are played.
+    #[inline(always)]
+    fn any_admitted<T>(
+        &mut self,
+        node: Node<'_, G>,
+        admits: impl Fn(&mut Self, G::Move) -> Option<T>,
+        decides: impl FnMut(&mut Self, G::Move, &T, &G::Position, &[Level]) -> Result<bool, Paused>,
+    ) -> Result<bool, Paused> {
+        let context = self.context();
+        if G::IS_SLOW {
+            context.held.cover(&context.moves);
+        }
+        if let Some(level) = node.cursor.first() {
+            context.resume(node.first, level);
+        }
+        let mut place = Place { index: node.first, has_finished_one: false };
+        let outcome = limits::attempt(|| {
+            at_best_speed(
+                #[inline(always)]
+                || any_from(self, &node, &mut place, admits, decides),
+            )
+        });
+        outcome.unwrap_or_else(|shortage| Err(self.context().stop(&node, place, shortage)))
+    }
+}
+
+#[inline(always)]
+fn any_from<'a, G: Searchable, W: Searcher<'a, G>, T>(
+    searcher: &mut W,
+    node: &Node<'_, G>,
+    place: &mut Place,
+    admits: impl Fn(&mut W, G::Move) -> Option<T>,
+    mut decides: impl FnMut(&mut W, G::Move, &T, &G::Position, &[Level]) -> Result<bool, Paused>,
+) -> Result<bool, Paused> {
+    let (aim, end) = (searcher.context().aim, searcher.context().moves.len());
+    let mut decided = false;
+    for index in node.first..end {
+        let each = searcher.context().moves[index];
+        let Some(pass) = &admits(searcher, each) else { continue };
+        let Some(next) = aim.game.play(node.at, each) else { continue };
+        let below = match node.cursor {
+            [level, below @ ..] if level.current == Some(each.id()) => below,
+            _ => &[],
+        };
+        decided = decides(searcher, each, pass, &next, below)
+            .map_err(|Paused| searcher.context().pause(node, index, Some(each.id())))?;
+        if decided {
+            break;
+        }
+        if node.may_pause {
+            *place = Place { index: index + 1, has_finished_one: true };
+            if index + 1 < end && searcher.context().budget.spend() {
+                return Err(searcher.context().pause(node, index + 1, None));
+            }
+        }
+    }
+    searcher.context().moves.truncate(node.first);
+    Ok(decided)
+}

@@ -1,0 +1,265 @@
+//! The last move of a mate or stalemate: only steps that could take every flight, and check.
+//!
+//! Suppose that a quiet move leaves all other units in place, and that no unit is a suspect for
+//! observing some square: the king's own, or one that it is free to step to. A step makes a suspect
+//! only by bringing its unit within sight of the square, or by leaving or entering a square on which
+//! another unit's route depends. Any other step gives no check, or leaves that flight unless it
+//! occupies it. So it need not be played.
+//!
+//! The same holds for a capture whose effects cannot help, if no route depends on the victim's
+//! square, and the victim is no king that would be reborn among other flights. If the victim returns to the board and no route wants a hurdle, it can block one flight
+//! and do no more. Where checks may be forbidden, a flight counts only if the mover's king is out
+//! of the sight of all the opponent's units, and no capture that has any effect is left out.
+
+use crate::board::{Kind, Square, SquareSet};
+use crate::limits;
+use crate::pruning::Pruning;
+use crate::rules::fairy::walks::Sight;
+use crate::rules::fairy::{Aftermath, Motion, Ply, Position, Scratch, Step, View, may_promote};
+
+/// The squares that the side to move must observe after its move, and how it does now.
+struct Net<'a> {
+    view: View<'a>,
+    /// The king's square, if the move must check.
+    check: SquareSet,
+    flights: SquareSet,
+    guarded: SquareSet,
+    guarded_twice: SquareSet,
+    /// For the squares that are guarded once, by whom.
+    guard: [Square; 64],
+    /// By [`slot`], the keyholes of the closed routes to a square.
+    keyholes: [SquareSet; 16],
+    /// The squares on which any of those routes depends.
+    lines: SquareSet,
+    has_hurdles: bool,
+    /// Where the mover's own king would be exposed to a check by a flight.
+    exposed: SquareSet,
+}
+
+/// A king's field takes nine different slots. Squares that share one only let more steps through.
+#[inline(always)]
+fn slot(square: Square) -> usize {
+    usize::from(square.rank() % 4 * 4 + square.file() % 4)
+}
+
+impl<'a> Net<'a> {
+    #[inline(always)]
+    fn cast(view: View<'a>, must_check: bool) -> Option<Net<'a>> {
+        let (rules, at, side) = (view.rules, view.at, view.at.to_move);
+        let royals = at.royals_of(!side);
+        let is_plain = rules.fast_paths.has_plain_checks && !view.has_pending_effect();
+        let is_alone = !royals.has_several() && !royals.meets(at.sides[side]);
+        let king = royals.first().filter(|_| is_plain && is_alone)?;
+        let mut net = Net {
+            view,
+            check: SquareSet::EMPTY,
+            flights: SquareSet::EMPTY,
+            guarded: SquareSet::EMPTY,
+            guarded_twice: SquareSet::EMPTY,
+            guard: [king; 64],
+            keyholes: [SquareSet::EMPTY; 16],
+            lines: SquareSet::EMPTY,
+            has_hurdles: false,
+            exposed: SquareSet::EMPTY,
+        };
+        if must_check && rules.prunings.has(Pruning::ChecksOnly) {
+            net.check = royals;
+        }
+        if let Some((_, flights)) = view.king_steps(!side)
+            && rules.prunings.has(Pruning::FlightFilter)
+        {
+            net.flights = flights;
+            if rules.fast_paths.minds_checks {
+                net.drop_checking_flights(king);
+            }
+        }
+        net.survey(king);
+        Some(net)
+    }
+
+    /// Where a check may be forbidden, a flight counts only if it surely gives none.
+    #[inline(always)]
+    fn drop_checking_flights(&mut self, king: Square) {
+        let (view, side) = (self.view, !self.view.at.to_move);
+        for from in view.at.sides[side] - king {
+            self.exposed |= view.sight_of(from, side).from(from);
+        }
+        let (sight, targets) = (view.sight_of(king, side), view.at.royals_of(!side));
+        if self.exposed.meets(targets) {
+            self.flights = SquareSet::EMPTY;
+        }
+        for target in targets {
+            self.flights -= sight.towards(target);
+        }
+        for flight in self.flights {
+            self.exposed |= sight.from(flight);
+        }
+    }
+
+    #[inline(always)]
+    fn survey(&mut self, king: Square) {
+        let (view, side) = (self.view, self.view.at.to_move);
+        let unseen = view.at.sides[side]
+            .into_iter()
+            .fold(self.flights, |unseen, from| unseen - view.sight_of(from, side).from(from));
+        // These need no look at any route, and are enough to stop nearly every step.
+        if unseen.len() >= 3 {
+            self.flights = unseen;
+        }
+        for from in view.at.sides[side] {
+            let needs = (self.check | self.flights) - self.guarded_twice;
+            for need in view.sight_of(from, side).from(from) & needs {
+                let field = view.field_after(Step::new(Motion::Quiet, king, need), side);
+                if let Some(closed) = view.closed_routes(from, side, need, field) {
+                    self.keyholes[slot(need)] |= closed.keyholes;
+                    self.lines |= closed.concerns;
+                    self.has_hurdles |= closed.has_hurdles;
+                } else {
+                    self.guarded_twice |= self.guarded & need;
+                    self.guarded |= need;
+                    self.guard[need.index()] = from;
+                }
+            }
+        }
+    }
+
+    /// Where a unit with this sight could go from `from`, for the need to be met.
+    #[inline(always)]
+    fn meeting(&self, need: Square, from: Square, sight: &Sight) -> SquareSet {
+        let keyholes = self.keyholes[slot(need)];
+        let is_guarded = self.guarded.contains(need) & (self.guard[need.index()] != from);
+        let is_met = is_guarded | keyholes.contains(from);
+        SquareSet(u64::from(is_met).wrapping_neg()) | sight.towards(need) | keyholes
+    }
+
+    /// Where the unit on `from` could meet every need, arriving as this kind; and where it could
+    /// meet all but one flight.
+    #[inline(always)]
+    fn closing(&self, from: Square, kind: Kind) -> [SquareSet; 2] {
+        let (view, side) = (self.view, self.view.at.to_move);
+        let sight = view.sight_as(kind, from, side);
+        let check = (self.check - self.guarded_twice).first();
+        let mut closing = [check.map_or(SquareSet::ALL, |it| self.meeting(it, from, sight)); 2];
+        let mut exposing = SquareSet::EMPTY;
+        if view.rules.fast_paths.minds_checks {
+            if view.at.sides[!side].contains(from) {
+                exposing = view.at.royals_of(side).into_iter().fold(exposing, |all, king| {
+                    all | view.sight_as(kind, from, !side).towards(king)
+                });
+            } else if view.at.royals.contains(from) {
+                exposing = self.exposed;
+            }
+        }
+        for flight in self.flights - self.guarded_twice {
+            let spoilers = self.meeting(flight, from, sight) | flight | exposing;
+            closing = [closing[0] & spoilers, closing[1] & spoilers | closing[0]];
+        }
+        closing
+    }
+
+    /// Whether the unit could have a step that is not quiet, and that [`Net::admits`].
+    #[inline(always)]
+    fn may_act(&self, from: Square, [closing, nearly]: [SquareSet; 2]) -> bool {
+        let (view, side) = (self.view, self.view.at.to_move);
+        let (fast_paths, kind) = (&view.rules.fast_paths, view.at.kind(from));
+        let prey = view.sight_of(from, side).from(from) & view.prey(side);
+        let arrivals = if fast_paths.aftermath == Aftermath::Nothing { closing } else { nearly };
+        fast_paths.has_odd_steps
+            || view.at.unmoved.contains(from)
+            || view.ep_pawn_for(side).any()
+            || prey
+                .into_iter()
+                .any(|it| !self.is_plain_prey(it) || arrivals.any() || kind.is_pawn())
+    }
+
+    #[inline(always)]
+    fn is_plain_prey(&self, victim: Square) -> bool {
+        let (at, side) = (self.view.at, self.view.at.to_move);
+        !(self.lines | at.royals).contains(victim)
+            && match self.view.rules.fast_paths.aftermath {
+                Aftermath::Nothing => true,
+                Aftermath::VictimReturns => !self.has_hurdles && !at.sides[side].contains(victim),
+                Aftermath::Anything => false,
+            }
+    }
+
+    #[inline(always)]
+    fn admits(&self, step: Step, closing: [SquareSet; 2]) -> bool {
+        let (rules, kind) = (self.view.rules, self.view.at.kind(step.from));
+        // A victim that returns may block one flight.
+        let spare = match step.motion {
+            Motion::Quiet | Motion::DoubleStep => 0,
+            Motion::Capture if self.is_plain_prey(step.other) => {
+                usize::from(rules.fast_paths.aftermath == Aftermath::VictimReturns)
+            }
+            _ => return true,
+        };
+        let closes = |kind: &Kind| self.closing(step.from, *kind)[spare].contains(step.to);
+        closing[spare].contains(step.to)
+            || may_promote(kind, step.to) && rules.promotions.open_to(kind).iter().any(closes)
+    }
+}
+
+impl View<'_> {
+    /// Offers legal moves whose outcome matters until `wanted` accepts one. It may leave out those
+    /// that leave the opponent a move and, if it `must_check`, those that do not.
+    #[inline(always)]
+    pub(crate) fn any_ending(
+        self,
+        must_check: bool,
+        outcome_matters: impl Fn(Ply, &Position) -> bool,
+        mut wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        limits::work(2);
+        let Some(net) = Net::cast(self, must_check) else {
+            return self.any_legal(outcome_matters, wanted);
+        };
+        // Ranking all steps costs more than finding that none of them matters.
+        let mut preferred = None;
+        let has_choice = self.rules.preferences[self.at.to_move].is_empty();
+        let mut scratch = Scratch::of(self.at);
+        let mut offer = |step| {
+            self.any_outcome_on(&mut scratch, step, |ply, after| {
+                (must_check || !self.of(after).in_check(self.at.to_move))
+                    && outcome_matters(ply, after)
+                    && (has_choice
+                        || preferred.get_or_insert_with(|| self.preferred_steps()).contains(&step))
+                    && self.is_legal(ply, after)
+                    && wanted(ply, after)
+            })
+        };
+        let side = self.at.to_move;
+        for from in self.at.sides[side] {
+            let kind = self.at.kind(from);
+            let closing = net.closing(from, kind);
+            let mut limit = closing[0];
+            if kind.is_pawn() && (kind != Kind::PAWN || from.rank() == side.rank(6)) {
+                limit |= SquareSet::END_RANKS;
+            }
+            let quiet = match self.rules.fast_paths.has_bare_steps && limit.any() {
+                true => self.quiet_arrivals(self.own_power(from), side) & limit,
+                false => limit,
+            };
+            if (quiet.any() || net.may_act(from, closing))
+                && self.any_step_of(from.into(), quiet, &mut |step| {
+                    net.admits(step, closing) && offer(step)
+                })
+            {
+                return true;
+            }
+        }
+        // A deed may start from an empty square.
+        !self.rules.special_moves.is_empty()
+            && self.any_step_of(!self.at.sides[side], SquareSet::ALL, &mut offer)
+    }
+
+    #[inline(never)]
+    fn any_step_of(
+        self,
+        among: SquareSet,
+        limit: SquareSet,
+        wanted: &mut dyn FnMut(Step) -> bool,
+    ) -> bool {
+        self.any_step(among, |_| limit, wanted)
+    }
+}

@@ -1,0 +1,114 @@
+//! Ways to leave out moves that cannot matter to a search.
+//!
+//! Each provided method of [`Shortcuts`] leaves out nothing, and so is right for any game. A game
+//! overrides one only with an argument that no solution is lost, which opens the file that holds
+//! the shortcut. A fairy shortcut also names the guarantees that its argument needs, and is off
+//! unless all the rules in use give them.
+
+mod fairy;
+mod model;
+mod orthodox;
+
+use crate::board::SquareSet;
+use crate::rules::{Describe, Game, Umpire};
+
+/// What a planner may assume: that every move is an orthodox one, played by an orthodox unit with
+/// no further effect, and that no king is captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Orthodoxy {
+    pub(crate) holes: SquareSet,
+    /// Check, mate and stalemate are orthodox too.
+    pub(crate) keeps_mates: bool,
+    /// Kings are an exception, and may get anywhere in one move.
+    pub(crate) kings_roam: bool,
+    /// There may be dummies, which do nothing but stand in the way, and pawns may promote to them.
+    pub(crate) has_dummies: bool,
+}
+
+/// Everything that a search asks of a game.
+pub(crate) trait Searchable: Shortcuts + Describe + Umpire {}
+
+impl<G: Shortcuts + Describe + Umpire> Searchable for G {}
+
+pub(crate) trait Shortcuts: Game {
+    /// How far the rules are orthodox, for play that starts here.
+    fn orthodoxy(&self, start: &Self::Position) -> Option<Orthodoxy>;
+
+    /// No play leads from the one diagram to the other in less.
+    fn fewest_half_moves(&self, _from: &Self::Position, _to: &Self::Position) -> usize {
+        0
+    }
+
+    /// Higher for moves likelier to refute an attack. Only the order of the search depends on it.
+    fn defence_rank(&self, at: &Self::Position, defence: Self::Move) -> i32;
+
+    /// Plays a move remembered from another position, if it is legal in this one. A game may
+    /// decline where that takes as long as listing the moves.
+    fn replay(&self, at: &Self::Position, remembered: Self::Move) -> Option<Self::Position> {
+        self.legal_moves(at).find(|(each, _)| *each == remembered).map(|(_, next)| next)
+    }
+
+    /// Offers `wanted` some of the legal moves, all mating moves among them, until it accepts one.
+    fn any_mating_try(
+        &self,
+        at: &Self::Position,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
+    /// The same, but may also leave out moves after which the opponent has one.
+    fn any_stalemating_try(
+        &self,
+        at: &Self::Position,
+        filter: impl Fn(Self::Move, &Self::Position) -> bool,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor_where(at, filter, wanted)
+    }
+
+    /// Like [`Game::any_successor`], but may leave out moves after which the opponent cannot take
+    /// away every move, by a check if it `must_check`.
+    fn any_penultimate_try(
+        &self,
+        at: &Self::Position,
+        _must_check: bool,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
+    /// Like [`Game::candidates`], but may leave out moves that do not mate in two at most.
+    fn twomover_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.candidates(at, out);
+    }
+
+    /// The same for a selfmate in two.
+    fn selfmate_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.candidates(at, out);
+    }
+
+    /// Offers some legal moves that check, if those are cheap to find, until `wanted` accepts one.
+    fn any_ready_check(
+        &self,
+        _at: &Self::Position,
+        _wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        false
+    }
+
+    /// Like [`Game::any_mating_try`], for the moves that leave the opponent nothing but mates.
+    fn any_compelling_try(
+        &self,
+        at: &Self::Position,
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
+    /// Whether the side to move has a move, and mates with every one.
+    fn must_mate(&self, at: &Self::Position) -> bool {
+        let mut moves = self.legal_moves(at).peekable();
+        moves.peek().is_some() && moves.all(|(_, next)| self.is_mate(&next))
+    }
+}

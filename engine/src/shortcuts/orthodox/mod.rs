@@ -1,0 +1,119 @@
+//! The shortcuts of orthodox chess. They need no guarantees, since its rules never vary.
+
+mod checks;
+mod defences;
+mod self_twomover;
+mod selfmate;
+mod snare;
+#[cfg(test)]
+mod tests;
+mod twomover;
+mod weakness;
+
+use super::{Orthodoxy, Shortcuts};
+use crate::board::{SquareSet, at_best_speed};
+use crate::pruning::Pruning;
+use crate::rules::Game;
+use crate::rules::orthodox::position::Position;
+use crate::rules::orthodox::step::Step;
+use crate::rules::orthodox::{Orthodox, any_move, generate};
+
+impl Shortcuts for Orthodox {
+    fn orthodoxy(&self, _: &Position) -> Option<Orthodoxy> {
+        Some(Orthodoxy {
+            holes: SquareSet::EMPTY,
+            keeps_mates: true,
+            kings_roam: false,
+            has_dummies: false,
+        })
+    }
+
+    fn defence_rank(&self, at: &Position, defence: Step) -> i32 {
+        at_best_speed(
+            #[inline(always)]
+            || defences::rank(at, defence),
+        )
+    }
+
+    #[inline(always)]
+    fn replay(&self, at: &Position, remembered: Step) -> Option<Position> {
+        generate::replay(at, remembered)
+    }
+
+    fn any_mating_try(
+        &self,
+        at: &Position,
+        mut wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        let offer = |step| wanted(step, &at.after(step));
+        if self.prunings.has(Pruning::ChecksOnly) {
+            let filters = self.prunings.has(Pruning::FlightFilter);
+            at_best_speed(
+                #[inline(always)]
+                || checks::any_check(at, filters, offer),
+            )
+        } else {
+            any_move(at, offer)
+        }
+    }
+
+    fn twomover_candidates(&self, at: &Position, out: &mut Vec<Step>) {
+        let is_listed = self.prunings.has(Pruning::FlightsInTwo)
+            && at_best_speed(
+                #[inline(always)]
+                || twomover::list_attacks(at, out).is_some(),
+            );
+        if !is_listed {
+            self.candidates(at, out);
+        }
+    }
+
+    fn selfmate_candidates(&self, at: &Position, out: &mut Vec<Step>) {
+        let is_listed = self.prunings.has(Pruning::Snares)
+            && at_best_speed(
+                #[inline(always)]
+                || self_twomover::list_attacks(at, out).is_some(),
+            );
+        if !is_listed {
+            self.candidates(at, out);
+        }
+    }
+
+    fn any_ready_check(
+        &self,
+        at: &Position,
+        mut wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        at_best_speed(
+            #[inline(always)]
+            || checks::any_check(at, false, |step| wanted(step, &at.after(step))),
+        )
+    }
+
+    fn any_compelling_try(
+        &self,
+        at: &Position,
+        wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        if self.prunings.has(Pruning::HarmlessDefence) {
+            at_best_speed(
+                #[inline(always)]
+                || selfmate::any_compelling_try(at, self.prunings, wanted),
+            )
+        } else {
+            self.any_successor(at, wanted)
+        }
+    }
+
+    fn must_mate(&self, at: &Position) -> bool {
+        let mates = |next: &Position| self.is_mate(next);
+        if self.prunings.has(Pruning::HarmlessDefence) {
+            at_best_speed(
+                #[inline(always)]
+                || selfmate::must_mate(at, mates),
+            )
+        } else {
+            self.has_move(at) && !any_move(at, |step| !mates(&at.after(step)))
+        }
+    }
+}

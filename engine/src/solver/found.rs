@@ -1,0 +1,46 @@
+//! The solutions of one run. Each is written as it is found, so that writing is within the budget.
+
+use serde::{Deserialize, Serialize};
+
+use super::trail::Trail;
+use crate::rules::MoveId;
+use crate::search::{Budget, Findings};
+use crate::shortcuts::Searchable;
+use crate::solver::Engine;
+
+/// A key, or a line of help or series play. Shorter solutions sort first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Solution {
+    pub(crate) stage: u16,
+    /// In Popeye's English notation.
+    pub(crate) text: String,
+    pub(crate) moves: Vec<MoveId>,
+}
+
+pub(crate) struct Found<'a, G: Searchable> {
+    engine: &'a Engine<G>,
+    trail: Trail<G>,
+    pub(crate) solutions: Vec<Solution>,
+    bytes: usize,
+}
+
+impl<'a, G: Searchable> Found<'a, G> {
+    /// A search pauses at either of these, so that a flood is reported and not hoarded.
+    const MOST_SOLUTIONS: usize = 1024;
+    const MOST_BYTES: usize = 256 << 10;
+
+    pub(crate) fn new(engine: &'a Engine<G>, trail: Trail<G>) -> Self {
+        Found { engine, trail, solutions: vec![], bytes: 0 }
+    }
+}
+
+impl<G: Searchable> Findings<G> for Found<'_, G> {
+    fn add(&mut self, stage: u16, line: &[G::Move], budget: &mut Budget) {
+        let Some(solution) = self.trail.solution(self.engine, stage, line) else { return };
+        self.bytes += solution.text.len() + size_of_val(&solution.moves[..]);
+        self.solutions.push(solution);
+        if self.solutions.len() >= Self::MOST_SOLUTIONS || self.bytes >= Self::MOST_BYTES {
+            budget.exhaust();
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Chooses the game for a task, and hides that choice from everything above the search.
+
+mod any_engine;
+mod found;
+mod inquiry;
+#[cfg(test)]
+mod node_counts;
+mod trail;
+
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub(crate) use any_engine::{AnyEngine, with_engine};
+pub(crate) use found::{Found, Solution};
+pub(crate) use inquiry::Inquiry;
+pub(crate) use trail::Trail;
+
+use crate::board::{Diagram, Language};
+use crate::limits::{self, Held, Memory};
+use crate::plan::Method;
+use crate::popeye::{Numbering, Written, single_spaced};
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::rules::fairy::Modelled;
+use crate::rules::orthodox::Orthodox;
+use crate::rules::{Event, Move, MoveId, MoveRecord};
+use crate::search::{Aim, Budget, Paused, SearchContext};
+use crate::shortcuts::Searchable;
+
+/// A task in the hands of the game that knows its rules.
+///
+/// It remembers the last path that it was given, so a path costs only as much as it differs.
+pub(crate) trait Solver: Send + Sync {
+    fn task(&self) -> &Task;
+
+    /// The engine behind this solver, for work that is generic over the game. See [`with_engine`].
+    fn engine(&self) -> AnyEngine<'_>;
+
+    /// The legal moves after `path` in a stage; none if the path cannot be played.
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)>;
+
+    /// A key, or a whole line, with its signs.
+    fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written>;
+
+    /// What the last move of `path` does, if the path can be played.
+    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord>;
+
+    /// The same, as its notation tells it.
+    fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>>;
+
+    /// A solution of help or series play as a numbered line, or a key as `1.Qa1-a8`. `skipped`
+    /// half moves are passed over before its first. It is empty if it cannot be played.
+    fn notate(&self, stage: u16, moves: &[MoveId], language: Language, skipped: usize) -> String;
+
+    /// Whether solutions from elsewhere can all be played, and have the right text. It is quickest
+    /// with them in the order in which they were found.
+    fn are_playable(&self, solutions: &[Solution]) -> bool;
+
+    /// The position after `path`, or an empty board if it cannot be played.
+    fn diagram_after(&self, stage: u16, path: &[MoveId]) -> Diagram;
+
+    /// In battle play, a defence that refutes the last attack of `path`.
+    fn refutation(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Option<MoveId>, Paused>;
+
+    /// In battle play, the attacks that win soonest after `path`, which ends in a defence.
+    fn quickest_wins(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Vec<MoveId>, Paused>;
+
+    /// How a stage is searched, which decides where it is best cut.
+    fn method(&self, stage: u16) -> Method;
+}
+
+pub(crate) fn for_task(task: &Task, prunings: Prunings) -> Box<dyn Solver> {
+    if task.is_orthodox() {
+        return Box::new(Engine::new(Orthodox::new(prunings), task, prunings));
+    }
+    let game = task.fairy_game(prunings).expect("the rules of a checked task do not clash");
+    if game.needs_model() {
+        return Box::new(Engine::new(Modelled::new(game), task, prunings));
+    }
+    Box::new(Engine::new(game, task, prunings))
+}
+
+impl dyn Solver + '_ {
+    /// A line as reports have it, with each half move as `spell` gives it.
+    pub(crate) fn report(
+        &self,
+        stage: u16,
+        moves: &[MoveId],
+        spell: impl Fn(usize, &Written) -> String,
+    ) -> String {
+        let (task, mut line) = (self.task(), String::new());
+        let mut numbering = Numbering::of(task, stage, task.stipulation.starts_late().into());
+        for (ply, written) in self.write(stage, moves).iter().enumerate() {
+            numbering.append(&mut line, written.side, &spell(ply, written));
+        }
+        single_spaced(&line)
+    }
+
+    pub(crate) fn solution(&self, stage: u16, moves: Vec<MoveId>) -> Solution {
+        let skipped = self.task().stipulation.starts_late().into();
+        let text = single_spaced(&self.notate(stage, &moves, Language::English, skipped));
+        Solution { stage, text, moves }
+    }
+}
+
+pub(crate) struct Engine<G: Searchable> {
+    pub(crate) aim: Aim<G>,
+    pub(crate) task: Task,
+    pub(crate) start: G::Position,
+    /// The name of the search, by which it finds its table.
+    name: OnceLock<String>,
+    prunings: Prunings,
+    /// It is taken out while in use, so that one which a stop has left half changed is lost.
+    trail: Mutex<Option<Trail<G>>>,
+}
+
+impl<G: Searchable> Engine<G> {
+    pub(crate) fn new(game: G, task: &Task, prunings: Prunings) -> Engine<G> {
+        let start = game.set_up(&task.setup);
+        let (aim, name) = (Aim::new(game, task), Default::default());
+        Engine { aim, task: task.clone(), start, name, prunings, trail: Mutex::default() }
+    }
+
+    pub(crate) fn context<'a>(
+        &'a self,
+        memory: &'a Memory,
+        budget: Budget<'a>,
+    ) -> SearchContext<'a, G> {
+        let name = self.name.get_or_init(|| self.prunings.label(&self.task));
+        SearchContext::new(&self.aim, name, self.prunings, memory, budget)
+    }
+
+    pub(crate) fn written(
+        &self,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+        reaches: bool,
+    ) -> Written {
+        let game = &self.aim.game;
+        let side = game.to_move(at);
+        let (record, checks) = (game.record(at, played), game.shows_check(next));
+        Written {
+            side,
+            record,
+            events: game.events(at, played),
+            checks,
+            reaches: reaches.then_some(self.aim.goal),
+        }
+    }
+
+    fn trail(&self) -> MutexGuard<'_, Option<Trail<G>>> {
+        self.trail.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn with_trail<T>(&self, job: impl FnOnce(&mut Trail<G>) -> T) -> T {
+        let kept = self.trail().take();
+        let mut trail = kept.unwrap_or_else(|| Trail::new(self));
+        let outcome = job(&mut trail);
+        *self.trail() = Some(trail);
+        outcome
+    }
+
+    /// Hands `job` a trail that begins with `path`, if that can be played.
+    pub(crate) fn along<T>(
+        &self,
+        stage: u16,
+        path: &[MoveId],
+        job: impl FnOnce(&mut Trail<G>) -> T,
+    ) -> Option<T> {
+        self.with_trail(|trail| trail.follow(self, stage, path).map(|()| job(trail)))
+    }
+}
+
+impl<G: Searchable> Solver for Engine<G>
+where
+    for<'a> &'a Engine<G>: Into<AnyEngine<'a>>,
+{
+    fn engine(&self) -> AnyEngine<'_> {
+        self.into()
+    }
+
+    fn task(&self) -> &Task {
+        &self.task
+    }
+
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
+        let game = &self.aim.game;
+        let list = |trail: &mut Trail<G>| {
+            let (at, candidates) = trail.candidates(self, path.len());
+            let _held = Held::new(candidates.len() * size_of::<(MoveId, MoveRecord)>());
+            limits::work(candidates.len() / 4);
+            let legal = candidates.iter().filter(|&&each| game.play(at, each).is_some());
+            legal.map(|&each| (each.id(), game.record(at, each))).collect()
+        };
+        self.along(stage, path, list).unwrap_or_default()
+    }
+
+    fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written> {
+        let write = |trail: &mut Trail<G>| {
+            (0..moves.len()).map(|ply| trail.written(self, ply, ply + 1 == moves.len())).collect()
+        };
+        self.along(stage, moves, write).unwrap_or_default()
+    }
+
+    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord> {
+        let last = path.len().checked_sub(1)?;
+        self.along(stage, path, |trail| {
+            let (at, chosen, _) = trail.half_move(last);
+            self.aim.game.record(at, chosen)
+        })
+    }
+
+    fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>> {
+        let last = path.len().checked_sub(1)?;
+        self.along(stage, path, |trail| {
+            let (at, chosen, _) = trail.half_move(last);
+            self.aim.game.events(at, chosen)
+        })
+    }
+
+    fn notate(&self, stage: u16, moves: &[MoveId], language: Language, skipped: usize) -> String {
+        let text = |trail: &mut Trail<G>| trail.text(self, moves.len(), (language, skipped)).into();
+        self.along(stage, moves, text).unwrap_or_default()
+    }
+
+    fn are_playable(&self, solutions: &[Solution]) -> bool {
+        let stages = self.task.stages();
+        self.with_trail(|trail| {
+            solutions.iter().all(|Solution { stage, text, moves }| {
+                stages.contains(stage)
+                    && !moves.is_empty()
+                    && trail.follow(self, *stage, moves).is_some()
+                    && trail.report(self, moves.len()) == *text
+            })
+        })
+    }
+
+    fn diagram_after(&self, stage: u16, path: &[MoveId]) -> Diagram {
+        let diagram = |trail: &mut Trail<G>| self.aim.game.diagram(trail.position(path.len()));
+        self.along(stage, path, diagram).unwrap_or_default()
+    }
+
+    fn refutation(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Option<MoveId>, Paused> {
+        let last = path.len().checked_sub(1).ok_or(Paused)?;
+        self.along(1, path, |trail| inquiry.refutation(self, last, trail.half_move(last)))
+            .ok_or(Paused)?
+    }
+
+    fn quickest_wins(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Vec<MoveId>, Paused> {
+        let plies = path.len();
+        self.along(1, path, |trail| inquiry.quickest_wins(self, plies, trail.position(plies)))
+            .ok_or(Paused)?
+    }
+
+    fn method(&self, stage: u16) -> Method {
+        if self.task.stipulation.is_battle() {
+            return Method::Plain;
+        }
+        let (schedule, game) = (self.task.schedule(stage), &self.aim.game);
+        Method::choose(&self.task, &schedule, game.orthodoxy(&self.start), self.prunings)
+    }
+}

@@ -1,0 +1,210 @@
+//! Plays the lines of a report over, for showing them on a board.
+
+use crate::board::{Cell, Colour, Diagram, Floor, Language, Traits, Unit};
+use crate::limits::Allowance;
+use crate::problem::Task;
+use crate::refusal::Refusal;
+use crate::rules::{Goal, MoveId, MoveRecord};
+use crate::solver::{self, Solver};
+
+/// One of the tasks that a [`crate::TwinReport`] names.
+pub struct Playback(Box<dyn Solver>);
+
+/// A unit on the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// Such as `e4` or `e4A`; `hand` for a unit in hand or out of sight. Several may share one.
+    pub square: String,
+    /// `w`, `b` or `n`.
+    pub colour: char,
+    /// Popeye's English code for its kind, such as `S` or `NH`.
+    pub code: String,
+    /// Its kind in words.
+    pub name: String,
+    /// The initials of its attributes, and a `B` on Alice's second board.
+    pub marks: String,
+}
+
+/// One level of the board.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Plane {
+    /// The letter that follows the names of its squares, if any.
+    pub level: String,
+    /// Its lower left and upper right corners, such as `a1` and `h8`.
+    pub corners: [String; 2],
+}
+
+/// A half move, and the board after it and all its effects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// As the line has it, with its number and signs.
+    pub text: String,
+    /// The whole position.
+    pub figures: Vec<Figure>,
+}
+
+impl Playback {
+    /// For one diagram or one line.
+    fn allowance() -> Allowance {
+        Allowance::of(Allowance::SECOND / 4)
+    }
+
+    /// Sets up a task.
+    pub fn of(task: &str) -> Result<Playback, Refusal> {
+        Ok(Playback(solver::for_task(&task.parse::<Task>()?, Default::default())))
+    }
+
+    /// What is printed under the diagram: the stipulation, an unusual first mover, the conditions.
+    pub fn caption(&self) -> String {
+        let task = self.0.task();
+        let mover = Some(task.setup.to_move).filter(|&side| side != task.stipulation.starter());
+        let mover = mover.map(|side| format!("{side} starts"));
+        let words = [task.stipulation.to_string()].into_iter().chain(mover);
+        words.chain(task.conditions.spelt(Default::default())).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The levels of the board, from the lowest, unless it is the usual one.
+    pub fn planes(&self) -> Option<Vec<Plane>> {
+        let fairy = self.0.task().fairy().filter(|it| it.floors() != [Floor::BOARD])?;
+        let plane = |it: &Floor| Plane {
+            level: Cell::level_name(it.level),
+            corners: it.corners.map(|corner| corner.to_string()),
+        };
+        Some(fairy.floors().iter().map(plane).collect())
+    }
+
+    /// Where play starts.
+    pub fn start(&self) -> Vec<Figure> {
+        let shown = Playback::allowance().spend(|| self.0.diagram_after(1, &[]));
+        figures(shown.as_ref().unwrap_or(&self.0.task().setup.diagram))
+    }
+
+    /// The problem's diagram. That of a proof game or `a=>b` is where play ends.
+    pub fn diagram(&self) -> Vec<Figure> {
+        self.0.task().destination.as_ref().map_or_else(|| self.start(), figures)
+    }
+
+    /// The half moves of a line as reports write it, if it can be played here, and in a moment.
+    pub fn play(&self, line: &str) -> Option<Vec<Frame>> {
+        let task = self.0.task();
+        let kinds = if task.stipulation.series { usize::MAX } else { 1 };
+        let mut stages = task.stages().rev().take(kinds);
+        Playback::allowance().spend(|| stages.find_map(|stage| self.play_in(stage, line)))?
+    }
+
+    fn play_in(&self, stage: u16, line: &str) -> Option<Vec<Frame>> {
+        let (solver, mut path, mut frames) = (&*self.0, Vec::<MoveId>::new(), vec![]);
+        let mut rest = line;
+        while !rest.is_empty() {
+            let moved = without_number(rest);
+            let length = |id: MoveId| {
+                let events = solver.events(stage, &[&path[..], &[id]].concat())?;
+                let text = Language::English.tell(&events);
+                let after = moved.strip_prefix(&text)?;
+                (after.is_empty() || after.starts_with(' ')).then_some((text.len(), id))
+            };
+            let (moves, word) = (solver.moves_after(stage, &path), moved.split(' ').next()?);
+            // Castling, passes and an invisible's moves are written without their departure.
+            let named = |&(id, record): &(_, MoveRecord)| {
+                word.contains(&record.from.to_string()).then_some(id)
+            };
+            let likely = moves.iter().filter_map(named).filter_map(length).max();
+            let (length, id) =
+                likely.or_else(|| moves.iter().filter_map(|it| length(it.0)).max())?;
+            let after = without_signs(&moved[length..]);
+            path.push(id);
+            frames.push(Frame {
+                text: rest[..rest.len() - after.len()].trim().into(),
+                figures: figures(&solver.diagram_after(stage, &path)),
+            });
+            rest = after;
+        }
+        Some(frames)
+    }
+}
+
+fn without_number(text: &str) -> &str {
+    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after_digits.starts_with('.') { after_digits.trim_start_matches(['.', ' ']) } else { text }
+}
+
+fn without_signs(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let word = text.split(' ').next().unwrap_or_default();
+        if word != "z" && Goal::SYMBOLS.iter().all(|(sign, _)| *sign != word) {
+            return text;
+        }
+        text = &text[word.len()..];
+    }
+}
+
+fn figures(diagram: &Diagram) -> Vec<Figure> {
+    let figure = |square: String, unit: Unit| {
+        let marks = Language::English.marks(Unit { colour: Colour::White, ..unit });
+        Figure {
+            square,
+            colour: ['w', 'b', 'n'][unit.colour as usize],
+            code: unit.kind.code(Language::English),
+            name: unit.kind.name(),
+            marks: marks + if unit.traits.has(Traits::SECOND_BOARD) { "B" } else { "" },
+        }
+    };
+    let placed = diagram.units_from_below().map(|(on, unit)| figure(on.to_string(), unit));
+    placed.chain(diagram.spare.iter().map(|&unit| figure("hand".into(), unit))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pruning::Prunings;
+    use crate::testing::search;
+
+    fn playback(commands: &str) -> (Playback, Task) {
+        let task: Task = format!("Begin {commands} End").parse().unwrap();
+        (Playback::of(&task.to_string()).unwrap(), task)
+    }
+
+    fn units(figures: &[Figure]) -> String {
+        let unit = |it: &Figure| format!("{}{}{}{}", it.colour, it.marks, it.code, it.square);
+        figures.iter().map(unit).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_frame_shows_the_effects_of_its_move() {
+        let (circe, _) = playback("Pieces White Ka1 Rb2 Black Kh8 Sb7 Stip #2 Cond Circe");
+        let frames = circe.play("1.Rb2*b7[+bSg8] Sg8-e7").unwrap();
+        assert_eq!(frames[0].text, "1.Rb2*b7[+bSg8]");
+        assert_eq!(units(&frames[0].figures), "wKa1 wRb7 bSg8 bKh8");
+        assert_eq!(units(&frames[1].figures), "wKa1 wRb7 bSe7 bKh8");
+        assert_eq!(circe.play("1.Rb2*b7"), None);
+    }
+
+    #[test]
+    fn every_solution_can_be_played_over() {
+        for commands in [
+            "Pieces White Ke1 Rh1 Ra1 Black Kg3 Pg4 Stip h#2.5",
+            "Pieces White Kc2 Sd4 Black Ka1 Rb3 Sd3 Stip ser-h#3",
+            "Pieces White Kc5 Rh1 Black Ka8 Stip 1->ser-h#2",
+            "Pieces White Kc6 Pa2 Pd7 Black Ka7 Pb4 Stip h=2.5 Cond Andernach",
+            "Pieces White Kc6 Qd1 Black Ka7 Stip h#2 Cond Alice",
+            "Pieces White Kc6 Qd1 Black Ka7 Sb2 Stip h#2 Cond Messigny",
+            "Forsyth rsbqkbsr/ppp1pppp/8/8/4p3/8/PPPP1PPP/RSBQKBSR Stip dia2",
+        ] {
+            let (playback, task) = playback(commands);
+            let ledger = search(&task, Prunings::default(), 1 << 20);
+            assert!(!ledger.found().is_empty(), "{commands}");
+            for solution in ledger.found().iter().take(200) {
+                let frames = playback.play(&solution.text).expect(&solution.text);
+                let texts: Vec<_> = frames.iter().map(|frame| frame.text.as_str()).collect();
+                assert_eq!(
+                    (texts.len(), texts.join(" ")),
+                    (solution.moves.len(), solution.text.clone())
+                );
+            }
+        }
+    }
+}
