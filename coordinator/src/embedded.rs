@@ -10,10 +10,10 @@ use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::transport::Server;
 
-use crate::desk::wall_clock;
 use crate::scheduler::Scheduler;
+use crate::scheduler_thread::wall_clock;
 use crate::server::open_scheduler;
-use crate::store::{self, Shelf, SledDisk};
+use crate::store::{self, Keyspace, SledDisk};
 use crate::{Coordinator, Settings, StoreError, grpc, space};
 
 /// A running coordinator that only this process can reach. It needs a tokio runtime.
@@ -95,8 +95,8 @@ impl Embedded {
         let coordinator = Coordinator::around(scheduler, settings)?;
         let (connection, incoming) = Connection::in_process();
         let incoming = UnboundedReceiverStream::new(incoming).map(Ok::<_, std::io::Error>);
-        let router =
-            Server::builder().add_routes(grpc::routes(&coordinator.desk, &coordinator.settings));
+        let router = Server::builder()
+            .add_routes(grpc::routes(&coordinator.scheduler, &coordinator.settings));
         let server = tokio::spawn(async move { drop(router.serve_with_incoming(incoming).await) });
         Ok(Embedded { coordinator, connection, server, is_local: false })
     }
@@ -108,7 +108,7 @@ impl Embedded {
 
     /// Completes if its store fails. [`Embedded::close`] then tells why.
     pub async fn failed(&self) {
-        drop(self.coordinator.desk.endings.clone().wait_for(|_| false).await);
+        drop(self.coordinator.scheduler.endings.clone().wait_for(|_| false).await);
     }
 
     /// Stops it, and closes its store. If that of a local run has turned out to be damaged, it is
@@ -148,9 +148,9 @@ fn set_aside(folder: &Path, cause: &str) -> Result<(), StoreError> {
 
 /// Moves the searches over. Each is durable in its new home before it leaves the old one.
 fn take_over(ours: &mut Scheduler, mut theirs: Scheduler) -> Result<(), StoreError> {
-    let shelf = Shelf::Search.key();
+    let keyspace = Keyspace::Search.key();
     // A failure of our own store is kept for its next commit, so that theirs does not get the blame.
-    while let page = theirs.store.scan(&shelf, &shelf, 5000)
+    while let page = theirs.store.scan(&keyspace, &keyspace, 5000)
         && !page.is_empty()
     {
         for (key, bytes) in page {

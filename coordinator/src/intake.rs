@@ -12,9 +12,9 @@ use galley_proto::v1::submit_request::Part;
 use tonic::Status;
 
 use crate::Settings;
-use crate::desk::Desk;
 use crate::scheduler::{Denial, Scheduler};
-use crate::space::Arrival;
+use crate::scheduler_thread::SchedulerHandle;
+use crate::space::SpooledUpload;
 use crate::store::{EntryBlock, JobRecord, JobSettings};
 use crate::upload::Files;
 
@@ -35,39 +35,39 @@ pub(crate) fn read_options(job: &JobSettings) -> Result<ReadOptions, Status> {
 
 /// A job that is being read.
 pub(crate) struct Intake<'a> {
-    desk: &'a Desk,
+    scheduler: &'a SchedulerHandle,
     settings: &'a Settings,
     options: ReadOptions,
     job: u64,
     entries: u64,
     block: EntryBlock,
-    arrival: Arrival<'a>,
+    spooled: SpooledUpload<'a>,
 }
 
 impl<'a> Intake<'a> {
     /// Has `feed` read the job's files and `start` start it. If either fails, there is no job.
     pub(crate) fn run(
-        (desk, settings): (&'a Desk, &'a Settings),
+        (scheduler, settings): (&'a SchedulerHandle, &'a Settings),
         job: JobSettings,
         feed: impl FnOnce(&mut Intake) -> Result<(), Status>,
         start: impl FnOnce(&mut Scheduler, u64) -> Result<JobRecord, Denial> + Send + 'static,
     ) -> Result<JobRecord, Status> {
-        let arrival = Arrival::new(desk, &settings.state)?;
+        let spooled = SpooledUpload::new(scheduler, &settings.state)?;
         let mut options = read_options(&job)?;
         options.allowance = Some(Allowance::new(settings.largest_upload));
-        let job = desk.ask_now(|it, now| it.create_job(job, now))?;
+        let job = scheduler.ask_now(|it, now| it.create_job(job, now))?;
         let mut intake = Intake {
-            desk,
+            scheduler,
             settings,
             options,
             job,
             entries: 0,
             block: EntryBlock::default(),
-            arrival,
+            spooled,
         };
         let read = feed(&mut intake).and_then(|()| intake.store());
-        read.and_then(|()| desk.ask_now(move |it, _| start(it, job)))
-            .inspect_err(|_| drop(desk.ask_now(move |it, _| it.delete_job(job))))
+        read.and_then(|()| scheduler.ask_now(move |it, _| start(it, job)))
+            .inspect_err(|_| drop(scheduler.ask_now(move |it, _| it.delete_job(job))))
     }
 
     fn add(&mut self, entry: &Entry) -> Result<(), Status> {
@@ -82,21 +82,21 @@ impl<'a> Intake<'a> {
             self.end_block()?;
         }
         if count.is_multiple_of(SHOWN_EVERY) {
-            self.arrival.check_room(count)?;
-            self.desk.ask_now(move |it, _| it.add_entries(job, count, vec![]))?;
+            self.spooled.check_room(count)?;
+            self.scheduler.ask_now(move |it, _| it.add_entries(job, count, vec![]))?;
         }
         Ok(())
     }
 
     fn end_block(&mut self) -> Result<(), Status> {
-        self.block.take(self.job, self.entries).map_or(Ok(()), |block| self.arrival.push(block))
+        self.block.take(self.job, self.entries).map_or(Ok(()), |block| self.spooled.push(block))
     }
 
     fn store(mut self) -> Result<(), Status> {
         self.end_block()?;
-        let Intake { desk, job, entries, arrival, .. } = self;
-        arrival.store(entries, |blocks| {
-            desk.ask_now(move |it, _| it.add_entries(job, entries, blocks))
+        let Intake { scheduler, job, entries, spooled, .. } = self;
+        spooled.store(entries, |blocks| {
+            scheduler.ask_now(move |it, _| it.add_entries(job, entries, blocks))
         })
     }
 

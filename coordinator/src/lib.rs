@@ -3,7 +3,6 @@
 //!
 //! [`Coordinator`] serves a cluster. [`Embedded`] is the same coordinator for one process.
 
-mod desk;
 mod embedded;
 mod grpc;
 mod http;
@@ -12,6 +11,7 @@ mod nightly;
 mod prune;
 mod report;
 mod scheduler;
+mod scheduler_thread;
 mod self_test;
 mod server;
 mod settings;

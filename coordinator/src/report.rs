@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use tonic::Status;
 
-use crate::desk::Desk;
-use crate::store::Shelf;
+use crate::scheduler_thread::SchedulerHandle;
+use crate::store::Keyspace;
 
 /// A stored line, of which only the part that clients get is looked at.
 #[derive(Deserialize)]
@@ -17,38 +17,39 @@ struct Stored<'a> {
 
 /// Hands over each line of the report of a job that has ended, as JSON.
 pub(crate) fn read_text(
-    desk: &Desk,
+    scheduler: &SchedulerHandle,
     job: u64,
     mut take: impl FnMut(&str) -> Result<(), Status>,
 ) -> Result<(), Status> {
-    let (record, store) = desk.ask_now(move |it, _| Ok((it.ended_job(job)?, it.store.reader())))?;
+    let (record, store) =
+        scheduler.ask_now(move |it, _| Ok((it.ended_job(job)?, it.store.reader())))?;
     let mut next = 0;
-    while let page = store.scan(&Shelf::Line.of(job), &Shelf::Line.at(job, next), 1000)
+    while let page = store.scan(&Keyspace::Line.of(job), &Keyspace::Line.at(job, next), 1000)
         && !page.is_empty()
     {
         for (key, bytes) in page {
             match store.check(serde_json::from_slice::<Stored>(&bytes)) {
                 Some(stored) if key.number() == next => take(stored.line.get())?,
-                _ => return Err(changed(desk, job)),
+                _ => return Err(changed(scheduler, job)),
             }
             next += 1;
         }
     }
-    if next == record.entries { Ok(()) } else { Err(changed(desk, job)) }
+    if next == record.entries { Ok(()) } else { Err(changed(scheduler, job)) }
 }
 
 /// Why a line is missing: the job has been deleted, a result withdrawn, or the store has failed.
-fn changed(desk: &Desk, job: u64) -> Status {
-    let denial = desk.ask_now(move |it, _| it.ended_job(job)).err();
+fn changed(scheduler: &SchedulerHandle, job: u64) -> Status {
+    let denial = scheduler.ask_now(move |it, _| it.ended_job(job)).err();
     denial.unwrap_or_else(|| Status::aborted("the report changed while it was being read"))
 }
 
 pub(crate) fn read(
-    desk: &Desk,
+    scheduler: &SchedulerHandle,
     job: u64,
     mut take: impl FnMut(ReportLine) -> Result<(), Status>,
 ) -> Result<(), Status> {
-    read_text(desk, job, |line| {
+    read_text(scheduler, job, |line| {
         take(serde_json::from_str(line).map_err(|error| Status::data_loss(error.to_string()))?)
     })
 }

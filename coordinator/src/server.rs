@@ -7,14 +7,14 @@ use tokio_util::sync::CancellationToken;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Server, ServerTlsConfig};
 
-use crate::desk::{self, Desk};
 use crate::scheduler::Scheduler;
+use crate::scheduler_thread::{self, SchedulerHandle};
 use crate::store::{SledDisk, Store, StoreError};
 use crate::{Settings, grpc, http, nightly};
 
 /// A coordinator whose store is open.
 pub struct Coordinator {
-    pub(crate) desk: Desk,
+    pub(crate) scheduler: SchedulerHandle,
     pub(crate) settings: Settings,
     outcome: oneshot::Receiver<Result<(), StoreError>>,
 }
@@ -22,7 +22,7 @@ pub struct Coordinator {
 pub(crate) fn open_scheduler(settings: &Settings) -> Result<Scheduler, StoreError> {
     let store = Store::new(SledDisk::open(&settings.state)?);
     let mut scheduler =
-        Scheduler::new(store, settings.lease, fastrand::u64(..), desk::wall_clock());
+        Scheduler::new(store, settings.lease, fastrand::u64(..), scheduler_thread::wall_clock());
     scheduler.commit().map(|()| scheduler)
 }
 
@@ -36,8 +36,8 @@ impl Coordinator {
         scheduler: Scheduler,
         settings: Settings,
     ) -> Result<Coordinator, StoreError> {
-        let (desk, outcome) = Desk::open(scheduler)?;
-        Ok(Coordinator { desk, settings, outcome })
+        let (scheduler, outcome) = SchedulerHandle::spawn(scheduler)?;
+        Ok(Coordinator { scheduler, settings, outcome })
     }
 
     /// Serves gRPC, and pages if there is an HTTP listener, and runs the schedules, until `stop`
@@ -58,24 +58,25 @@ impl Coordinator {
             let tls = server.tls_config(ServerTlsConfig::new().identity(identity));
             server = tls.context("the TLS certificate or its key is not usable")?;
         }
-        let routes = grpc::with_standard_services(grpc::routes(&self.desk, &self.settings))?;
+        let routes = grpc::with_standard_services(grpc::routes(&self.scheduler, &self.settings))?;
         let calls = server
             .add_routes(routes)
             .serve_with_incoming(TcpIncoming::from(grpc).with_nodelay(Some(true)));
         let pages = async {
             match http {
                 Some(listener) => {
-                    let routes = http::routes(&self.desk, &self.settings, listener.local_addr()?);
+                    let routes =
+                        http::routes(&self.scheduler, &self.settings, listener.local_addr()?);
                     axum::serve(listener, routes).await
                 }
                 None => std::future::pending().await,
             }
         };
-        let mut endings = self.desk.endings.clone();
+        let mut endings = self.scheduler.endings.clone();
         let served = tokio::select! {
             ended = calls => ended.context("the gRPC server failed"),
             ended = pages => ended.context("the HTTP server failed"),
-            () = nightly::keep(&self.desk, &self.settings) => Ok(()),
+            () = nightly::keep(&self.scheduler, &self.settings) => Ok(()),
             // No value passes, so this waits for the desk's thread to end.
             _ = endings.wait_for(|_| false) => Ok(()),
             () = stop.cancelled() => Ok(()),
@@ -84,7 +85,7 @@ impl Coordinator {
     }
 
     pub(crate) async fn close(self) -> Result<()> {
-        self.desk.close();
+        self.scheduler.close();
         Ok(self.outcome.await.context("the scheduler crashed")??)
     }
 }

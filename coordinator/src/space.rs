@@ -6,7 +6,7 @@ use std::path::Path;
 use bytesize::ByteSize;
 use tonic::Status;
 
-use crate::desk::Desk;
+use crate::scheduler_thread::SchedulerHandle;
 use crate::store::{self, Pair, Spool};
 
 /// This much is left to the store, on its disk or unused in its file.
@@ -41,8 +41,14 @@ fn lack(needed: u64, free: u64) -> Status {
 
 /// Refuses unless the store can take so many more bytes, and still finish its jobs and so many
 /// more entries. It blocks.
-pub(crate) fn check(desk: &Desk, state: &Path, bytes: u64, entries: u64) -> Result<(), Status> {
-    let (spare, pending) = desk.call_now(|it, _| (it.store.spare_bytes(), it.pending_entries()))?;
+pub(crate) fn check(
+    scheduler: &SchedulerHandle,
+    state: &Path,
+    bytes: u64,
+    entries: u64,
+) -> Result<(), Status> {
+    let (spare, pending) =
+        scheduler.call_now(|it, _| (it.store.spare_bytes(), it.pending_entries()))?;
     let needed = FLOOR + SLACK * bytes + PER_ENTRY * (pending + entries);
     check_disk(state)?;
     let free = available(state).saturating_add(spare);
@@ -56,18 +62,26 @@ pub(crate) fn check_disk(state: &Path) -> Result<(), Status> {
 }
 
 /// An upload on its way into the store. None of it gets there unless all of it fits. It blocks.
-pub(crate) struct Arrival<'a> {
-    desk: &'a Desk,
+pub(crate) struct SpooledUpload<'a> {
+    scheduler: &'a SchedulerHandle,
     state: &'a Path,
     spool: Spool,
     /// The size of the spool when the room was last checked.
     checked: u64,
 }
 
-impl<'a> Arrival<'a> {
-    pub(crate) fn new(desk: &'a Desk, state: &'a Path) -> Result<Arrival<'a>, Status> {
-        check(desk, state, 0, 0)?;
-        Ok(Arrival { desk, state, spool: Spool::new(state).map_err(refusal)?, checked: 0 })
+impl<'a> SpooledUpload<'a> {
+    pub(crate) fn new(
+        scheduler: &'a SchedulerHandle,
+        state: &'a Path,
+    ) -> Result<SpooledUpload<'a>, Status> {
+        check(scheduler, state, 0, 0)?;
+        Ok(SpooledUpload {
+            scheduler,
+            state,
+            spool: Spool::new(state).map_err(refusal)?,
+            checked: 0,
+        })
     }
 
     pub(crate) fn push(&mut self, pair: Pair) -> Result<(), Status> {
@@ -81,7 +95,7 @@ impl<'a> Arrival<'a> {
     /// For what has come so far, which makes so many entries.
     pub(crate) fn check_room(&mut self, entries: u64) -> Result<(), Status> {
         self.checked = self.spool.bytes;
-        check(self.desk, self.state, self.spool.bytes, entries)
+        check(self.scheduler, self.state, self.spool.bytes, entries)
     }
 
     /// Hands it to `put`, page by page.

@@ -53,7 +53,7 @@ impl Pools {
             builder
                 .max_blocking_threads(threads)
                 .thread_stack_size(STACK_BYTES)
-                .thread_name("chores")
+                .thread_name("background")
                 .build()
         };
         Ok(Pools([pool()?, pool()?]))
@@ -63,7 +63,7 @@ impl Pools {
         Pool(self.0[0].handle().clone())
     }
 
-    pub(crate) fn patient(&self) -> Pool {
+    pub(crate) fn normal(&self) -> Pool {
         Pool(self.0[1].handle().clone())
     }
 }

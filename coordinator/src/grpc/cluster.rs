@@ -19,17 +19,17 @@ impl Cluster for Service {
     type BackupStream = Stream<v1::Chunk>;
 
     async fn workers(&self, _: Request<v1::WorkersRequest>) -> Reply<Self::WorkersStream> {
-        stream_of(self.desk.call(|it, now| it.list_workers(now)).await?)
+        stream_of(self.scheduler.call(|it, now| it.list_workers(now)).await?)
     }
 
     async fn readmit(&self, request: Request<v1::ReadmitRequest>) -> Reply<v1::ReadmitResponse> {
-        self.desk.ask(move |it, _| it.readmit(&request.get_ref().name)).await?;
+        self.scheduler.ask(move |it, _| it.readmit(&request.get_ref().name)).await?;
         Ok(Response::new(v1::ReadmitResponse {}))
     }
 
     async fn backup(&self, _: Request<v1::BackupRequest>) -> Reply<Self::BackupStream> {
-        let snapshot = self.desk.ask(|it, _| it.snapshot()).await?;
-        stream(|outlet| blocking(move || export::write(&snapshot, outlet).map_err(refusal)))
+        let snapshot = self.scheduler.ask(|it, _| it.snapshot()).await?;
+        stream(|sender| blocking(move || export::write(&snapshot, sender).map_err(refusal)))
     }
 
     async fn restore(&self, request: Request<Streaming<v1::Chunk>>) -> Reply<v1::RestoreResponse> {
@@ -39,8 +39,8 @@ impl Cluster for Service {
     }
 
     async fn prune(&self, request: Request<v1::PruneRequest>) -> Reply<v1::PruneResponse> {
-        let (desk, age) = (self.desk.clone(), request.get_ref().older_than_seconds);
-        blocking(move || prune(&desk, age.map(Duration::from_secs))).await.map(Response::new)
+        let (scheduler, age) = (self.scheduler.clone(), request.get_ref().older_than_seconds);
+        blocking(move || prune(&scheduler, age.map(Duration::from_secs))).await.map(Response::new)
     }
 }
 
@@ -54,17 +54,17 @@ impl Service {
         }
         // The store compresses what the export spells out, and takes no more space than that.
         let bytes = file.stream_position().map_err(refusal)?;
-        space::check(&self.desk, &self.settings.state, bytes / 3, 0)?;
+        space::check(&self.scheduler, &self.settings.state, bytes / 3, 0)?;
         let checked = file.rewind().and_then(|()| export::check_export(&mut file));
         checked.and_then(|()| file.rewind()).map(|()| file).map_err(refusal)
     }
 
     /// Returns the number of jobs in the export.
     fn load(&self, export: File) -> Result<u64, Status> {
-        self.desk.ask_now(|it, _| it.begin_restore())?;
+        self.scheduler.ask_now(|it, _| it.begin_restore())?;
         let put = |page| {
             space::check_disk(&self.settings.state)?;
-            self.desk.call_now(|it, _| it.put_all(page))
+            self.scheduler.call_now(|it, _| it.put_all(page))
         };
         let (mut page, mut bytes) = (vec![], 0);
         let read = export::read(export, |pair| {
@@ -78,7 +78,7 @@ impl Service {
         });
         let loaded = read.map_err(refusal).and_then(|()| put(page));
         let is_whole = loaded.is_ok();
-        let jobs = self.desk.call_now(move |it, _| it.end_restore(is_whole))?;
+        let jobs = self.scheduler.call_now(move |it, _| it.end_restore(is_whole))?;
         loaded.map(|()| jobs)
     }
 }

@@ -24,52 +24,59 @@ impl Jobs for Service {
     async fn submit(&self, request: Request<Streaming<v1::SubmitRequest>>) -> Reply<v1::Job> {
         let trace = request.metadata().get("traceparent").and_then(|it| it.to_str().ok());
         let traceparent = trace.unwrap_or_default().chars().take(100).collect();
-        let (mut parts, Service { desk, settings }) = (request.into_inner(), self.clone());
+        let (mut parts, Service { scheduler, settings }) = (request.into_inner(), self.clone());
         let job =
             job_settings::checked(parts.message().await?.and_then(|it| it.part), traceparent)?;
         let next = move || Ok(Handle::current().block_on(parts.message())?.and_then(|it| it.part));
         let receive = move || {
-            Intake::run((&desk, &settings), job, |it| it.read_upload(next), Scheduler::start_job)
+            Intake::run(
+                (&scheduler, &settings),
+                job,
+                |it| it.read_upload(next),
+                Scheduler::start_job,
+            )
         };
         Ok(Response::new(blocking(receive).await?.into()))
     }
 
     async fn list(&self, _: Request<v1::ListRequest>) -> Reply<Self::ListStream> {
         stream_of(
-            self.desk.call(|it, _| it.all_jobs().into_iter().map(Into::into).collect()).await?,
+            self.scheduler
+                .call(|it, _| it.all_jobs().into_iter().map(Into::into).collect())
+                .await?,
         )
     }
 
     async fn watch(&self, request: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
-        let (v1::WatchRequest { job, mut findings_seen }, mut desk) =
-            (request.into_inner(), self.desk.clone());
-        stream(|outlet| async move {
+        let (v1::WatchRequest { job, mut findings_seen }, mut scheduler) =
+            (request.into_inner(), self.scheduler.clone());
+        stream(|sender| async move {
             loop {
-                desk.endings.mark_unchanged();
+                scheduler.endings.mark_unchanged();
                 let (mut response, is_last) =
-                    desk.ask(move |it, now| it.watch(job, findings_seen, now)).await?;
+                    scheduler.ask(move |it, now| it.watch(job, findings_seen, now)).await?;
                 if is_last {
-                    let job = desk.ask(move |it, _| it.job(job)).await?;
-                    response.notes = desk.read(move |store| notes(&job, store)).await?;
+                    let job = scheduler.ask(move |it, _| it.job(job)).await?;
+                    response.notes = scheduler.read(move |store| notes(&job, store)).await?;
                 }
                 let has_findings = !response.findings.is_empty();
                 findings_seen += response.findings.len() as u64;
-                outlet.send(response).await?;
+                sender.send(response).await?;
                 if is_last {
                     return Ok(());
                 } else if !has_findings {
-                    drop(tokio::time::timeout(WATCH_INTERVAL, desk.endings.changed()).await);
+                    drop(tokio::time::timeout(WATCH_INTERVAL, scheduler.endings.changed()).await);
                 }
             }
         })
     }
 
     async fn report(&self, request: Request<v1::JobRequest>) -> Reply<Self::ReportStream> {
-        let (job, desk) = (request.get_ref().job, self.desk.clone());
-        stream(|outlet| {
+        let (job, scheduler) = (request.get_ref().job, self.scheduler.clone());
+        stream(|sender| {
             blocking(move || {
-                let mut out = BufWriter::with_capacity(CHUNK, outlet);
-                report::read_text(&desk, job, |line| Ok(writeln!(out, "{line}")?))?;
+                let mut out = BufWriter::with_capacity(CHUNK, sender);
+                report::read_text(&scheduler, job, |line| Ok(writeln!(out, "{line}")?))?;
                 Ok(out.flush()?)
             })
         })
@@ -77,13 +84,13 @@ impl Jobs for Service {
 
     async fn cancel(&self, request: Request<v1::JobRequest>) -> Reply<v1::Job> {
         Ok(Response::new(
-            self.desk.ask(move |it, _| it.cancel_job(request.get_ref().job)).await?.into(),
+            self.scheduler.ask(move |it, _| it.cancel_job(request.get_ref().job)).await?.into(),
         ))
     }
 
     async fn delete(&self, request: Request<v1::JobRequest>) -> Reply<v1::Job> {
         Ok(Response::new(
-            self.desk.ask(move |it, _| it.delete_job(request.get_ref().job)).await?.into(),
+            self.scheduler.ask(move |it, _| it.delete_job(request.get_ref().job)).await?.into(),
         ))
     }
 }

@@ -22,8 +22,8 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::{Response, Status};
 
 use crate::Settings;
-use crate::desk::Desk;
 use crate::scheduler::Denial;
+use crate::scheduler_thread::SchedulerHandle;
 use access::Guard;
 
 type Stream<T> = Pin<Box<dyn tokio_stream::Stream<Item = Result<T, Status>> + Send>>;
@@ -31,12 +31,12 @@ type Reply<T> = Result<Response<T>, Status>;
 
 #[derive(Clone)]
 struct Service {
-    desk: Desk,
+    scheduler: SchedulerHandle,
     settings: Settings,
 }
 
-pub(crate) fn routes(desk: &Desk, settings: &Settings) -> Routes {
-    let service = Service { desk: desk.clone(), settings: settings.clone() };
+pub(crate) fn routes(scheduler: &SchedulerHandle, settings: &Settings) -> Routes {
+    let service = Service { scheduler: scheduler.clone(), settings: settings.clone() };
     let clients = Guard::new("client", settings.client_token.as_ref());
     let workers = Guard::new("worker", settings.worker_token.as_ref());
     let work = WorkServer::new(service.clone()).max_decoding_message_size(LARGEST_MESSAGE);
@@ -78,16 +78,16 @@ impl From<Denial> for Status {
 }
 
 /// Sends the messages of one response stream.
-struct Outlet<T>(mpsc::Sender<Result<T, Status>>);
+struct StreamSender<T>(mpsc::Sender<Result<T, Status>>);
 
-impl<T> Outlet<T> {
+impl<T> StreamSender<T> {
     /// Fails once the client has hung up.
     async fn send(&self, message: T) -> Result<(), Status> {
         self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the client has gone"))
     }
 }
 
-impl Write for Outlet<v1::Chunk> {
+impl Write for StreamSender<v1::Chunk> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let data = &bytes[..bytes.len().min(CHUNK)];
         let sent = self.0.blocking_send(Ok(v1::Chunk { data: data.into() }));
@@ -100,13 +100,13 @@ impl Write for Outlet<v1::Chunk> {
 }
 
 /// A response stream that `produce` feeds, no faster than the client reads.
-fn stream<T, F>(produce: impl FnOnce(Outlet<T>) -> F) -> Reply<Stream<T>>
+fn stream<T, F>(produce: impl FnOnce(StreamSender<T>) -> F) -> Reply<Stream<T>>
 where
     T: Send + 'static,
     F: Future<Output = Result<(), Status>> + Send + 'static,
 {
     let (sender, receiver) = mpsc::channel(2);
-    let producing = produce(Outlet(sender.clone()));
+    let producing = produce(StreamSender(sender.clone()));
     tokio::spawn(async move {
         if let Err(status) = producing.await {
             drop(sender.send(Err(status)).await);

@@ -8,11 +8,11 @@ use tokio::runtime::Handle;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Reply, Service, Stream, job_settings, stream_of};
-use crate::desk::wall_clock;
 use crate::nightly::{Timetable, check_webhook, locate};
 use crate::scheduler::Scheduler;
-use crate::space::Arrival;
-use crate::store::{JobSettings, Origin, RunPhase, ScheduleRecord, Shelf};
+use crate::scheduler_thread::wall_clock;
+use crate::space::SpooledUpload;
+use crate::store::{JobSettings, Keyspace, Origin, RunPhase, ScheduleRecord};
 use crate::threads::blocking;
 use crate::upload::Limits;
 
@@ -32,20 +32,22 @@ impl Schedules for Service {
     }
 
     async fn list(&self, _: Request<v1::ListSchedulesRequest>) -> Reply<Self::ListStream> {
-        stream_of(self.desk.call(|it, _| it.list_schedules()).await?)
+        stream_of(self.scheduler.call(|it, _| it.list_schedules()).await?)
     }
 
     async fn remove(&self, request: Request<v1::ScheduleRequest>) -> Reply<v1::Schedule> {
         let name = request.into_inner().name;
-        let removed =
-            self.desk.ask(move |it, _| it.remove_schedule(&name).map(|old| it.show_schedule(&old)));
+        let removed = self
+            .scheduler
+            .ask(move |it, _| it.remove_schedule(&name).map(|old| it.show_schedule(&old)));
         removed.await.map(Response::new)
     }
 
     async fn start(&self, request: Request<v1::ScheduleRequest>) -> Reply<v1::RunRequest> {
         let name = request.into_inner().name;
-        let asked =
-            self.desk.ask(move |it, _| Ok(v1::RunRequest { run: it.request_run(&name)?, name }));
+        let asked = self
+            .scheduler
+            .ask(move |it, _| Ok(v1::RunRequest { run: it.request_run(&name)?, name }));
         asked.await.map(Response::new)
     }
 
@@ -54,7 +56,7 @@ impl Schedules for Service {
         loop {
             let name = name.clone();
             let (run, next) = self
-                .desk
+                .scheduler
                 .ask(move |it, _| {
                     it.schedule(&name).map(|found| (it.store.run(&found, number), found.runs + 1))
                 })
@@ -73,8 +75,8 @@ impl Schedules for Service {
 
     async fn history(&self, request: Request<v1::ScheduleRequest>) -> Reply<Self::HistoryStream> {
         let name = request.into_inner().name;
-        let schedule = self.desk.ask(move |it, _| it.schedule(&name)).await?;
-        let runs = self.desk.read(move |store| store.history(&schedule)).await?;
+        let schedule = self.scheduler.ask(move |it, _| it.schedule(&name)).await?;
+        let runs = self.scheduler.read(move |store| store.history(&schedule)).await?;
         stream_of(runs.into_iter().map(Into::into).collect())
     }
 }
@@ -89,7 +91,7 @@ impl Service {
             .schedule
             .ok_or(Status::invalid_argument("a schedule starts with its settings"))?;
         let settings = job_settings::checked(first.upload.and_then(|it| it.part), String::new())?;
-        let upload = self.desk.ask_now(|it, _| it.create_upload())?;
+        let upload = self.scheduler.ask_now(|it, _| it.create_upload())?;
         let replaces = given.replace;
         let schedule = self.checked(given, settings, upload)?;
         let has_folder = matches!(schedule.origin, Origin::Folder(_));
@@ -99,8 +101,8 @@ impl Service {
         let stored = self.store_upload(upload, has_folder, next);
         let discard = move |it: &mut Scheduler, _| it.discard(&Origin::Upload(upload));
         stored
-            .and_then(|()| self.desk.ask_now(add))
-            .inspect_err(|_| drop(self.desk.call_now(discard)))
+            .and_then(|()| self.scheduler.ask_now(add))
+            .inspect_err(|_| drop(self.scheduler.call_now(discard)))
     }
 
     fn checked(
@@ -153,19 +155,21 @@ impl Service {
         mut next: impl FnMut() -> Result<AddScheduleRequest, Status>,
     ) -> Result<(), Status> {
         let (mut limits, mut has_files) = (Limits::of(&self.settings), false);
-        let mut arrival = Arrival::new(&self.desk, &self.settings.state)?;
+        let mut spooled = SpooledUpload::new(&self.scheduler, &self.settings.state)?;
         for number in 0.. {
             let part = limits.admit(next()?.upload.and_then(|it| it.part))?;
             has_files |= matches!(part, Part::File(_));
             let is_last = matches!(part, Part::End(_));
             let message = v1::SubmitRequest { part: Some(part) }.encode_to_vec();
-            arrival.push((Shelf::Upload.at(upload, number), message))?;
+            spooled.push((Keyspace::Upload.at(upload, number), message))?;
             if is_last {
                 break;
             }
         }
         match (has_files, has_folder) {
-            (true, false) => arrival.store(0, |page| self.desk.call_now(|it, _| it.put_all(page))),
+            (true, false) => {
+                spooled.store(0, |page| self.scheduler.call_now(|it, _| it.put_all(page)))
+            }
             (false, true) => Ok(()),
             _ => {
                 Err(Status::invalid_argument("a schedule reads either a folder or uploaded files"))

@@ -4,7 +4,7 @@ use galley_proto::v1::work_server::Work;
 use tonic::{Request, Response, Status};
 
 use super::{Reply, Service};
-use crate::scheduler::{Applicant, Delivery};
+use crate::scheduler::{Delivery, WorkerInfo};
 use crate::self_test;
 
 fn check_engine(theirs: &str) -> Result<(), Status> {
@@ -44,13 +44,13 @@ impl Work for Service {
             tracing::error!(worker = name, "a worker failed its self-test");
             return Err(Status::failed_precondition("it failed the self-test; check its machine"));
         }
-        let applicant = Applicant { name, machine, threads: threads as usize, reports_crashes };
-        let beat = self.desk.ask(move |it, now| it.join(session, applicant, now)).await?;
+        let info = WorkerInfo { name, machine, threads: threads as usize, reports_crashes };
+        let beat = self.scheduler.ask(move |it, now| it.join(session, info, now)).await?;
         Ok(Response::new(v1::JoinResponse { heartbeat_micros: galley_proto::micros(beat) }))
     }
 
     async fn lease(&self, request: Request<v1::LeaseRequest>) -> Reply<v1::LeaseResponse> {
-        let unit = self.desk.lease(request.get_ref().session).await?;
+        let unit = self.scheduler.lease(request.get_ref().session).await?;
         Ok(Response::new(v1::LeaseResponse { unit }))
     }
 
@@ -58,10 +58,10 @@ impl Work for Service {
         let mut delivery =
             Delivery::of(request.into_inner(), || fastrand::f64() < self.settings.audit);
         if delivery.needs_rules() {
-            let prepared = self.desk.peek(|it| it.prepare(delivery)).await?;
-            delivery = self.desk.urgent.run(|| prepared.checked()).await?;
+            let prepared = self.scheduler.peek(|it| it.prepare(delivery)).await?;
+            delivery = self.scheduler.urgent.run(|| prepared.checked()).await?;
         }
-        self.desk.ask(move |it, now| it.finish(delivery, now)).await?;
+        self.scheduler.ask(move |it, now| it.finish(delivery, now)).await?;
         Ok(Response::new(v1::FinishResponse {}))
     }
 
@@ -70,11 +70,14 @@ impl Work for Service {
         request: Request<v1::HeartbeatRequest>,
     ) -> Reply<v1::HeartbeatResponse> {
         let v1::HeartbeatRequest { session, attempts } = request.into_inner();
-        self.desk.ask(move |it, now| it.heartbeat(session, &attempts, now)).await.map(Response::new)
+        self.scheduler
+            .ask(move |it, now| it.heartbeat(session, &attempts, now))
+            .await
+            .map(Response::new)
     }
 
     async fn leave(&self, request: Request<v1::LeaveRequest>) -> Reply<v1::LeaveResponse> {
-        self.desk.call(move |it, _| it.leave(request.get_ref().session)).await?;
+        self.scheduler.call(move |it, _| it.leave(request.get_ref().session)).await?;
         Ok(Response::new(v1::LeaveResponse {}))
     }
 }

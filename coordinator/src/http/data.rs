@@ -16,7 +16,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::Status;
 
 use super::Failure;
-use crate::desk::Desk;
+use crate::scheduler_thread::SchedulerHandle;
 use crate::threads::blocking;
 
 #[derive(Deserialize)]
@@ -26,11 +26,11 @@ pub(super) struct Seen {
 }
 
 pub(super) async fn findings(
-    State(desk): State<Desk>,
+    State(scheduler): State<SchedulerHandle>,
     Path(job): Path<u64>,
     Query(Seen { seen }): Query<Seen>,
 ) -> Result<Json<Value>, Failure> {
-    let (update, is_last) = desk.ask(move |it, now| it.watch(job, seen, now)).await?;
+    let (update, is_last) = scheduler.ask(move |it, now| it.watch(job, seen, now)).await?;
     let play_over = move || {
         let lines: Result<Vec<ReportLine>, _> =
             update.findings.iter().map(|it| serde_json::from_str(it)).collect();
@@ -43,19 +43,19 @@ pub(super) async fn findings(
 }
 
 pub(super) async fn report(
-    State(desk): State<Desk>,
+    State(scheduler): State<SchedulerHandle>,
     Path((job, name)): Path<(u64, String)>,
 ) -> Result<impl IntoResponse, Failure> {
     let format = name.strip_prefix("report.").and_then(ReportFormat::for_ending);
     let format = format.ok_or(Status::not_found("there is no such report"))?;
-    let record = desk.ask(move |it, _| it.ended_job(job)).await?;
+    let record = scheduler.ask(move |it, _| it.ended_job(job)).await?;
     let (sender, chunks) = mpsc::channel(2);
     tokio::spawn(blocking(move || {
         let write = || {
             let out = BufWriter::with_capacity(CHUNK, Pipe(sender.clone()));
             let mut writer =
                 ReportWriter::start(format, out, &record.settings.name, &record.verdicts)?;
-            crate::report::read(&desk, job, |line| Ok(writer.add(&line)?))
+            crate::report::read(&scheduler, job, |line| Ok(writer.add(&line)?))
                 .map_err(io::Error::other)?;
             writer.finish().map(drop)
         };

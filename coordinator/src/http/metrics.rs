@@ -8,15 +8,19 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
-use crate::desk::Desk;
+use crate::scheduler_thread::SchedulerHandle;
 
 /// Healthy means that the scheduler answers, and that its store takes commits.
-pub(super) async fn health(State(desk): State<Desk>) -> Result<&'static str, StatusCode> {
-    desk.call(|_, _| "ok\n").await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)
+pub(super) async fn health(
+    State(scheduler): State<SchedulerHandle>,
+) -> Result<&'static str, StatusCode> {
+    scheduler.call(|_, _| "ok\n").await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)
 }
 
-pub(super) async fn metrics(State(desk): State<Desk>) -> Result<impl IntoResponse, StatusCode> {
-    let snapshot = desk.call(|scheduler, _| (scheduler.gauges(), scheduler.counters)).await;
+pub(super) async fn metrics(
+    State(scheduler): State<SchedulerHandle>,
+) -> Result<impl IntoResponse, StatusCode> {
+    let snapshot = scheduler.call(|scheduler, _| (scheduler.gauges(), scheduler.counters)).await;
     let (now, total) = snapshot.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
     let gauges = [
         ("jobs_running", "Jobs that have not ended", now.jobs as u64),

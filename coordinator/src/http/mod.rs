@@ -17,11 +17,15 @@ use axum::routing::get;
 use tonic::{Code, Status};
 
 use crate::Settings;
-use crate::desk::Desk;
+use crate::scheduler_thread::SchedulerHandle;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-pub(crate) fn routes(desk: &Desk, settings: &Settings, address: SocketAddr) -> Router {
+pub(crate) fn routes(
+    scheduler: &SchedulerHandle,
+    settings: &Settings,
+    address: SocketAddr,
+) -> Router {
     let asset =
         |kind: &'static str, text: &'static str| get(async move || ([(CONTENT_TYPE, kind)], text));
     Router::new()
@@ -36,7 +40,7 @@ pub(crate) fn routes(desk: &Desk, settings: &Settings, address: SocketAddr) -> R
         .route_layer(from_fn_with_state(access::Gate::new(settings, address), access::check))
         .route("/healthz", get(metrics::health))
         .route("/metrics", get(metrics::metrics))
-        .with_state(desk.clone())
+        .with_state(scheduler.clone())
 }
 
 /// Why there is no page, as plain text.

@@ -11,17 +11,20 @@ use maud::{Markup, html};
 
 use super::Failure;
 use super::layout::{moment, page, table, tally, text};
-use crate::desk::Desk;
 use crate::scheduler::Scheduler;
+use crate::scheduler_thread::SchedulerHandle;
 use crate::store::{JobRecord, Phase, RunRecord};
 
 const MOST_JOBS: usize = 100;
 /// A schedule's page lists the changes of this many runs.
 const RUNS_IN_FULL: usize = 7;
 
-pub(super) async fn overview(State(desk): State<Desk>) -> Result<Response, Failure> {
-    let (mut jobs, workers, schedules) =
-        desk.call(|it, now| (it.all_jobs(), it.list_workers(now), it.list_schedules())).await?;
+pub(super) async fn overview(
+    State(scheduler): State<SchedulerHandle>,
+) -> Result<Response, Failure> {
+    let (mut jobs, workers, schedules) = scheduler
+        .call(|it, now| (it.all_jobs(), it.list_workers(now), it.list_schedules()))
+        .await?;
     jobs.sort_by_key(|job| (job.phase == Phase::Ended, std::cmp::Reverse(job.id)));
     let job_row = |job: &JobRecord| {
         let link = html! { a href={ "/jobs/" (job.id) } { (job.id) ". " (job.settings.name) } };
@@ -67,11 +70,11 @@ fn progress(job: &JobRecord) -> Markup {
 }
 
 pub(super) async fn job(
-    State(desk): State<Desk>,
+    State(scheduler): State<SchedulerHandle>,
     Path(id): Path<u64>,
 ) -> Result<Response, Failure> {
     let (job, (update, _)) =
-        desk.ask(move |it, now| Ok((it.job(id)?, it.watch(id, u64::MAX, now)?))).await?;
+        scheduler.ask(move |it, now| Ok((it.job(id)?, it.watch(id, u64::MAX, now)?))).await?;
     let left = update.micros_left.map(|left| Duration::from_secs(left / 1_000_000 + 1));
     let search_row = |search: &v1::Search| {
         let v1::Search { file, record, stipulation, .. } = search;
@@ -113,14 +116,14 @@ pub(super) async fn job(
 }
 
 pub(super) async fn schedule(
-    State(desk): State<Desk>,
+    State(scheduler): State<SchedulerHandle>,
     Path(name): Path<String>,
 ) -> Result<Response, Failure> {
     let find = move |it: &mut Scheduler, _| {
         it.schedule(&name).map(|record| (it.show_schedule(&record), record, it.all_jobs()))
     };
-    let (schedule, record, jobs) = desk.ask(find).await?;
-    let runs = desk.read(move |store| store.history(&record)).await?;
+    let (schedule, record, jobs) = scheduler.ask(find).await?;
+    let runs = scheduler.read(move |store| store.history(&record)).await?;
     let run_row = |run: &RunRecord| {
         let job = run.job.filter(|id| jobs.iter().any(|job| job.id == *id));
         [

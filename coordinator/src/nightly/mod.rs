@@ -17,9 +17,9 @@ use tonic::{Code, Status};
 pub(crate) use webhook::{WebhookFormat, check_webhook};
 
 use crate::Settings;
-use crate::desk::{Desk, wall_clock};
 use crate::intake::Intake;
 use crate::scheduler::Scheduler;
+use crate::scheduler_thread::{SchedulerHandle, wall_clock};
 use crate::store::{Phase, RunPhase, RunRecord, ScheduleRecord};
 use crate::threads::blocking;
 
@@ -28,15 +28,16 @@ const MOST_LISTED: usize = 1000;
 const MOST_READINGS: u32 = 3;
 
 /// Returns when the desk has closed.
-pub(crate) async fn keep(desk: &Desk, settings: &Settings) {
+pub(crate) async fn keep(scheduler: &SchedulerHandle, settings: &Settings) {
     let mut under_way = HashMap::<u64, JoinHandle<_>>::new();
     loop {
         // Before asking, so that a run is never started again from a record that is out of date.
         under_way.retain(|_, task| !task.is_finished());
-        let Ok(open) = desk.call(|it, _| it.open_runs(wall_clock())).await else { return };
+        let Ok(open) = scheduler.call(|it, _| it.open_runs(wall_clock())).await else { return };
         for (schedule, record) in open {
-            let run = Run { desk: desk.clone(), settings: settings.clone(), schedule, record };
-            under_way.entry(run.schedule.id).or_insert_with(|| tokio::spawn(run.conduct()));
+            let run =
+                Run { scheduler: scheduler.clone(), settings: settings.clone(), schedule, record };
+            under_way.entry(run.schedule.id).or_insert_with(|| tokio::spawn(run.carry_out()));
         }
         tokio::time::sleep(TICK).await;
     }
@@ -44,7 +45,7 @@ pub(crate) async fn keep(desk: &Desk, settings: &Settings) {
 
 #[derive(Clone)]
 struct Run {
-    desk: Desk,
+    scheduler: SchedulerHandle,
     settings: Settings,
     schedule: ScheduleRecord,
     record: RunRecord,
@@ -52,7 +53,7 @@ struct Run {
 
 impl Run {
     /// Fails only if the coordinator stops, or the schedule is removed.
-    async fn conduct(mut self) -> Result<(), Status> {
+    async fn carry_out(mut self) -> Result<(), Status> {
         if self.record.phase == RunPhase::Searching {
             match self.search_and_compare().await {
                 Err(status) if status.code() == Code::Unavailable => return Err(status),
@@ -69,7 +70,7 @@ impl Run {
     async fn save(&mut self, phase: RunPhase) -> Result<(), Status> {
         self.record.phase = phase;
         let Run { schedule, record, .. } = self.clone();
-        self.desk.ask(move |it, _| it.save_run(&schedule, &record)).await
+        self.scheduler.ask(move |it, _| it.save_run(&schedule, &record)).await
     }
 
     async fn search_and_compare(&mut self) -> Result<(), Status> {
@@ -78,7 +79,7 @@ impl Run {
             None => self.start_job().await?,
         };
         let ended = loop {
-            match self.desk.ask(move |it, _| it.job(job)).await? {
+            match self.scheduler.ask(move |it, _| it.job(job)).await? {
                 record if record.is_cancelled => {
                     return Err(Status::aborted("its job was cancelled"));
                 }
@@ -88,10 +89,10 @@ impl Run {
         };
         self.record.verdicts = ended.verdicts;
         let Some((earlier_run, earlier_job)) = self.schedule.baseline else { return Ok(()) };
-        let desk = self.desk.clone();
+        let scheduler = self.scheduler.clone();
         let read = move |job| {
             let mut report = Baseline::default();
-            crate::report::read(&desk, job, |line| {
+            crate::report::read(&scheduler, job, |line| {
                 report.add(line);
                 Ok(())
             })
@@ -123,11 +124,11 @@ impl Run {
 
     /// Returns the job, which has started.
     fn read_source(self) -> Result<u64, Status> {
-        let Run { desk, settings, schedule, record } = self;
+        let Run { scheduler, settings, schedule, record } = self;
         let (mut job, origin) = (schedule.settings.clone(), schedule.origin.clone());
         job.name = format!("{}, run {}", schedule.name, record.number);
-        let feed = |intake: &mut Intake| source::read(&origin, intake, &desk, &settings);
+        let feed = |intake: &mut Intake| source::read(&origin, intake, &scheduler, &settings);
         let start = move |it: &mut Scheduler, job| it.start_job_of_run(&schedule, record, job);
-        Intake::run((&desk, &settings), job, feed, start).map(|job| job.id)
+        Intake::run((&scheduler, &settings), job, feed, start).map(|job| job.id)
     }
 }

@@ -9,9 +9,9 @@ use prost::Message;
 use tonic::Status;
 
 use crate::Settings;
-use crate::desk::Desk;
 use crate::intake::Intake;
-use crate::store::{Origin, Shelf};
+use crate::scheduler_thread::SchedulerHandle;
+use crate::store::{Keyspace, Origin};
 
 /// Links are resolved first, so that none leads out of the roots.
 fn is_allowed(path: &Path, roots: &[PathBuf]) -> bool {
@@ -38,16 +38,16 @@ pub(crate) fn locate(folder: &Path, roots: &[PathBuf]) -> Result<PathBuf, Status
 pub(super) fn read(
     origin: &Origin,
     intake: &mut Intake,
-    desk: &Desk,
+    scheduler: &SchedulerHandle,
     settings: &Settings,
 ) -> Result<(), Status> {
     let folder = match origin {
         Origin::Folder(folder) => folder,
         &Origin::Upload(upload) => {
-            let (store, mut numbers) = (desk.call_now(|it, _| it.store.reader())?, 0..);
+            let (store, mut numbers) = (scheduler.call_now(|it, _| it.store.reader())?, 0..);
             return intake.read_upload(|| {
                 let number = numbers.next().unwrap_or_default();
-                let bytes = store.get_bytes(&Shelf::Upload.at(upload, number));
+                let bytes = store.get_bytes(&Keyspace::Upload.at(upload, number));
                 let message = bytes.and_then(|bytes| SubmitRequest::decode(&bytes[..]).ok());
                 Ok(message
                     .ok_or(Status::aborted("its archive was replaced while it was being read"))?

@@ -9,7 +9,7 @@ use galley_engine::{Audit, Progress};
 
 use super::dispatch::{Offer, Work, item};
 use super::{Scheduler, Time};
-use crate::store::{AuditRecord, Shelf};
+use crate::store::{AuditRecord, Keyspace};
 
 /// A job, and the audit's number in it.
 type AuditId = (u64, u64);
@@ -47,7 +47,7 @@ impl PendingAudit {
 
 impl Scheduler {
     pub(super) fn load_audits(&mut self) {
-        for (key, bytes) in self.store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
+        for (key, bytes) in self.store.all(Keyspace::Audit.key()).collect::<Vec<_>>() {
             match self.store.decode::<AuditRecord>(&bytes) {
                 Some(record) if record.engine != galley_engine::VERSION => {
                     self.store.remove(key.clone());
@@ -85,8 +85,8 @@ impl Scheduler {
             dissenter: None,
             machines: self.machine_of(author).into_iter().collect(),
         };
-        let id = (job, self.dice.u64(..));
-        self.store.put(Shelf::Audit.at(id.0, id.1), &record);
+        let id = (job, self.rng.u64(..));
+        self.store.put(Keyspace::Audit.at(id.0, id.1), &record);
         self.audits.insert(id, PendingAudit::new(record, audit));
     }
 
@@ -117,7 +117,7 @@ impl Scheduler {
         if self.audits.get(&id).is_some_and(|pending| pending.runs >= MOST_RUNS) {
             let Some(record) = self.forget_audit(id) else { return };
             let cause = format!("no worker could confirm a result of {}", record.author);
-            self.impeach(id.0, &record, &cause);
+            self.withdraw_unconfirmed(id.0, &record, &cause);
         }
     }
 
@@ -142,7 +142,7 @@ impl Scheduler {
                 (pending.record.dissenter, pending.is_running, pending.runs) =
                     (Some(worker.into()), false, 0);
                 pending.record.machines.extend(machine);
-                self.store.put(Shelf::Audit.at(id.0, id.1), &pending.record);
+                self.store.put(Keyspace::Audit.at(id.0, id.1), &pending.record);
             }
             (Some(is_confirmed), Some(dissenter)) => {
                 self.forget_audit(id);
@@ -159,13 +159,13 @@ impl Scheduler {
     }
 
     /// Drops the audits of a worker's results, which are all withdrawn, and its objections to others'.
-    pub(super) fn strike_from_audits(&mut self, name: &str) {
+    pub(super) fn remove_from_audits(&mut self, name: &str) {
         for id in self.audits.keys().copied().collect::<Vec<_>>() {
             let Some(pending) = self.audits.get_mut(&id) else { continue };
             if pending.record.author == name {
                 self.forget_audit(id);
             } else if pending.record.dissenter.take_if(|dissenter| dissenter == name).is_some() {
-                self.store.put(Shelf::Audit.at(id.0, id.1), &pending.record);
+                self.store.put(Keyspace::Audit.at(id.0, id.1), &pending.record);
             }
         }
     }
@@ -206,12 +206,12 @@ impl Scheduler {
         if let AuditRecord { author, dissenter: Some(dissenter), .. } = record {
             let cause =
                 format!("{author} and {dissenter} disagree, and no third worker settled it");
-            self.impeach(job, record, &cause);
+            self.withdraw_unconfirmed(job, record, &cause);
         }
     }
 
     fn forget_audit(&mut self, id: AuditId) -> Option<AuditRecord> {
-        self.store.remove(Shelf::Audit.at(id.0, id.1));
+        self.store.remove(Keyspace::Audit.at(id.0, id.1));
         self.audits.remove(&id).map(|pending| pending.record)
     }
 }

@@ -8,9 +8,9 @@ use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{FinishRequest, ItemResult};
 
 use super::Scheduler;
-use super::chore::confined;
+use super::background::confined;
 use super::dispatch::{Work, task_digest};
-use super::search::{Mishap, Piece};
+use super::search::{SliceFailure, TaskSlice};
 
 /// Checking a result may take this long, and a few times as long as its worker took.
 const CHECKING_LIMIT: Duration = Duration::from_secs(10);
@@ -19,17 +19,17 @@ pub(crate) struct Delivery {
     pub(super) session: u64,
     pub(super) attempt: u64,
     pub(super) job: u64,
-    pub(super) results: Vec<Returned>,
+    pub(super) results: Vec<SliceResult>,
     /// How many results named no slice that this engine knows.
     pub(super) garbled: u64,
 }
 
-pub(super) struct Returned {
+pub(super) struct SliceResult {
     pub(super) entry: u64,
-    pub(super) piece: Piece,
+    pub(super) task_slice: TaskSlice,
     task_digest: Vec<u8>,
     pub(super) time: Duration,
-    pub(super) outcome: Result<Progress, Mishap>,
+    pub(super) outcome: Result<Progress, SliceFailure>,
     pub(super) check: Check,
 }
 
@@ -44,24 +44,28 @@ pub(super) enum Check {
     Passed(Option<Audit>),
 }
 
-pub(super) fn nonsense() -> Mishap {
-    Mishap::Failed("its result made no sense".into())
+pub(super) fn invalid_result() -> SliceFailure {
+    SliceFailure::Failed("its result made no sense".into())
 }
 
-impl Returned {
-    fn of(result: ItemResult, is_audited: bool) -> Option<Returned> {
+impl SliceResult {
+    fn of(result: ItemResult, is_audited: bool) -> Option<SliceResult> {
         let named = result.slice?;
         let outcome = match result.outcome? {
-            Outcome::Progress(bytes) => Progress::from_bytes(&bytes).map_err(|_| nonsense()),
+            Outcome::Progress(bytes) => Progress::from_bytes(&bytes).map_err(|_| invalid_result()),
             Outcome::Failure(cause) => {
                 let cause = cause.chars().filter(|it| !it.is_control()).take(200).collect();
-                Err(if result.crashed { Mishap::Died(cause) } else { Mishap::Failed(cause) })
+                Err(if result.crashed {
+                    SliceFailure::Died(cause)
+                } else {
+                    SliceFailure::Failed(cause)
+                })
             }
         };
         let is_due = outcome.as_ref().is_ok_and(|it| is_audited || it.solutions().next().is_some());
-        Some(Returned {
+        Some(SliceResult {
             entry: named.entry,
-            piece: (named.part as usize, Slice::from_bytes(&named.slice).ok()?),
+            task_slice: (named.part as usize, Slice::from_bytes(&named.slice).ok()?),
             task_digest: named.task_digest,
             time: Duration::from_micros(result.micros),
             outcome,
@@ -75,16 +79,16 @@ impl Returned {
         else {
             return;
         };
-        let slice = &self.piece.1;
+        let slice = &self.task_slice.1;
         let check = || {
             let audit = || is_audited.then(|| Audit::of(ledger, slice, progress));
             ledger.is_plausible(slice, progress).then(audit)
         };
         match confined(CHECKING_LIMIT.saturating_add(self.time.saturating_mul(4)), check) {
             Ok(Some(audit)) => self.check = Check::Passed(audit),
-            Ok(None) => self.outcome = Err(nonsense()),
+            Ok(None) => self.outcome = Err(invalid_result()),
             Err(cause) => {
-                self.outcome = Err(Mishap::Failed(format!("checking its result {cause}")))
+                self.outcome = Err(SliceFailure::Failed(format!("checking its result {cause}")))
             }
         }
     }
@@ -96,7 +100,7 @@ impl Delivery {
         let FinishRequest { session, attempt, job, results } = request;
         let count = results.len();
         let results: Vec<_> =
-            results.into_iter().filter_map(|it| Returned::of(it, draw())).collect();
+            results.into_iter().filter_map(|it| SliceResult::of(it, draw())).collect();
         Delivery { session, attempt, job, garbled: (count - results.len()) as u64, results }
     }
 
@@ -106,7 +110,7 @@ impl Delivery {
     }
 
     pub(crate) fn checked(mut self) -> Delivery {
-        self.results.iter_mut().for_each(Returned::check);
+        self.results.iter_mut().for_each(SliceResult::check);
         self
     }
 
@@ -117,11 +121,11 @@ impl Delivery {
 
 impl Scheduler {
     /// The ledger in which a result's slice is open, if there is one.
-    pub(super) fn ledger_for(&self, job: u64, result: &Returned) -> Option<&Ledger> {
+    pub(super) fn ledger_for(&self, job: u64, result: &SliceResult) -> Option<&Ledger> {
         let ledger =
-            self.jobs.get(&job)?.searches.get(&result.entry)?.ledgers.get(result.piece.0)?;
+            self.jobs.get(&job)?.searches.get(&result.entry)?.ledgers.get(result.task_slice.0)?;
         let is_its_task = result.task_digest == task_digest(ledger.task());
-        (is_its_task && ledger.is_open(&result.piece.1)).then_some(ledger)
+        (is_its_task && ledger.is_open(&result.task_slice.1)).then_some(ledger)
     }
 
     /// Gives each result what checking it needs. Those of audits and probes are only compared.

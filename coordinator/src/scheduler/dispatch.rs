@@ -11,9 +11,9 @@ use galley_proto::micros;
 use galley_proto::v1::{Item, SliceRef, Unit};
 use tracing::Span;
 
-use super::chore::Chore;
+use super::background::BackgroundTask;
 use super::job::Job;
-use super::search::Piece;
+use super::search::TaskSlice;
 use super::workers::Worker;
 use super::{Denial, Scheduler, Time};
 use crate::self_test;
@@ -43,7 +43,7 @@ pub(super) struct Lease {
 
 pub(super) enum Work {
     Search {
-        pieces: Vec<Assigned>,
+        task_slices: Vec<Assigned>,
         item_budget: Duration,
         is_suspect: bool,
     },
@@ -57,7 +57,7 @@ pub(super) struct Assigned {
     pub(super) entry: u64,
     /// That of the entry's search.
     pub(super) serial: u64,
-    pub(super) piece: Piece,
+    pub(super) task_slice: TaskSlice,
 }
 
 impl Work {
@@ -87,7 +87,7 @@ pub(super) fn task_digest(task: &str) -> Vec<u8> {
 impl Scheduler {
     pub(crate) fn lease(&mut self, session: u64, now: Time) -> Result<Option<Unit>, Denial> {
         let worker = self.workers.get(&session).ok_or(Denial::NotJoined)?;
-        let offer = if worker.conduct.in_doubt.is_some() {
+        let offer = if worker.health.in_doubt.is_some() {
             let (items, budget) = (self_test::items(), PROBE_BUDGET);
             let probe = Offer { job: 0, work: Work::Probe, items, item_budget: budget, budget };
             Some(probe).filter(|_| !worker.is_being_probed)
@@ -107,12 +107,12 @@ impl Scheduler {
 
     fn grant(&mut self, offer: Offer, session: u64, now: Time) -> Option<Unit> {
         let Offer { job, work, items, item_budget, budget } = offer;
-        let (attempt, is_suspect) = (self.dice.u64(..), work.is_suspect());
+        let (attempt, is_suspect) = (self.rng.u64(..), work.is_suspect());
         let worker = self.workers.get_mut(&session)?;
         worker.begin(&work);
         let parent = self.jobs.get(&job).and_then(|job| match &work {
-            Work::Search { pieces, .. } if pieces.len() == 1 => {
-                job.searches.get(&pieces[0].entry).map(|it| &it.span)
+            Work::Search { task_slices, .. } if task_slices.len() == 1 => {
+                job.searches.get(&task_slices[0].entry).map(|it| &it.span)
             }
             _ => Some(&job.span),
         });
@@ -144,17 +144,17 @@ impl Scheduler {
 
     fn offer_search(&mut self, session: u64, now: Time) -> Option<Offer> {
         let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
-        let mut line: Vec<_> =
+        let mut order: Vec<_> =
             running.map(|job| (job.served, job.record.id, job.record.settings.priority)).collect();
-        line.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let priorities: usize = line.iter().map(|&(_, _, priority)| priority as usize).sum();
+        order.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let priorities: usize = order.iter().map(|&(_, _, priority)| priority as usize).sum();
         let idle = self.threads.saturating_sub(self.leases.len());
-        for (place, &(served, id, priority)) in line.iter().enumerate() {
+        for (place, &(served, id, priority)) in order.iter().enumerate() {
             let share = (self.threads * priority as usize).div_ceil(priorities);
-            let hands = idle.max(share.saturating_sub(self.jobs[&id].units_running));
-            if let Some(offer) = self.offer_from(id, session, hands, now) {
+            let spare_threads = idle.max(share.saturating_sub(self.jobs[&id].units_running));
+            if let Some(offer) = self.offer_from(id, session, spare_threads, now) {
                 // Those who had nothing to give cannot save up their turns.
-                for (_, skipped, _) in &line[..place] {
+                for (_, skipped, _) in &order[..place] {
                     self.jobs.entry(*skipped).and_modify(|job| job.served = served);
                 }
                 return Some(offer);
@@ -163,22 +163,30 @@ impl Scheduler {
         None
     }
 
-    /// A unit from one job, which could keep `hands` more threads busy.
-    fn offer_from(&mut self, id: u64, session: u64, hands: usize, now: Time) -> Option<Offer> {
+    /// A unit from one job, which could keep `spare_threads` more threads busy.
+    fn offer_from(
+        &mut self,
+        id: u64,
+        session: u64,
+        spare_threads: usize,
+        now: Time,
+    ) -> Option<Offer> {
         let job = self.jobs.get_mut(&id)?;
         let &(rank, first) =
             job.queue.first().filter(|(rank, _)| *rank == 0 || now >= job.held_until)?;
         if rank > 0 {
             // One slice to spare lets the next idle thread start without waiting for a pause.
-            let wanted = (hands + usize::from(self.threads > 1)).div_ceil(job.queue.len());
-            self.chores.extend(spread(job, first, wanted));
+            let wanted = (spare_threads + usize::from(self.threads > 1)).div_ceil(job.queue.len());
+            self.background_tasks.extend(divide(job, first, wanted));
         }
 
         let (job, worker) = (self.jobs.get(&id)?, self.workers.get(&session)?);
-        let (pieces, bundle_budget) = self.choose(job, worker);
+        let (task_slices, bundle_budget) = self.choose(job, worker);
         let (settings, name) = (&job.record.settings, worker.name.clone());
-        let (first, unit_budget) = (&job.searches[&pieces.first()?.entry], settings.unit_budget);
-        let usual = if job.queue.len() < hands && first.free_count(settings) < hands {
+        let (first, unit_budget) =
+            (&job.searches[&task_slices.first()?.entry], settings.unit_budget);
+        let usual = if job.queue.len() < spare_threads && first.free_count(settings) < spare_threads
+        {
             WHEN_SHARING
         } else if job.searches.len() < self.threads {
             WHEN_SHARING.max(first.effort.time / RAMP)
@@ -187,18 +195,23 @@ impl Scheduler {
         };
         let alone = usual.min(unit_budget).max(first.least_budget).min(first.time_left(settings));
         let (item_budget, budget) = bundle_budget.map_or((alone, alone), |it| (it, unit_budget));
-        let is_suspect = first.is_suspect(&pieces[0].piece);
+        let is_suspect = first.is_suspect(&task_slices[0].task_slice);
 
         let (job, mut items) = (self.jobs.get_mut(&id)?, vec![]);
-        for Assigned { entry, piece, .. } in &pieces {
+        for Assigned { entry, task_slice, .. } in &task_slices {
             let search = job.searches.get_mut(entry)?;
-            search.hand_out(piece, item_budget, &name);
-            items.push(item(*entry, piece.0, search.ledgers[piece.0].task(), &piece.1));
+            search.hand_out(task_slice, item_budget, &name);
+            items.push(item(
+                *entry,
+                task_slice.0,
+                search.ledgers[task_slice.0].task(),
+                &task_slice.1,
+            ));
             job.requeue(*entry);
         }
         job.units_running += 1;
         job.served += item_budget.as_secs_f64() / f64::from(job.record.settings.priority);
-        let work = Work::Search { pieces, item_budget, is_suspect };
+        let work = Work::Search { task_slices, item_budget, is_suspect };
         Some(Offer { job: id, work, items, item_budget, budget })
     }
 
@@ -216,19 +229,19 @@ impl Scheduler {
             }
             let search = &job.searches[&entry];
             let mut time_left = search.time_left(settings);
-            for piece in search.free_for(&worker.name, settings) {
-                let blame = search.blame(&piece);
+            for task_slice in search.free_for(&worker.name, settings) {
+                let history = search.failure_history(&task_slice);
                 let has_tried =
-                    |name: &str| blame.is_some_and(|it| it.iter().any(|it| it.0 == name));
+                    |name: &str| history.is_some_and(|it| it.iter().any(|it| it.0 == name));
                 // Two suspects would not show which of them has killed the worker.
-                if worker.runs_suspect && search.is_suspect(&piece)
+                if worker.runs_suspect && search.is_suspect(&task_slice)
                     || has_tried(&worker.name)
                         && self.workers.values().any(|it| !has_tried(&it.name))
                 {
                     continue;
                 }
-                let assigned = Assigned { entry, serial: search.serial, piece };
-                if blame.is_none() && rank == 0 {
+                let assigned = Assigned { entry, serial: search.serial, task_slice };
+                if history.is_none() && rank == 0 {
                     budget = if bundle.is_empty() { budget.min(time_left) } else { budget };
                     let Some(rest) = time_left.checked_sub(budget) else { break };
                     time_left = rest;
@@ -252,10 +265,12 @@ impl Scheduler {
         match &lease.work {
             Work::Probe => true,
             Work::Audit(number) => self.audits.contains_key(&(lease.job, *number)),
-            Work::Search { pieces, .. } => {
-                pieces.iter().any(|Assigned { entry, serial, piece }| {
+            Work::Search { task_slices, .. } => {
+                task_slices.iter().any(|Assigned { entry, serial, task_slice }| {
                     let search = self.jobs.get(&lease.job).and_then(|job| job.searches.get(entry));
-                    search.is_some_and(|search| search.serial == *serial && search.is_open(piece))
+                    search.is_some_and(|search| {
+                        search.serial == *serial && search.is_open(task_slice)
+                    })
                 })
             }
         }
@@ -263,17 +278,17 @@ impl Scheduler {
 }
 
 /// Has a search divided, if fewer than `wanted` of its slices are free.
-fn spread(job: &mut Job, entry: u64, wanted: usize) -> Option<Chore> {
+fn divide(job: &mut Job, entry: u64, wanted: usize) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry)?;
     let (id, serial) = (job.record.id, search.serial);
-    let spread = search.begin_spread(wanted, &job.record.settings)?;
+    let round = search.begin_division(wanted, &job.record.settings)?;
     job.requeue(entry);
-    let enter = move |it: &mut Scheduler, spread| {
+    let enter = move |it: &mut Scheduler, round| {
         let Some(job) = it.jobs.get_mut(&id) else { return };
         let Some(search) = job.search_mut(entry, serial) else { return };
-        search.end_spread(spread);
+        search.end_division(round);
         job.note_progress(entry);
         job.review(entry, &mut it.store);
     };
-    Some(Chore::new(move |_| spread.work_out(), enter).urgent())
+    Some(BackgroundTask::new(move |_| round.work_out(), enter).urgent())
 }

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use tracing::Span;
 
-use super::chore::Chore;
-use super::paperwork::{self, Case, Conclusion, Decision, Next, Paperwork};
+use super::background::BackgroundTask;
+use super::batch::{self, BatchProcessor, Conclusion, Decision, Next, PendingEntry};
 use super::search::{Search, next_serial};
 use super::{Scheduler, Time};
-use crate::store::{JobRecord, Shelf, Store};
+use crate::store::{JobRecord, Keyspace, Store};
 
 /// Bounds the memory of a job, however many entries and twins it has. It counts their tasks.
 const MOST_OPEN: usize = 20_000;
@@ -39,7 +39,7 @@ pub(super) struct Job {
     /// After a restart, begun searches wait this long for the units that were running.
     pub(super) held_until: Time,
     pub(super) span: Span,
-    tray: Tray,
+    pending: PendingEntries,
     is_changed: bool,
     changed_searches: BTreeSet<u64>,
     /// The searches that may be due for an early verdict.
@@ -47,7 +47,7 @@ pub(super) struct Job {
 }
 
 /// The entries that need paperwork.
-struct Tray {
+struct PendingEntries {
     serial: u64,
     to_judge: BTreeMap<u64, Box<Search>>,
     to_open: BTreeSet<u64>,
@@ -56,15 +56,15 @@ struct Tray {
     batches: usize,
 }
 
-impl Default for Tray {
-    fn default() -> Tray {
+impl Default for PendingEntries {
+    fn default() -> PendingEntries {
         let (to_judge, to_open, entries, batches) = Default::default();
-        Tray { serial: next_serial(), to_judge, to_open, entries, batches }
+        PendingEntries { serial: next_serial(), to_judge, to_open, entries, batches }
     }
 }
 
-impl Tray {
-    fn add(&mut self, (number, search): Case) {
+impl PendingEntries {
+    fn add(&mut self, (number, search): PendingEntry) {
         self.entries.insert(number);
         match search {
             Some(search) => _ = self.to_judge.insert(number, search),
@@ -73,7 +73,7 @@ impl Tray {
     }
 
     /// Judging frees memory, and so comes before opening.
-    fn take_batch(&mut self, may_open: bool) -> VecDeque<Case> {
+    fn take_batch(&mut self, may_open: bool) -> VecDeque<PendingEntry> {
         let next = || match self.to_judge.pop_first() {
             Some((number, search)) => Some((number, Some(search))),
             None if may_open => Some((self.to_open.pop_first()?, None)),
@@ -97,7 +97,7 @@ impl Job {
             served,
             units_running: 0,
             held_until: Time::ZERO,
-            tray: Tray::default(),
+            pending: PendingEntries::default(),
             is_changed: true,
             changed_searches: BTreeSet::new(),
             reviewed: BTreeSet::new(),
@@ -113,7 +113,7 @@ impl Job {
     pub(super) fn save(&mut self, store: &mut Store) {
         let id = self.record.id;
         if std::mem::take(&mut self.is_changed) {
-            store.put(Shelf::Job.of(id), &self.record);
+            store.put(Keyspace::Job.of(id), &self.record);
         }
         for number in std::mem::take(&mut self.changed_searches) {
             self.searches.entry(number).and_modify(|search| search.save(id, number, store));
@@ -122,13 +122,13 @@ impl Job {
 
     /// Admits more entries if fewer than `wanted` are fresh. Tells whether it did anything.
     pub(super) fn admit(&mut self, wanted: usize, store: &mut Store) -> bool {
-        let (id, waiting) = (self.record.id, self.tray.entries.len());
+        let (id, waiting) = (self.record.id, self.pending.entries.len());
         if self.fresh + waiting >= wanted || self.tasks + waiting >= MOST_OPEN {
             return false;
         }
         let numbers: Vec<_> = if let Some(first) = self.next_entry {
             let todo =
-                store.scan(&Shelf::Todo.of(id), &Shelf::Todo.at(id, first), ADMITTED_AT_ONCE);
+                store.scan(&Keyspace::Todo.of(id), &Keyspace::Todo.at(id, first), ADMITTED_AT_ONCE);
             self.next_entry = todo.last().map(|(key, _)| key.number() + 1);
             todo.iter().map(|(key, _)| key.number()).collect()
         } else if self.record.unadmitted > 0 {
@@ -136,72 +136,73 @@ impl Job {
             let numbers: Vec<_> =
                 (*entries - *unadmitted..*entries).take(ADMITTED_AT_ONCE).collect();
             *unadmitted -= numbers.len() as u64;
-            numbers.iter().for_each(|&number| store.put_bytes(Shelf::Todo.at(id, number), vec![]));
+            numbers
+                .iter()
+                .for_each(|&number| store.put_bytes(Keyspace::Todo.at(id, number), vec![]));
             numbers
         } else {
             return false;
         };
         for number in numbers {
-            if !self.searches.contains_key(&number) && !self.tray.entries.contains(&number) {
-                self.tray.add((number, None));
+            if !self.searches.contains_key(&number) && !self.pending.entries.contains(&number) {
+                self.pending.add((number, None));
             }
         }
         true
     }
 
     /// Forgets all that is waiting for a chore or is with one, and admits it again.
-    pub(super) fn forget_paperwork(&mut self) {
-        (self.tray, self.next_entry) = (Tray::default(), Some(0));
+    pub(super) fn reset_pending(&mut self) {
+        (self.pending, self.next_entry) = (PendingEntries::default(), Some(0));
     }
 
     /// The chores that it has for other threads now.
-    pub(super) fn chores(&mut self, now: Time) -> Vec<Chore> {
+    pub(super) fn background_tasks(&mut self, now: Time) -> Vec<BackgroundTask> {
         let reviewed = std::mem::take(&mut self.reviewed);
-        let mut chores: Vec<_> =
+        let mut background_tasks: Vec<_> =
             reviewed.into_iter().filter_map(|it| self.early_verdict(it)).collect();
-        while self.tray.batches < MOST_BATCHES
-            && let cases = self.tray.take_batch(self.tasks < MOST_OPEN)
-            && !cases.is_empty()
+        while self.pending.batches < MOST_BATCHES
+            && let batch = self.pending.take_batch(self.tasks < MOST_OPEN)
+            && !batch.is_empty()
         {
-            chores.push(self.paperwork(cases, now));
+            background_tasks.push(self.batch_task(batch, now));
         }
-        chores
+        background_tasks
     }
 
-    fn paperwork(&mut self, cases: VecDeque<Case>, now: Time) -> Chore {
+    fn batch_task(&mut self, batch: VecDeque<PendingEntry>, now: Time) -> BackgroundTask {
         let JobRecord { id, ref settings, is_cancelled, .. } = self.record;
-        let paperwork = Paperwork {
+        let processor = BatchProcessor {
             job: id,
             settings: settings.clone(),
             is_cancelled,
             span: self.span.clone(),
             now,
         };
-        let (serial, count) = (self.tray.serial, cases.len());
-        self.tray.batches += 1;
-        let file = move |it: &mut Scheduler, (decisions, left): (Vec<_>, VecDeque<_>)| {
-            let Some(job) = it.jobs.get_mut(&id).filter(|job| job.tray.serial == serial) else {
+        let (serial, count) = (self.pending.serial, batch.len());
+        self.pending.batches += 1;
+        let apply = move |it: &mut Scheduler, (decisions, left): (Vec<_>, VecDeque<_>)| {
+            let Some(job) = it.jobs.get_mut(&id).filter(|job| job.pending.serial == serial) else {
                 return;
             };
             it.store.check(
                 (decisions.len() + left.len() == count).then_some(()).ok_or("an entry is missing"),
             );
-            job.tray.batches -= 1;
-            left.into_iter().for_each(|case| job.tray.add(case));
+            job.pending.batches -= 1;
+            left.into_iter().for_each(|entry| job.pending.add(entry));
             decisions.into_iter().for_each(|decision| job.carry_out(decision, &mut it.store));
         };
-        Chore::new(move |store| paperwork.work_through(cases, store), file)
+        BackgroundTask::new(move |store| processor.process(batch, store), apply)
     }
 
-    fn early_verdict(&mut self, number: u64) -> Option<Chore> {
+    fn early_verdict(&mut self, number: u64) -> Option<BackgroundTask> {
         let search = self.searches.get_mut(&number)?;
         let (copy, serial) = (search.begin_early_verdict()?, search.serial);
         let (id, settings) = (self.record.id, self.record.settings.clone());
         let judge = move |_: &Store| {
-            copy.early_fault(&settings)
-                .map(|line| (line.judgement.verdict, paperwork::finding(line)))
+            copy.early_fault(&settings).map(|line| (line.judgement.verdict, batch::finding(line)))
         };
-        Some(Chore::new(judge, move |it, fault| {
+        Some(BackgroundTask::new(judge, move |it, fault| {
             let Some(job) = it.jobs.get_mut(&id) else { return };
             let Some(search) = job.search_mut(number, serial) else { return };
             search.end_early_verdict();
@@ -218,7 +219,7 @@ impl Job {
         Decision { number, finding, next }: Decision,
         store: &mut Store,
     ) {
-        self.tray.entries.remove(&number);
+        self.pending.entries.remove(&number);
         let is_announced = finding.is_some();
         finding.into_iter().for_each(|finding| self.announce(finding, store));
         match next {
@@ -233,7 +234,7 @@ impl Job {
                 self.edit().count(number, &brief);
                 self.record.reused += u64::from(is_reused);
                 publications.into_iter().for_each(|it| store.publish(it));
-                store.put_bytes(Shelf::Line.at(self.record.id, number), bytes);
+                store.put_bytes(Keyspace::Line.at(self.record.id, number), bytes);
                 store.remove_progress(self.record.id, number);
             }
         }
@@ -259,7 +260,7 @@ impl Job {
             if self.changed_searches.remove(&number) {
                 search.save(self.record.id, number, store);
             }
-            self.tray.add((number, Some(search.into())));
+            self.pending.add((number, Some(search.into())));
         }
     }
 
@@ -272,9 +273,9 @@ impl Job {
     /// Forgets an entry's search, wherever it is. No chore may have it.
     pub(super) fn forget(&mut self, number: u64) {
         self.close(number);
-        self.tray.entries.remove(&number);
-        self.tray.to_open.remove(&number);
-        self.tray.to_judge.remove(&number);
+        self.pending.entries.remove(&number);
+        self.pending.to_open.remove(&number);
+        self.pending.to_judge.remove(&number);
     }
 
     pub(super) fn requeue(&mut self, number: u64) {
@@ -295,7 +296,7 @@ impl Job {
 
     /// Tells watchers of a line.
     pub(super) fn announce(&mut self, finding: Vec<u8>, store: &mut Store) {
-        store.put_bytes(Shelf::Finding.at(self.record.id, self.record.findings), finding);
+        store.put_bytes(Keyspace::Finding.at(self.record.id, self.record.findings), finding);
         self.edit().findings += 1;
     }
 }

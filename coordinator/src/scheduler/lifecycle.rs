@@ -4,20 +4,20 @@ use galley_archive::Effort;
 
 use super::job::Job;
 use super::{Denial, Scheduler, Time};
-use crate::store::{JobRecord, JobSettings, Key, Pair, Phase, ScheduleRecord, Shelf};
+use crate::store::{JobRecord, JobSettings, Key, Keyspace, Pair, Phase, ScheduleRecord};
 
 /// Bounds the time for which deleting keeps workers waiting.
 const DELETED_AT_ONCE: usize = 2000;
 
 fn request_key(settings: &JobSettings) -> Option<Key> {
     let id = &settings.request_id;
-    (!id.is_empty()).then(|| Shelf::Request.named(blake3::hash(id.as_bytes()).as_bytes()))
+    (!id.is_empty()).then(|| Keyspace::Request.named(blake3::hash(id.as_bytes()).as_bytes()))
 }
 
 impl Scheduler {
     /// Counts from 1, and never gives a number twice.
     pub(super) fn next_number(&mut self, counter: &str) -> u64 {
-        let counter = Shelf::Counter.named(counter.as_bytes());
+        let counter = Keyspace::Counter.named(counter.as_bytes());
         let number = self.store.get(&counter).unwrap_or(0) + 1;
         self.store.put(counter, &number);
         number
@@ -88,12 +88,13 @@ impl Scheduler {
     pub(crate) fn job(&self, id: u64) -> Result<JobRecord, Denial> {
         self.check_not_restoring()?;
         let record = self.jobs.get(&id).map(|job| job.record.clone());
-        let record = record.or_else(|| self.store.get(&Shelf::Job.of(id)));
+        let record = record.or_else(|| self.store.get(&Keyspace::Job.of(id)));
         record.filter(|record| record.phase != Phase::Deleting).ok_or(Denial::NoSuchJob(id))
     }
 
     pub(crate) fn all_jobs(&self) -> Vec<JobRecord> {
-        let mut ids: Vec<_> = self.store.all(Shelf::Job.key()).map(|(key, _)| key.job()).collect();
+        let mut ids: Vec<_> =
+            self.store.all(Keyspace::Job.key()).map(|(key, _)| key.job()).collect();
         ids.extend(self.jobs.keys());
         ids.sort_unstable();
         ids.dedup();
@@ -143,7 +144,7 @@ impl Scheduler {
             Phase::Deleting => self.clear_away(id, now),
             Phase::Running | Phase::Ended => {
                 let admitted = job.admit(1000 + 32 * self.threads, &mut self.store);
-                self.chores.extend(job.chores(now));
+                self.background_tasks.extend(job.background_tasks(now));
                 let is_audited = self.audits.range((id, 0)..=(id, u64::MAX)).next().is_some();
                 if job.record.judged() >= job.record.entries && !is_audited {
                     job.edit().phase = Phase::Ended;
@@ -159,11 +160,13 @@ impl Scheduler {
 
     /// Removes one page of a deleted job's keys.
     fn clear_away(&mut self, id: u64, now: Time) -> bool {
-        let shelves = [Shelf::Todo, Shelf::Audit, Shelf::Entry, Shelf::Line, Shelf::Finding];
-        let page_of =
-            |shelf: Shelf| (shelf, self.store.scan(&shelf.of(id), &shelf.of(id), DELETED_AT_ONCE));
-        match shelves.into_iter().map(page_of).find(|(_, page)| !page.is_empty()) {
-            Some((Shelf::Todo, page)) => {
+        let keyspaces =
+            [Keyspace::Todo, Keyspace::Audit, Keyspace::Entry, Keyspace::Line, Keyspace::Finding];
+        let page_of = |keyspace: Keyspace| {
+            (keyspace, self.store.scan(&keyspace.of(id), &keyspace.of(id), DELETED_AT_ONCE))
+        };
+        match keyspaces.into_iter().map(page_of).find(|(_, page)| !page.is_empty()) {
+            Some((Keyspace::Todo, page)) => {
                 for (key, _) in page {
                     let (records, updates) = self.store.progress(id, key.number());
                     let publications = records.into_iter().filter_map(|it| it.for_later_jobs(now));
@@ -177,7 +180,7 @@ impl Scheduler {
             }
             Some((_, page)) => page.into_iter().for_each(|(key, _)| self.store.remove(key)),
             None => {
-                self.store.remove(Shelf::Job.of(id));
+                self.store.remove(Keyspace::Job.of(id));
                 self.jobs.remove(&id);
             }
         }

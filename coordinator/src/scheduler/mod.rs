@@ -1,18 +1,18 @@
 //! The books of all jobs: a plain state machine that is handed the time and stages its writes.
-//! Whatever takes longer than that, it leaves to a [`Chore`].
+//! Whatever takes longer than that, it leaves to a [`BackgroundTask`].
 //!
 //! A unit runs at least once, and its result is recorded once. Leases live only in memory: after
 //! a restart, running units are recalled, and whatever then has no result is handed out again.
 
 mod audits;
-mod chore;
-mod conduct;
+mod background;
+mod batch;
 mod delivery;
 mod dispatch;
+mod health;
 mod job;
 mod lifecycle;
 mod notes;
-mod paperwork;
 mod restoring;
 mod results;
 mod schedules;
@@ -28,16 +28,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use audits::PendingAudit;
-pub(crate) use chore::{Chore, Sequel};
+pub(crate) use background::{BackgroundTask, Callback};
 pub(crate) use delivery::Delivery;
 use dispatch::Lease;
 pub(crate) use dispatch::item;
 use job::Job;
 pub(crate) use notes::notes;
-pub(crate) use workers::Applicant;
 use workers::Worker;
+pub(crate) use workers::WorkerInfo;
 
-use crate::store::{JobRecord, Phase, Shelf, ShutOut, Store, StoreError, export};
+use crate::store::{JobRecord, Keyspace, Phase, ShutOut, Store, StoreError, export};
 
 /// A moment, as the time since the Unix epoch.
 pub(crate) type Time = Duration;
@@ -89,7 +89,7 @@ pub(crate) struct Scheduler {
     pub(crate) counters: Counters,
     /// How long a worker may be silent.
     lease: Duration,
-    dice: fastrand::Rng,
+    rng: fastrand::Rng,
     /// Those that have not ended. The others are in the store only.
     jobs: BTreeMap<u64, Job>,
     /// By session.
@@ -104,7 +104,7 @@ pub(crate) struct Scheduler {
     /// Uploads that no schedule needs, and that are still in the store.
     discarded: BTreeSet<u64>,
     /// These start after the next commit.
-    chores: Vec<Chore>,
+    background_tasks: Vec<BackgroundTask>,
     is_withdrawing: bool,
     is_restoring: bool,
     next_sweep: Time,
@@ -117,7 +117,7 @@ impl Scheduler {
             store,
             counters: Counters::default(),
             lease,
-            dice: fastrand::Rng::with_seed(seed),
+            rng: fastrand::Rng::with_seed(seed),
             jobs: BTreeMap::new(),
             workers: BTreeMap::new(),
             threads: 0,
@@ -125,7 +125,7 @@ impl Scheduler {
             leases: BTreeMap::new(),
             audits: BTreeMap::new(),
             discarded: BTreeSet::new(),
-            chores: vec![],
+            background_tasks: vec![],
             is_withdrawing: false,
             is_restoring: false,
             next_sweep: Time::ZERO,
@@ -151,7 +151,7 @@ impl Scheduler {
 
     fn stored_jobs(&self) -> Vec<JobRecord> {
         self.store
-            .all(Shelf::Job.key())
+            .all(Keyspace::Job.key())
             .filter_map(|(_, bytes)| self.store.decode(&bytes))
             .collect()
     }
@@ -175,7 +175,7 @@ impl Scheduler {
     }
 
     /// To be called right after a commit. The sequel of each chore is to be run on the scheduler.
-    pub(crate) fn take_chores(&mut self) -> Vec<Chore> {
-        std::mem::take(&mut self.chores)
+    pub(crate) fn take_background_tasks(&mut self) -> Vec<BackgroundTask> {
+        std::mem::take(&mut self.background_tasks)
     }
 }

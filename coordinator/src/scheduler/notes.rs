@@ -6,7 +6,7 @@ use galley_archive::{Entry, ReportLine};
 use galley_proto::v1;
 
 use super::search::UNFINISHED_NOTE;
-use crate::store::{JobRecord, LineRecord, NoteTally, OTHER_NOTES, Shelf, Store};
+use crate::store::{JobRecord, Keyspace, LineRecord, NoteTally, OTHER_NOTES, Store};
 
 /// An entry with sixty twins may have a note of the same kind for each.
 const MOST_PER_ENTRY: usize = 4;
@@ -27,7 +27,8 @@ pub(crate) fn notes(job: &JobRecord, store: &Store) -> Vec<v1::NoteGroup> {
     let mut kinds: Vec<_> = job.notes.0.iter().filter(|(_, entries)| entries.count > 0).collect();
     kinds.sort_by_key(|(kind, entries)| (*kind == OTHER_NOTES, entries.first.first()));
     let groups = kinds.into_iter().map(|(kind, entries)| {
-        let lines = entries.first.iter().filter_map(|&it| store.get(&Shelf::Line.at(job.id, it)));
+        let lines =
+            entries.first.iter().filter_map(|&it| store.get(&Keyspace::Line.at(job.id, it)));
         v1::NoteGroup {
             entries: entries.count,
             first: lines.filter_map(|line| note(&job.notes, kind, &line)).collect(),

@@ -1,7 +1,7 @@
 //! Loads a backup, a page at a time. Until it is whole, clients are told to try again.
 
 use super::{Denial, Scheduler};
-use crate::store::{Pair, Shelf, Snapshot, export};
+use crate::store::{Keyspace, Pair, Snapshot, export};
 
 impl Scheduler {
     pub(crate) fn check_not_restoring(&self) -> Result<(), Denial> {
@@ -17,7 +17,7 @@ impl Scheduler {
         self.check_not_restoring()?;
         let has_jobs = !self.jobs.is_empty() || !self.all_jobs().is_empty();
         // Searches outlive their jobs, and may be newer than the export.
-        let has_searches = self.store.all(Shelf::Search.key()).next().is_some();
+        let has_searches = self.store.all(Keyspace::Search.key()).next().is_some();
         if has_jobs || has_searches || !self.schedules().is_empty() {
             return Err(Denial::HasJobs);
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::delivery::{Check, Delivery, Returned, nonsense};
+use super::delivery::{Check, Delivery, SliceResult, invalid_result};
 use super::dispatch::{Lease, Work};
-use super::search::Mishap;
+use super::search::SliceFailure;
 use super::{Denial, Scheduler, Time};
 
 impl Scheduler {
@@ -21,7 +21,7 @@ impl Scheduler {
                     return Ok(());
                 }
                 Work::Audit(number) => {
-                    self.note_conduct(session, &delivery);
+                    self.update_health(session, &delivery);
                     self.conclude_audit((lease.job, number), &worker, &delivery.into_progress());
                     return Ok(());
                 }
@@ -31,7 +31,7 @@ impl Scheduler {
         let mut delivery = delivery;
         delivery.results.iter_mut().for_each(|result| self.check_shape(job, result));
         if lease.is_some() {
-            self.note_conduct(session, &delivery);
+            self.update_health(session, &delivery);
         }
         self.counters.stale_results += delivery.garbled;
         for result in delivery.results {
@@ -46,18 +46,18 @@ impl Scheduler {
     }
 
     /// Ends a lease without a result.
-    pub(super) fn revoke(&mut self, attempt: u64, mishap: Option<&Mishap>) {
+    pub(super) fn revoke(&mut self, attempt: u64, failure: Option<&SliceFailure>) {
         let Some(lease) = self.end_lease(attempt) else { return };
-        tracing::debug!(parent: &lease.span, ?mishap, "lease revoked");
+        tracing::debug!(parent: &lease.span, mishap = ?failure, "lease revoked");
         self.counters.lost_leases += 1;
         let touched = self.release(&lease);
-        if let (Some(mishap), Work::Search { pieces, .. }) = (mishap, lease.work)
+        if let (Some(failure), Work::Search { task_slices, .. }) = (failure, lease.work)
             && let Some(job) = self.jobs.get_mut(&lease.job)
             && let Some(worker) = self.workers.get(&lease.session)
         {
-            for it in pieces {
+            for it in task_slices {
                 let Some(search) = job.search_mut(it.entry, it.serial) else { continue };
-                search.blame_for(mishap.clone(), it.piece, &worker.name);
+                search.add_failure(failure.clone(), it.task_slice, &worker.name);
             }
         }
         self.review(lease.job, touched);
@@ -68,35 +68,35 @@ impl Scheduler {
         if let Work::Audit(number) = lease.work {
             self.release_audit((lease.job, number));
         }
-        let (Work::Search { pieces, item_budget, is_suspect }, Some(job)) =
+        let (Work::Search { task_slices, item_budget, is_suspect }, Some(job)) =
             (&lease.work, self.jobs.get_mut(&lease.job))
         else {
             return BTreeSet::new();
         };
         job.units_running = job.units_running.saturating_sub(1);
         job.served -= item_budget.as_secs_f64() / f64::from(job.record.settings.priority);
-        for it in pieces {
+        for it in task_slices {
             let Some(search) = job.search_mut(it.entry, it.serial) else { continue };
-            search.take_back(&it.piece, *item_budget, *is_suspect);
+            search.take_back(&it.task_slice, *item_budget, *is_suspect);
         }
-        pieces.iter().map(|it| it.entry).collect()
+        task_slices.iter().map(|it| it.entry).collect()
     }
 
     /// Does the check that needs no rules, for a result that has had no other.
-    fn check_shape(&self, job: u64, result: &mut Returned) {
+    fn check_shape(&self, job: u64, result: &mut SliceResult) {
         if let (Check::Needless, Ok(progress)) = (&result.check, &result.outcome)
             && self
                 .ledger_for(job, result)
-                .is_some_and(|it| !it.is_plausible(&result.piece.1, progress))
+                .is_some_and(|it| !it.is_plausible(&result.task_slice.1, progress))
         {
-            result.outcome = Err(nonsense());
+            result.outcome = Err(invalid_result());
         }
     }
 
     /// `None` if the result is for a slice that is no longer open.
-    fn enter(&mut self, id: u64, result: Returned, worker: &str, is_leased: bool) -> Option<()> {
+    fn enter(&mut self, id: u64, result: SliceResult, worker: &str, is_leased: bool) -> Option<()> {
         self.ledger_for(id, &result)?;
-        let Returned { entry, piece, time, outcome, check, .. } = result;
+        let SliceResult { entry, task_slice, time, outcome, check, .. } = result;
         match (check, &outcome) {
             // Its slice was not open when the checks were made.
             (Check::Due { .. }, Ok(_)) => return None,
@@ -112,14 +112,14 @@ impl Scheduler {
         let search = job.searches.get_mut(&entry)?;
         match outcome {
             Ok(progress) => {
-                let refuted = search.record(piece, progress, worker, time);
+                let earlier_failures = search.record(task_slice, progress, worker, time);
                 job.edit().effort.add(time);
                 self.counters.results += 1;
-                self.note_refuted(refuted, worker);
+                self.note_run_by_other(earlier_failures, worker);
             }
-            Err(mishap) => {
-                tracing::warn!(parent: &search.span, worker, cause = mishap.cause(), "a unit failed");
-                search.blame_for(mishap, piece, worker);
+            Err(failure) => {
+                tracing::warn!(parent: &search.span, worker, cause = failure.cause(), "a unit failed");
+                search.add_failure(failure, task_slice, worker);
                 search.charge(time);
                 job.edit().effort.time = job.record.effort.time.saturating_add(time);
                 self.counters.failures += 1;

@@ -2,7 +2,7 @@
 
 use super::{Denial, Scheduler, Time};
 use crate::nightly::Timetable;
-use crate::store::{JobRecord, RunPhase, RunRecord, ScheduleRecord, Shelf};
+use crate::store::{JobRecord, Keyspace, RunPhase, RunRecord, ScheduleRecord};
 
 /// How many runs keep their job with its whole report, and how many are remembered at all.
 const JOBS_KEPT: usize = 7;
@@ -14,7 +14,7 @@ fn next_due(schedule: &ScheduleRecord, now: Time) -> Option<Time> {
 
 impl Scheduler {
     pub(crate) fn schedules(&self) -> Vec<ScheduleRecord> {
-        let stored = self.store.all(Shelf::Schedule.key()).filter(|_| !self.is_restoring);
+        let stored = self.store.all(Keyspace::Schedule.key()).filter(|_| !self.is_restoring);
         stored.filter_map(|(_, bytes)| self.store.decode(&bytes)).collect()
     }
 
@@ -26,12 +26,12 @@ impl Scheduler {
 
     /// The schedule as it is now. One that was removed and added again is another.
     fn present(&self, schedule: &ScheduleRecord) -> Result<ScheduleRecord, Denial> {
-        let found = self.store.get(&Shelf::Schedule.of(schedule.id));
+        let found = self.store.get(&Keyspace::Schedule.of(schedule.id));
         found.ok_or_else(|| Denial::NoSuchSchedule(schedule.name.clone()))
     }
 
     fn save_schedule(&mut self, schedule: &ScheduleRecord) {
-        self.store.put(Shelf::Schedule.of(schedule.id), schedule);
+        self.store.put(Keyspace::Schedule.of(schedule.id), schedule);
     }
 
     /// Its id, due time and history are filled in here.
@@ -62,10 +62,10 @@ impl Scheduler {
             if let Some(job) = run.job.filter(|_| run.phase == RunPhase::Searching) {
                 drop(self.cancel_job(job));
             }
-            self.store.remove(Shelf::Run.at(schedule.id, run.number));
+            self.store.remove(Keyspace::Run.at(schedule.id, run.number));
         }
         self.discard(&schedule.origin);
-        self.store.remove(Shelf::Schedule.of(schedule.id));
+        self.store.remove(Keyspace::Schedule.of(schedule.id));
         Ok(schedule)
     }
 
@@ -94,7 +94,7 @@ impl Scheduler {
                     started: now,
                     ..RunRecord::default()
                 });
-                self.store.put(Shelf::Run.at(schedule.id, begun.number), begun);
+                self.store.put(Keyspace::Run.at(schedule.id, begun.number), begun);
                 self.save_schedule(&schedule);
                 tracing::info!(schedule = schedule.name, run = schedule.runs, "run started");
             }
@@ -121,7 +121,7 @@ impl Scheduler {
         run: &RunRecord,
     ) -> Result<(), Denial> {
         let mut schedule = self.present(schedule)?;
-        self.store.put(Shelf::Run.at(schedule.id, run.number), run);
+        self.store.put(Keyspace::Run.at(schedule.id, run.number), run);
         if run.phase != RunPhase::Searching && run.failure.is_none() {
             schedule.baseline = run.job.map(|job| (run.number, job));
         }
@@ -138,7 +138,7 @@ impl Scheduler {
             // After many failures in a row, an old job is still the baseline, and stays.
             run.job.into_iter().for_each(|job| drop(self.delete_job(job)));
             if run.number + RUNS_KEPT <= schedule.runs {
-                self.store.remove(Shelf::Run.at(schedule.id, run.number));
+                self.store.remove(Keyspace::Run.at(schedule.id, run.number));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The archives that schedules keep in the store, message by message.
 
 use super::{Denial, Scheduler};
-use crate::store::{Origin, Shelf};
+use crate::store::{Keyspace, Origin};
 
 /// Each may hold a whole chunk of a file.
 const CLEARED_AT_ONCE: usize = 32;
@@ -23,7 +23,7 @@ impl Scheduler {
         let (schedules, mut next) = (self.schedules(), 0);
         self.discarded.clear();
         while let [(key, _)] =
-            &self.store.scan(&Shelf::Upload.key(), &Shelf::Upload.of(next), 1)[..]
+            &self.store.scan(&Keyspace::Upload.key(), &Keyspace::Upload.of(next), 1)[..]
         {
             let origin = Origin::Upload(key.job());
             if schedules.iter().all(|schedule| schedule.origin != origin) {
@@ -36,8 +36,11 @@ impl Scheduler {
     /// Tells whether there was anything to do.
     pub(super) fn clear_uploads(&mut self) -> bool {
         let Some(&upload) = self.discarded.first() else { return false };
-        let page =
-            self.store.scan(&Shelf::Upload.of(upload), &Shelf::Upload.of(upload), CLEARED_AT_ONCE);
+        let page = self.store.scan(
+            &Keyspace::Upload.of(upload),
+            &Keyspace::Upload.of(upload),
+            CLEARED_AT_ONCE,
+        );
         if page.is_empty() {
             self.discarded.remove(&upload);
         }

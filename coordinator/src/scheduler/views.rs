@@ -7,11 +7,13 @@ use std::time::Duration;
 use galley_engine::{Ledger, processor_time};
 use galley_proto::{micros, v1};
 
-use super::chore::{Chore, confined};
+use super::background::{BackgroundTask, confined};
 use super::job::Job;
 use super::search::Search;
 use super::{Denial, Scheduler, Time};
-use crate::store::{JobRecord, Origin, Phase, RunPhase, RunRecord, ScheduleRecord, Shelf, Store};
+use crate::store::{
+    JobRecord, Keyspace, Origin, Phase, RunPhase, RunRecord, ScheduleRecord, Store,
+};
 
 /// Before a search has run this long, estimates of its progress mean little.
 const WORTH_SHOWING: Duration = Duration::from_millis(500);
@@ -100,8 +102,11 @@ impl Scheduler {
         now: Time,
     ) -> Result<(v1::WatchResponse, bool), Denial> {
         let record = self.job(id)?;
-        let page =
-            self.store.scan(&Shelf::Finding.of(id), &Shelf::Finding.at(id, findings_seen), PAGE);
+        let page = self.store.scan(
+            &Keyspace::Finding.of(id),
+            &Keyspace::Finding.at(id, findings_seen),
+            PAGE,
+        );
         let is_last = record.phase == Phase::Ended
             && findings_seen.saturating_add(page.len() as u64) >= record.findings;
         let mut response = v1::WatchResponse {
@@ -116,7 +121,8 @@ impl Scheduler {
         if let Some(job) = self.jobs.get_mut(&id) {
             let (longest, work_left) = outlook(job);
             let searches = longest.iter().map(|entry| show(&job.searches[entry])).collect();
-            self.chores.extend(longest.into_iter().filter_map(|entry| estimate(job, entry, now)));
+            self.background_tasks
+                .extend(longest.into_iter().filter_map(|entry| estimate(job, entry, now)));
             response.searches = searches;
             response.micros_left =
                 work_left.and_then(|left| micros(left).checked_div(self.threads as u64));
@@ -201,7 +207,7 @@ impl Scheduler {
 }
 
 /// Has a search's progress estimated again, if that is due.
-fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<Chore> {
+fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry).filter(|search| now >= search.estimate.1)?;
     let (id, serial, ledgers) = (job.record.id, search.serial, search.ledgers.clone());
     let life = ESTIMATE_LIFE + ESTIMATE_LIFE_PER_ITEM * search.size() as u32;
@@ -211,7 +217,7 @@ fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<Chore> {
         let started = processor_time();
         (confined(ESTIMATE_LIMIT, mean), processor_time().saturating_sub(started))
     };
-    Some(Chore::new(work, move |it, (share, cost)| {
+    Some(BackgroundTask::new(work, move |it, (share, cost)| {
         if let Some(search) = it.jobs.get_mut(&id).and_then(|job| job.search_mut(entry, serial)) {
             search.estimate =
                 (share.unwrap_or(search.estimate.0), now + life + cost * ESTIMATE_LIFE_PER_COST);

@@ -9,17 +9,17 @@ use galley_archive::{Effort, Entry, ReportLine};
 use galley_engine::{Judgement, Verdict};
 
 use super::Scheduler;
-use super::chore::Chore;
-use super::paperwork::{Decision, drop_solutions, finding};
+use super::background::BackgroundTask;
+use super::batch::{Decision, drop_solutions, finding};
 use super::search::{cross_check_digest, digest, is_finding};
 use crate::store::{
-    AuditRecord, DoubtedEntry, EntryReader, Key, LineRecord, Phase, SearchRecord, Shelf, ShutOut,
-    Store, Withdrawal,
+    AuditRecord, DoubtedEntry, EntryReader, Key, Keyspace, LineRecord, Phase, SearchRecord,
+    ShutOut, Store, Withdrawal,
 };
 
 /// Bounds the time for which the scheduler is busy with one chore's findings.
 const WITHDRAWN_AT_ONCE: usize = 200;
-const SHELVES: [Shelf; 3] = [Shelf::Line, Shelf::Search, Shelf::Todo];
+const KEYSPACES: [Keyspace; 3] = [Keyspace::Line, Keyspace::Search, Keyspace::Todo];
 
 /// Something in the store that rests on a result which is being taken back.
 enum Tainted {
@@ -44,14 +44,14 @@ impl Withdrawal {
     /// What is tainted from `first` on, and where to go on if that is not all.
     fn find(&self, first: &Key, store: &Store) -> (Vec<Tainted>, Option<Key>) {
         let (mut found, mut entries) = (vec![], EntryReader::new(store));
-        for shelf in SHELVES {
-            for (key, bytes) in store.range(shelf.key(), first.max(&shelf.key())) {
+        for keyspace in KEYSPACES {
+            for (key, bytes) in store.range(keyspace.key(), first.max(&keyspace.key())) {
                 if found.len() == WITHDRAWN_AT_ONCE {
                     return (found, Some(key));
                 }
-                found.extend(match shelf {
-                    Shelf::Search => self.in_published(key, &bytes, store),
-                    _ => self.in_entry(shelf, &key, &bytes, store, &mut entries),
+                found.extend(match keyspace {
+                    Keyspace::Search => self.in_published(key, &bytes, store),
+                    _ => self.in_entry(keyspace, &key, &bytes, store, &mut entries),
                 });
             }
         }
@@ -62,7 +62,7 @@ impl Withdrawal {
         let is_tainted = match self.doubted {
             Some(it) => [it.digest, cross_check_digest(&it.digest)]
                 .iter()
-                .any(|it| key == Shelf::Search.named(it)),
+                .any(|it| key == Keyspace::Search.named(it)),
             None => store.decode_head(bytes)?.workers.contains(&self.worker),
         };
         is_tainted.then_some(Tainted::Published(key))
@@ -70,14 +70,14 @@ impl Withdrawal {
 
     fn in_entry(
         &self,
-        shelf: Shelf,
+        keyspace: Keyspace,
         key: &Key,
         bytes: &[u8],
         store: &Store,
         entries: &mut EntryReader,
     ) -> Option<Tainted> {
         let (job, number) = (key.job(), key.number());
-        let (old, was_announced) = if shelf == Shelf::Line {
+        let (old, was_announced) = if keyspace == Keyspace::Line {
             let mut old =
                 store.decode::<LineRecord>(bytes).filter(|it| it.workers.contains(&self.worker))?;
             drop_solutions(&mut old.line);
@@ -100,13 +100,13 @@ impl Scheduler {
     /// Shuts a worker out, and redoes every search that it had a hand in, in ended jobs too.
     pub(super) fn distrust(&mut self, name: &str, machine: String) {
         self.shut_out(name, ShutOut::distrusted(machine));
-        self.strike_from_audits(name);
+        self.remove_from_audits(name);
         let cause = format!("{name} gave wrong results, so the problem is searched again");
         self.withdraw(Withdrawal { worker: name.into(), cause, doubted: None });
     }
 
     /// Ends the audited entry as `incomplete`. Other entries that have reused its search do it again.
-    pub(super) fn impeach(&mut self, job: u64, audit: &AuditRecord, cause: &str) {
+    pub(super) fn withdraw_unconfirmed(&mut self, job: u64, audit: &AuditRecord, cause: &str) {
         let Some(entry) = EntryReader::new(&self.store).get(job, audit.entry) else { return };
         let Ok(digest) = entry.claim.as_ref().map(digest) else { return };
         let doubted = Some(DoubtedEntry { job, entry: audit.entry, digest });
@@ -115,7 +115,7 @@ impl Scheduler {
 
     fn withdraw(&mut self, order: Withdrawal) {
         for (&id, job) in &mut self.jobs {
-            job.forget_paperwork();
+            job.reset_pending();
             // A search that carries on from a published one has saved nothing of its own yet.
             for (&number, search) in &mut job.searches {
                 if search.workers.contains(&order.worker) {
@@ -124,13 +124,14 @@ impl Scheduler {
             }
         }
         let number = self.next_number("withdrawals");
-        self.store.put(Shelf::Withdrawal.of(number), &order);
+        self.store.put(Keyspace::Withdrawal.of(number), &order);
         self.begin_withdrawal();
     }
 
     /// Starts on the first order in the store, unless one is being carried out.
     pub(super) fn begin_withdrawal(&mut self) {
-        let first = self.store.all(Shelf::Withdrawal.key()).next().filter(|_| !self.is_withdrawing);
+        let first =
+            self.store.all(Keyspace::Withdrawal.key()).next().filter(|_| !self.is_withdrawing);
         if let Some((key, order)) = first.and_then(|(key, it)| Some((key, self.store.decode(&it)?)))
         {
             self.is_withdrawing = true;
@@ -140,7 +141,7 @@ impl Scheduler {
 
     fn withdraw_from(&mut self, first: Key, key: Key, order: Withdrawal) {
         let find = move |store: &Store| (order.find(&first, store), order);
-        self.chores.push(Chore::new(find, move |it, ((found, next), order)| {
+        self.background_tasks.push(BackgroundTask::new(find, move |it, ((found, next), order)| {
             for tainted in found {
                 match tainted {
                     Tainted::Published(key) => it.store.remove(key),
@@ -169,7 +170,7 @@ impl Scheduler {
         let (Some(job), store) = (self.jobs.get_mut(&id), &mut self.store) else { return };
         job.forget(number);
         if let Some(old) = old {
-            store.remove(Shelf::Line.at(id, number));
+            store.remove(Keyspace::Line.at(id, number));
             job.edit().discount(number, &old);
         }
         // The new search has to know of a retraction, so that its verdict is told even if it is a C+.
@@ -188,7 +189,7 @@ impl Scheduler {
         cause: &str,
     ) -> Option<()> {
         let entry = EntryReader::new(&self.store).get(id, number)?;
-        let old = self.store.get(&Shelf::Line.at(id, number));
+        let old = self.store.get(&Keyspace::Line.at(id, number));
         self.reopen(TaintedEntry { job: id, number, old, retraction: None });
         let record = LineRecord::new(&entry, withdrawn_line(&entry, cause), BTreeSet::new());
         let job = self.jobs.get_mut(&id).filter(|job| job.record.phase == Phase::Running)?;

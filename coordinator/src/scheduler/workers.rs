@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use galley_proto::v1::HeartbeatResponse;
 
-use super::conduct::Conduct;
 use super::dispatch::Work;
-use super::search::Mishap;
+use super::health::WorkerHealth;
+use super::search::SliceFailure;
 use super::{Denial, Scheduler, Time};
 
 /// What a worker says of itself when it joins.
 #[derive(Clone, Default)]
-pub(crate) struct Applicant {
+pub(crate) struct WorkerInfo {
     pub(crate) name: String,
     pub(crate) machine: String,
     pub(crate) threads: usize,
@@ -29,7 +29,7 @@ pub(super) struct Worker {
     pub(super) units_finished: u64,
     pub(super) runs_suspect: bool,
     pub(super) is_being_probed: bool,
-    pub(super) conduct: Conduct,
+    pub(super) health: WorkerHealth,
 }
 
 impl Worker {
@@ -51,11 +51,11 @@ impl Scheduler {
     pub(crate) fn join(
         &mut self,
         session: u64,
-        applicant: Applicant,
+        info: WorkerInfo,
         now: Time,
     ) -> Result<Time, Denial> {
-        let Applicant { name, machine, threads, reports_crashes } = applicant;
-        self.check_standing(&name, &machine)?;
+        let WorkerInfo { name, machine, threads, reports_crashes } = info;
+        self.check_not_shut_out(&name, &machine)?;
         tracing::info!(worker = name, threads, "worker joined");
         let worker = self.workers.entry(session).or_default();
         self.threads = self.threads + threads - worker.threads;
@@ -105,14 +105,14 @@ impl Scheduler {
         self.dismiss(session, None);
     }
 
-    pub(super) fn dismiss(&mut self, session: u64, mishap: Option<&Mishap>) {
+    pub(super) fn dismiss(&mut self, session: u64, failure: Option<&SliceFailure>) {
         let held = self.leases.iter().filter(|(_, lease)| lease.session == session);
         for attempt in held.map(|(&attempt, _)| attempt).collect::<Vec<_>>() {
-            self.revoke(attempt, mishap);
+            self.revoke(attempt, failure);
         }
         if let Some(worker) = self.workers.remove(&session) {
             self.threads -= worker.threads;
-            match mishap {
+            match failure {
                 Some(_) => tracing::warn!(worker = worker.name, "worker went silent"),
                 None => tracing::info!(worker = worker.name, "worker left"),
             }
@@ -126,7 +126,11 @@ impl Scheduler {
         {
             self.dismiss(
                 session,
-                Some(&if reports_crashes { Mishap::Lost } else { Mishap::worker_died() }),
+                Some(&if reports_crashes {
+                    SliceFailure::Lost
+                } else {
+                    SliceFailure::worker_died()
+                }),
             );
         }
         // A lease that a living worker does not renew is one that never reached it. Waiting
@@ -136,15 +140,15 @@ impl Scheduler {
         // A worker that reports crashes kills what hangs, so it must be held up by something else.
         let hang = |session| {
             let is_watched = self.workers.get(session).is_some_and(|it| it.reports_crashes);
-            (!is_watched).then(|| Mishap::Failed("it hung".into()))
+            (!is_watched).then(|| SliceFailure::Failed("it hung".into()))
         };
         let overdue =
             self.leases.iter().filter_map(|(&attempt, lease)| match now > lease.deadline {
                 true => Some((attempt, hang(&lease.session))),
                 false => is_disowned(&lease.session, lease.expires).then_some((attempt, None)),
             });
-        for (attempt, mishap) in overdue.collect::<Vec<_>>() {
-            self.revoke(attempt, mishap.as_ref());
+        for (attempt, failure) in overdue.collect::<Vec<_>>() {
+            self.revoke(attempt, failure.as_ref());
         }
     }
 

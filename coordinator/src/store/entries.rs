@@ -3,7 +3,7 @@
 
 use galley_archive::Entry;
 
-use super::{Key, Pair, Shelf, Store};
+use super::{Key, Keyspace, Pair, Store};
 
 const MOST_ENTRIES: usize = 64;
 const ENOUGH_BYTES: usize = 64 << 10;
@@ -29,7 +29,7 @@ impl EntryBlock {
     /// Empties it. `entries` counts those of the job up to its last.
     pub(crate) fn take(&mut self, job: u64, entries: u64) -> Option<Pair> {
         let EntryBlock { lines, count } = std::mem::take(self);
-        (count > 0).then(|| (Shelf::Entry.at(job, entries - 1), lines))
+        (count > 0).then(|| (Keyspace::Entry.at(job, entries - 1), lines))
     }
 }
 
@@ -49,8 +49,10 @@ impl<'a> EntryReader<'a> {
     /// `None` if the job has been deleted.
     pub(crate) fn get(&mut self, job: u64, number: u64) -> Option<Entry> {
         if self.line(job, number).is_none() {
-            let (key, block) =
-                self.store.range(Shelf::Entry.of(job), &Shelf::Entry.at(job, number)).next()?;
+            let (key, block) = self
+                .store
+                .range(Keyspace::Entry.of(job), &Keyspace::Entry.at(job, number))
+                .next()?;
             let lines = block.trim_ascii_end().rsplit(|&byte| byte == b'\n');
             (self.key, self.lines) = (key, lines.map(Vec::from).collect());
         }
@@ -58,7 +60,7 @@ impl<'a> EntryReader<'a> {
     }
 
     fn line(&self, job: u64, number: u64) -> Option<&[u8]> {
-        let is_of_job = self.key.starts_with(&Shelf::Entry.of(job));
+        let is_of_job = self.key.starts_with(&Keyspace::Entry.of(job));
         let from_end = self.key.number().checked_sub(number).filter(|_| is_of_job)?;
         self.lines.get(usize::try_from(from_end).ok()?).map(Vec::as_slice)
     }

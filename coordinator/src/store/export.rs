@@ -7,13 +7,13 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use galley_proto::CHUNK;
 
-use super::{FORMAT, Key, Pair, Shelf, Snapshot, Store, format_1};
+use super::{FORMAT, Key, Keyspace, Pair, Snapshot, Store, format_1};
 
 const HEADER: &str = "galley export, format ";
 
 /// Present while a restore is under way, so that half of one is never taken for a store.
 fn restoring() -> Key {
-    Shelf::Counter.named(b"restoring")
+    Keyspace::Counter.named(b"restoring")
 }
 
 pub(crate) fn write(snapshot: &Snapshot, file: impl Write) -> io::Result<()> {
@@ -133,7 +133,7 @@ mod tests {
     fn export_of_three() -> (Store, Vec<u8>) {
         let mut store = Store::new(MemoryDisk::default());
         (0..3).for_each(|number| {
-            store.put_bytes(Shelf::Entry.at(1, number), vec![7; number as usize])
+            store.put_bytes(Keyspace::Entry.at(1, number), vec![7; number as usize])
         });
         let mut file = vec![];
         store.commit().unwrap();
@@ -145,7 +145,7 @@ mod tests {
     fn a_restore_gives_exactly_what_was_exported() {
         let (original, file) = export_of_three();
         let mut store = Store::new(MemoryDisk::default());
-        store.put_bytes(Shelf::Job.of(9), vec![1]);
+        store.put_bytes(Keyspace::Job.of(9), vec![1]);
         begin_restore(&mut store);
         let put = |(key, value)| {
             store.put_bytes(key, value);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use galley_archive::Effort;
 use serde::Deserialize;
 
-use super::{Pair, SearchHead, SearchRecord, Shelf, ShutOut, StoreError, json};
+use super::{Keyspace, Pair, SearchHead, SearchRecord, ShutOut, StoreError, json};
 
 #[derive(Deserialize)]
 struct OldSearch {
@@ -38,10 +38,10 @@ impl From<OldSearch> for SearchRecord {
 }
 
 pub(super) fn upgrade((key, value): Pair) -> Result<Pair, StoreError> {
-    let is_on = |shelf: Shelf| key.starts_with(&shelf.key());
-    let value = if is_on(Shelf::Search) || is_on(Shelf::Todo) {
+    let is_on = |keyspace: Keyspace| key.starts_with(&keyspace.key());
+    let value = if is_on(Keyspace::Search) || is_on(Keyspace::Todo) {
         searches(&value).map_err(|error| StoreError::Damaged(error.to_string()))?
-    } else if is_on(Shelf::ShutOut) {
+    } else if is_on(Keyspace::ShutOut) {
         json(&ShutOut::distrusted(String::new()))
     } else {
         value

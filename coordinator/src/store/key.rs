@@ -1,7 +1,7 @@
 /// The first byte of a key, which tells what is kept under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(crate) enum Shelf {
+pub(crate) enum Keyspace {
     /// By job and number: a result that is waiting to be checked.
     Audit = b'a',
     /// The store's own counters.
@@ -39,7 +39,7 @@ pub(crate) enum Shelf {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(pub(crate) Vec<u8>);
 
-impl Shelf {
+impl Keyspace {
     pub(crate) fn key(self) -> Key {
         Key(vec![self as u8])
     }
@@ -73,12 +73,12 @@ impl Key {
         Key([&self.0[..], &[0]].concat())
     }
 
-    /// The job of a key from [`Shelf::of`] or [`Shelf::at`].
+    /// The job of a key from [`Keyspace::of`] or [`Keyspace::at`].
     pub(crate) fn job(&self) -> u64 {
         self.0.get(1..).and_then(<[u8]>::first_chunk).copied().map_or(0, u64::from_be_bytes)
     }
 
-    /// The number of a key from [`Shelf::at`].
+    /// The number of a key from [`Keyspace::at`].
     pub(crate) fn number(&self) -> u64 {
         self.0.last_chunk().copied().map_or(0, u64::from_be_bytes)
     }

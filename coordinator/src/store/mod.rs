@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use entries::{EntryBlock, EntryReader};
 pub use error::StoreError;
-pub(crate) use key::{Key, Shelf};
+pub(crate) use key::{Key, Keyspace};
 pub(crate) use note_tally::{NoteTally, OTHER_NOTES};
 pub(crate) use records::{
     AuditRecord, DoubtedEntry, JobRecord, JobSettings, LineRecord, Phase, ShutOut, Withdrawal,

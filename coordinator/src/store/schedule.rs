@@ -8,7 +8,7 @@ use galley_archive::Change;
 use galley_engine::Verdict;
 use serde::{Deserialize, Serialize};
 
-use super::{JobSettings, Shelf, Store};
+use super::{JobSettings, Keyspace, Store};
 use crate::nightly::WebhookFormat;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,7 +90,7 @@ impl RunRecord {
 
 impl Store {
     pub(crate) fn run(&self, schedule: &ScheduleRecord, number: u64) -> Option<RunRecord> {
-        self.get(&Shelf::Run.at(schedule.id, number))
+        self.get(&Keyspace::Run.at(schedule.id, number))
     }
 
     /// The latest first.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use galley_archive::Effort;
 use serde::{Deserialize, Serialize};
 
-use super::{Key, Shelf, Store};
+use super::{Key, Keyspace, Store};
 
 /// The beginning of a [`SearchRecord`], which can be decoded without the rest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ impl SearchRecord {
     }
 
     pub(crate) fn for_later_jobs(mut self, now: Duration) -> Option<Publication> {
-        let key = Shelf::Search.named(&self.digest.take()?);
+        let key = Keyspace::Search.named(&self.digest.take()?);
         (self.head.stored, self.announced) = (Duration::from_secs(now.as_secs()), None);
         Some(Publication { key, bytes: self.to_bytes(), head: self.head })
     }
@@ -87,7 +87,7 @@ impl Store {
     /// How far a job has come with an entry: its search, and perhaps that search's cross-check.
     /// Any engine may have made them. Also returns how many updates the last one has had.
     pub(crate) fn progress(&self, job: u64, entry: u64) -> (Vec<SearchRecord>, u64) {
-        let whole = self.get_bytes(&Shelf::Todo.at(job, entry)).unwrap_or_default();
+        let whole = self.get_bytes(&Keyspace::Todo.at(job, entry)).unwrap_or_default();
         let (mut records, mut bytes, mut updates) = (Vec::<SearchRecord>::new(), &whole[..], 0);
         while !bytes.is_empty()
             && let Some((record, rest)) = self.check(postcard::take_from_bytes(bytes))
@@ -96,7 +96,7 @@ impl Store {
             bytes = rest;
         }
         if let Some(last) = records.last_mut() {
-            for (_, bytes) in self.all(Shelf::Update.at(job, entry)) {
+            for (_, bytes) in self.all(Keyspace::Update.at(job, entry)) {
                 self.check(postcard::from_bytes(&bytes)).into_iter().for_each(|it| last.update(it));
                 updates += 1;
             }
@@ -107,18 +107,18 @@ impl Store {
     /// Replaces a job's progress with an entry by these records, which stand one after another.
     pub(crate) fn put_progress(&mut self, job: u64, entry: u64, records: Vec<u8>) {
         self.remove_progress(job, entry);
-        self.put_bytes(Shelf::Todo.at(job, entry), records);
+        self.put_bytes(Keyspace::Todo.at(job, entry), records);
     }
 
     /// The updates are numbered from 0.
     pub(crate) fn put_update(&mut self, job: u64, entry: u64, number: u64, update: &SearchUpdate) {
-        self.put_bytes(Shelf::Update.at(job, entry).and(number), encode(update));
+        self.put_bytes(Keyspace::Update.at(job, entry).and(number), encode(update));
     }
 
     pub(crate) fn remove_progress(&mut self, job: u64, entry: u64) {
-        let updates: Vec<Key> = self.all(Shelf::Update.at(job, entry)).map(|it| it.0).collect();
+        let updates: Vec<Key> = self.all(Keyspace::Update.at(job, entry)).map(|it| it.0).collect();
         updates.into_iter().for_each(|key| self.remove(key));
-        self.remove(Shelf::Todo.at(job, entry));
+        self.remove(Keyspace::Todo.at(job, entry));
     }
 
     pub(crate) fn decode_head(&self, record: &[u8]) -> Option<SearchHead> {
@@ -127,7 +127,7 @@ impl Store {
 
     /// `None` if another engine made it.
     pub(crate) fn stored_search(&self, digest: &[u8; 32]) -> Option<SearchRecord> {
-        let bytes = self.get_bytes(&Shelf::Search.named(digest))?;
+        let bytes = self.get_bytes(&Keyspace::Search.named(digest))?;
         self.decode_head(&bytes).filter(SearchHead::is_of_this_engine)?;
         self.check(postcard::from_bytes(&bytes))
     }
@@ -138,7 +138,7 @@ impl Store {
 
     /// The time that a problem has had, even if another engine spent it.
     pub(crate) fn time_spent(&self, digest: &[u8; 32]) -> Duration {
-        self.stored_head(&Shelf::Search.named(digest))
+        self.stored_head(&Keyspace::Search.named(digest))
             .map_or(Duration::ZERO, |head| head.effort.time)
     }
 

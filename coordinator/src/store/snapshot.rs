@@ -88,7 +88,7 @@ impl Snapshot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Shelf;
+    use crate::store::Keyspace;
     use crate::store::memory_disk::MemoryDisk;
 
     #[test]
@@ -97,7 +97,7 @@ mod tests {
             (Store::new(MemoryDisk::default()), fastrand::Rng::with_seed(1));
         let mut stir = |store: &mut Store| {
             for _ in 0..5000 {
-                let key = Shelf::Line.of(dice.u64(..10_000));
+                let key = Keyspace::Line.of(dice.u64(..10_000));
                 match dice.u8(..3) {
                     0 => store.remove(key),
                     _ => store.put_bytes(key, vec![dice.u8(..)]),

@@ -91,7 +91,11 @@ fn agent() -> Agent {
         .unversioned_rustls_crypto_provider(provider.into());
     let config =
         Config::builder().tls_config(tls.build()).max_redirects(0).http_status_as_error(false);
-    Agent::with_parts(config.timeout_global(Some(PATIENCE)).build(), DefaultConnector::new(), Wary)
+    Agent::with_parts(
+        config.timeout_global(Some(PATIENCE)).build(),
+        DefaultConnector::new(),
+        NoLinkLocalResolver,
+    )
 }
 
 pub(crate) fn check_webhook(url: &str) -> Result<(), &'static str> {
@@ -111,9 +115,9 @@ fn is_barred(address: IpAddr) -> bool {
 }
 
 #[derive(Debug)]
-struct Wary;
+struct NoLinkLocalResolver;
 
-impl Resolver for Wary {
+impl Resolver for NoLinkLocalResolver {
     fn resolve(
         &self,
         uri: &Uri,

@@ -10,8 +10,8 @@ use galley_archive::ReportLine;
 use galley_engine::{CrossCheck, Judgement, Ledger};
 
 use super::judging::JUDGING_LIMIT;
-use super::{Search, Standing};
-use crate::scheduler::chore::confined;
+use super::{Search, SearchState};
+use crate::scheduler::background::confined;
 use crate::store::{JobSettings, SearchRecord, Store};
 
 /// How the note on an unfinished cross-check begins.
@@ -57,8 +57,8 @@ impl Search {
         second.workers.extend(self.workers.iter().cloned());
         (second.announced, second.span) = (self.announced.take(), self.span.clone());
 
-        let judgement =
-            self.judge(settings, if is_cancelled { Standing::Cancelled } else { Standing::Over });
+        let judgement = self
+            .judge(settings, if is_cancelled { SearchState::Cancelled } else { SearchState::Over });
         let search = std::mem::replace(self, second);
         self.first = Some(Arc::new(FirstSearch { search, judgement, is_complete }));
         true
@@ -72,7 +72,7 @@ impl FirstSearch {
         &self,
         second: &Search,
         settings: &JobSettings,
-        standing: Standing,
+        state: SearchState,
     ) -> ReportLine {
         let (first, mut judgement) = (&self.search, self.judgement.clone());
         let compare =
@@ -81,8 +81,8 @@ impl FirstSearch {
             judgement = Judgement::withdrawn(&format!("comparing its two searches {cause}"));
             None
         });
-        if outcome == Some(CrossCheck::Unfinished) && standing != Standing::Running {
-            let reason = second.obstacle(settings, standing);
+        if outcome == Some(CrossCheck::Unfinished) && state != SearchState::Running {
+            let reason = second.obstacle(settings, state);
             let reason =
                 reason.unwrap_or_else(|| "not every twin has two complete searches".into());
             judgement.notes.push(format!("{UNFINISHED_NOTE}: {reason}"));

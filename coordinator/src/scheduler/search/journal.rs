@@ -10,7 +10,7 @@ use galley_archive::Entry;
 use galley_engine::{Division, Ledger, Progress, Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::{Piece, Search, digest};
+use super::{Search, TaskSlice, digest};
 use crate::scheduler::Time;
 use crate::store::{JobSettings, Publication, SearchHead, SearchRecord, SearchUpdate, Store};
 
@@ -21,7 +21,7 @@ const SLACK: usize = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Change {
-    Result(Piece, Progress),
+    Result(TaskSlice, Progress),
     Division(usize, Division),
 }
 

@@ -6,7 +6,7 @@ use galley_archive::ReportLine;
 use galley_engine::{CrossCheck, Judgement, Ledger, Mark, Verdict};
 
 use super::Search;
-use crate::scheduler::chore::confined;
+use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
 /// The engine bounds judging by counting, so only a fault in it can reach this limit.
@@ -19,7 +19,7 @@ const PAUSE_PER_ITEM: Duration = Duration::from_millis(1);
 
 /// Whether a search goes on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::scheduler) enum Standing {
+pub(in crate::scheduler) enum SearchState {
     Running,
     Over,
     Cancelled,
@@ -27,7 +27,7 @@ pub(in crate::scheduler) enum Standing {
 
 /// When to judge a search that has not ended.
 #[derive(Default)]
-pub(super) struct Early {
+pub(super) struct EarlyVerdictState {
     /// It has a solution or a complete task that no verdict has taken into account.
     pub(super) has_news: bool,
     is_under_way: bool,
@@ -43,13 +43,16 @@ pub(in crate::scheduler) fn is_finding(line: &ReportLine) -> bool {
 impl Search {
     /// A copy to judge while the search goes on, if an early verdict is due.
     pub(in crate::scheduler) fn begin_early_verdict(&mut self) -> Option<Search> {
-        let Early { has_news, is_under_way, not_before } = self.early;
+        let EarlyVerdictState { has_news, is_under_way, not_before } = self.early;
         if !has_news || is_under_way || self.effort.time < not_before {
             return None;
         }
         let pause = PAUSE_PER_ITEM * self.size().saturating_sub(SMALL) as u32;
-        self.early =
-            Early { has_news: false, is_under_way: true, not_before: self.effort.time + pause };
+        self.early = EarlyVerdictState {
+            has_news: false,
+            is_under_way: true,
+            not_before: self.effort.time + pause,
+        };
         let (ledgers, effort, first) = (self.ledgers.clone(), self.effort, self.first.clone());
         Some(Search { ledgers, effort, first, ..Search::new(self.entry.clone(), self.digest) })
     }
@@ -65,7 +68,7 @@ impl Search {
 
     /// Its line, if that shows a fault already.
     pub(in crate::scheduler) fn early_fault(&self, settings: &JobSettings) -> Option<ReportLine> {
-        let line = self.line(settings, Standing::Running);
+        let line = self.line(settings, SearchState::Running);
         (line.mark == Mark::Unsound || line.cross_check == Some(CrossCheck::Differs))
             .then_some(line)
     }
@@ -73,15 +76,15 @@ impl Search {
     pub(in crate::scheduler) fn line(
         &self,
         settings: &JobSettings,
-        standing: Standing,
+        state: SearchState,
     ) -> ReportLine {
         match &self.first {
-            Some(first) => first.line(self, settings, standing),
-            None => ReportLine::judged(&self.entry, self.judge(settings, standing), self.effort),
+            Some(first) => first.line(self, settings, state),
+            None => ReportLine::judged(&self.entry, self.judge(settings, state), self.effort),
         }
     }
 
-    pub(super) fn judge(&self, settings: &JobSettings, standing: Standing) -> Judgement {
+    pub(super) fn judge(&self, settings: &JobSettings, state: SearchState) -> Judgement {
         let claim = self.entry.claim.as_ref().expect("only a claim is searched");
         let mut judgement =
             match confined(JUDGING_LIMIT, || claim.judge(&self.ledgers, settings.strictness)) {
@@ -89,11 +92,11 @@ impl Search {
                 Err(cause) => return Judgement::withdrawn(&format!("judging it {cause}")),
             };
         if judgement.verdict == Verdict::Incomplete {
-            let is_flooded =
+            let exceeds_cap =
                 |it: &Ledger| it.solutions().len() > settings.strictness.most_solutions;
-            let flood = self.ledgers.iter().any(is_flooded) || self.is_swamped();
-            let flood = flood.then(|| "it has too many solutions to list".into());
-            if let Some(reason) = self.obstacle(settings, standing).or(flood) {
+            let too_many = self.ledgers.iter().any(exceeds_cap) || self.exceeds_solution_bytes();
+            let too_many = too_many.then(|| "it has too many solutions to list".into());
+            if let Some(reason) = self.obstacle(settings, state).or(too_many) {
                 judgement.message = format!("{}; {reason}", judgement.message);
             }
         }
@@ -101,12 +104,12 @@ impl Search {
     }
 
     /// What keeps it from searching the tasks that are still open, if there are any.
-    pub(super) fn obstacle(&self, settings: &JobSettings, standing: Standing) -> Option<String> {
+    pub(super) fn obstacle(&self, settings: &JobSettings, state: SearchState) -> Option<String> {
         self.open_parts(settings).next()?;
-        let mut set_aside = self.blames.killer.iter().chain(&self.blames.set_aside);
-        match set_aside.find(|it| self.is_open(it)).and_then(|it| self.blames.last_cause(it)) {
+        let mut set_aside = self.failures.fatal.iter().chain(&self.failures.set_aside);
+        match set_aside.find(|it| self.is_open(it)).and_then(|it| self.failures.last_cause(it)) {
             Some(cause) => Some(format!("a unit was set aside: {cause}")),
-            None if standing == Standing::Cancelled => Some("the job was cancelled".into()),
+            None if state == SearchState::Cancelled => Some("the job was cancelled".into()),
             None => self.time_left(settings).is_zero().then(|| "the time limit was reached".into()),
         }
     }

@@ -1,10 +1,10 @@
 //! The search for one entry: a ledger for each of its tasks, and who is running what.
 
-mod blame;
 mod cross_check;
+mod dividing;
+mod failures;
 mod journal;
 mod judging;
-mod spreading;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,12 +16,12 @@ use galley_archive::{Effort, Entry};
 use galley_engine::{Claim, Ledger, Progress, Shortage, Slice};
 use tracing::Span;
 
-use blame::Blames;
-pub(super) use blame::{Blame, Mishap};
 use cross_check::FirstSearch;
 pub(super) use cross_check::{UNFINISHED_NOTE, digest as cross_check_digest};
+use failures::FailureTracker;
+pub(super) use failures::{FailureHistory, SliceFailure};
 use journal::{Change, Journal};
-pub(super) use judging::{Standing, is_finding};
+pub(super) use judging::{SearchState, is_finding};
 
 use super::Time;
 use crate::store::JobSettings;
@@ -32,12 +32,12 @@ const MOST_COMPARED: usize = 32;
 /// bounds a line of the report and the memory for making it, which is about ten times as much.
 const MOST_SOLUTION_BYTES: usize = 24 << 20;
 /// A result with so many solutions is a part of a flood.
-const FLOOD: usize = 500;
+const MANY_SOLUTIONS: usize = 500;
 /// After a run that got nothing done, budgets are this many times as long as it took.
-const PATIENCE: u32 = 4;
+const BUDGET_GROWTH: u32 = 4;
 
 /// A slice, and which of the search's tasks it belongs to.
-pub(super) type Piece = (usize, Slice);
+pub(super) type TaskSlice = (usize, Slice);
 
 /// Tells apart things that take one another's place, such as two searches for one entry.
 pub(super) fn next_serial() -> u64 {
@@ -65,14 +65,14 @@ pub(super) struct Search {
     /// The least budget in which its slices get anything done.
     pub(super) least_budget: Duration,
     journal: Journal,
-    early: judging::Early,
-    spreading: spreading::Spreading,
-    blames: Blames,
+    early: judging::EarlyVerdictState,
+    dividing: dividing::DivisionState,
+    failures: FailureTracker,
     is_suspect_running: bool,
-    is_flooding: bool,
+    finds_many_solutions: bool,
     solution_bytes: usize,
     /// What each worker was given last, and so has in its table.
-    latest: BTreeMap<String, Piece>,
+    latest: BTreeMap<String, TaskSlice>,
     /// How many of its slices are being run or divided, and the budgets of those that are run.
     taken: usize,
     reserved: Duration,
@@ -104,10 +104,10 @@ impl Search {
             least_budget: Duration::ZERO,
             journal: Journal::default(),
             early: Default::default(),
-            spreading: Default::default(),
-            blames: Blames::default(),
+            dividing: Default::default(),
+            failures: FailureTracker::default(),
             is_suspect_running: false,
-            is_flooding: false,
+            finds_many_solutions: false,
             solution_bytes: 0,
             latest: BTreeMap::new(),
             taken: 0,
@@ -124,7 +124,7 @@ impl Search {
         self.ledgers.iter().map(|ledger| ledger.solutions().len()).sum()
     }
 
-    fn is_swamped(&self) -> bool {
+    fn exceeds_solution_bytes(&self) -> bool {
         self.solution_bytes > MOST_SOLUTION_BYTES
     }
 
@@ -141,7 +141,7 @@ impl Search {
     /// Cheap problems go first: a search falls one rank behind each time its cost doubles. A flood
     /// does not, because it will soon reach its cap, and holds much memory until then.
     pub(super) fn due_rank(&self) -> u32 {
-        match (self.is_fresh(), self.is_flooding) {
+        match (self.is_fresh(), self.finds_many_solutions) {
             (true, _) => 0,
             (false, true) => 1,
             (false, false) => 1 + self.effort.time.as_millis().max(1).ilog2(),
@@ -167,21 +167,21 @@ impl Search {
 
     /// The open tasks, each in its turn first.
     fn open_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
-        let count = if self.is_swamped() { 0 } else { self.ledgers.len() };
+        let count = if self.exceeds_solution_bytes() { 0 } else { self.ledgers.len() };
         let parts = (0..count).map(move |index| (index + self.effort.units as usize) % count);
         parts.filter(|&part| self.is_open_part(part, settings))
     }
 
     /// The open tasks, if there is time left for them.
     fn running_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
-        let may_run = !self.time_left(settings).is_zero() && self.blames.killer.is_none();
+        let may_run = !self.time_left(settings).is_zero() && self.failures.fatal.is_none();
         self.open_parts(settings).filter(move |_| may_run)
     }
 
     /// The slices that could be handed out now.
     pub(super) fn free(&self, settings: &JobSettings) -> impl Iterator<Item = (usize, &Slice)> {
-        let matters = |it: &&Piece| self.is_open(it) && self.is_open_part(it.0, settings);
-        let suspect = self.blames.suspects.iter().find(matters);
+        let matters = |it: &&TaskSlice| self.is_open(it) && self.is_open_part(it.0, settings);
+        let suspect = self.failures.suspects.iter().find(matters);
         self.running_parts(settings).flat_map(move |part| {
             let usual = suspect.is_none().then(|| self.ledgers[part].ready());
             let suspect = suspect.filter(|it| it.0 == part && !self.is_suspect_running);
@@ -201,7 +201,7 @@ impl Search {
         &self,
         worker: &str,
         settings: &JobSettings,
-    ) -> impl Iterator<Item = Piece> {
+    ) -> impl Iterator<Item = TaskSlice> {
         let mut free = self.free(settings);
         let mut nearest: Vec<_> = free.by_ref().take(MOST_COMPARED).collect();
         let (in_turn, latest) = (nearest.first().map(|&(part, _)| part), self.latest.get(worker));
@@ -214,44 +214,49 @@ impl Search {
 
     /// Whether nothing is left to hand out, and no result to wait for.
     pub(super) fn is_over(&self, settings: &JobSettings) -> bool {
-        self.blames.killer.is_some()
+        self.failures.fatal.is_some()
             || self.open_parts(settings).next().is_none()
             || self.taken == 0 && self.free(settings).next().is_none()
     }
 
-    pub(super) fn is_open(&self, (part, slice): &Piece) -> bool {
+    pub(super) fn is_open(&self, (part, slice): &TaskSlice) -> bool {
         self.ledgers.get(*part).is_some_and(|ledger| ledger.is_open(slice))
     }
 
-    pub(super) fn blame(&self, piece: &Piece) -> Option<&Blame> {
-        self.blames.of(piece)
+    pub(super) fn failure_history(&self, task_slice: &TaskSlice) -> Option<&FailureHistory> {
+        self.failures.of(task_slice)
     }
 
-    pub(super) fn is_suspect(&self, piece: &Piece) -> bool {
-        self.blames.suspects.contains(piece)
+    pub(super) fn is_suspect(&self, task_slice: &TaskSlice) -> bool {
+        self.failures.suspects.contains(task_slice)
     }
 
-    pub(super) fn hand_out(&mut self, piece: &Piece, budget: Duration, worker: &str) {
-        self.is_suspect_running |= self.is_suspect(piece);
-        self.latest.insert(worker.into(), piece.clone());
-        self.take(piece);
+    pub(super) fn hand_out(&mut self, task_slice: &TaskSlice, budget: Duration, worker: &str) {
+        self.is_suspect_running |= self.is_suspect(task_slice);
+        self.latest.insert(worker.into(), task_slice.clone());
+        self.take(task_slice);
         self.reserved += budget;
     }
 
-    pub(super) fn take_back(&mut self, piece: &Piece, budget: Duration, was_suspect: bool) {
+    pub(super) fn take_back(
+        &mut self,
+        task_slice: &TaskSlice,
+        budget: Duration,
+        was_suspect: bool,
+    ) {
         self.is_suspect_running &= !was_suspect;
-        self.put_back(piece);
+        self.put_back(task_slice);
         self.reserved = self.reserved.saturating_sub(budget);
     }
 
-    fn take(&mut self, (part, slice): &Piece) {
+    fn take(&mut self, (part, slice): &TaskSlice) {
         self.ledgers[*part].take(slice);
         self.taken += 1;
     }
 
-    fn put_back(&mut self, piece: &Piece) {
-        if !self.blames.set_aside.contains(piece) {
-            self.ledgers[piece.0].put_back(&piece.1);
+    fn put_back(&mut self, task_slice: &TaskSlice) {
+        if !self.failures.set_aside.contains(task_slice) {
+            self.ledgers[task_slice.0].put_back(&task_slice.1);
         }
         self.taken -= 1;
     }
@@ -260,57 +265,62 @@ impl Search {
     /// others had with it are returned.
     pub(super) fn record(
         &mut self,
-        piece: Piece,
+        task_slice: TaskSlice,
         progress: Progress,
         worker: &str,
         time: Duration,
-    ) -> Blame {
-        let (part, mut blame) = (piece.0, self.blames.remove(&piece));
+    ) -> FailureHistory {
+        let (part, mut history) = (task_slice.0, self.failures.remove(&task_slice));
         let (shortage, known) = (progress.shortage(), self.ledgers[part].solutions().len());
         let stuck = shortage.and(progress.rest()).map(|rest| (part, rest.clone()));
         self.solution_bytes += progress.solutions().map(str::len).sum::<usize>();
-        self.spreading.indivisible.remove(&piece);
+        self.dividing.indivisible.remove(&task_slice);
         self.effort.add(time);
         if self.workers.insert(worker.into()) {
             self.journal.new_workers.push(worker.into());
         }
-        self.change(Change::Result(piece, progress));
+        self.change(Change::Result(task_slice, progress));
 
         let new = self.ledgers[part].solutions().len() - known;
-        self.is_flooding = new >= FLOOD;
+        self.finds_many_solutions = new >= MANY_SOLUTIONS;
         self.early.has_news |= new > 0 || self.ledgers[part].is_complete();
-        let Some(rest) = stuck else { return blame };
+        let Some(rest) = stuck else { return history };
         match shortage {
-            Some(Shortage::Memory) => blame.push((worker.into(), Mishap::ShortOfMemory)),
-            _ => self.least_budget = self.least_budget.max(time.saturating_mul(PATIENCE)),
+            Some(Shortage::Memory) => history.push((worker.into(), SliceFailure::ShortOfMemory)),
+            _ => self.least_budget = self.least_budget.max(time.saturating_mul(BUDGET_GROWTH)),
         }
-        self.set_blame(rest, blame);
+        self.set_history(rest, history);
         vec![]
     }
 
-    pub(super) fn blame_for(&mut self, mishap: Mishap, piece: Piece, worker: &str) {
-        let mut blame = self.blames.remove(&piece);
-        blame.push((worker.into(), mishap));
-        self.set_blame(piece, blame);
+    pub(super) fn add_failure(
+        &mut self,
+        failure: SliceFailure,
+        task_slice: TaskSlice,
+        worker: &str,
+    ) {
+        let mut history = self.failures.remove(&task_slice);
+        history.push((worker.into(), failure));
+        self.set_history(task_slice, history);
     }
 
     /// Forgets the mishaps of a worker that has turned out to be at fault itself.
-    pub(super) fn pardon(&mut self, worker: &str) {
-        for piece in self.blames.owed_to(worker) {
-            if self.blames.set_aside.contains(&piece) {
-                self.ledgers[piece.0].put_back(&piece.1);
+    pub(super) fn forget_failures_of(&mut self, worker: &str) {
+        for task_slice in self.failures.failed_by(worker) {
+            if self.failures.set_aside.contains(&task_slice) {
+                self.ledgers[task_slice.0].put_back(&task_slice.1);
             }
-            let mut blame = self.blames.remove(&piece);
-            blame.retain(|(name, _)| name != worker);
-            self.set_blame(piece, blame);
+            let mut history = self.failures.remove(&task_slice);
+            history.retain(|(name, _)| name != worker);
+            self.set_history(task_slice, history);
         }
     }
 
-    fn set_blame(&mut self, piece: Piece, blame: Blame) {
-        if self.is_open(&piece) {
-            self.blames.insert(piece.clone(), blame);
-            if self.blames.set_aside.contains(&piece) {
-                self.ledgers[piece.0].take(&piece.1);
+    fn set_history(&mut self, task_slice: TaskSlice, history: FailureHistory) {
+        if self.is_open(&task_slice) {
+            self.failures.insert(task_slice.clone(), history);
+            if self.failures.set_aside.contains(&task_slice) {
+                self.ledgers[task_slice.0].take(&task_slice.1);
             }
         }
     }

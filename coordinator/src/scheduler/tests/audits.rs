@@ -1,9 +1,9 @@
 use galley_engine::Verdict;
 
-use super::bench::Conduct::{Briefly, ToTheEnd, Wrongly};
+use super::bench::Behaviour::{Briefly, ToTheEnd, Wrongly};
 use super::bench::{ARCHIVE, Bench, LEASE, ONEMOVER, run, settings, undisturbed};
-use crate::scheduler::{Applicant, Denial};
-use crate::store::{AuditRecord, JobSettings, Shelf};
+use crate::scheduler::{Denial, WorkerInfo};
+use crate::store::{AuditRecord, JobSettings, Keyspace};
 
 #[test]
 fn an_audit_exposes_a_wrong_worker_and_redoes_even_its_ended_jobs() {
@@ -27,9 +27,9 @@ fn an_audit_exposes_a_wrong_worker_and_redoes_even_its_ended_jobs() {
             [undisturbed(ARCHIVE), undisturbed(ARCHIVE)]
         );
         assert_eq!(bench.scheduler.job(alone).unwrap().judged(), 8);
-        let restarted = || Applicant { name: "another name".into(), ..Bench::applicant(1) };
-        for applicant in [Bench::applicant(1), restarted()] {
-            let joined = bench.scheduler.join(9, applicant, bench.now);
+        let restarted = || WorkerInfo { name: "another name".into(), ..Bench::worker_info(1) };
+        for info in [Bench::worker_info(1), restarted()] {
+            let joined = bench.scheduler.join(9, info, bench.now);
             assert!(matches!(joined, Err(Denial::ShutOut(name, _)) if name == "w1"));
         }
         bench.scheduler.readmit("w1").unwrap();
@@ -61,14 +61,14 @@ fn a_dispute_without_a_third_worker_leaves_no_verdict() {
         judgement.verdict == Verdict::Incomplete
             && judgement.message.contains("w1 and w2 disagree")
     );
-    assert_eq!(bench.scheduler.store.all(Shelf::Search.key()).count(), 0);
+    assert_eq!(bench.scheduler.store.all(Keyspace::Search.key()).count(), 0);
 }
 
 #[test]
 fn an_upgrade_withdraws_a_result_that_is_in_dispute() {
     let (mut bench, job) = in_dispute();
     let store = &mut bench.scheduler.store;
-    for (key, bytes) in store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
+    for (key, bytes) in store.all(Keyspace::Audit.key()).collect::<Vec<_>>() {
         let record = AuditRecord { engine: "0.0.1+older".into(), ..store.decode(&bytes).unwrap() };
         store.put(key, &record);
     }
@@ -94,9 +94,9 @@ fn an_unfinished_audit_disputes_what_it_has_already_refuted() {
     let mut bench = Bench::auditing();
     bench.join([1, 2, 3]);
     bench.submit("Begin Pieces White Kb6 Pc7 Black Ka8 Stipulation #30 End", settings());
-    for (session, conduct) in [(1, Wrongly), (2, Briefly), (3, Briefly)] {
+    for (session, behaviour) in [(1, Wrongly), (2, Briefly), (3, Briefly)] {
         let unit = bench.lease(session).unwrap();
-        bench.finish(run(&unit, session, conduct));
+        bench.finish(run(&unit, session, behaviour));
     }
     assert!(bench.scheduler.shut_out["w1"].is_distrusted);
 }
@@ -112,10 +112,10 @@ fn a_withdrawal_is_finished_after_a_restart_at_any_moment() {
         bench.work(&[(1, Wrongly)]);
         bench.join([2, 3]);
         bench.submit(ONEMOVER, JobSettings { fresh: true, ..settings() });
-        for (session, conduct) in [(1, Wrongly), (2, ToTheEnd), (3, ToTheEnd)] {
+        for (session, behaviour) in [(1, Wrongly), (2, ToTheEnd), (3, ToTheEnd)] {
             bench.settle();
             let unit = bench.lease(session).unwrap();
-            bench.deliver(run(&unit, session, conduct)).unwrap();
+            bench.deliver(run(&unit, session, behaviour)).unwrap();
         }
         (0..turns).for_each(|_| _ = bench.turn());
         bench.crash();

@@ -9,9 +9,9 @@ use galley_engine::{Budget, Judgement, Memory, Slice, Strictness};
 use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{FinishRequest, ItemResult, Unit};
 
-use crate::scheduler::{Applicant, Delivery, Denial, Scheduler, Time};
+use crate::scheduler::{Delivery, Denial, Scheduler, Time, WorkerInfo};
 use crate::store::memory_disk::MemoryDisk;
-use crate::store::{EntryBlock, JobSettings, LineRecord, Phase, Shelf, Store};
+use crate::store::{EntryBlock, JobSettings, Keyspace, LineRecord, Phase, Store};
 
 pub(super) const LEASE: Duration = Duration::from_secs(10);
 
@@ -51,7 +51,7 @@ pub(super) fn settings() -> JobSettings {
 
 /// How a played worker runs its units.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Conduct {
+pub(super) enum Behaviour {
     ToTheEnd,
     /// Pauses as early as it can, which unlike a deadline is repeatable.
     Briefly,
@@ -67,28 +67,31 @@ pub(super) fn is_plain(unit: &Unit) -> bool {
     unit.items[0].task.starts_with("Plain ")
 }
 
-pub(super) fn run(unit: &Unit, session: u64, conduct: Conduct) -> FinishRequest {
+pub(super) fn run(unit: &Unit, session: u64, behaviour: Behaviour) -> FinishRequest {
     // A probe that is paused shows nothing, and would come again and again.
-    let conduct =
-        if unit.job == 0 && conduct == Conduct::Briefly { Conduct::ToTheEnd } else { conduct };
-    let pause = AtomicBool::new(!matches!(conduct, Conduct::ToTheEnd | Conduct::Wrongly));
+    let behaviour = if unit.job == 0 && behaviour == Behaviour::Briefly {
+        Behaviour::ToTheEnd
+    } else {
+        behaviour
+    };
+    let pause = AtomicBool::new(!matches!(behaviour, Behaviour::ToTheEnd | Behaviour::Wrongly));
     let results = unit.items.iter().map(|item| {
         let (mut task, mut slice) =
             (item.task.clone(), Slice::from_bytes(&item.slice.as_ref().unwrap().slice).unwrap());
-        if conduct == Conduct::Wrongly {
+        if behaviour == Behaviour::Wrongly {
             let barren =
                 galley_engine::Ledger::new("Begin Pieces White Ka1 Black Kh8 Stip #1 End").unwrap();
             (task, slice) = (barren.task().into(), barren.ready().next().unwrap().clone());
         }
         let progress =
             slice.run(&task, &Memory::new(1 << 20), Budget::default().until(&pause)).unwrap();
-        let outcome = match conduct {
-            Conduct::Panicking => Outcome::Failure("it panicked".into()),
-            Conduct::Crashing => Outcome::Failure("it crashed".into()),
+        let outcome = match behaviour {
+            Behaviour::Panicking => Outcome::Failure("it panicked".into()),
+            Behaviour::Crashing => Outcome::Failure("it crashed".into()),
             _ => Outcome::Progress(progress.to_bytes()),
         };
         ItemResult {
-            crashed: conduct == Conduct::Crashing,
+            crashed: behaviour == Behaviour::Crashing,
             slice: item.slice.clone(),
             micros: unit.item_budget_micros.min(100_000),
             outcome: Some(outcome),
@@ -118,7 +121,7 @@ impl Bench {
 
     /// Loses all that was not committed.
     pub(super) fn crash(&mut self) {
-        let seed = self.scheduler.dice.u64(..);
+        let seed = self.scheduler.rng.u64(..);
         self.scheduler = Scheduler::new(Store::new(self.disk.clone()), LEASE, seed, self.now);
     }
 
@@ -141,14 +144,14 @@ impl Bench {
     }
 
     /// Workers are named after their sessions, and have one thread and a machine each.
-    pub(super) fn applicant(session: u64) -> Applicant {
+    pub(super) fn worker_info(session: u64) -> WorkerInfo {
         let (name, machine) = (format!("w{session}"), format!("m{session}"));
-        Applicant { name, machine, threads: 1, reports_crashes: true }
+        WorkerInfo { name, machine, threads: 1, reports_crashes: true }
     }
 
     pub(super) fn join(&mut self, sessions: impl IntoIterator<Item = u64>) {
         for session in sessions {
-            self.scheduler.join(session, Bench::applicant(session), self.now).unwrap();
+            self.scheduler.join(session, Bench::worker_info(session), self.now).unwrap();
         }
     }
 
@@ -156,11 +159,12 @@ impl Bench {
     pub(super) fn turn(&mut self) -> bool {
         let is_busy = self.scheduler.tick(self.now);
         self.scheduler.commit().unwrap();
-        let (chores, store) = (self.scheduler.take_chores(), self.scheduler.store.reader());
-        let sequels: Vec<_> = chores.into_iter().map(|chore| chore.run(&store)).collect();
-        let has_chores = !sequels.is_empty();
-        sequels.into_iter().for_each(|sequel| sequel(&mut self.scheduler));
-        is_busy || has_chores
+        let (background_tasks, store) =
+            (self.scheduler.take_background_tasks(), self.scheduler.store.reader());
+        let callbacks: Vec<_> = background_tasks.into_iter().map(|task| task.run(&store)).collect();
+        let has_background_tasks = !callbacks.is_empty();
+        callbacks.into_iter().for_each(|callback| callback(&mut self.scheduler));
+        is_busy || has_background_tasks
     }
 
     pub(super) fn settle(&mut self) {
@@ -171,7 +175,7 @@ impl Bench {
     pub(super) fn lease(&mut self, session: u64) -> Option<Unit> {
         loop {
             let unit = self.scheduler.lease(session, self.now).ok().flatten();
-            let is_dividing = !self.scheduler.chores.is_empty();
+            let is_dividing = !self.scheduler.background_tasks.is_empty();
             if is_dividing {
                 self.settle();
             }
@@ -197,13 +201,13 @@ impl Bench {
     }
 
     /// The workers take turns until none gets a unit. Returns how many were run.
-    pub(super) fn work(&mut self, crew: &[(u64, Conduct)]) -> usize {
+    pub(super) fn work(&mut self, crew: &[(u64, Behaviour)]) -> usize {
         let mut units = 0;
         loop {
             let before = units;
-            for &(session, conduct) in crew {
+            for &(session, behaviour) in crew {
                 if let Some(unit) = self.lease(session) {
-                    self.finish(run(&unit, session, conduct));
+                    self.finish(run(&unit, session, behaviour));
                     units += 1;
                 }
             }
@@ -221,7 +225,7 @@ impl Bench {
         self.scheduler.ended_job(job).unwrap();
         let store = &self.scheduler.store;
         store
-            .all(Shelf::Line.of(job))
+            .all(Keyspace::Line.of(job))
             .map(|it| store.decode::<LineRecord>(&it.1).unwrap().line)
             .collect()
     }
@@ -232,7 +236,7 @@ impl Bench {
 
     /// What a watcher has been told so far.
     pub(super) fn findings(&self, job: u64) -> Vec<ReportLine> {
-        let findings = self.scheduler.store.all(Shelf::Finding.of(job));
+        let findings = self.scheduler.store.all(Keyspace::Finding.of(job));
         findings.map(|(_, line)| serde_json::from_slice(&line).unwrap()).collect()
     }
 }
@@ -242,6 +246,6 @@ pub(super) fn undisturbed(text: &str) -> Vec<Judgement> {
     let mut bench = Bench::new();
     let job = bench.submit(text, settings());
     bench.join([1]);
-    bench.work(&[(1, Conduct::ToTheEnd)]);
+    bench.work(&[(1, Behaviour::ToTheEnd)]);
     bench.report(job)
 }

@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use galley_engine::Strictness;
 
-use super::bench::Conduct::{Briefly, ToTheEnd};
+use super::bench::Behaviour::{Briefly, ToTheEnd};
 use super::bench::{Bench, run, settings};
-use crate::scheduler::Applicant;
-use crate::store::{JobSettings, Shelf};
+use crate::scheduler::WorkerInfo;
+use crate::store::{JobSettings, Keyspace};
 
 fn written(bench: &Bench) -> usize {
     bench.disk.1.load(Relaxed)
@@ -29,11 +29,11 @@ fn ten_times_the_solutions_write_at_most_twelve_times_the_bytes() {
 }
 
 /// A search that has been divided for so many threads, all of which have gone again.
-fn spread_for(threads: usize) -> Bench {
+fn divided_for(threads: usize) -> Bench {
     let mut bench = Bench::new();
     bench.join([1]);
     bench.submit("Begin InitialGameArray Stipulation exact-#9 End", settings());
-    bench.scheduler.join(2, Applicant { threads, ..Bench::applicant(2) }, bench.now).unwrap();
+    bench.scheduler.join(2, WorkerInfo { threads, ..Bench::worker_info(2) }, bench.now).unwrap();
     while bench.scheduler.jobs[&1].searches[&0].size() < threads {
         let unit = bench.lease(1).unwrap();
         bench.finish(run(&unit, 1, Briefly));
@@ -45,7 +45,7 @@ fn spread_for(threads: usize) -> Bench {
 #[test]
 fn a_result_writes_no_more_in_a_ledger_of_many_slices() {
     let [few, many] = [10, 500].map(|threads| {
-        let mut bench = spread_for(threads);
+        let mut bench = divided_for(threads);
         let before = written(&bench);
         for _ in 0..300 {
             let unit = bench.lease(1).unwrap();
@@ -58,12 +58,12 @@ fn a_result_writes_no_more_in_a_ledger_of_many_slices() {
 
 #[test]
 fn a_search_that_is_stored_as_updates_comes_back_the_same_and_leaves_none_behind() {
-    let mut bench = spread_for(100);
+    let mut bench = divided_for(100);
     let state = |bench: &Bench, job| {
         let search = &bench.scheduler.jobs[&job].searches[&0];
         (search.ledgers[0].to_bytes(), search.effort, search.workers.clone())
     };
-    let updates = |bench: &Bench| bench.scheduler.store.all(Shelf::Update.key()).count();
+    let updates = |bench: &Bench| bench.scheduler.store.all(Keyspace::Update.key()).count();
     let mut most = 0;
     for session in (3..600).map(|turn| turn / 3 + 10) {
         bench.join([session]);

@@ -3,9 +3,9 @@ use std::time::Duration;
 use galley_engine::CrossCheck::{self, Agrees, Differs, Unfinished};
 use galley_engine::Verdict;
 
-use super::bench::Conduct::{self, Briefly, Panicking, ToTheEnd, Wrongly};
+use super::bench::Behaviour::{self, Briefly, Panicking, ToTheEnd, Wrongly};
 use super::bench::{ARCHIVE, Bench, DEEP, ONEMOVER, is_plain, run, settings, undisturbed};
-use crate::store::{JobSettings, Shelf};
+use crate::store::{JobSettings, Keyspace};
 
 /// Its first search takes one unit, and its second many short ones.
 const FIVEMOVER: &str = "Begin Pieces White Kb3 Rh2 Sc2 Black Kb5 Pa5 Stipulation #5 End";
@@ -23,13 +23,13 @@ fn with_one_worker() -> Bench {
 impl Bench {
     /// Runs up to `most` units, those of first and of second searches each in its own way.
     /// Returns how many of either there were.
-    fn work_on_both(&mut self, conducts: [Conduct; 2], most: usize) -> [usize; 2] {
+    fn work_on_both(&mut self, behaviours: [Behaviour; 2], most: usize) -> [usize; 2] {
         let mut units = [0, 0];
         while units[0] + units[1] < most
             && let Some(unit) = self.lease(1)
         {
             let search = usize::from(is_plain(&unit));
-            self.finish(run(&unit, 1, conducts[search]));
+            self.finish(run(&unit, 1, behaviours[search]));
             units[search] += 1;
         }
         units
@@ -63,13 +63,13 @@ fn a_cross_check_is_stored_apart_from_the_first_search_and_changes_no_verdict() 
 
 #[test]
 fn a_difference_either_way_round_is_unclear_and_corrects_an_early_fault() {
-    for (conducts, told) in [
+    for (behaviours, told) in [
         ([Wrongly, ToTheEnd], &[Verdict::NoSolution, Verdict::Unclear][..]),
         ([ToTheEnd, Wrongly], &[Verdict::Unclear]),
     ] {
         let mut bench = with_one_worker();
         let job = bench.submit(ONEMOVER, checking(None));
-        bench.work_on_both(conducts, 9);
+        bench.work_on_both(behaviours, 9);
         let message = bench.report(job).remove(0).message;
         assert!(message.contains("1.Rh1-h8 #") && message.ends_with("a fault in Galley"));
         assert_eq!(bench.outcomes(job), [Some(Differs)]);
@@ -179,5 +179,5 @@ fn an_audit_withdraws_the_wrong_result_of_a_cross_check() {
     bench.settle();
     assert_eq!((bench.report(job)[0].verdict, bench.outcomes(job)[0]), (Verdict::Incomplete, None));
     assert!(bench.scheduler.job(job).unwrap().cross_checks.is_empty());
-    assert_eq!(bench.scheduler.store.all(Shelf::Search.key()).count(), 0);
+    assert_eq!(bench.scheduler.store.all(Keyspace::Search.key()).count(), 0);
 }

@@ -2,7 +2,7 @@
 
 use galley_engine::Verdict;
 
-use super::bench::Conduct::{Briefly, ToTheEnd, Wrongly};
+use super::bench::Behaviour::{Briefly, ToTheEnd, Wrongly};
 use super::bench::{Bench, ONEMOVER, run, settings};
 use crate::scheduler::notes;
 use crate::store::PAGE_BYTES;
@@ -26,9 +26,9 @@ fn a_withdrawn_fault_is_replaced_even_by_a_c_plus_and_across_a_restart() {
     let mut bench = Bench::auditing();
     bench.join([1, 2, 3]);
     let job = bench.submit(ONEMOVER, settings());
-    for (session, conduct) in [(1, Wrongly), (2, ToTheEnd), (3, ToTheEnd)] {
+    for (session, behaviour) in [(1, Wrongly), (2, ToTheEnd), (3, ToTheEnd)] {
         let unit = bench.lease(session).unwrap();
-        bench.finish(run(&unit, session, conduct));
+        bench.finish(run(&unit, session, behaviour));
     }
     bench.crash();
     bench.join([2]);

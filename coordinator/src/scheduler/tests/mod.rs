@@ -2,8 +2,8 @@ mod audits;
 mod bench;
 mod costs;
 mod cross_checks;
+mod failures;
 mod findings;
-mod mishaps;
 mod schedules;
 mod simulation;
 
@@ -12,8 +12,8 @@ use std::time::Duration;
 use galley_engine::Verdict;
 
 use super::Denial;
-use crate::store::{JobSettings, Shelf, export};
-use bench::Conduct::{Briefly, ToTheEnd, Wrongly};
+use crate::store::{JobSettings, Keyspace, export};
+use bench::Behaviour::{Briefly, ToTheEnd, Wrongly};
 use bench::{ARCHIVE, Bench, DEEP, run, settings, undisturbed};
 
 fn limited(millis: u64) -> JobSettings {
@@ -42,7 +42,7 @@ fn stored_results_are_reused_unless_fresh_or_from_another_engine() {
     bench.submit(ARCHIVE, JobSettings { fresh: true, ..settings() });
     assert!(bench.work(&[(1, ToTheEnd)]) > 0);
     let store = &mut bench.scheduler.store;
-    for (key, _) in store.all(Shelf::Search.key()).collect::<Vec<_>>() {
+    for (key, _) in store.all(Keyspace::Search.key()).collect::<Vec<_>>() {
         let mut record = store.stored_search(key.0.last_chunk().unwrap()).unwrap();
         record.head.engine = "0.0.1+older".into();
         store.put_bytes(key, record.to_bytes());
@@ -94,10 +94,10 @@ fn jobs_share_the_threads_by_priority() {
         units[turn % 8].iter().for_each(|unit| bench.finish(run(unit, session, Briefly)));
         units[turn % 8] = bench.lease(session);
     }
-    let [urgent, patient] = jobs.map(|job| bench.scheduler.job(job).unwrap().effort.units as f64);
+    let [urgent, normal] = jobs.map(|job| bench.scheduler.job(job).unwrap().effort.units as f64);
     assert!(
-        urgent + patient > 700.0 && (2.5..3.5).contains(&(urgent / patient)),
-        "{urgent} {patient}"
+        urgent + normal > 700.0 && (2.5..3.5).contains(&(urgent / normal)),
+        "{urgent} {normal}"
     );
 }
 
@@ -195,9 +195,9 @@ fn deleting_a_job_leaves_only_its_searches() {
     bench.scheduler.delete_job(job).unwrap();
     bench.settle();
     assert_eq!(bench.scheduler.job(job).unwrap_err(), Denial::NoSuchJob(job));
-    let shelves: String =
+    let keyspaces: String =
         bench.disk.0.lock().unwrap().keys().map(|key| char::from(key.0[0])).collect();
-    assert_eq!(shelves, "cssssss");
+    assert_eq!(keyspaces, "cssssss");
 }
 
 #[test]

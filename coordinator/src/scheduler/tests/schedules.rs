@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use super::bench::Conduct::Briefly;
+use super::bench::Behaviour::Briefly;
 use super::bench::{Bench, DEEP, settings};
 use crate::scheduler::{Denial, Time};
-use crate::store::{JobSettings, Origin, RunPhase, RunRecord, ScheduleRecord, Shelf};
+use crate::store::{JobSettings, Keyspace, Origin, RunPhase, RunRecord, ScheduleRecord};
 
 const HOUR: Time = Duration::from_secs(3600);
 
@@ -94,9 +94,10 @@ fn an_unfinished_problem_gets_more_time_each_night_even_afresh() {
 #[test]
 fn only_the_uploads_of_schedules_stay_in_the_store() {
     let mut bench = Bench::new();
-    (1..=3).for_each(|upload| bench.scheduler.put_all(vec![(Shelf::Upload.at(upload, 0), vec![])]));
+    (1..=3)
+        .for_each(|upload| bench.scheduler.put_all(vec![(Keyspace::Upload.at(upload, 0), vec![])]));
     let stored = |bench: &Bench| -> Vec<_> {
-        bench.scheduler.store.all(Shelf::Upload.key()).map(|it| it.0.job()).collect()
+        bench.scheduler.store.all(Keyspace::Upload.key()).map(|it| it.0.job()).collect()
     };
     add_nightly(&mut bench, 1);
     add_nightly(&mut bench, 2);

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use galley_engine::CrossCheck;
 use galley_proto::v1::{FinishRequest, SliceRef, Unit};
 
-use super::bench::{ARCHIVE, Bench, Conduct, run, settings, undisturbed};
-use crate::scheduler::{Chore, Delivery, Denial, Sequel};
+use super::bench::{ARCHIVE, Behaviour, Bench, run, settings, undisturbed};
+use crate::scheduler::{BackgroundTask, Callback, Delivery, Denial};
 use crate::store::JobSettings;
 
 /// Eight for each size of cluster.
@@ -25,31 +25,31 @@ struct Worker {
 
 struct Cluster {
     bench: Bench,
-    dice: Rng,
+    rng: Rng,
     workers: Vec<Worker>,
     /// Copies of results that will arrive some time.
     in_flight: Vec<FinishRequest>,
     /// Copies that have been checked, and have yet to reach the scheduler.
     checked: Vec<Delivery>,
-    chores: Vec<Chore>,
-    sequels: Vec<Sequel>,
+    background_tasks: Vec<BackgroundTask>,
+    callbacks: Vec<Callback>,
     /// The slices whose results have been acknowledged.
     finished: HashSet<SliceRef>,
     sessions: u64,
 }
 
-fn draw<T>(items: &mut Vec<T>, dice: &mut Rng) -> Option<T> {
-    (!items.is_empty()).then(|| items.swap_remove(dice.usize(..items.len())))
+fn draw<T>(items: &mut Vec<T>, rng: &mut Rng) -> Option<T> {
+    (!items.is_empty()).then(|| items.swap_remove(rng.usize(..items.len())))
 }
 
 impl Cluster {
     fn step(&mut self) {
-        self.bench.now += Duration::from_millis(self.dice.u64(..300));
-        let index = self.dice.usize(..self.workers.len());
-        match self.dice.u32(..280) {
+        self.bench.now += Duration::from_millis(self.rng.u64(..300));
+        let index = self.rng.usize(..self.workers.len());
+        match self.rng.u32(..280) {
             0 => {
                 self.bench.crash();
-                (self.checked, self.chores, self.sequels) = Default::default();
+                (self.checked, self.background_tasks, self.callbacks) = Default::default();
             }
             1 => {
                 self.sessions += 1;
@@ -57,26 +57,26 @@ impl Cluster {
             }
             2 => self.bench.now += Duration::from_secs(12),
             3..15 => {
-                let late = draw(&mut self.in_flight, &mut self.dice);
+                let late = draw(&mut self.in_flight, &mut self.rng);
                 self.checked.extend(late.map(|request| self.bench.check(request)));
             }
             15..25 => {
-                let late = draw(&mut self.checked, &mut self.dice);
+                let late = draw(&mut self.checked, &mut self.rng);
                 late.into_iter()
                     .for_each(|it| drop(self.bench.scheduler.finish(it, self.bench.now)));
             }
             25..50 => _ = self.bench.scheduler.tick(self.bench.now),
             50..70 => {
                 self.bench.scheduler.commit().unwrap();
-                self.chores.extend(self.bench.scheduler.take_chores());
+                self.background_tasks.extend(self.bench.scheduler.take_background_tasks());
             }
             70..100 => {
-                let chore = draw(&mut self.chores, &mut self.dice);
-                self.sequels.extend(chore.map(|it| it.run(&self.bench.scheduler.store.reader())));
+                let task = draw(&mut self.background_tasks, &mut self.rng);
+                self.callbacks.extend(task.map(|it| it.run(&self.bench.scheduler.store.reader())));
             }
             100..130 => {
-                let sequel = draw(&mut self.sequels, &mut self.dice);
-                sequel.into_iter().for_each(|sequel| sequel(&mut self.bench.scheduler));
+                let callback = draw(&mut self.callbacks, &mut self.rng);
+                callback.into_iter().for_each(|callback| callback(&mut self.bench.scheduler));
             }
             _ => {
                 if self.act(index) == Err(Denial::NotJoined) {
@@ -95,9 +95,9 @@ impl Cluster {
             .map(|it| it.attempt)
             .chain(worker.result.iter().map(|it| it.attempt));
         scheduler.heartbeat(worker.session, &held.collect::<Vec<_>>(), now)?;
-        let reply_is_lost = self.dice.u8(..10) == 0;
+        let reply_is_lost = self.rng.u8(..10) == 0;
         if let Some(result) = &worker.result {
-            self.in_flight.extend((self.dice.u8(..4) == 0).then(|| result.clone()));
+            self.in_flight.extend((self.rng.u8(..4) == 0).then(|| result.clone()));
             let stale = scheduler.counters.stale_results;
             let delivery = scheduler.prepare(Delivery::of(result.clone(), || false)).checked();
             scheduler.finish(delivery, now)?;
@@ -109,9 +109,10 @@ impl Cluster {
                 worker.result = None;
             }
         } else if let Some(mut unit) = worker.unit.take() {
-            unit.items.truncate(self.dice.usize(1..=unit.items.len()));
-            let conduct = if self.dice.u8(..8) == 0 { Conduct::ToTheEnd } else { Conduct::Briefly };
-            worker.result = Some(run(&unit, worker.session, conduct));
+            unit.items.truncate(self.rng.usize(1..=unit.items.len()));
+            let behaviour =
+                if self.rng.u8(..8) == 0 { Behaviour::ToTheEnd } else { Behaviour::Briefly };
+            worker.result = Some(run(&unit, worker.session, behaviour));
         } else {
             worker.unit = scheduler.lease(worker.session, now)?.filter(|_| !reply_is_lost);
             for item in worker.unit.iter().flat_map(|unit| &unit.items) {
@@ -136,15 +137,15 @@ fn no_disturbance_changes_the_report_or_repeats_finished_work() {
         let sessions = 1 + seed % 12;
         let workers =
             (1..=sessions).map(|session| Worker { session, ..Worker::default() }).collect();
-        let (in_flight, checked, chores, sequels, finished) = Default::default();
+        let (in_flight, checked, background_tasks, callbacks, finished) = Default::default();
         let mut cluster = Cluster {
             bench,
-            dice: Rng::with_seed(seed),
+            rng: Rng::with_seed(seed),
             workers,
             in_flight,
             checked,
-            chores,
-            sequels,
+            background_tasks,
+            callbacks,
             finished,
             sessions,
         };

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::tree::SledTree;
-use crate::store::{Changes, Key, Pair, Pairs, Shelf, StoreError};
+use crate::store::{Changes, Key, Keyspace, Pair, Pairs, StoreError};
 
-const GROUPED: [Shelf; 3] = [Shelf::Finding, Shelf::Line, Shelf::Todo];
+const GROUPED: [Keyspace; 3] = [Keyspace::Finding, Keyspace::Line, Keyspace::Todo];
 /// The members of a group differ only in these bits of the last byte of their keys.
 const MEMBER_BITS: u8 = 0x3f;
 const LARGEST_MEMBER: usize = 1500;
@@ -29,7 +29,7 @@ type Group<'a> = BTreeMap<u8, Member<'a>>;
 
 /// The key of its group and its place in it, if it belongs to one.
 fn place(key: &Key) -> Option<(Key, u8)> {
-    let is_grouped = |shelf: Shelf| *key == shelf.at(key.job(), key.number());
+    let is_grouped = |keyspace: Keyspace| *key == keyspace.at(key.job(), key.number());
     let last = *key.0.last().filter(|_| GROUPED.into_iter().any(is_grouped))?;
     Some((with_last(key, last & !MEMBER_BITS), last))
 }
@@ -58,7 +58,7 @@ pub(super) fn get(tree: &SledTree, key: &Key) -> Result<Option<Vec<u8>>, StoreEr
 
 pub(super) fn scan<'a>(tree: &'a SledTree, prefix: &Key, first: &Key) -> Pairs<'a> {
     // The first key may be a member's with more bytes after it.
-    let member = Key(first.0.iter().copied().take(Shelf::Line.at(0, 0).0.len()).collect());
+    let member = Key(first.0.iter().copied().take(Keyspace::Line.at(0, 0).0.len()).collect());
     let (start, first) = (place(&member).map_or(first.clone(), |it| it.0), first.clone());
     let stored = tree.scan(prefix, &start, &Key(vec![APART]));
     Box::new(stored.flat_map(move |pair| {

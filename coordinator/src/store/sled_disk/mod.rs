@@ -24,13 +24,13 @@ use super::{Changes, Disk, FORMAT, Key, PAGE_BYTES, Pairs, StoreError, format_1}
 pub(crate) struct SledDisk {
     tree: SledTree,
     /// Holds the number of commits, and is locked for as long as the store is open.
-    witness: File,
+    commits_file: File,
 }
 
 impl SledDisk {
     /// Creates the store if there is none, and migrates one of an earlier format.
     pub(crate) fn open(state: &Path) -> Result<SledDisk, StoreError> {
-        let (mut witness, folder) = (lock(state)?, Folder(state));
+        let (mut commits_file, folder) = (lock(state)?, Folder(state));
         let format = folder.format()?;
         if format.is_none() {
             folder.mark_format()?;
@@ -38,10 +38,10 @@ impl SledDisk {
         folder.tidy()?;
         let mut tree = SledTree::open(&folder.tree())?;
 
-        let mut witnessed = vec![];
-        witness.read_to_end(&mut witnessed)?;
-        let witnessed = witnessed.first_chunk().copied().map_or(0, u64::from_be_bytes);
-        if let lost @ 1.. = witnessed.saturating_sub(tree.commits()) {
+        let mut recorded = vec![];
+        commits_file.read_to_end(&mut recorded)?;
+        let recorded = recorded.first_chunk().copied().map_or(0, u64::from_be_bytes);
+        if let lost @ 1.. = recorded.saturating_sub(tree.commits()) {
             tree.close()?;
             return Err(StoreError::Damaged(format!("its last {lost} commits are missing")));
         }
@@ -51,7 +51,7 @@ impl SledDisk {
         } else if tree.commits() == 0 {
             tree.sync_new_files().and_then(|()| sync_names(state))?;
         }
-        Ok(SledDisk { tree, witness })
+        Ok(SledDisk { tree, commits_file })
     }
 
     pub(crate) fn exists(state: &Path) -> bool {
@@ -65,28 +65,32 @@ impl SledDisk {
 
     /// Gives the space that a closed store does not use back to the file system.
     pub(crate) fn compact(state: &Path) -> Result<(), StoreError> {
-        let SledDisk { tree, witness: _locked } = SledDisk::open(state)?;
+        let SledDisk { tree, commits_file: _locked } = SledDisk::open(state)?;
         Ok(rebuild(tree, &Folder(state))?.close()?)
     }
 
     /// Copies a closed store file by file, which unlike opening it writes nothing to its disk.
     pub(crate) fn copy(state: &Path, to: &Path) -> Result<(), StoreError> {
-        let mut witness = lock(state)?;
+        let mut commits_file = lock(state)?;
         copy_files(state, to)?;
-        std::io::copy(&mut witness, &mut File::create(to.join(WITNESS))?)?;
+        std::io::copy(&mut commits_file, &mut File::create(to.join(COMMITS_FILE))?)?;
         Ok(())
     }
 }
 
-const WITNESS: &str = "commits";
+const COMMITS_FILE: &str = "commits";
 
 fn lock(state: &Path) -> Result<File, StoreError> {
     fs::create_dir_all(state)?;
     let mut options = File::options();
-    let witness =
-        options.read(true).write(true).create(true).truncate(false).open(state.join(WITNESS))?;
-    match witness.try_lock() {
-        Ok(()) => Ok(witness),
+    let commits_file = options
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(state.join(COMMITS_FILE))?;
+    match commits_file.try_lock() {
+        Ok(()) => Ok(commits_file),
         Err(fs::TryLockError::WouldBlock) => Err(StoreError::Locked(state.into())),
         Err(fs::TryLockError::Error(error)) => Err(error.into()),
     }
@@ -163,8 +167,8 @@ impl Disk for SledDisk {
         groups::apply(&self.tree, changes, commit)?;
         self.tree.sync()?;
         // Written after the sync and never synced itself, so it may lag but cannot run ahead.
-        (&self.witness).rewind()?;
-        Ok((&self.witness).write_all(&commit.to_be_bytes())?)
+        (&self.commits_file).rewind()?;
+        Ok((&self.commits_file).write_all(&commit.to_be_bytes())?)
     }
 
     fn spare_bytes(&self) -> u64 {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::store::{Pair, Shelf};
+use crate::store::{Keyspace, Pair};
 
 fn put(disk: &SledDisk, key: &[u8]) {
     disk.commit([(Key(key.into()), Some(b"value".into()))].into()).unwrap();
@@ -46,8 +46,8 @@ fn values_of_any_size_come_back_and_sled_makes_no_file_for_them() {
         for _ in 0..10 {
             let mut noise = vec![0; dice.usize(..9000) << (6 * dice.u8(..20).saturating_sub(18))];
             dice.fill(&mut noise);
-            let shelf = dice.choice([Shelf::Entry, Shelf::Line]).unwrap();
-            changes.insert(shelf.at(1, dice.u64(40..80)), (dice.u8(..4) > 0).then_some(noise));
+            let keyspace = dice.choice([Keyspace::Entry, Keyspace::Line]).unwrap();
+            changes.insert(keyspace.at(1, dice.u64(40..80)), (dice.u8(..4) > 0).then_some(noise));
         }
         expected.extend(changes.clone());
         disk.commit(changes).unwrap();

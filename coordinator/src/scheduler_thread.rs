@@ -12,7 +12,7 @@ use galley_proto::v1::Unit;
 use tokio::sync::{oneshot, watch};
 use tonic::Status;
 
-use crate::scheduler::{Chore, Denial, Scheduler, Sequel, Time};
+use crate::scheduler::{BackgroundTask, Callback, Denial, Scheduler, Time};
 use crate::store::{Store, StoreError};
 use crate::threads::{self, Pool, Pools};
 
@@ -23,12 +23,12 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// It is given once the commit is made.
 type Answer = Box<dyn FnOnce() + Send>;
-type Task = Box<dyn FnOnce(&mut Scheduler, Time) -> Option<Answer> + Send>;
+type Call = Box<dyn FnOnce(&mut Scheduler, Time) -> Option<Answer> + Send>;
 
 enum Request {
-    Task(Task),
+    Call(Call),
     Lease(Waiter),
-    Sequel(Sequel),
+    Callback(Callback),
     Close,
 }
 
@@ -40,7 +40,7 @@ struct Waiter {
 
 /// The way to the thread.
 #[derive(Clone)]
-pub(crate) struct Desk {
+pub(crate) struct SchedulerHandle {
     requests: mpsc::Sender<Request>,
     /// The threads for short work that a worker is waiting for.
     pub(crate) urgent: Pool,
@@ -56,55 +56,55 @@ fn closed<E>(_: E) -> Status {
     Status::unavailable("the coordinator is stopping")
 }
 
-impl Desk {
+impl SchedulerHandle {
     /// The receiver tells how the thread ended, once the store is closed.
-    pub(crate) fn open(
+    pub(crate) fn spawn(
         scheduler: Scheduler,
-    ) -> std::io::Result<(Desk, oneshot::Receiver<Result<(), StoreError>>)> {
+    ) -> std::io::Result<(SchedulerHandle, oneshot::Receiver<Result<(), StoreError>>)> {
         let (requests, inbox) = mpsc::channel();
         let (ended, endings) = watch::channel(0);
         let (report, outcome) = oneshot::channel();
-        let (pools, sequels) = (Pools::new()?, requests.clone());
-        let desk = Desk { requests, urgent: pools.urgent(), endings };
-        std::thread::Builder::new().name("desk".into()).spawn(move || {
-            let outcome = serve(scheduler, &inbox, &ended, |chore, store| {
-                let pool = if chore.is_urgent { pools.urgent() } else { pools.patient() };
-                let (store, sequels) = (store.reader(), sequels.clone());
-                pool.spawn(move || drop(sequels.send(Request::Sequel(chore.run(&store)))));
+        let (pools, callbacks) = (Pools::new()?, requests.clone());
+        let handle = SchedulerHandle { requests, urgent: pools.urgent(), endings };
+        std::thread::Builder::new().name("scheduler".into()).spawn(move || {
+            let outcome = serve(scheduler, &inbox, &ended, |task, store| {
+                let pool = if task.is_urgent { pools.urgent() } else { pools.normal() };
+                let (store, callbacks) = (store.reader(), callbacks.clone());
+                pool.spawn(move || drop(callbacks.send(Request::Callback(task.run(&store)))));
             });
             // The store stays open until the chores that are reading it have ended.
             drop((ended, inbox));
             drop(pools);
             drop(report.send(outcome));
         })?;
-        Ok((desk, outcome))
+        Ok((handle, outcome))
     }
 
-    /// Runs `task` on the scheduler, and returns once what it did is durable.
+    /// Runs `action` on the scheduler, and returns once what it did is durable.
     pub(crate) async fn call<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Scheduler, Time) -> T + Send + 'static,
+        action: impl FnOnce(&mut Scheduler, Time) -> T + Send + 'static,
     ) -> Result<T, Status> {
         let (reply, answer) = oneshot::channel();
-        let task: Task = Box::new(move |scheduler, now| {
-            let value = task(scheduler, now);
+        let action: Call = Box::new(move |scheduler, now| {
+            let value = action(scheduler, now);
             Some(Box::new(move || drop(reply.send(value))))
         });
-        self.requests.send(Request::Task(task)).map_err(closed)?;
+        self.requests.send(Request::Call(action)).map_err(closed)?;
         answer.await.map_err(closed)
     }
 
-    /// Like [`Desk::call`], but it does not wait for the disk. No client may be shown the answer.
+    /// Like [`SchedulerHandle::call`], but it does not wait for the disk. No client may be shown the answer.
     pub(crate) async fn peek<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&Scheduler) -> T + Send + 'static,
+        action: impl FnOnce(&Scheduler) -> T + Send + 'static,
     ) -> Result<T, Status> {
         let (reply, answer) = oneshot::channel();
-        let task: Task = Box::new(move |scheduler, _| {
-            drop(reply.send(task(scheduler)));
+        let action: Call = Box::new(move |scheduler, _| {
+            drop(reply.send(action(scheduler)));
             None
         });
-        self.requests.send(Request::Task(task)).map_err(closed)?;
+        self.requests.send(Request::Call(action)).map_err(closed)?;
         answer.await.map_err(closed)
     }
 
@@ -119,28 +119,28 @@ impl Desk {
         self.call(|_, _| ()).await.map(|()| value)
     }
 
-    /// Like [`Desk::call`], for a task that may be denied.
+    /// Like [`SchedulerHandle::call`], for a action that may be denied.
     pub(crate) async fn ask<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Scheduler, Time) -> Result<T, Denial> + Send + 'static,
+        action: impl FnOnce(&mut Scheduler, Time) -> Result<T, Denial> + Send + 'static,
     ) -> Result<T, Status> {
-        Ok(self.call(task).await??)
+        Ok(self.call(action).await??)
     }
 
-    /// Like [`Desk::call`], on a thread that may block.
+    /// Like [`SchedulerHandle::call`], on a thread that may block.
     pub(crate) fn call_now<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Scheduler, Time) -> T + Send + 'static,
+        action: impl FnOnce(&mut Scheduler, Time) -> T + Send + 'static,
     ) -> Result<T, Status> {
-        tokio::runtime::Handle::current().block_on(self.call(task))
+        tokio::runtime::Handle::current().block_on(self.call(action))
     }
 
-    /// Like [`Desk::ask`], on a thread that may block.
+    /// Like [`SchedulerHandle::ask`], on a thread that may block.
     pub(crate) fn ask_now<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Scheduler, Time) -> Result<T, Denial> + Send + 'static,
+        action: impl FnOnce(&mut Scheduler, Time) -> Result<T, Denial> + Send + 'static,
     ) -> Result<T, Status> {
-        Ok(self.call_now(task)??)
+        Ok(self.call_now(action)??)
     }
 
     /// Waits a while for a unit.
@@ -160,7 +160,7 @@ fn serve(
     mut scheduler: Scheduler,
     inbox: &mpsc::Receiver<Request>,
     ended: &watch::Sender<u64>,
-    start: impl Fn(Chore, &Store),
+    start: impl Fn(BackgroundTask, &Store),
 ) -> Result<(), StoreError> {
     // The wall clock is read once, so that setting it cannot expire a lease.
     let (epoch, started) = (wall_clock(), Instant::now());
@@ -168,26 +168,31 @@ fn serve(
     let (mut is_busy, mut is_open) = (true, true);
     while is_open {
         let first = inbox.recv_timeout(if is_busy { Duration::ZERO } else { TICK });
-        // With its last `Desk` gone, nobody is left to ask for anything.
+        // With its last `SchedulerHandle` gone, nobody is left to ask for anything.
         is_open = !ended.is_closed();
         // Read before the inbox is emptied, so that no heartbeat from before it is still unread.
         let now = epoch + started.elapsed();
         let mut answers = vec![];
         for request in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
             match request {
-                Request::Task(task) => answers.extend(task(&mut scheduler, now)),
-                Request::Sequel(sequel) => sequel(&mut scheduler),
+                Request::Call(action) => answers.extend(action(&mut scheduler, now)),
+                Request::Callback(callback) => callback(&mut scheduler),
                 Request::Lease(waiter) => waiters.push_back(waiter),
                 Request::Close => is_open = false,
             }
         }
         is_busy = scheduler.tick(now);
         // Leases are not stored, so units need not wait for the disk.
-        waiters =
-            waiters.into_iter().filter_map(|waiter| attend(&mut scheduler, waiter, now)).collect();
+        waiters = waiters
+            .into_iter()
+            .filter_map(|waiter| try_lease(&mut scheduler, waiter, now))
+            .collect();
         scheduler.commit()?;
         answers.into_iter().for_each(|answer| answer());
-        scheduler.take_chores().into_iter().for_each(|chore| start(chore, &scheduler.store));
+        scheduler
+            .take_background_tasks()
+            .into_iter()
+            .for_each(|task| start(task, &scheduler.store));
         let count = scheduler.counters.jobs_ended;
         ended.send_if_modified(|known| std::mem::replace(known, count) != count);
     }
@@ -195,7 +200,7 @@ fn serve(
 }
 
 /// Returns the waiter if it has to wait on.
-fn attend(scheduler: &mut Scheduler, waiter: Waiter, now: Time) -> Option<Waiter> {
+fn try_lease(scheduler: &mut Scheduler, waiter: Waiter, now: Time) -> Option<Waiter> {
     if waiter.reply.is_closed() {
         return None;
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use galley_engine::{Division, Ledger, processor_time};
 
-use super::{Change, Piece, Search};
-use crate::scheduler::chore::confined;
+use super::{Change, Search, TaskSlice};
+use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
 /// These bound one chore. Another follows if the slices are still too few.
@@ -21,40 +21,40 @@ const PAUSE: Duration = Duration::from_secs(4);
 const FREE_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(super) struct Spreading {
+pub(super) struct DivisionState {
     is_under_way: bool,
     spent: Duration,
     /// The search time before which nothing is divided.
     not_before: Duration,
     /// Open slices that have been found not to divide.
-    pub(super) indivisible: BTreeSet<Piece>,
+    pub(super) indivisible: BTreeSet<TaskSlice>,
 }
 
 /// Slices that have been taken to be divided, and what has come of that.
 #[derive(Default)]
-pub(in crate::scheduler) struct Spread {
+pub(in crate::scheduler) struct DivisionRound {
     ledgers: BTreeMap<usize, Ledger>,
-    taken: Vec<Piece>,
+    taken: Vec<TaskSlice>,
     missing: usize,
     divisions: Vec<(usize, Division)>,
-    indivisible: Vec<Piece>,
+    indivisible: Vec<TaskSlice>,
     spent: Duration,
     has_given_up: bool,
 }
 
-impl Spread {
+impl DivisionRound {
     /// Divides the slices, level by level, until no more are missing or none can be divided.
-    pub(in crate::scheduler) fn work_out(mut self) -> Spread {
-        let (mut line, started) = (VecDeque::from(self.taken.clone()), processor_time());
+    pub(in crate::scheduler) fn work_out(mut self) -> DivisionRound {
+        let (mut queue, started) = (VecDeque::from(self.taken.clone()), processor_time());
         while self.missing > 0
             && self.divisions.len() < MOST_DIVISIONS
             && self.spent < DIVISION_LIMIT
             && !self.has_given_up
-            && let Some((part, slice)) = line.pop_front()
+            && let Some((part, slice)) = queue.pop_front()
         {
             match confined(DIVISION_LIMIT, || self.ledgers[&part].division(&slice)) {
                 Ok(Some(division)) => {
-                    line.extend(division.ready().map(|piece| (part, piece.clone())));
+                    queue.extend(division.ready().map(|task_slice| (part, task_slice.clone())));
                     self.missing = (self.missing + 1).saturating_sub(division.ready().count());
                     self.divisions.push((part, division));
                 }
@@ -70,37 +70,38 @@ impl Spread {
 impl Search {
     /// Takes slices to divide, if fewer than `wanted` are free. One that has come to grief stays
     /// whole, so that its blame stays with it.
-    pub(in crate::scheduler) fn begin_spread(
+    pub(in crate::scheduler) fn begin_division(
         &mut self,
         wanted: usize,
         settings: &JobSettings,
-    ) -> Option<Spread> {
+    ) -> Option<DivisionRound> {
         let missing =
             wanted.checked_sub(self.free_count(settings)).filter(|&missing| missing > 0)?;
-        if self.spreading.is_under_way || self.effort.time < self.spreading.not_before {
+        if self.dividing.is_under_way || self.effort.time < self.dividing.not_before {
             return None;
         }
         let free = self.free(settings).take(MOST_EXAMINED).map(|(part, it)| (part, it.clone()));
-        let may_divide =
-            |it: &Piece| !self.spreading.indivisible.contains(it) && self.blame(it).is_none();
+        let may_divide = |it: &TaskSlice| {
+            !self.dividing.indivisible.contains(it) && self.failure_history(it).is_none()
+        };
         let taken: Vec<_> = free.filter(may_divide).take(missing).collect();
         taken.first()?;
-        taken.iter().for_each(|piece| self.take(piece));
-        self.spreading.is_under_way = true;
+        taken.iter().for_each(|task_slice| self.take(task_slice));
+        self.dividing.is_under_way = true;
         let ledgers = taken.iter().map(|&(part, _)| (part, self.ledgers[part].blank())).collect();
-        Some(Spread { ledgers, taken, missing, ..Spread::default() })
+        Some(DivisionRound { ledgers, taken, missing, ..DivisionRound::default() })
     }
 
-    pub(in crate::scheduler) fn end_spread(&mut self, spread: Spread) {
-        self.spreading.is_under_way = false;
-        spread.taken.iter().for_each(|piece| self.put_back(piece));
-        self.spreading.indivisible.extend(spread.indivisible);
-        let free_time = FREE_TIME.saturating_sub(self.spreading.spent);
-        self.charge(spread.spent.saturating_sub(free_time));
-        self.spreading.spent += spread.spent;
-        if spread.has_given_up {
-            self.spreading.not_before = self.effort.time + PAUSE;
+    pub(in crate::scheduler) fn end_division(&mut self, round: DivisionRound) {
+        self.dividing.is_under_way = false;
+        round.taken.iter().for_each(|task_slice| self.put_back(task_slice));
+        self.dividing.indivisible.extend(round.indivisible);
+        let free_time = FREE_TIME.saturating_sub(self.dividing.spent);
+        self.charge(round.spent.saturating_sub(free_time));
+        self.dividing.spent += round.spent;
+        if round.has_given_up {
+            self.dividing.not_before = self.effort.time + PAUSE;
         }
-        spread.divisions.into_iter().for_each(|(part, it)| self.change(Change::Division(part, it)));
+        round.divisions.into_iter().for_each(|(part, it)| self.change(Change::Division(part, it)));
     }
 }

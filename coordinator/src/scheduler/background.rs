@@ -12,32 +12,32 @@ use super::Scheduler;
 use crate::store::Store;
 
 /// Enters what came of a chore in the books.
-pub(crate) type Sequel = Box<dyn FnOnce(&mut Scheduler) + Send>;
+pub(crate) type Callback = Box<dyn FnOnce(&mut Scheduler) + Send>;
 
-pub(crate) struct Chore {
+pub(crate) struct BackgroundTask {
     /// It is short and workers are waiting for it, so it must not queue behind the long ones.
     pub(crate) is_urgent: bool,
-    work: Box<dyn FnOnce(&Store) -> Sequel + Send>,
+    work: Box<dyn FnOnce(&Store) -> Callback + Send>,
 }
 
-impl Chore {
+impl BackgroundTask {
     pub(super) fn new<T: Send + 'static>(
         work: impl FnOnce(&Store) -> T + Send + 'static,
-        sequel: impl FnOnce(&mut Scheduler, T) + Send + 'static,
-    ) -> Chore {
-        let work = move |store: &Store| -> Sequel {
+        callback: impl FnOnce(&mut Scheduler, T) + Send + 'static,
+    ) -> BackgroundTask {
+        let work = move |store: &Store| -> Callback {
             let outcome = work(store);
-            Box::new(move |scheduler| sequel(scheduler, outcome))
+            Box::new(move |scheduler| callback(scheduler, outcome))
         };
-        Chore { is_urgent: false, work: Box::new(work) }
+        BackgroundTask { is_urgent: false, work: Box::new(work) }
     }
 
-    pub(super) fn urgent(self) -> Chore {
-        Chore { is_urgent: true, ..self }
+    pub(super) fn urgent(self) -> BackgroundTask {
+        BackgroundTask { is_urgent: true, ..self }
     }
 
     /// A panic is passed on to the scheduler, which would otherwise wait for the chore for ever.
-    pub(crate) fn run(self, store: &Store) -> Sequel {
+    pub(crate) fn run(self, store: &Store) -> Callback {
         catch_unwind(AssertUnwindSafe(|| (self.work)(store)))
             .unwrap_or_else(|panic| Box::new(|_| resume_unwind(panic)))
     }

@@ -3,9 +3,9 @@
 use galley_engine::Verdict;
 use galley_proto::v1::Unit;
 
-use super::bench::Conduct::{Briefly, Crashing, Panicking, ToTheEnd};
+use super::bench::Behaviour::{Briefly, Crashing, Panicking, ToTheEnd};
 use super::bench::{ARCHIVE, Bench, DEEP, LEASE, ONEMOVER, run, settings, undisturbed};
-use crate::scheduler::Applicant;
+use crate::scheduler::WorkerInfo;
 
 fn has_poison(unit: &Unit) -> bool {
     unit.items.iter().any(|item| item.task.contains("#6"))
@@ -33,9 +33,9 @@ fn a_poisonous_unit_is_set_aside_and_the_job_goes_on() {
         let mut bench = Bench::new();
         let job = bench.submit(&format!("{DEEP} {ARCHIVE}"), settings());
         for session in 1..100 {
-            let applicant =
-                Applicant { reports_crashes: cause != "it hung", ..Bench::applicant(session) };
-            bench.scheduler.join(session, applicant, bench.now).unwrap();
+            let info =
+                WorkerInfo { reports_crashes: cause != "it hung", ..Bench::worker_info(session) };
+            bench.scheduler.join(session, info, bench.now).unwrap();
             while let Some(unit) = bench.lease(session) {
                 let is_poison = |task: &str| task.contains("#6");
                 let mut result = run(&unit, session, Briefly);
@@ -78,8 +78,8 @@ fn a_problem_that_kills_is_set_aside_by_the_second_death_and_its_neighbours_are_
         let job = bench.submit(&format!("{poison} {ARCHIVE}"), settings());
         let mut deaths = 0;
         for session in 1..10 {
-            let applicant = Applicant { threads: 2, reports_crashes, ..Bench::applicant(session) };
-            bench.scheduler.join(session, applicant, bench.now).unwrap();
+            let info = WorkerInfo { threads: 2, reports_crashes, ..Bench::worker_info(session) };
+            bench.scheduler.join(session, info, bench.now).unwrap();
             // A death takes the units of both threads with it, unless the suspect is run apart.
             while let units = [bench.lease(session), bench.lease(session)]
                 && units.iter().any(Option::is_some)
@@ -121,7 +121,7 @@ fn a_worker_that_fails_everything_is_shut_out_and_costs_no_problem_its_verdict()
     }
     bench.crash();
     assert_eq!(reasons(&bench), ["it fails even problems with known answers: it panicked"; 5]);
-    assert!(bench.scheduler.join(1, Bench::applicant(1), bench.now).is_err());
+    assert!(bench.scheduler.join(1, Bench::worker_info(1), bench.now).is_err());
     bench.join([6]);
     bench.settle();
     bench.work(&[(6, ToTheEnd)]);
@@ -135,9 +135,9 @@ fn a_worker_that_passes_its_probes_is_shut_out_only_if_others_can_run_what_it_fa
         bench.join([1, 2]);
         bench.submit(&format!("{ONEMOVER}\n").repeat(40), settings());
         for _ in 0..500 {
-            for (session, conduct) in [(1, Panicking), (2, others)] {
+            for (session, behaviour) in [(1, Panicking), (2, others)] {
                 let Some(unit) = bench.lease(session) else { continue };
-                bench.finish(run(&unit, session, if unit.job == 0 { ToTheEnd } else { conduct }));
+                bench.finish(run(&unit, session, if unit.job == 0 { ToTheEnd } else { behaviour }));
             }
         }
         assert!(bench.has_ended(1));

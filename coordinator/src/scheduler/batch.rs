@@ -11,8 +11,8 @@ use galley_engine::{Judgement, Verdict};
 use tracing::Span;
 
 use super::Time;
-use super::chore::confined;
-use super::search::{Search, Standing, is_finding};
+use super::background::confined;
+use super::search::{Search, SearchState, is_finding};
 use crate::store::{EntryReader, JobSettings, LineRecord, PAGE_BYTES, Publication, Store, json};
 
 /// A batch ends early after this long, so that slow problems do not hold back their neighbours.
@@ -23,9 +23,9 @@ const BYTES_PER_ITEM: usize = 1000;
 const OPENING_LIMIT: Duration = Duration::from_secs(60);
 
 /// An entry, with its search if that is over. Otherwise the search is to be opened.
-pub(super) type Case = (u64, Option<Box<Search>>);
+pub(super) type PendingEntry = (u64, Option<Box<Search>>);
 
-pub(super) struct Paperwork {
+pub(super) struct BatchProcessor {
     pub(super) job: u64,
     pub(super) settings: JobSettings,
     pub(super) is_cancelled: bool,
@@ -87,18 +87,18 @@ impl Decision {
     }
 }
 
-impl Paperwork {
+impl BatchProcessor {
     /// Also returns the cases that it has not got to.
-    pub(super) fn work_through(
+    pub(super) fn process(
         &self,
-        mut cases: VecDeque<Case>,
+        mut batch: VecDeque<PendingEntry>,
         store: &Store,
-    ) -> (Vec<Decision>, VecDeque<Case>) {
+    ) -> (Vec<Decision>, VecDeque<PendingEntry>) {
         let (mut entries, started) = (EntryReader::new(store), Instant::now());
         let (mut decisions, mut bytes) = (vec![], 0);
         while bytes < PAGE_BYTES
             && started.elapsed() < LONG_ENOUGH
-            && let Some((number, search)) = cases.pop_front()
+            && let Some((number, search)) = batch.pop_front()
         {
             let decision = match search {
                 Some(search) => Some(self.decide(number, search, false, store)),
@@ -107,7 +107,7 @@ impl Paperwork {
             bytes += decision.as_ref().map_or(0, Decision::bytes);
             decisions.extend(decision);
         }
-        (decisions, cases)
+        (decisions, batch)
     }
 
     fn open(&self, number: u64, entry: Entry, store: &Store) -> Decision {
@@ -145,7 +145,7 @@ impl Paperwork {
         has_news: bool,
         store: &Store,
     ) -> Decision {
-        let Paperwork { settings, is_cancelled, .. } = self;
+        let BatchProcessor { settings, is_cancelled, .. } = self;
         let has_moved_on = search.begin_cross_check(None, settings, *is_cancelled, store);
         if !is_cancelled && !search.is_over(settings) {
             // A fault is told at once, and again with its full count before a cross-check begins.
@@ -153,8 +153,8 @@ impl Paperwork {
             let news = fault.filter(|line| search.announce(line.judgement.verdict) || has_moved_on);
             return Decision { number, finding: news.map(finding), next: Next::Search(search) };
         }
-        let line =
-            search.line(settings, if *is_cancelled { Standing::Cancelled } else { Standing::Over });
+        let line = search
+            .line(settings, if *is_cancelled { SearchState::Cancelled } else { SearchState::Over });
         tracing::debug!(parent: &search.span, verdict = %line.judgement.verdict, "judged");
         // The final line replaces an early one, even if it is no finding itself.
         let is_moot = *is_cancelled && line.judgement.verdict == Verdict::Incomplete;

@@ -5,34 +5,34 @@
 //! probes is still at fault if others keep running what it could not.
 
 use super::delivery::Delivery;
-use super::search::{Blame, Mishap};
+use super::search::{FailureHistory, SliceFailure};
 use super::{Denial, Scheduler};
 use crate::self_test;
-use crate::store::{Shelf, ShutOut};
+use crate::store::{Keyspace, ShutOut};
 
 /// For each of its threads, a worker may fail so many slices that others then run. One crash fails
 /// the slices of all its threads.
-const MOST_REFUTED: u64 = 10;
+const MOST_RUN_BY_OTHERS: u64 = 10;
 
 #[derive(Default)]
-pub(super) struct Conduct {
+pub(super) struct WorkerHealth {
     /// The cause of its last failure, until it has passed a probe.
     pub(super) in_doubt: Option<String>,
     slices_run: u64,
     /// The slices that it failed, and that another worker then ran.
-    refuted: u64,
+    run_by_others: u64,
 }
 
 impl Scheduler {
-    pub(super) fn note_conduct(&mut self, session: u64, delivery: &Delivery) {
+    pub(super) fn update_health(&mut self, session: u64, delivery: &Delivery) {
         let Some(worker) = self.workers.get_mut(&session) else { return };
         let run = delivery.results.iter().filter(|result| result.outcome.is_ok()).count();
         worker.units_finished += 1;
-        worker.conduct.slices_run += run as u64;
+        worker.health.slices_run += run as u64;
         let failure = delivery.results.iter().find_map(|result| result.outcome.as_ref().err());
         if run == 0 && (failure.is_some() || delivery.garbled > 0) {
-            let cause = failure.map_or("its results name no slice", Mishap::cause);
-            worker.conduct.in_doubt = Some(cause.into());
+            let cause = failure.map_or("its results name no slice", SliceFailure::cause);
+            worker.health.in_doubt = Some(cause.into());
         }
     }
 
@@ -44,30 +44,34 @@ impl Scheduler {
         let is_passed = self_test::grade(&results);
         if has_failure || is_passed == Some(false) {
             let (name, cause) =
-                (worker.name.clone(), worker.conduct.in_doubt.take().unwrap_or_default());
+                (worker.name.clone(), worker.health.in_doubt.take().unwrap_or_default());
             self.shut_out_failing(
                 &name,
                 format!("it fails even problems with known answers: {cause}"),
             );
         } else if is_passed == Some(true) {
-            worker.conduct.in_doubt = None;
+            worker.health.in_doubt = None;
         }
     }
 
     /// Notes that `successor` has run a slice with which these workers had failed.
-    pub(super) fn note_refuted(&mut self, blame: Blame, successor: &str) {
-        for (name, mishap) in blame {
-            let is_failure =
-                matches!(mishap, Mishap::Failed(_) | Mishap::Died(_)) && name != successor;
+    pub(super) fn note_run_by_other(&mut self, history: FailureHistory, successor: &str) {
+        for (name, failure) in history {
+            let is_failure = matches!(failure, SliceFailure::Failed(_) | SliceFailure::Died(_))
+                && name != successor;
             let Some(worker) = self.workers.values_mut().find(|it| is_failure && it.name == name)
             else {
                 continue;
             };
-            worker.conduct.refuted += 1;
-            let Conduct { slices_run, refuted, .. } = worker.conduct;
-            if refuted > slices_run && refuted >= MOST_REFUTED * worker.threads as u64 {
-                let reason =
-                    format!("it failed {refuted} slices that others then ran: {}", mishap.cause());
+            worker.health.run_by_others += 1;
+            let WorkerHealth { slices_run, run_by_others, .. } = worker.health;
+            if run_by_others > slices_run
+                && run_by_others >= MOST_RUN_BY_OTHERS * worker.threads as u64
+            {
+                let reason = format!(
+                    "it failed {run_by_others} slices that others then ran: {}",
+                    failure.cause()
+                );
                 self.shut_out_failing(&name, reason);
             }
         }
@@ -78,7 +82,7 @@ impl Scheduler {
         self.shut_out(name, ShutOut { reason, is_distrusted: false, machine: String::new() });
         for job in self.jobs.values_mut() {
             for number in job.searches.keys().copied().collect::<Vec<_>>() {
-                job.searches.entry(number).and_modify(|it| it.pardon(name));
+                job.searches.entry(number).and_modify(|it| it.forget_failures_of(name));
                 job.requeue(number);
             }
         }
@@ -86,7 +90,7 @@ impl Scheduler {
 
     pub(super) fn shut_out(&mut self, name: &str, record: ShutOut) {
         tracing::error!(worker = name, reason = record.reason, "a worker is shut out");
-        self.store.put(Shelf::ShutOut.named(name.as_bytes()), &record);
+        self.store.put(Keyspace::ShutOut.named(name.as_bytes()), &record);
         self.shut_out.insert(name.into(), record);
         let sessions = self.workers.iter().filter(|(_, worker)| worker.name == name);
         for session in sessions.map(|(&session, _)| session).collect::<Vec<_>>() {
@@ -95,14 +99,14 @@ impl Scheduler {
     }
 
     pub(super) fn load_shut_out(&mut self) {
-        let records = self.store.all(Shelf::ShutOut.key()).filter_map(|(key, bytes)| {
+        let records = self.store.all(Keyspace::ShutOut.key()).filter_map(|(key, bytes)| {
             Some((String::from_utf8_lossy(&key.0[1..]).into(), self.store.decode(&bytes)?))
         });
         self.shut_out = records.collect();
     }
 
     /// A worker's name changes when it is restarted, so its machine is looked up too.
-    pub(super) fn check_standing(&self, name: &str, machine: &str) -> Result<(), Denial> {
+    pub(super) fn check_not_shut_out(&self, name: &str, machine: &str) -> Result<(), Denial> {
         let is_meant = |(barred, record): &(&String, &ShutOut)| {
             *barred == name || !machine.is_empty() && record.machine == machine
         };
@@ -114,7 +118,7 @@ impl Scheduler {
 
     pub(crate) fn readmit(&mut self, name: &str) -> Result<(), Denial> {
         self.shut_out.remove(name).ok_or_else(|| Denial::NotShutOut(name.into()))?;
-        self.store.remove(Shelf::ShutOut.named(name.as_bytes()));
+        self.store.remove(Keyspace::ShutOut.named(name.as_bytes()));
         Ok(())
     }
 }
