@@ -25,16 +25,19 @@ pub struct Embedded {
 }
 
 fn local_settings(state: &Path) -> Settings {
-    // The worker cannot die alone, and a laptop's sleep must not count as its death.
+    // The lease is long because the worker is in this process and cannot die by itself, and a
+    // laptop's sleep must not count as its death.
     Settings { lease: Duration::from_secs(600), largest_upload: u64::MAX, ..Settings::new(state) }
 }
 
 impl Embedded {
-    /// For a local run. Only its searches last: the jobs of earlier runs are cleared away.
+    /// Starts a coordinator for a local run. It keeps the searches of earlier runs, and deletes
+    /// their jobs.
     ///
-    /// A store serves one process at a time, so `state` holds numbered ones, and a run takes the
-    /// first that is free and that no later release has written. It then takes over what other runs have left in the later ones.
-    /// One that is damaged is set aside, since it holds nothing that cannot be searched again.
+    /// A store serves one process at a time, so `state` holds numbered stores. A run takes the
+    /// first that is free and that no later release has written. It then moves into that store the
+    /// searches that other runs have left in those with higher numbers. A damaged store is set
+    /// aside, since it holds nothing that cannot be searched again.
     pub fn for_run(state: &Path) -> Result<Embedded, StoreError> {
         let mut folders = local_folders(state);
         let (mut scheduler, folder) = loop {
@@ -60,7 +63,7 @@ impl Embedded {
         Ok(Embedded { is_local: true, ..Embedded::start(scheduler, local_settings(&folder))? })
     }
 
-    /// For a stopped coordinator's store, to restore or prune it.
+    /// Opens a stopped coordinator's store, to restore or prune it.
     pub fn for_store(state: &Path) -> Result<Embedded, StoreError> {
         Embedded::start(open_scheduler(&local_settings(state))?, local_settings(state))
     }
@@ -101,7 +104,7 @@ impl Embedded {
         Ok(Embedded { coordinator, connection, server, is_local: false })
     }
 
-    /// The way to its services.
+    /// A connection to its gRPC services.
     pub fn connection(&self) -> Connection {
         self.connection.clone()
     }
@@ -149,7 +152,8 @@ fn set_aside(folder: &Path, cause: &str) -> Result<(), StoreError> {
 /// Moves the searches over. Each is durable in its new home before it leaves the old one.
 fn take_over(ours: &mut Scheduler, mut theirs: Scheduler) -> Result<(), StoreError> {
     let keyspace = Keyspace::Search.key();
-    // A failure of our own store is kept for its next commit, so that theirs does not get the blame.
+    // If our own store fails, its next commit reports that. Returning the error here would make the
+    // caller take their store for damaged.
     while let page = theirs.store.scan(&keyspace, &keyspace, 5000)
         && !page.is_empty()
     {

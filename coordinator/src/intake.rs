@@ -1,7 +1,7 @@
-//! Makes a job of archives as they are read, so that none has to fit in memory.
+//! Makes a job of archives while they are being read, so that no archive has to fit in memory.
 //!
-//! All of it blocks, and runs on a thread of its own. There it also runs to its end, and so
-//! tidies up, if a client hangs up.
+//! This code blocks, so it runs on a thread of its own. That also means that it is not cancelled if
+//! a client hangs up, and can still clean up.
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -45,7 +45,8 @@ pub(crate) struct Intake<'a> {
 }
 
 impl<'a> Intake<'a> {
-    /// Has `feed` read the job's files and `start` start it. If either fails, there is no job.
+    /// Creates a job, calls `feed` to read its files, and calls `start` to start it. If either
+    /// fails, the job is deleted.
     pub(crate) fn run(
         (scheduler, settings): (&'a SchedulerHandle, &'a Settings),
         job: JobSettings,

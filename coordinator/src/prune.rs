@@ -8,7 +8,7 @@ use tonic::Status;
 use crate::scheduler_thread::{SchedulerHandle, wall_clock};
 use crate::store::{Key, Keyspace, SearchHead};
 
-/// The searches of other engines always go.
+/// Removes the searches of other engine versions, and also those that are older than `older_than`.
 pub(crate) fn prune(
     scheduler: &SchedulerHandle,
     older_than: Option<Duration>,

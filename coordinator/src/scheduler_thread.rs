@@ -1,8 +1,9 @@
 //! The one thread that owns the scheduler and the store.
 //!
-//! It takes all the requests that are waiting, commits once for all of them, and only then
-//! answers. So an answer means "on disk", and a slow disk makes batches larger, not queues longer.
-//! It only keeps the books, and hands the scheduler's chores to other threads.
+//! It takes all the requests that are waiting, commits once for all of them, and only then answers.
+//! So an answer means that the change is on disk, and a slow disk makes the batches larger, not the
+//! queue longer. The thread only updates state, and hands the scheduler's slow work to other
+//! threads as background tasks.
 
 use std::collections::VecDeque;
 use std::sync::mpsc;
@@ -16,12 +17,12 @@ use crate::scheduler::{BackgroundTask, Callback, Denial, Scheduler, Time};
 use crate::store::{Store, StoreError};
 use crate::threads::{self, Pool, Pools};
 
-/// How often time is handed to an idle scheduler.
+/// How often an idle scheduler is woken to see whether anything is due.
 const TICK: Duration = Duration::from_millis(50);
 /// How long a worker's thread waits before it is told to ask again.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-/// It is given once the commit is made.
+/// Sends the reply to a call. It is run once the commit is made.
 type Answer = Box<dyn FnOnce() + Send>;
 type Call = Box<dyn FnOnce(&mut Scheduler, Time) -> Option<Answer> + Send>;
 
@@ -38,13 +39,13 @@ struct Waiter {
     reply: oneshot::Sender<Result<Option<Unit>, Denial>>,
 }
 
-/// The way to the thread.
+/// A handle through which other threads send requests to the scheduler's thread.
 #[derive(Clone)]
 pub(crate) struct SchedulerHandle {
     requests: mpsc::Sender<Request>,
     /// The threads for short work that a worker is waiting for.
     pub(crate) urgent: Pool,
-    /// Changes whenever a job has ended, and closes when the thread has.
+    /// Its value changes whenever a job ends, and the channel closes when the thread ends.
     pub(crate) endings: watch::Receiver<u64>,
 }
 
@@ -57,7 +58,7 @@ fn closed<E>(_: E) -> Status {
 }
 
 impl SchedulerHandle {
-    /// The receiver tells how the thread ended, once the store is closed.
+    /// Starts the thread. The receiver tells how the thread ended, once the store is closed.
     pub(crate) fn spawn(
         scheduler: Scheduler,
     ) -> std::io::Result<(SchedulerHandle, oneshot::Receiver<Result<(), StoreError>>)> {
@@ -115,7 +116,8 @@ impl SchedulerHandle {
     ) -> Result<T, Status> {
         let store = self.peek(|it| it.store.reader()).await?;
         let value = threads::blocking(move || Ok(read(&store))).await?;
-        // A read that has failed spoils the next commit, and with it this call.
+        // A failed read makes the next commit fail. Waiting for a commit turns that into an error
+        // here.
         self.call(|_, _| ()).await.map(|()| value)
     }
 
@@ -168,9 +170,10 @@ fn serve(
     let (mut is_busy, mut is_open) = (true, true);
     while is_open {
         let first = inbox.recv_timeout(if is_busy { Duration::ZERO } else { TICK });
-        // With its last `SchedulerHandle` gone, nobody is left to ask for anything.
+        // Once the last `SchedulerHandle` has been dropped, no more requests can come.
         is_open = !ended.is_closed();
-        // Read before the inbox is emptied, so that no heartbeat from before it is still unread.
+        // The time is read before the inbox is emptied. So every heartbeat that came before `now`
+        // is handled before any lease expires.
         let now = epoch + started.elapsed();
         let mut answers = vec![];
         for request in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
@@ -199,7 +202,7 @@ fn serve(
     Ok(())
 }
 
-/// Returns the waiter if it has to wait on.
+/// Tries to lease a work unit to a waiting worker. Returns the waiter if it has to go on waiting.
 fn try_lease(scheduler: &mut Scheduler, waiter: Waiter, now: Time) -> Option<Waiter> {
     if waiter.reply.is_closed() {
         return None;

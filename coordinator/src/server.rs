@@ -77,7 +77,7 @@ impl Coordinator {
             ended = calls => ended.context("the gRPC server failed"),
             ended = pages => ended.context("the HTTP server failed"),
             () = nightly::keep(&self.scheduler, &self.settings) => Ok(()),
-            // No value passes, so this waits for the desk's thread to end.
+            // No value meets the condition, so this waits for the scheduler's thread to end.
             _ = endings.wait_for(|_| false) => Ok(()),
             () = stop.cancelled() => Ok(()),
         };

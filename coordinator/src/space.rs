@@ -9,7 +9,7 @@ use tonic::Status;
 use crate::scheduler_thread::SchedulerHandle;
 use crate::store::{self, Pair, Spool};
 
-/// This much is left to the store, on its disk or unused in its file.
+/// The store must keep this much room, as free space on its disk or unused space in its file.
 const FLOOR: u64 = 64 << 20;
 /// This much is left on the disk in any case, since sled may grow its file before it reuses it.
 const DISK_FLOOR: u64 = 8 << 20;
@@ -18,7 +18,8 @@ const PER_ENTRY: u64 = 1000;
 /// sled takes up to this many times the space of the values that it is given.
 const SLACK: u64 = 3;
 
-/// Trying again would not help, so this is none of the codes that clients retry.
+/// Turns an error of the disk into a status that clients do not retry, since trying again would not
+/// help.
 pub(crate) fn refusal(error: io::Error) -> Status {
     Status::failed_precondition(error.to_string())
 }
@@ -39,8 +40,8 @@ fn lack(needed: u64, free: u64) -> Status {
     ))
 }
 
-/// Refuses unless the store can take so many more bytes, and still finish its jobs and so many
-/// more entries. It blocks.
+/// Fails unless the store has room for `bytes` more, and for the results of its pending entries and
+/// of `entries` more. It blocks.
 pub(crate) fn check(
     scheduler: &SchedulerHandle,
     state: &Path,
@@ -61,7 +62,8 @@ pub(crate) fn check_disk(state: &Path) -> Result<(), Status> {
     if free < DISK_FLOOR { Err(lack(FLOOR, free)) } else { Ok(()) }
 }
 
-/// An upload on its way into the store. None of it gets there unless all of it fits. It blocks.
+/// An upload that waits in a spool file. None of it enters the store unless all of it fits. Its
+/// methods block.
 pub(crate) struct SpooledUpload<'a> {
     scheduler: &'a SchedulerHandle,
     state: &'a Path,
@@ -92,13 +94,13 @@ impl<'a> SpooledUpload<'a> {
         Ok(())
     }
 
-    /// For what has come so far, which makes so many entries.
+    /// Checks that there is room for what has come so far, which holds this many entries.
     pub(crate) fn check_room(&mut self, entries: u64) -> Result<(), Status> {
         self.checked = self.spool.bytes;
         check(self.scheduler, self.state, self.spool.bytes, entries)
     }
 
-    /// Hands it to `put`, page by page.
+    /// Checks the room once more, and hands the upload to `put`, page by page.
     pub(crate) fn store(
         mut self,
         entries: u64,

@@ -24,7 +24,7 @@ pub(crate) async fn blocking<T: Send + 'static>(
     answer.await.map_err(|_| failed("a thread panicked"))?
 }
 
-/// As many threads as there are cores, which take work in the order in which it comes.
+/// A pool with a thread for each core. It starts work in the order in which that comes.
 #[derive(Clone)]
 pub(crate) struct Pool(Handle);
 

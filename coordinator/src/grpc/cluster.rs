@@ -52,7 +52,8 @@ impl Service {
             space::check_disk(&self.settings.state)?;
             file.write_all(&chunk.data).map_err(refusal)?;
         }
-        // The store compresses what the export spells out, and takes no more space than that.
+        // The export is not compressed, and the store that is made from it will take no more space
+        // than the export does.
         let bytes = file.stream_position().map_err(refusal)?;
         space::check(&self.scheduler, &self.settings.state, bytes / 3, 0)?;
         let checked = file.rewind().and_then(|()| export::check_export(&mut file));

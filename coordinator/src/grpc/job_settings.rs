@@ -9,7 +9,7 @@ use tonic::Status;
 use crate::intake;
 use crate::store::JobSettings;
 
-/// From the first part of an upload.
+/// Reads a job's settings from the first message of its upload.
 pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSettings, Status> {
     let Some(Part::Settings(given)) = first else {
         return Err(Status::invalid_argument("a job starts with its settings"));

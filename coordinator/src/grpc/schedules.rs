@@ -25,7 +25,8 @@ impl Schedules for Service {
     type HistoryStream = Stream<v1::Run>;
 
     async fn add(&self, request: Request<Streaming<AddScheduleRequest>>) -> Reply<v1::Schedule> {
-        // On a thread of its own it runs to its end, and so tidies up, if the client hangs up.
+        // This runs on a thread of its own. So it is not cancelled if the client hangs up, and can
+        // still clean up.
         let (service, mut messages) = (self.clone(), request.into_inner());
         let next = move || Ok(Handle::current().block_on(messages.message())?.unwrap_or_default());
         blocking(move || service.receive(next)).await.map(Response::new)

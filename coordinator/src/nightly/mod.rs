@@ -27,11 +27,13 @@ const TICK: Duration = Duration::from_millis(250);
 const MOST_LISTED: usize = 1000;
 const MOST_READINGS: u32 = 3;
 
-/// Returns when the desk has closed.
+/// Starts the runs of all schedules as they fall due. Returns when the scheduler's thread has
+/// ended.
 pub(crate) async fn keep(scheduler: &SchedulerHandle, settings: &Settings) {
     let mut under_way = HashMap::<u64, JoinHandle<_>>::new();
     loop {
-        // Before asking, so that a run is never started again from a record that is out of date.
+        // Finished runs are dropped before the scheduler is asked. Otherwise a run could be started
+        // again from a record that is out of date.
         under_way.retain(|_, task| !task.is_finished());
         let Ok(open) = scheduler.call(|it, _| it.open_runs(wall_clock())).await else { return };
         for (schedule, record) in open {
@@ -107,8 +109,8 @@ impl Run {
         Ok(())
     }
 
-    /// Each reading is counted first, so that an archive which kills the coordinator cannot do so
-    /// at every start.
+    /// Each attempt to read the archive is counted in the store before it begins. So an archive
+    /// that kills the coordinator cannot do so at every start.
     async fn start_job(&mut self) -> Result<u64, Status> {
         if self.record.readings >= MOST_READINGS {
             let cause = format!(

@@ -21,8 +21,8 @@ fn is_allowed(path: &Path, roots: &[PathBuf]) -> bool {
     path.canonicalize().is_ok_and(is_under)
 }
 
-/// The folder that a client means, which may be given from one of the roots. The answer does not
-/// tell whether something outside them exists.
+/// Resolves the folder that a client names, which may be relative to one of the roots. An error
+/// does not reveal whether a path outside the roots exists.
 pub(crate) fn locate(folder: &Path, roots: &[PathBuf]) -> Result<PathBuf, Status> {
     let mut candidates =
         roots.iter().map(|root| root.join(folder).components().collect::<PathBuf>());

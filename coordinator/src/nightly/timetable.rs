@@ -16,7 +16,7 @@ impl Timetable {
         Ok(Timetable(times?, zone?))
     }
 
-    /// Both count from the Unix epoch.
+    /// The next time after the given one. Both count from the Unix epoch.
     pub(crate) fn next_after(&self, now: Duration) -> Option<Duration> {
         let now = Timestamp::from_second(now.as_secs().try_into().ok()?).ok()?;
         let next =

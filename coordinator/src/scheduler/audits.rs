@@ -24,7 +24,7 @@ pub(super) struct PendingAudit {
     runs: u32,
     /// The workers that have run it without settling anything. Others are asked first.
     tried: BTreeSet<String>,
-    /// Since when no worker has been there who could run it.
+    /// The time since which no worker that could run this audit has been connected.
     unattended_since: Option<Time>,
 }
 
@@ -107,7 +107,8 @@ impl Scheduler {
         let (audit, entry) = (&pending.audit, pending.record.entry);
         let items =
             audit.slices().iter().map(|slice| item(entry, 0, audit.task(), slice)).collect();
-        // The first run may have had a warm table, and a faster machine.
+        // The budget is generous, since the first run may have had a faster machine, and useful
+        // positions in its hash table.
         let budget = (pending.record.time * 20 + Duration::from_secs(5)) * pending.runs;
         Some(Offer { job, work: Work::Audit(number), items, item_budget: budget, budget })
     }
@@ -170,7 +171,7 @@ impl Scheduler {
         }
     }
 
-    /// Gives up the audits that nobody has been there to run for two leases.
+    /// Gives up the audits that no connected worker could run for twice the length of a lease.
     pub(super) fn drop_hopeless_audits(&mut self, now: Time) {
         let mut hopeless = vec![];
         for id in self.audits.keys().copied().collect::<Vec<_>>() {
@@ -187,7 +188,7 @@ impl Scheduler {
         hopeless.into_iter().for_each(|id| self.give_up_audit(id));
     }
 
-    /// For a job that is cancelled or deleted, and so cannot wait for workers.
+    /// Gives up the audits of a job that is cancelled or deleted, and so cannot wait for workers.
     pub(super) fn give_up_audits(&mut self, job: u64) {
         let ids: Vec<_> =
             self.audits.range((job, 0)..=(job, u64::MAX)).map(|(&id, _)| id).collect();
@@ -200,7 +201,8 @@ impl Scheduler {
         }
     }
 
-    /// A result that is in dispute must not stand.
+    /// Counts an audit that was given up. If two workers had disagreed in it, the result is
+    /// withdrawn.
     fn drop_unsettled(&mut self, job: u64, record: &AuditRecord) {
         self.counters.audits_dropped += 1;
         if let AuditRecord { author, dissenter: Some(dissenter), .. } = record {

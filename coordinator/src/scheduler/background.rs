@@ -1,7 +1,7 @@
-//! Work that the scheduler has other threads do, so that its own only keeps the books.
+//! Work that the scheduler hands to other threads, so that its own thread never stalls.
 //!
-//! A chore is whatever parses text, plays moves or reads much of the store. It starts after the
-//! next commit, and so sees all that was staged before it was asked for.
+//! Whatever parses text, plays moves or reads much of the store is a background task. It starts
+//! after the next commit, and so sees every write that was staged before it was created.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -11,11 +11,12 @@ use galley_engine::{Budget, Shortage};
 use super::Scheduler;
 use crate::store::Store;
 
-/// Enters what came of a chore in the books.
+/// Applies the result of a background task to the scheduler, on the scheduler's thread.
 pub(crate) type Callback = Box<dyn FnOnce(&mut Scheduler) + Send>;
 
 pub(crate) struct BackgroundTask {
-    /// It is short and workers are waiting for it, so it must not queue behind the long ones.
+    /// Whether the task is short and workers are waiting for it. Such a task must not queue behind
+    /// long ones.
     pub(crate) is_urgent: bool,
     work: Box<dyn FnOnce(&Store) -> Callback + Send>,
 }
@@ -43,8 +44,8 @@ impl BackgroundTask {
     }
 }
 
-/// Calls the engine on a user's problem, which may take any time or memory, or meet a fault in it.
-/// The error completes a sentence such as "judging it ...".
+/// Calls the engine within limits. A user's problem may need any amount of time or memory, or may
+/// make the engine panic. The error completes a sentence such as "judging it ...".
 pub(super) fn confined<T>(limit: Duration, work: impl FnOnce() -> T) -> Result<T, &'static str> {
     match catch_unwind(AssertUnwindSafe(|| Budget::default().at_most(limit).confine(work))) {
         Ok(Ok(value)) => Ok(value),

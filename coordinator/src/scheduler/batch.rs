@@ -1,6 +1,8 @@
-//! The chore that opens searches and judges those that are over, a batch at a time.
+//! The background task that opens new searches and judges those that are over, for a batch of
+//! entries at a time.
 //!
-//! It encodes all that has to be stored, so that the scheduler only has to file it.
+//! It also encodes all that has to be stored, so that the scheduler's thread only has to write the
+//! bytes.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -17,12 +19,13 @@ use crate::store::{EntryReader, JobSettings, LineRecord, PAGE_BYTES, Publication
 
 /// A batch ends early after this long, so that slow problems do not hold back their neighbours.
 const LONG_ENOUGH: Duration = Duration::from_millis(250);
-/// About what an open search takes for each of its tasks, slices and solutions.
+/// Roughly the memory that an open search takes for each of its tasks, slices and solutions.
 const BYTES_PER_ITEM: usize = 1000;
 /// Opening parses the tasks and may judge the search that a cross-check repeats.
 const OPENING_LIMIT: Duration = Duration::from_secs(60);
 
-/// An entry, with its search if that is over. Otherwise the search is to be opened.
+/// The number of an entry that waits for a batch. With a search, which is over, the entry is to be
+/// judged. Without one, its search is to be opened.
 pub(super) type PendingEntry = (u64, Option<Box<Search>>);
 
 pub(super) struct BatchProcessor {
@@ -48,11 +51,11 @@ pub(super) enum Next {
 
 /// An entry's final line.
 pub(super) struct Conclusion {
-    /// Without its solutions, for the job's counts.
+    /// The line without its solutions, which is enough to update the job's counts.
     pub(super) brief: LineRecord,
     pub(super) bytes: Vec<u8>,
     pub(super) publications: Vec<Publication>,
-    /// Stored results have answered it, with no search.
+    /// Whether stored results gave the verdict, so that nothing was searched.
     pub(super) is_reused: bool,
 }
 
@@ -62,14 +65,14 @@ pub(super) fn drop_solutions(line: &mut ReportLine) {
     }
 }
 
-/// A line as watchers get it.
+/// Encodes a line for watchers, who do not get its solutions.
 pub(super) fn finding(mut line: ReportLine) -> Vec<u8> {
     drop_solutions(&mut line);
     json(&line)
 }
 
 impl Decision {
-    /// `is_told` if watchers are to hear of it.
+    /// The decision to end an entry with this line. If `is_told`, watchers are sent the line too.
     pub(super) fn final_line(number: u64, mut record: LineRecord, is_told: bool) -> Decision {
         let bytes = json(&record);
         drop_solutions(&mut record.line);
@@ -88,7 +91,8 @@ impl Decision {
 }
 
 impl BatchProcessor {
-    /// Also returns the cases that it has not got to.
+    /// Decides on each entry in turn, until the batch has used up its time or its bytes. Returns
+    /// the decisions, and the entries that it did not reach.
     pub(super) fn process(
         &self,
         mut batch: VecDeque<PendingEntry>,
@@ -137,7 +141,8 @@ impl BatchProcessor {
         Decision::final_line(number, LineRecord::new(&entry, line, BTreeSet::new()), is_told)
     }
 
-    /// `has_news` if it may show a fault although it goes on.
+    /// Decides whether a search goes on or gets its final line. `has_news` says that it has results
+    /// which have not been judged, and which may show a fault before it ends.
     fn decide(
         &self,
         number: u64,
@@ -156,7 +161,8 @@ impl BatchProcessor {
         let line = search
             .line(settings, if *is_cancelled { SearchState::Cancelled } else { SearchState::Over });
         tracing::debug!(parent: &search.span, verdict = %line.judgement.verdict, "judged");
-        // The final line replaces an early one, even if it is no finding itself.
+        // If watchers were sent an early verdict, they get the final line too, even if it is a C+.
+        // They are not sent a line that is incomplete only because the job was cancelled.
         let is_moot = *is_cancelled && line.judgement.verdict == Verdict::Incomplete;
         let is_told = search.announced.is_some() || is_finding(&line) && !is_moot;
         let record = LineRecord::new(&search.entry, line, search.workers.clone());

@@ -35,7 +35,8 @@ pub(super) struct SliceResult {
 
 /// How far the checks that need the rules have come.
 pub(super) enum Check {
-    /// It has no solutions and is not audited, so the scheduler can check it alone.
+    /// The result has no solutions and is not audited, so the scheduler can check it without
+    /// playing moves.
     Needless,
     Due {
         is_audited: bool,
@@ -104,7 +105,8 @@ impl Delivery {
         Delivery { session, attempt, job, garbled: (count - results.len()) as u64, results }
     }
 
-    /// Whether it has to go through [`Scheduler::prepare`] and [`Delivery::checked`].
+    /// Whether checking some result means playing moves. If so, the delivery has to go through
+    /// [`Scheduler::prepare`] and [`Delivery::checked`].
     pub(crate) fn needs_rules(&self) -> bool {
         self.results.iter().any(|result| matches!(result.check, Check::Due { .. }))
     }
@@ -128,7 +130,8 @@ impl Scheduler {
         (is_its_task && ledger.is_open(&result.task_slice.1)).then_some(ledger)
     }
 
-    /// Gives each result what checking it needs. Those of audits and probes are only compared.
+    /// Gives each result the empty ledger that is needed to replay it on another thread. The
+    /// results of audits and probes need none, since they are only compared with known answers.
     pub(crate) fn prepare(&self, mut delivery: Delivery) -> Delivery {
         if self
             .leases

@@ -2,7 +2,8 @@
 //!
 //! Jobs share the threads in proportion to their priorities. Within a job, untried problems go
 //! first, in bundles and for a short time each. A search is divided only while its job has fewer
-//! slices than threads to run them, because dividing has a cost and merely pausing has none.
+//! slices than there are threads to run them. Dividing makes threads repeat some of each other's
+//! work, whereas pausing a slice and resuming it costs nothing.
 
 use std::time::Duration;
 
@@ -22,21 +23,22 @@ use crate::store::Phase;
 const LARGEST_BUNDLE: usize = 256;
 /// While threads are idle, units report this soon, so that their work can be shared.
 const WHEN_SHARING: Duration = Duration::from_millis(100);
-/// A thread that runs out of slices waits for another's unit to end. So where threads share a
-/// search, a unit lasts at most this part of the time that the search has had.
+/// A thread that finds no free slice has to wait until another thread's work unit ends. To keep
+/// that wait short where threads share a search, a work unit lasts at most the search's time so far
+/// divided by this number.
 const RAMP: u32 = 40;
 /// How long an item may run beyond its budget while it looks for a place to pause.
 const GRACE: Duration = Duration::from_millis(100);
-/// The problems of a probe take a thousandth of this.
+/// The budget of a probe, whose problems need only a thousandth of it.
 const PROBE_BUDGET: Duration = Duration::from_secs(5);
 
 pub(super) struct Lease {
     pub(super) session: u64,
     pub(super) job: u64,
     pub(super) work: Work,
-    /// Unless it is renewed.
+    /// When the lease ends, unless a heartbeat renews it.
     pub(super) expires: Time,
-    /// Even if it is.
+    /// When the lease ends even if heartbeats keep coming, because the work unit must have hung.
     pub(super) deadline: Time,
     pub(super) span: Span,
 }
@@ -55,7 +57,7 @@ pub(super) enum Work {
 /// A slice in a unit.
 pub(super) struct Assigned {
     pub(super) entry: u64,
-    /// That of the entry's search.
+    /// The serial number of the entry's search, which shows whether that search has been replaced.
     pub(super) serial: u64,
     pub(super) task_slice: TaskSlice,
 }
@@ -119,7 +121,8 @@ impl Scheduler {
         let parent = parent.and_then(Span::id);
         let span = tracing::debug_span!(parent: parent, "unit", attempt, worker = worker.name, items = items.len());
         let traceparent = galley_plumbing::traceparent(&span).unwrap_or_default();
-        // The worker gives up first, since it can tell which item it was that hung.
+        // The worker's deadline comes before the lease's, since only the worker can tell which item
+        // hung.
         let patience = (budget + item_budget) * 2 + self.lease * 2;
         let (expires, deadline) = (now + self.lease, now + patience + self.lease);
         self.leases.insert(attempt, Lease { session, job, work, expires, deadline, span });
@@ -153,7 +156,8 @@ impl Scheduler {
             let share = (self.threads * priority as usize).div_ceil(priorities);
             let spare_threads = idle.max(share.saturating_sub(self.jobs[&id].units_running));
             if let Some(offer) = self.offer_from(id, session, spare_threads, now) {
-                // Those who had nothing to give cannot save up their turns.
+                // A job that had nothing to hand out is moved up to this job's level of service.
+                // Otherwise it would save up its turns, and later take all the threads.
                 for (_, skipped, _) in &order[..place] {
                     self.jobs.entry(*skipped).and_modify(|job| job.served = served);
                 }
@@ -163,7 +167,8 @@ impl Scheduler {
         None
     }
 
-    /// A unit from one job, which could keep `spare_threads` more threads busy.
+    /// Makes a work unit from one job, which could have `spare_threads` more threads than it is
+    /// using.
     fn offer_from(
         &mut self,
         id: u64,
@@ -215,8 +220,9 @@ impl Scheduler {
         Some(Offer { job: id, work, items, item_budget, budget })
     }
 
-    /// A bundle of untried slices with the budget of each, or else one slice. One that has come to
-    /// grief runs alone, and on a worker that has not tried it, if there is one.
+    /// Chooses the slices of a work unit: a bundle of untried slices, with the budget for each, or
+    /// else a single slice. A slice that has failed before runs alone, and on a worker that has not
+    /// tried it, if there is one.
     fn choose(&self, job: &Job, worker: &Worker) -> (Vec<Assigned>, Option<Duration>) {
         let settings = &job.record.settings;
         let size = job.fresh.div_ceil(self.threads.max(1)).clamp(1, LARGEST_BUNDLE);
@@ -233,7 +239,8 @@ impl Scheduler {
                 let history = search.failure_history(&task_slice);
                 let has_tried =
                     |name: &str| history.is_some_and(|it| it.iter().any(|it| it.0 == name));
-                // Two suspects would not show which of them has killed the worker.
+                // A worker runs one suspect at a time. If it died with two, nobody could tell which
+                // had killed it.
                 if worker.runs_suspect && search.is_suspect(&task_slice)
                     || has_tried(&worker.name)
                         && self.workers.values().any(|it| !has_tried(&it.name))
@@ -254,8 +261,8 @@ impl Scheduler {
         (bundle, Some(budget))
     }
 
-    /// Whether a unit should pause now: its result is of no use, or it is a straggler whose work
-    /// idle threads could share.
+    /// Whether a work unit should pause now. That is so if its result is no longer needed, or if
+    /// other threads are idle and could share the rest of its work.
     pub(super) fn is_recalled(&self, lease: &Lease) -> bool {
         let is_search = matches!(lease.work, Work::Search { .. });
         !self.matters(lease) || is_search && self.threads > self.leases.len() && !self.has_work()
@@ -277,7 +284,7 @@ impl Scheduler {
     }
 }
 
-/// Has a search divided, if fewer than `wanted` of its slices are free.
+/// Returns a background task that divides a search, if fewer than `wanted` of its slices are free.
 fn divide(job: &mut Job, entry: u64, wanted: usize) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry)?;
     let (id, serial) = (job.record.id, search.serial);

@@ -1,8 +1,9 @@
-//! Tells a faulty worker from a faulty problem, and shuts such workers out.
+//! Tells a faulty worker from a faulty problem, and shuts faulty workers out.
 //!
-//! Failing shows nothing by itself, since a bad archive makes every worker fail. So a worker whose
-//! unit has failed gets a probe, which is the self-test as an ordinary unit. One that passes its
-//! probes is still at fault if others keep running what it could not.
+//! A failure proves nothing by itself, since a bad archive makes every worker fail. So a worker
+//! whose work unit has failed gets a *probe*: the problems of the self-test, sent as an ordinary
+//! work unit. A worker that passes its probes is still at fault if others keep running the slices
+//! that it could not.
 
 use super::delivery::Delivery;
 use super::search::{FailureHistory, SliceFailure};
@@ -10,8 +11,8 @@ use super::{Denial, Scheduler};
 use crate::self_test;
 use crate::store::{Keyspace, ShutOut};
 
-/// For each of its threads, a worker may fail so many slices that others then run. One crash fails
-/// the slices of all its threads.
+/// How many slices a worker may fail, for each of its threads, that others then run. The limit
+/// grows with the threads because one crash fails the slices of all of them.
 const MOST_RUN_BY_OTHERS: u64 = 10;
 
 #[derive(Default)]
@@ -77,7 +78,8 @@ impl Scheduler {
         }
     }
 
-    /// Its results stand, and its failures no longer count against any problem.
+    /// Shuts out a worker that keeps failing. The results that it did return stay valid, and its
+    /// failures no longer count against any problem.
     fn shut_out_failing(&mut self, name: &str, reason: String) {
         self.shut_out(name, ShutOut { reason, is_distrusted: false, machine: String::new() });
         for job in self.jobs.values_mut() {
@@ -105,7 +107,8 @@ impl Scheduler {
         self.shut_out = records.collect();
     }
 
-    /// A worker's name changes when it is restarted, so its machine is looked up too.
+    /// Fails if the worker is shut out. A worker's name changes when it is restarted, so its
+    /// machine is looked up too.
     pub(super) fn check_not_shut_out(&self, name: &str, machine: &str) -> Result<(), Denial> {
         let is_meant = |(barred, record): &(&String, &ShutOut)| {
             *barred == name || !machine.is_empty() && record.machine == machine

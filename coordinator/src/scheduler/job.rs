@@ -1,7 +1,10 @@
-//! A running job: a window of open searches that slides over its entries.
+//! A running job. It may have millions of entries, so only some of them have an open search at any
+//! time.
 //!
-//! An entry is admitted, opened by a chore, searched, and judged by another chore. Its progress is
-//! in the store all along, so whatever is with a chore can be forgotten and admitted again.
+//! An entry goes through four steps. It is *admitted*, which puts it in line. A background task
+//! opens its search, workers run that, and another background task judges it. Its progress is in
+//! the store all along, so an entry that a background task holds can safely be dropped and admitted
+//! again.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -13,30 +16,35 @@ use super::search::{Search, next_serial};
 use super::{Scheduler, Time};
 use crate::store::{JobRecord, Keyspace, Store};
 
-/// Bounds the memory of a job, however many entries and twins it has. It counts their tasks.
+/// The most tasks that a job's open searches may have together. This bounds the job's memory,
+/// however many entries and twins it has.
 const MOST_OPEN: usize = 20_000;
-/// Bounds the time for which admitting keeps workers waiting.
+/// The most entries that are admitted in one step, so that workers are not kept waiting.
 const ADMITTED_AT_ONCE: usize = 512;
-/// So many entries go to one chore, and a job has so many such chores at a time.
+/// The most entries in one batch, and the most batches that a job has under way at a time.
 const BATCH: usize = 256;
 const MOST_BATCHES: usize = 4;
 
 pub(super) struct Job {
     pub(super) record: JobRecord,
-    /// By entry.
+    /// The open searches, by the number of their entry.
     pub(super) searches: BTreeMap<u64, Search>,
-    /// How many tasks those have together.
+    /// How many tasks the open searches have together.
     tasks: usize,
-    /// The rank and entry of each search that has a slice to hand out.
+    /// The rank and entry of each search that has a slice to hand out. The lowest rank goes first;
+    /// see [`Search::due_rank`].
     pub(super) queue: BTreeSet<(u32, u64)>,
-    /// How many of those have rank 0.
+    /// How many searches in the queue have rank 0, which means that they are untried.
     pub(super) fresh: usize,
-    /// From here on there may be entries that were admitted before, and have been forgotten.
+    /// Where to go on looking in the store for entries that were admitted earlier but are no longer
+    /// in memory, as after a restart. `None` once all have been found.
     pub(super) next_entry: Option<u64>,
-    /// Seconds of search so far, over its priority. The least served job is served next.
+    /// The job's seconds of search so far, divided by its priority. The job with the lowest value
+    /// is served next.
     pub(super) served: f64,
     pub(super) units_running: usize,
-    /// After a restart, begun searches wait this long for the units that were running.
+    /// After a restart, searches that had begun are not handed out before this time. That lets the
+    /// work units that were running report first.
     pub(super) held_until: Time,
     pub(super) span: Span,
     pending: PendingEntries,
@@ -46,12 +54,12 @@ pub(super) struct Job {
     reviewed: BTreeSet<u64>,
 }
 
-/// The entries that need paperwork.
+/// The entries that wait for a background task to open or judge their searches.
 struct PendingEntries {
     serial: u64,
     to_judge: BTreeMap<u64, Box<Search>>,
     to_open: BTreeSet<u64>,
-    /// These wait here, or are with a chore.
+    /// All entries that wait here or are in a batch that is under way.
     entries: BTreeSet<u64>,
     batches: usize,
 }
@@ -104,7 +112,7 @@ impl Job {
         }
     }
 
-    /// The record, for changing.
+    /// Returns the record for a change, and marks it to be saved with the next commit.
     pub(super) fn edit(&mut self) -> &mut JobRecord {
         self.is_changed = true;
         &mut self.record
@@ -120,7 +128,8 @@ impl Job {
         }
     }
 
-    /// Admits more entries if fewer than `wanted` are fresh. Tells whether it did anything.
+    /// Admits more entries if fewer than `wanted` are untried or waiting to be opened. Tells
+    /// whether it did anything.
     pub(super) fn admit(&mut self, wanted: usize, store: &mut Store) -> bool {
         let (id, waiting) = (self.record.id, self.pending.entries.len());
         if self.fresh + waiting >= wanted || self.tasks + waiting >= MOST_OPEN {
@@ -151,12 +160,13 @@ impl Job {
         true
     }
 
-    /// Forgets all that is waiting for a chore or is with one, and admits it again.
+    /// Drops every entry that waits for a batch or is in one. They will be admitted again from the
+    /// store.
     pub(super) fn reset_pending(&mut self) {
         (self.pending, self.next_entry) = (PendingEntries::default(), Some(0));
     }
 
-    /// The chores that it has for other threads now.
+    /// Returns the background tasks that the job needs now: early verdicts, and batches of entries.
     pub(super) fn background_tasks(&mut self, now: Time) -> Vec<BackgroundTask> {
         let reviewed = std::mem::take(&mut self.reviewed);
         let mut background_tasks: Vec<_> =
@@ -245,12 +255,13 @@ impl Job {
         self.searches.get_mut(&number).filter(|search| search.serial == serial)
     }
 
-    /// To be called when ledgers have changed: the search is saved with the next commit.
+    /// Marks a search whose ledgers have changed, so that it is saved with the next commit.
     pub(super) fn note_progress(&mut self, number: u64) {
         self.changed_searches.insert(number);
     }
 
-    /// To be called after any change to a search. One that is over goes to be judged.
+    /// Call this after any change to a search. It updates the search's place in the queue or, if
+    /// the search is over, puts it in line to be judged.
     pub(super) fn review(&mut self, number: u64, store: &mut Store) {
         let Some(search) = self.searches.get(&number) else { return };
         if !self.record.is_cancelled && !search.is_over(&self.record.settings) {
@@ -264,13 +275,14 @@ impl Job {
         }
     }
 
-    /// Takes a search out of the running.
+    /// Removes a search from the open ones, and from the queue.
     fn close(&mut self, number: u64) -> Option<Search> {
         self.set_rank(number, None);
         self.searches.remove(&number).inspect(|search| self.tasks -= search.ledgers.len())
     }
 
-    /// Forgets an entry's search, wherever it is. No chore may have it.
+    /// Drops an entry's search, whether it is open or waits for a batch. It must not be in a batch
+    /// that is under way.
     pub(super) fn forget(&mut self, number: u64) {
         self.close(number);
         self.pending.entries.remove(&number);

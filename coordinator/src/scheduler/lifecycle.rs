@@ -6,7 +6,7 @@ use super::job::Job;
 use super::{Denial, Scheduler, Time};
 use crate::store::{JobRecord, JobSettings, Key, Keyspace, Pair, Phase, ScheduleRecord};
 
-/// Bounds the time for which deleting keeps workers waiting.
+/// The most keys that are deleted in one step, so that workers are not kept waiting.
 const DELETED_AT_ONCE: usize = 2000;
 
 fn request_key(settings: &JobSettings) -> Option<Key> {
@@ -64,7 +64,8 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Starts a job whose upload is whole. If its request was seen before, the first job stands.
+    /// Starts a job whose upload is complete. If the client has sent the same request before, this
+    /// job is deleted and the first one is returned.
     pub(crate) fn start_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
         let request = request_key(&self.uploading(id)?.record.settings);
         if let Some(first) = request.as_ref().and_then(|key| self.store.get(key)) {
@@ -79,7 +80,8 @@ impl Scheduler {
         self.job(id)
     }
 
-    /// A newcomer starts level with the others: it neither owes time nor is owed any.
+    /// The lowest `served` of the running jobs. A new job starts at that value, so that it neither
+    /// waits for the others nor holds them up.
     fn least_served(&self) -> f64 {
         let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         running.map(|job| job.served).min_by(f64::total_cmp).unwrap_or(0.0)
@@ -119,7 +121,8 @@ impl Scheduler {
         self.job(id)
     }
 
-    /// The job is gone at once, and its keys over the next ticks. Its progress is published.
+    /// Deletes a job. Clients stop seeing it at once, and its keys are removed over the next ticks.
+    /// Its unfinished searches are published, so that a later job can carry on from them.
     pub(crate) fn delete_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
         let is_baseline = |it: &ScheduleRecord| it.baseline.is_some_and(|(_, job)| job == id);
         if let Some(schedule) = self.schedules().into_iter().find(is_baseline) {
@@ -172,7 +175,8 @@ impl Scheduler {
                     let publications = records.into_iter().filter_map(|it| it.for_later_jobs(now));
                     publications.for_each(|it| self.store.publish(it));
                     self.store.remove_progress(id, key.number());
-                    // Its updates may be far larger than the page.
+                    // The updates of one search may be far larger than a page, so this step ends
+                    // here.
                     if updates > 0 {
                         break;
                     }
@@ -187,8 +191,8 @@ impl Scheduler {
         true
     }
 
-    /// Deletes every job before returning, for a store that serves one local run after another.
-    /// Its one worker gets a new chance each time.
+    /// Prepares the store of local runs for the next run. It deletes every job before it returns,
+    /// and readmits the local worker if an earlier run shut it out.
     pub(crate) fn clear_for_local_run(&mut self, now: Time) {
         for name in self.shut_out.keys().cloned().collect::<Vec<_>>() {
             drop(self.readmit(&name));

@@ -1,8 +1,10 @@
-//! The books of all jobs: a plain state machine that is handed the time and stages its writes.
-//! Whatever takes longer than that, it leaves to a [`BackgroundTask`].
+//! The scheduler holds the state of all jobs. It is a plain state machine: the caller passes in the
+//! time, and its writes are staged until the caller commits them. Any slow work goes to a
+//! [`BackgroundTask`].
 //!
-//! A unit runs at least once, and its result is recorded once. Leases live only in memory: after
-//! a restart, running units are recalled, and whatever then has no result is handed out again.
+//! A work unit runs at least once, and its result is recorded once. Leases live only in memory.
+//! After a restart, the work units that were running are asked to report, and whatever then has no
+//! result is handed out again.
 
 mod audits;
 mod background;
@@ -90,20 +92,20 @@ pub(crate) struct Scheduler {
     /// How long a worker may be silent.
     lease: Duration,
     rng: fastrand::Rng,
-    /// Those that have not ended. The others are in the store only.
+    /// The jobs that have not ended, by id. The others are only in the store.
     jobs: BTreeMap<u64, Job>,
-    /// By session.
+    /// The workers that have joined, by the session id that each chose at its start.
     workers: BTreeMap<u64, Worker>,
     threads: usize,
-    /// By name.
+    /// The workers that get no more work, by name.
     shut_out: BTreeMap<String, ShutOut>,
-    /// By attempt.
+    /// The leases of running work units, by the random id of the attempt.
     leases: BTreeMap<u64, Lease>,
-    /// By job and number.
+    /// The pending audits, by job and by the audit's number in that job.
     audits: BTreeMap<(u64, u64), PendingAudit>,
     /// Uploads that no schedule needs, and that are still in the store.
     discarded: BTreeSet<u64>,
-    /// These start after the next commit.
+    /// The background tasks that will start after the next commit.
     background_tasks: Vec<BackgroundTask>,
     is_withdrawing: bool,
     is_restoring: bool,
@@ -174,7 +176,8 @@ impl Scheduler {
         self.store.commit()
     }
 
-    /// To be called right after a commit. The sequel of each chore is to be run on the scheduler.
+    /// Returns the background tasks to start. Call it right after a commit, and later run the
+    /// callback of each task on the scheduler.
     pub(crate) fn take_background_tasks(&mut self) -> Vec<BackgroundTask> {
         std::mem::take(&mut self.background_tasks)
     }

@@ -22,7 +22,8 @@ impl LineRecord {
     }
 }
 
-/// The warnings come first, in the order of their first entries.
+/// Returns a job's notes, grouped by kind. The warnings come first, in the order of the entries in
+/// which each kind first appears.
 pub(crate) fn notes(job: &JobRecord, store: &Store) -> Vec<v1::NoteGroup> {
     let mut kinds: Vec<_> = job.notes.0.iter().filter(|(_, entries)| entries.count > 0).collect();
     kinds.sort_by_key(|(kind, entries)| (*kind == OTHER_NOTES, entries.first.first()));
@@ -38,7 +39,7 @@ pub(crate) fn notes(job: &JobRecord, store: &Store) -> Vec<v1::NoteGroup> {
     groups.collect()
 }
 
-/// A line's notes of one kind, as one.
+/// Joins a line's notes of one kind into a single note.
 fn note(tally: &NoteTally, kind: &str, record: &LineRecord) -> Option<v1::Note> {
     let texts = tally.sort(record).remove(kind)?;
     let mut text = texts[..texts.len().min(MOST_PER_ENTRY)].join("; ");

@@ -32,7 +32,8 @@ impl Scheduler {
         pairs.into_iter().for_each(|(key, value)| self.store.put_bytes(key, value));
     }
 
-    /// Returns the number of jobs. Unless the export `is_whole`, the store is emptied again.
+    /// Ends a restore, and returns the number of jobs. If the export was not read to its end, which
+    /// `is_whole` tells, the store is emptied again.
     pub(crate) fn end_restore(&mut self, is_whole: bool) -> u64 {
         if is_whole {
             export::end_restore(&mut self.store);

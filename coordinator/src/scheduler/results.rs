@@ -63,7 +63,8 @@ impl Scheduler {
         self.review(lease.job, touched);
     }
 
-    /// Returns the entries whose searches have got slices back.
+    /// Gives the slices of an ended lease back to their searches, and returns the entries of those
+    /// searches.
     fn release(&mut self, lease: &Lease) -> BTreeSet<u64> {
         if let Work::Audit(number) = lease.work {
             self.release_audit((lease.job, number));
@@ -82,7 +83,8 @@ impl Scheduler {
         task_slices.iter().map(|it| it.entry).collect()
     }
 
-    /// Does the check that needs no rules, for a result that has had no other.
+    /// Checks that a result fits its slice, if it was not replayed on another thread. This plays no
+    /// moves.
     fn check_shape(&self, job: u64, result: &mut SliceResult) {
         if let (Check::Needless, Ok(progress)) = (&result.check, &result.outcome)
             && self
@@ -93,7 +95,8 @@ impl Scheduler {
         }
     }
 
-    /// `None` if the result is for a slice that is no longer open.
+    /// Records one result in its search. Returns `None` if the result is stale, as when its slice
+    /// is no longer open.
     fn enter(&mut self, id: u64, result: SliceResult, worker: &str, is_leased: bool) -> Option<()> {
         self.ledger_for(id, &result)?;
         let SliceResult { entry, task_slice, time, outcome, check, .. } = result;
@@ -101,7 +104,8 @@ impl Scheduler {
             // Its slice was not open when the checks were made.
             (Check::Due { .. }, Ok(_)) => return None,
             (Check::Passed(Some(audit)), _) => self.add_audit(id, entry, audit, worker, time),
-            // A repeat of this message must not count against the slice again.
+            // A failure without a lease may be a repeated message, which must not count against the
+            // slice twice.
             (_, Err(_)) if !is_leased => return None,
             _ => {}
         }

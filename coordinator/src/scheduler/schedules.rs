@@ -4,7 +4,8 @@ use super::{Denial, Scheduler, Time};
 use crate::nightly::Timetable;
 use crate::store::{JobRecord, Keyspace, RunPhase, RunRecord, ScheduleRecord};
 
-/// How many runs keep their job with its whole report, and how many are remembered at all.
+/// How many of a schedule's latest runs keep their job with its whole report, and how many stay in
+/// its history at all.
 const JOBS_KEPT: usize = 7;
 const RUNS_KEPT: u64 = 100;
 
@@ -24,7 +25,8 @@ impl Scheduler {
         found.ok_or_else(|| Denial::NoSuchSchedule(name.into()))
     }
 
-    /// The schedule as it is now. One that was removed and added again is another.
+    /// Reads the schedule again from the store. It fails if the schedule was removed, even if
+    /// another of the same name was added since.
     fn present(&self, schedule: &ScheduleRecord) -> Result<ScheduleRecord, Denial> {
         let found = self.store.get(&Keyspace::Schedule.of(schedule.id));
         found.ok_or_else(|| Denial::NoSuchSchedule(schedule.name.clone()))
@@ -34,7 +36,7 @@ impl Scheduler {
         self.store.put(Keyspace::Schedule.of(schedule.id), schedule);
     }
 
-    /// Its id, due time and history are filled in here.
+    /// Stores a schedule, after filling in its id, its due time and its history.
     pub(crate) fn add_schedule(
         &mut self,
         mut schedule: ScheduleRecord,
@@ -69,16 +71,18 @@ impl Scheduler {
         Ok(schedule)
     }
 
-    /// Returns the number that the run will have.
+    /// Asks for a run as soon as possible, and returns the number that the run will have.
     pub(crate) fn request_run(&mut self, name: &str) -> Result<u64, Denial> {
         let schedule = ScheduleRecord { is_requested: true, ..self.schedule(name)? };
         self.save_schedule(&schedule);
         Ok(schedule.runs + 1)
     }
 
-    /// Opens a run for each schedule that is owed one, and returns all that are open.
+    /// Opens a run for each schedule that is due or was asked for, and returns all runs that are
+    /// open.
     ///
-    /// However many times have gone by, during an outage or a long run, they are made up once.
+    /// If several times were missed, during an outage or a long run, a single run makes up for
+    /// them.
     pub(crate) fn open_runs(&mut self, now: Time) -> Vec<(ScheduleRecord, RunRecord)> {
         let mut open = vec![];
         for mut schedule in self.schedules() {
@@ -103,7 +107,8 @@ impl Scheduler {
         open
     }
 
-    /// Starts a job and enters it as the run's in one step, so that no restart can part them.
+    /// Starts a job and records it in its run, in the same commit. So a restart cannot leave one
+    /// without the other.
     pub(crate) fn start_job_of_run(
         &mut self,
         schedule: &ScheduleRecord,
@@ -114,7 +119,8 @@ impl Scheduler {
         self.start_job(job)
     }
 
-    /// A run that has a result becomes what the next is compared with.
+    /// Stores a run. If it has a result, it becomes the baseline with which the next run is
+    /// compared.
     pub(crate) fn save_run(
         &mut self,
         schedule: &ScheduleRecord,

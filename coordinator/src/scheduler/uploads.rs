@@ -3,7 +3,8 @@
 use super::{Denial, Scheduler};
 use crate::store::{Keyspace, Origin};
 
-/// Each may hold a whole chunk of a file.
+/// The most messages that are removed in one step. It is low because each may hold a whole chunk of
+/// a file.
 const CLEARED_AT_ONCE: usize = 32;
 
 impl Scheduler {
@@ -11,14 +12,15 @@ impl Scheduler {
         self.check_not_restoring().map(|()| self.next_number("uploads"))
     }
 
-    /// It is removed over the next ticks.
+    /// Marks a schedule's upload as no longer needed. It is removed over the next ticks.
     pub(crate) fn discard(&mut self, origin: &Origin) {
         if let Origin::Upload(upload) = origin {
             self.discarded.insert(*upload);
         }
     }
 
-    /// Those that a restart has cut off, while they were being stored or removed.
+    /// Finds the uploads that belong to no schedule, because a restart came while they were being
+    /// stored or removed.
     pub(super) fn find_stray_uploads(&mut self) {
         let (schedules, mut next) = (self.schedules(), 0);
         self.discarded.clear();
@@ -33,7 +35,7 @@ impl Scheduler {
         }
     }
 
-    /// Tells whether there was anything to do.
+    /// Removes one page of a discarded upload, and tells whether there was anything to do.
     pub(super) fn clear_uploads(&mut self) -> bool {
         let Some(&upload) = self.discarded.first() else { return false };
         let page = self.store.scan(

@@ -20,8 +20,9 @@ const WORTH_SHOWING: Duration = Duration::from_millis(500);
 const MOST_SHOWN: usize = 3;
 /// A page of findings has at most so many, and fewer if they are large.
 const PAGE: usize = 500;
-/// An estimate of a search's progress is renewed after this long, and later by its size and by what
-/// the last one cost, so that estimates take a small part of the coordinator's time.
+/// An estimate of a search's progress is renewed after this long. The next two constants add to
+/// that for the size of the search and the cost of the last estimate, so that estimates take a
+/// small part of the coordinator's time.
 const ESTIMATE_LIFE: Duration = Duration::from_millis(150);
 const ESTIMATE_LIFE_PER_ITEM: Duration = Duration::from_micros(500);
 const ESTIMATE_LIFE_PER_COST: u32 = 50;
@@ -94,7 +95,8 @@ pub(crate) struct Gauges {
 }
 
 impl Scheduler {
-    /// Also tells whether that is the last that there will be to say.
+    /// Returns a job's state, and its findings from `findings_seen` on. The flag says that this is
+    /// the last response: the job has ended, and no findings are left.
     pub(crate) fn watch(
         &mut self,
         id: u64,
@@ -186,8 +188,9 @@ impl Scheduler {
     pub(crate) fn gauges(&self) -> Gauges {
         let running = || self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         let problems = self.pending_entries();
-        // A search is divided only for threads that exist, so its slices say nothing of its size.
-        // One that has run for long is likely to need as long again.
+        // The backlog cannot count slices, since a search is divided only for the threads that
+        // exist. It counts minutes instead: a search that has run for long is likely to need as
+        // long again.
         let searches = || running().flat_map(|job| job.searches.values());
         let minutes: u64 = searches().map(|search| search.effort.time.as_secs() / 60).sum();
         Gauges {
@@ -206,7 +209,7 @@ impl Scheduler {
     }
 }
 
-/// Has a search's progress estimated again, if that is due.
+/// Returns a background task that estimates a search's progress again, if that is due.
 fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry).filter(|search| now >= search.estimate.1)?;
     let (id, serial, ledgers) = (job.record.id, search.serial, search.ledgers.clone());

@@ -17,7 +17,8 @@ use crate::store::{
     ShutOut, Store, Withdrawal,
 };
 
-/// Bounds the time for which the scheduler is busy with one chore's findings.
+/// The most records that one background task may find, since the scheduler's thread has to handle
+/// them all in one step.
 const WITHDRAWN_AT_ONCE: usize = 200;
 const KEYSPACES: [Keyspace; 3] = [Keyspace::Line, Keyspace::Search, Keyspace::Todo];
 
@@ -41,7 +42,8 @@ fn withdrawn_line(entry: &Entry, cause: &str) -> ReportLine {
 }
 
 impl Withdrawal {
-    /// What is tainted from `first` on, and where to go on if that is not all.
+    /// Finds the tainted records from the key `first` on. If it stops early, it also returns the
+    /// key at which to go on.
     fn find(&self, first: &Key, store: &Store) -> (Vec<Tainted>, Option<Key>) {
         let (mut found, mut entries) = (vec![], EntryReader::new(store));
         for keyspace in KEYSPACES {
@@ -105,7 +107,8 @@ impl Scheduler {
         self.withdraw(Withdrawal { worker: name.into(), cause, doubted: None });
     }
 
-    /// Ends the audited entry as `incomplete`. Other entries that have reused its search do it again.
+    /// Withdraws a result that its audit could not confirm, and ends the audited entry as
+    /// `incomplete`. Other entries that have reused its search are searched again.
     pub(super) fn withdraw_unconfirmed(&mut self, job: u64, audit: &AuditRecord, cause: &str) {
         let Some(entry) = EntryReader::new(&self.store).get(job, audit.entry) else { return };
         let Ok(digest) = entry.claim.as_ref().map(digest) else { return };
@@ -116,7 +119,8 @@ impl Scheduler {
     fn withdraw(&mut self, order: Withdrawal) {
         for (&id, job) in &mut self.jobs {
             job.reset_pending();
-            // A search that carries on from a published one has saved nothing of its own yet.
+            // Tainted searches are looked for in the store. One that carries on from a published
+            // search may not be there yet, so it is saved first.
             for (&number, search) in &mut job.searches {
                 if search.workers.contains(&order.worker) {
                     search.save(id, number, &mut self.store);
@@ -128,7 +132,7 @@ impl Scheduler {
         self.begin_withdrawal();
     }
 
-    /// Starts on the first order in the store, unless one is being carried out.
+    /// Starts the first withdrawal that is waiting in the store, unless one is already under way.
     pub(super) fn begin_withdrawal(&mut self) {
         let first =
             self.store.all(Keyspace::Withdrawal.key()).next().filter(|_| !self.is_withdrawing);
@@ -164,7 +168,8 @@ impl Scheduler {
     /// Puts an entry back among those to do.
     fn reopen(&mut self, TaintedEntry { job: id, number, old, retraction }: TaintedEntry) {
         if self.revive(id).is_err() {
-            // A job that is being deleted would publish its progress.
+            // The job is being deleted. That would publish the tainted progress, so it is removed
+            // here.
             return self.store.remove_progress(id, number);
         }
         let (Some(job), store) = (self.jobs.get_mut(&id), &mut self.store) else { return };
@@ -173,7 +178,8 @@ impl Scheduler {
             store.remove(Keyspace::Line.at(id, number));
             job.edit().discount(number, &old);
         }
-        // The new search has to know of a retraction, so that its verdict is told even if it is a C+.
+        // The new search has to know that watchers were sent a retraction, so that they get its
+        // verdict even if it is a C+.
         let announced = retraction.as_ref().map(|_| Verdict::Incomplete.to_string());
         let reminder =
             announced.map(|it| SearchRecord { announced: Some(it), ..SearchRecord::default() });

@@ -1,4 +1,5 @@
-//! Who is there, and what becomes of the leases of those who are not.
+//! Keeps track of the workers that have joined, and ends the leases of those that leave or go
+//! silent.
 
 use std::collections::BTreeSet;
 
@@ -133,11 +134,13 @@ impl Scheduler {
                 }),
             );
         }
-        // A lease that a living worker does not renew is one that never reached it. Waiting
-        // for the worker to be heard after it expired tells that from a worker that is dying.
+        // If a living worker does not renew a lease, the work unit never reached it. A dying worker
+        // renews nothing either, so this case applies only once the worker has been heard after the
+        // lease expired.
         let is_disowned =
             |session, expires| self.workers.get(session).is_none_or(|it| it.heard > expires);
-        // A worker that reports crashes kills what hangs, so it must be held up by something else.
+        // A worker that reports crashes kills a hung search by itself. If it misses the deadline,
+        // something else has held it up, and the slice is not at fault.
         let hang = |session| {
             let is_watched = self.workers.get(session).is_some_and(|it| it.reports_crashes);
             (!is_watched).then(|| SliceFailure::Failed("it hung".into()))

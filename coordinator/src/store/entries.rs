@@ -26,7 +26,8 @@ impl EntryBlock {
         self.count >= MOST_ENTRIES || self.lines.len() >= ENOUGH_BYTES
     }
 
-    /// Empties it. `entries` counts those of the job up to its last.
+    /// Empties the block, and returns it as a pair to store. `entries` is the number of the job's
+    /// entries up to and including the block's last.
     pub(crate) fn take(&mut self, job: u64, entries: u64) -> Option<Pair> {
         let EntryBlock { lines, count } = std::mem::take(self);
         (count > 0).then(|| (Keyspace::Entry.at(job, entries - 1), lines))

@@ -1,4 +1,5 @@
-/// The first byte of a key, which tells what is kept under it.
+/// The first byte of a key, which tells what kind of record is kept under it. The comment on each
+/// kind says what the rest of the key is made of, and then what the value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Keyspace {
@@ -8,11 +9,11 @@ pub(crate) enum Keyspace {
     Counter = b'c',
     /// By name: a worker that gets no more work.
     ShutOut = b'd',
-    /// By job and the number of the last of them: some records as they were read.
+    /// By job and the number of the block's last entry: a block of entries, as they were read.
     Entry = b'e',
     /// By job and number, in the order found: a report line that watchers are told of.
     Finding = b'f',
-    /// By job.
+    /// By job: its settings, its phase and its counts.
     Job = b'j',
     /// By job and entry: its line of the report.
     Line = b'l',
@@ -35,7 +36,8 @@ pub(crate) enum Keyspace {
     Withdrawal = b'w',
 }
 
-/// A shelf and what follows it. Numbers are big-endian, so that keys sort as they do.
+/// A keyspace's byte, and what follows it. Numbers are big-endian, so that keys sort in the order
+/// of their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(pub(crate) Vec<u8>);
 

@@ -1,8 +1,8 @@
 //! What the coordinator keeps, and how it reaches the disk.
 //!
 //! Changes are staged in memory and committed as one atomic batch. Nothing is acknowledged before
-//! the commit, so any failure, even of a read, simply spoils the next commit and stops the
-//! coordinator. That spares the scheduler from handling errors.
+//! the commit. So any failure, even of a read, is simply remembered and makes the next commit fail,
+//! which stops the coordinator. That spares the scheduler from handling errors.
 
 mod entries;
 mod error;
@@ -42,7 +42,8 @@ pub(crate) use spool::Spool;
 /// The layout of keys and values that this release writes. `docs/store.md` describes it.
 pub(crate) const FORMAT: u32 = 2;
 
-/// A page ends with the value that takes it past this size, so that none takes long to handle.
+/// Long ranges of the store are handled in pages, so that no step takes long. A page ends with the
+/// value that takes it past this size.
 pub(crate) const PAGE_BYTES: usize = 1 << 20;
 
 pub(crate) type Pair = (Key, Vec<u8>);
@@ -103,8 +104,8 @@ impl Store {
         Store { shared, staged: Changes::new(), snapshots: vec![] }
     }
 
-    /// For another thread. It sees what has been committed, and its failures spoil this store's
-    /// next commit.
+    /// Returns a reader for another thread. It sees what has been committed, and if one of its
+    /// reads fails, so does this store's next commit.
     pub(crate) fn reader(&self) -> Reader {
         Reader(Store { shared: self.shared.clone(), staged: Changes::new(), snapshots: vec![] })
     }
@@ -158,7 +159,8 @@ impl Store {
         self.put_bytes(key, json(record));
     }
 
-    /// For anything read from the store that has to make sense.
+    /// Unwraps a value that was decoded from the store. An error means that the store is damaged,
+    /// and makes the next commit fail.
     pub(crate) fn check<T>(&self, decoded: Result<T, impl ToString>) -> Option<T> {
         self.note(decoded.map_err(|error| StoreError::Damaged(error.to_string())))
     }

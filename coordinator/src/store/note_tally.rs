@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::LineRecord;
 
-/// The kind of every note that is no warning. No warning has it, since theirs are made of words.
+/// The kind of every note that is not a warning. It cannot clash with the kind of a warning, which
+/// is made of words.
 pub(crate) const OTHER_NOTES: &str = "*";
-/// These two keep a job's record small, because it is written again with every commit.
+/// The limits on kinds and on examples keep a job's record small, which matters because it is
+/// written again with every commit.
 const MOST_KINDS: usize = 24;
 const MOST_EXAMPLES: usize = 5;
 

@@ -22,7 +22,8 @@ pub(crate) struct JobSettings {
     pub(crate) cross_check: bool,
     /// Each problem gets the time limit on top of the time that it has had before.
     pub(crate) adds_time: bool,
-    /// Empty if it goes by the format. This and the next are needed only for reading.
+    /// The rulebook, or nothing if each file's format decides. This and `stipulation` are needed
+    /// only while the files are read.
     pub(crate) rulebook: String,
     pub(crate) stipulation: String,
     pub(crate) priority: u32,
@@ -47,7 +48,8 @@ pub(crate) struct JobRecord {
     /// Since the Unix epoch.
     pub(crate) submitted: Duration,
     pub(crate) entries: u64,
-    /// So many of the last entries have yet to be admitted. They are to do, but have no key that says so.
+    /// How many entries at the end have yet to be admitted. They still have to be searched, but
+    /// have no `Todo` key yet.
     #[serde(default)]
     pub(crate) unadmitted: u64,
     pub(crate) verdicts: BTreeMap<Verdict, u64>,
@@ -58,7 +60,7 @@ pub(crate) struct JobRecord {
     pub(crate) notes: NoteTally,
     pub(crate) findings: u64,
     pub(crate) reused: u64,
-    /// Of the units run for this job, without those of reused results.
+    /// The cost of the work units that were run for this job. Reused results do not count.
     pub(crate) effort: Effort,
 }
 
@@ -101,7 +103,7 @@ pub(crate) struct LineRecord {
     /// Those of its notes that a terminal shows even among thousands of entries.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) warnings: Vec<String>,
-    /// Whose results it rests on.
+    /// The workers on whose results the line rests.
     pub(crate) workers: BTreeSet<String>,
 }
 
@@ -124,7 +126,7 @@ pub(crate) struct AuditRecord {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ShutOut {
     pub(crate) reason: String,
-    /// It gave wrong results, rather than none.
+    /// Whether the worker gave wrong results, and did not merely fail.
     pub(crate) is_distrusted: bool,
     /// No other worker may join from this machine either. Empty if the name alone is shut out.
     pub(crate) machine: String,
@@ -142,7 +144,8 @@ impl ShutOut {
 pub(crate) struct Withdrawal {
     pub(crate) worker: String,
     pub(crate) cause: String,
-    /// Only the results for one problem are in doubt. Otherwise all are.
+    /// If set, only the worker's results for this problem are taken back. Otherwise all its results
+    /// are.
     pub(crate) doubted: Option<DoubtedEntry>,
 }
 
@@ -151,6 +154,6 @@ pub(crate) struct Withdrawal {
 pub(crate) struct DoubtedEntry {
     pub(crate) job: u64,
     pub(crate) entry: u64,
-    /// The name of its search.
+    /// The digest under which its search is stored.
     pub(crate) digest: [u8; 32],
 }

@@ -20,13 +20,13 @@ pub(crate) struct ScheduleRecord {
     pub(crate) origin: Origin,
     pub(crate) settings: JobSettings,
     pub(crate) webhook: Option<String>,
-    /// Without one, the URL tells.
+    /// If this is not set, the format is inferred from the webhook's URL.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) webhook_format: Option<WebhookFormat>,
-    /// It lies in the past while a run is owed.
+    /// When the next run is due. This lies in the past while a run is overdue.
     pub(crate) due: Option<Duration>,
     pub(crate) is_requested: bool,
-    /// Its latest run is not closed.
+    /// Whether its latest run has yet to be closed.
     pub(crate) is_running: bool,
     /// The number of the latest run.
     pub(crate) runs: u64,
@@ -64,7 +64,7 @@ pub(crate) struct RunRecord {
     pub(crate) compared_with: Option<u64>,
     pub(crate) changed: u64,
     pub(crate) worse: u64,
-    /// The first of them.
+    /// The first of the changes. `changed` counts all of them.
     pub(crate) changes: Vec<Change>,
     pub(crate) webhook: Option<String>,
 }
@@ -93,7 +93,7 @@ impl Store {
         self.get(&Keyspace::Run.at(schedule.id, number))
     }
 
-    /// The latest first.
+    /// Returns a schedule's runs, the latest first.
     pub(crate) fn history(&self, schedule: &ScheduleRecord) -> Vec<RunRecord> {
         (1..=schedule.runs).rev().map_while(|number| self.run(schedule, number)).collect()
     }

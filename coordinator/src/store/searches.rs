@@ -1,7 +1,9 @@
-//! How searches are stored. They are written with every result, and so are postcard and not JSON.
+//! How searches are stored. A search is written with every result, so it is encoded with postcard,
+//! which is more compact than JSON.
 //!
-//! A job writes a large search whole only now and then, and in between adds updates to it. The
-//! fields here can be read by every engine, but the bytes of ledgers and changes only by their own.
+//! A job writes a large search whole only now and then, and in between adds updates to it. Every
+//! version of the engine can read the fields here, but the bytes of ledgers and changes can be read
+//! only by the version that wrote them.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -26,14 +28,15 @@ pub(crate) struct SearchHead {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SearchRecord {
     pub(crate) head: SearchHead,
-    /// Its name in the store. A published record need not repeat that, since it is its key.
+    /// The digest under which the search is published. A published record leaves it out, since it
+    /// is the record's key.
     pub(crate) digest: Option<[u8; 32]>,
-    /// What its job allows it beyond the time limit.
+    /// The time that its job allows the search on top of the time limit.
     pub(crate) extra_time: Duration,
-    /// The verdict that was last published as a finding.
+    /// The verdict that watchers were last sent.
     pub(crate) announced: Option<String>,
     pub(crate) ledgers: Vec<Vec<u8>>,
-    /// What has yet to be entered in the ledgers.
+    /// The encoded changes that have yet to be applied to the ledgers.
     pub(crate) changes: Vec<u8>,
 }
 
@@ -110,7 +113,7 @@ impl Store {
         self.put_bytes(Keyspace::Todo.at(job, entry), records);
     }
 
-    /// The updates are numbered from 0.
+    /// Adds an update to a job's progress with an entry. The updates are numbered from 0.
     pub(crate) fn put_update(&mut self, job: u64, entry: u64, number: u64, update: &SearchUpdate) {
         self.put_bytes(Keyspace::Update.at(job, entry).and(number), encode(update));
     }
@@ -125,7 +128,7 @@ impl Store {
         self.check(postcard::from_bytes(record))
     }
 
-    /// `None` if another engine made it.
+    /// Returns the published search for a problem, unless another version of the engine made it.
     pub(crate) fn stored_search(&self, digest: &[u8; 32]) -> Option<SearchRecord> {
         let bytes = self.get_bytes(&Keyspace::Search.named(digest))?;
         self.decode_head(&bytes).filter(SearchHead::is_of_this_engine)?;

@@ -60,7 +60,7 @@ impl Store {
 }
 
 impl Snapshot {
-    /// Empty at the end.
+    /// Returns the next page of the snapshot. An empty page means that there is no more.
     pub(crate) fn next_page(&self) -> io::Result<Vec<Pair>> {
         let cursor = &mut *lock(&self.cursor);
         if cursor.undo_bytes > MOST_PRESERVED {

@@ -19,7 +19,8 @@ const PAUSES: [u64; 4] = [1, 4, 15, 40];
 /// The schedule's next run waits for the webhook, so no service may hold it up for longer.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
-/// Returns what came of it, if the schedule has a webhook.
+/// Posts a run's result if the schedule has a webhook, and returns whether it was delivered, as
+/// text for the run's history.
 pub(super) async fn tell(schedule: &ScheduleRecord, run: &RunRecord) -> Option<String> {
     let url = schedule.webhook.as_deref()?;
     let format = schedule.webhook_format.unwrap_or_else(|| WebhookFormat::of(url));

@@ -31,8 +31,8 @@ pub(in crate::scheduler) fn digest(first: &[u8; 32]) -> [u8; 32] {
 }
 
 impl Search {
-    /// Gives way to the second search if that is due, and tells whether it did. `own` is the
-    /// progress that this job has already made with the second search.
+    /// Replaces this search by its cross-check if that is due, and tells whether it did. `own` is
+    /// the progress that this job has already made with the cross-check.
     pub(in crate::scheduler) fn begin_cross_check(
         &mut self,
         own: Option<SearchRecord>,
@@ -66,8 +66,8 @@ impl Search {
 }
 
 impl FirstSearch {
-    /// The entry's line in the light of the second search. Its cost is that of the first alone,
-    /// so that a baseline does not take a cross-check for a slower search.
+    /// The entry's line, after comparing the two searches. It shows the cost of the first search
+    /// alone, so that a baseline does not take a cross-check for a slower search.
     pub(super) fn line(
         &self,
         second: &Search,

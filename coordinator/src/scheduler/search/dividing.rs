@@ -1,4 +1,5 @@
-//! Divides a search for threads that would be idle. Finding where to cut plays moves, so it is a chore.
+//! Divides a search's slices, to give work to threads that would be idle. Finding where to cut
+//! plays moves, so it runs in a background task.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
@@ -9,12 +10,15 @@ use super::{Change, Search, TaskSlice};
 use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
-/// These bound one chore. Another follows if the slices are still too few.
+/// The most slices that one round looks at, and the most divisions that it makes. Another round
+/// follows if the slices are still too few.
 const MOST_EXAMINED: usize = 64;
 const MOST_DIVISIONS: usize = 256;
-/// A slice that takes longer than this to divide is run whole, and a chore ends once it has taken so long.
+/// A slice that takes longer than this to divide is run whole. A round also ends once it has taken
+/// this long.
 const DIVISION_LIMIT: Duration = Duration::from_millis(200);
-/// After such a slice, the search runs this long before dividing is tried again.
+/// After a slice has taken too long to divide, the search runs this long before dividing is tried
+/// again.
 const PAUSE: Duration = Duration::from_secs(4);
 /// Dividing counts towards the time limit only beyond this, so that an ordinary search does not
 /// get less far on many threads than on one.
@@ -68,8 +72,8 @@ impl DivisionRound {
 }
 
 impl Search {
-    /// Takes slices to divide, if fewer than `wanted` are free. One that has come to grief stays
-    /// whole, so that its blame stays with it.
+    /// Takes slices to divide, if fewer than `wanted` are free. A slice that has failed stays
+    /// whole, so that it keeps its history of failures.
     pub(in crate::scheduler) fn begin_division(
         &mut self,
         wanted: usize,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::TaskSlice;
 
-/// A slice is set aside at this much blame.
+/// A slice is set aside, and not tried again, once the weights of its failures add up to this.
 const MOST_WEIGHT: u32 = 6;
 
 /// What went wrong with an attempt.
@@ -14,7 +14,8 @@ pub(in crate::scheduler) enum SliceFailure {
     Failed(String),
     /// The process that ran it died.
     Died(String),
-    /// A worker that would have reported a crash went silent. That is nearly always its machine.
+    /// The worker went silent, although it is one that reports a crash of its search. So the cause
+    /// is nearly always its machine, and not the slice.
     Lost,
     ShortOfMemory,
 }
@@ -41,18 +42,18 @@ impl SliceFailure {
     }
 }
 
-/// The mishaps of one slice, each with its worker.
+/// The failures of one slice, each with the name of its worker.
 pub(in crate::scheduler) type FailureHistory = Vec<(String, SliceFailure)>;
 
 #[derive(Default)]
 pub(super) struct FailureTracker {
     all: BTreeMap<TaskSlice, FailureHistory>,
-    /// A process has died under each of these. Until they have run again, nothing else of the search
-    /// is handed out, since its other slices would probably kill workers too.
+    /// The slices that were running when a process died. Until they have run again, no other slice
+    /// of the search is handed out, since those would probably kill workers too.
     pub(super) suspects: BTreeSet<TaskSlice>,
-    /// These are not tried again.
+    /// The slices that have failed too often, and are not tried again.
     pub(super) set_aside: BTreeSet<TaskSlice>,
-    /// A second process has died under this one, which ends the whole search.
+    /// A slice that was running in two processes that died. It ends the whole search.
     pub(super) fatal: Option<TaskSlice>,
 }
 
@@ -65,7 +66,7 @@ impl FailureTracker {
         self.of(task_slice)?.last().map(|(_, failure)| failure.cause())
     }
 
-    /// The slices that this worker has had a mishap with.
+    /// The slices that have failed on this worker.
     pub(super) fn failed_by(&self, worker: &str) -> Vec<TaskSlice> {
         let failed = self.all.iter().filter(|(_, history)| history.iter().any(|it| it.0 == worker));
         failed.map(|(task_slice, _)| task_slice.clone()).collect()
@@ -78,7 +79,8 @@ impl FailureTracker {
         self.all.remove(task_slice).unwrap_or_default()
     }
 
-    /// For a slice that has none.
+    /// Sets the history of a slice that has none, and decides from it whether the slice is fatal,
+    /// set aside or a suspect.
     pub(super) fn insert(&mut self, task_slice: TaskSlice, history: FailureHistory) {
         let deaths = history.iter().filter(|it| matches!(it.1, SliceFailure::Died(_))).count();
         if deaths > 1 {

@@ -1,7 +1,8 @@
-//! Saves a search at a cost that does not grow with it, and opens it again.
+//! Saves a search at a cost that does not grow with its size, and opens it again.
 //!
-//! A small search is written whole. Of a large one only the changes are written, until there are so
-//! many that writing it whole adds little to what they have cost.
+//! A small search is written whole each time. For a large one, only the changes are written, as
+//! *updates*. Once the updates are larger than the whole record, the record is written again and
+//! they are dropped.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,19 +37,22 @@ impl Change {
 
 #[derive(Default)]
 pub(super) struct Journal {
-    /// This job has added to the search, which is therefore worth publishing.
+    /// Whether this job has added to the search, which is then worth publishing.
     is_own: bool,
-    /// The size of this job's record of it. Zero if there is none, or it is another search's.
+    /// The size of the search's record in this job. It is zero if there is no record, or if the
+    /// stored one is of another search.
     record_bytes: usize,
     updates: u64,
-    /// Their size, less their solutions, which a whole record would hold too.
+    /// The size of the updates. Their solutions are not counted, since a whole record would hold
+    /// those too.
     update_bytes: usize,
     unsaved: Vec<u8>,
     pub(super) new_workers: Vec<String>,
 }
 
 impl Search {
-    /// Carries on from the job's own progress, or else from another job's unless it is to be fresh.
+    /// Opens an entry's search. It carries on from the job's own progress, or else from a published
+    /// search unless the job is `--fresh`.
     pub(in crate::scheduler) fn open(
         entry: Arc<Entry>,
         (own, updates): (Vec<SearchRecord>, u64),
@@ -104,7 +108,8 @@ impl Search {
         true
     }
 
-    /// Every change to the ledgers comes this way.
+    /// Applies a change to the ledgers, and notes it for the next save. Every change must go
+    /// through here.
     pub(super) fn change(&mut self, change: Change) {
         let (before, journal) = (self.journal.unsaved.len(), &mut self.journal);
         postcard::to_io(&change, &mut journal.unsaved).expect("a change is plain data");
@@ -146,7 +151,7 @@ impl Search {
         self.journal.updates += 1;
     }
 
-    /// What this job has added to, for later jobs to carry on from.
+    /// The searches that this job has added to, encoded so that later jobs can carry on from them.
     pub(in crate::scheduler) fn publications(&self, now: Time) -> Vec<Publication> {
         let own = self.with_first().filter(|search| search.journal.is_own);
         own.filter_map(|search| search.to_record().for_later_jobs(now)).collect()

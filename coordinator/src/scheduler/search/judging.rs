@@ -1,4 +1,5 @@
-//! Makes a search's line of the report, at its end or early. Judging plays moves, so it is a chore.
+//! Makes a search's line of the report, either at its end or as an *early verdict* while it goes
+//! on. Judging plays moves, so it runs in a background task.
 
 use std::time::Duration;
 
@@ -9,12 +10,13 @@ use super::Search;
 use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
-/// The engine bounds judging by counting, so only a fault in it can reach this limit.
+/// The engine limits the steps that judging may take, so only a bug in the engine can reach this
+/// time limit.
 pub(super) const JUDGING_LIMIT: Duration = Duration::from_secs(30);
 /// A search up to this size is judged again at each new solution.
 const SMALL: usize = 64;
-/// A larger one first searches this long for each solution and slice beyond that. So early verdicts
-/// cost a small part of the search, however large it grows.
+/// Between two early verdicts, a larger search runs this long for each solution and slice beyond
+/// `SMALL`. So early verdicts cost a small part of the search, however large it grows.
 const PAUSE_PER_ITEM: Duration = Duration::from_millis(1);
 
 /// Whether a search goes on.
@@ -28,7 +30,7 @@ pub(in crate::scheduler) enum SearchState {
 /// When to judge a search that has not ended.
 #[derive(Default)]
 pub(super) struct EarlyVerdictState {
-    /// It has a solution or a complete task that no verdict has taken into account.
+    /// Whether the search has a solution or a complete task that no verdict has taken into account.
     pub(super) has_news: bool,
     is_under_way: bool,
     /// The search time before which it is not judged again.
@@ -66,7 +68,7 @@ impl Search {
         self.announced.replace(verdict.to_string()) != self.announced
     }
 
-    /// Its line, if that shows a fault already.
+    /// Returns the search's line if that already shows a fault.
     pub(in crate::scheduler) fn early_fault(&self, settings: &JobSettings) -> Option<ReportLine> {
         let line = self.line(settings, SearchState::Running);
         (line.mark == Mark::Unsound || line.cross_check == Some(CrossCheck::Differs))
@@ -103,7 +105,7 @@ impl Search {
         judgement
     }
 
-    /// What keeps it from searching the tasks that are still open, if there are any.
+    /// Says why the search cannot go on with the tasks that are still open, if there are any.
     pub(super) fn obstacle(&self, settings: &JobSettings, state: SearchState) -> Option<String> {
         self.open_parts(settings).next()?;
         let mut set_aside = self.failures.fatal.iter().chain(&self.failures.set_aside);

@@ -26,20 +26,24 @@ pub(super) use judging::{SearchState, is_finding};
 use super::Time;
 use crate::store::JobSettings;
 
-/// This many free slices are compared with what a worker ran last.
+/// How many free slices are compared with the one that a worker ran last, to find a similar one.
 const MOST_COMPARED: usize = 32;
-/// The cap on solutions counts those of each twin. This one is on the text of all together, and
-/// bounds a line of the report and the memory for making it, which is about ten times as much.
+/// The most bytes of solution text that all twins may have together, whereas `--max-solutions`
+/// counts the solutions of each twin. This bounds a line of the report, and the memory for making
+/// it, which is about ten times as much.
 const MOST_SOLUTION_BYTES: usize = 24 << 20;
-/// A result with so many solutions is a part of a flood.
+/// If one result brings this many solutions, the search is likely to reach its cap on solutions
+/// soon.
 const MANY_SOLUTIONS: usize = 500;
-/// After a run that got nothing done, budgets are this many times as long as it took.
+/// If a run was stopped before it got anything done, later budgets are at least this many times as
+/// long as that run.
 const BUDGET_GROWTH: u32 = 4;
 
-/// A slice, and which of the search's tasks it belongs to.
+/// A slice, with the index of the search's task that it belongs to. That index is called a `part`.
 pub(super) type TaskSlice = (usize, Slice);
 
-/// Tells apart things that take one another's place, such as two searches for one entry.
+/// Returns a number that was never returned before. It lets a late callback see that its subject
+/// has been replaced, as when an entry's search was started again.
 pub(super) fn next_serial() -> u64 {
     static SERIALS: AtomicU64 = AtomicU64::new(0);
     SERIALS.fetch_add(1, Relaxed)
@@ -53,7 +57,8 @@ pub(super) struct Search {
     pub(super) effort: Effort,
     extra_time: Duration,
     pub(super) workers: BTreeSet<String>,
-    /// The verdict that watchers were last told of. They are owed the final one.
+    /// The verdict that watchers were last sent. If there is one, they must be sent the final
+    /// verdict too.
     pub(super) announced: Option<String>,
     /// Its rank in its job's queue, while it is there.
     pub(super) rank: Option<u32>,
@@ -71,14 +76,16 @@ pub(super) struct Search {
     is_suspect_running: bool,
     finds_many_solutions: bool,
     solution_bytes: usize,
-    /// What each worker was given last, and so has in its table.
+    /// The slice that each worker was given last, whose positions it therefore has in its hash
+    /// table.
     latest: BTreeMap<String, TaskSlice>,
-    /// How many of its slices are being run or divided, and the budgets of those that are run.
+    /// How many slices are being run or divided, and the sum of the budgets of those that are being
+    /// run.
     taken: usize,
     reserved: Duration,
 }
 
-/// Names a problem's solutions in the store.
+/// The key under which a problem's search is stored: a hash of the text of its tasks.
 pub(super) fn digest(claim: &Claim) -> [u8; 32] {
     let mut hasher = blake3::Hasher::new();
     claim.tasks().for_each(|task| _ = hasher.update(task.as_bytes()));
@@ -86,7 +93,7 @@ pub(super) fn digest(claim: &Claim) -> [u8; 32] {
 }
 
 impl Search {
-    /// It has no ledgers yet.
+    /// Makes a search without ledgers. The caller adds new ones, or resumes stored ones.
     fn new(entry: Arc<Entry>, digest: [u8; 32]) -> Search {
         Search {
             serial: next_serial(),
@@ -128,7 +135,8 @@ impl Search {
         self.solution_bytes > MOST_SOLUTION_BYTES
     }
 
-    /// Its solutions and open slices, to which the cost of copying or judging it is proportional.
+    /// The number of its solutions and open slices. Copying or judging the search costs time in
+    /// proportion to that.
     pub(super) fn size(&self) -> usize {
         self.solution_count() + self.ledgers.iter().map(Ledger::open_count).sum::<usize>()
     }
@@ -138,8 +146,10 @@ impl Search {
         self.effort.units < self.ledgers.len() as u64 && self.least_budget.is_zero()
     }
 
-    /// Cheap problems go first: a search falls one rank behind each time its cost doubles. A flood
-    /// does not, because it will soon reach its cap, and holds much memory until then.
+    /// The rank that the search should have in its job's queue, where the lowest goes first. Cheap
+    /// problems come first, so the rank rises by one each time the search's cost doubles. A search
+    /// that finds very many solutions stays in front, because it will soon reach its cap and holds
+    /// much memory until then.
     pub(super) fn due_rank(&self) -> u32 {
         match (self.is_fresh(), self.finds_many_solutions) {
             (true, _) => 0,
@@ -156,8 +166,8 @@ impl Search {
             .saturating_sub(self.effort.time + self.reserved)
     }
 
-    /// Whether a task is neither complete nor flooded with solutions. A cross-check leaves out
-    /// those that the first search did not finish.
+    /// Whether a task still needs searching: it is not complete, and has not exceeded the cap on
+    /// solutions. A cross-check leaves out the tasks that the first search did not finish.
     fn is_open_part(&self, part: usize, settings: &JobSettings) -> bool {
         let ledger = &self.ledgers[part];
         self.first.as_ref().is_none_or(|first| first.is_complete[part])
@@ -165,7 +175,7 @@ impl Search {
             && ledger.solutions().len() <= settings.strictness.most_solutions
     }
 
-    /// The open tasks, each in its turn first.
+    /// The open tasks. The order rotates with each result, so that every task gets its turn.
     fn open_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
         let count = if self.exceeds_solution_bytes() { 0 } else { self.ledgers.len() };
         let parts = (0..count).map(move |index| (index + self.effort.units as usize) % count);
@@ -195,8 +205,9 @@ impl Search {
         self.running_parts(settings).map(|part| self.ledgers[part].ready_count()).sum()
     }
 
-    /// The free slices, those first that will find the worker's table warm. In help play a slice
-    /// that wanders between workers has most of its positions searched by each of them.
+    /// The free slices, beginning with those most like the one that this worker ran last, for which
+    /// its hash table is of most use. In help play, a slice that moves from worker to worker has
+    /// most of its positions searched again by each.
     pub(super) fn free_for(
         &self,
         worker: &str,
@@ -261,8 +272,8 @@ impl Search {
         self.taken -= 1;
     }
 
-    /// Enters a result for an open slice. If it shows that the slice can be run, the mishaps that
-    /// others had with it are returned.
+    /// Records a result for an open slice. If the result shows that the slice can be run, this
+    /// returns the failures that workers had with it earlier.
     pub(super) fn record(
         &mut self,
         task_slice: TaskSlice,

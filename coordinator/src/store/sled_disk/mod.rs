@@ -96,8 +96,8 @@ fn lock(state: &Path) -> Result<File, StoreError> {
     }
 }
 
-/// Leaves out the witness, which Windows lets nobody read but the holder of its lock, and whatever
-/// else the folder holds that is not the store's.
+/// Copies the store's own files. It leaves out whatever else the folder holds, and the file
+/// `commits`, which Windows lets nobody read but the holder of its lock.
 fn copy_files(state: &Path, to: &Path) -> std::io::Result<()> {
     let is_ours = |it: &walkdir::DirEntry| {
         let name = it.file_name().to_string_lossy();
@@ -166,7 +166,8 @@ impl Disk for SledDisk {
         let commit = self.tree.commits() + 1;
         groups::apply(&self.tree, changes, commit)?;
         self.tree.sync()?;
-        // Written after the sync and never synced itself, so it may lag but cannot run ahead.
+        // The count is written after the sync, and is never synced itself. So it may lag behind the
+        // tree, and if it is ahead, the tree has lost commits.
         (&self.commits_file).rewind()?;
         Ok((&self.commits_file).write_all(&commit.to_be_bytes())?)
     }

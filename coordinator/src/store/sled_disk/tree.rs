@@ -16,7 +16,8 @@ use crate::store::packing::{pack, unpack};
 use crate::store::{Changes, Key, Pairs, StoreError};
 
 const PIECE: usize = 3000;
-/// The first bytes of the keys that are no shelf's: the tree's own counts, and later pieces.
+/// The first bytes of the keys that belong to no keyspace: those of the tree's own counts, and
+/// those of a value's later pieces.
 const OWN: u8 = 0;
 const LATER: u8 = 0xff;
 const COMMITS: &[u8] = b"\0commits";
