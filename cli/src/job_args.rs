@@ -35,10 +35,10 @@ impl JobArgs {
 /// How the problems of a job are read, searched and judged.
 #[derive(clap::Args)]
 pub(crate) struct SearchArgs {
-    /// Processor time for one problem, over all its units; `none` lifts it
+    /// Processor time for one problem, over all its work units; `none` lifts it
     #[arg(long, value_name = "D", default_value = "60s", value_parser = parse_limit)]
     time_limit: Limit,
-    /// How long a unit runs before it reports and may be split
+    /// How long a work unit runs before it reports and may be split
     #[arg(long, value_name = "D", default_value = "1s", value_parser = parse_duration)]
     unit_budget: Duration,
     /// Search again even where a stored result applies

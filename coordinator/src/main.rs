@@ -14,7 +14,7 @@ use galley_plumbing::{TelemetryArgs, Token, parse_duration};
 use tokio::net::TcpListener;
 use tonic::transport::Identity;
 
-/// Cuts cook-checking jobs into units for Galley's workers, and keeps their results.
+/// Cuts cook-checking jobs into work units for Galley's workers, and keeps their results.
 #[derive(Parser)]
 #[command(version = galley_engine::VERSION)]
 struct Args {
@@ -27,7 +27,7 @@ struct Args {
     /// The folder of the store
     #[arg(long, env = "GALLEY_STATE", value_name = "DIR", default_value = "galley-state")]
     state: PathBuf,
-    /// How long a worker may be silent before its units go to others
+    /// How long a worker may be silent before its work units go to others
     #[arg(long, env = "GALLEY_LEASE", value_name = "D", default_value_t = usual().lease.into(), value_parser = parse_duration.map(humantime::Duration::from))]
     lease: humantime::Duration,
     /// The share of results to run again on another worker, from 0 to 1

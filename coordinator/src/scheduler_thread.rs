@@ -73,7 +73,7 @@ impl SchedulerHandle {
                 let (store, callbacks) = (store.reader(), callbacks.clone());
                 pool.spawn(move || drop(callbacks.send(Request::Callback(task.run(&store)))));
             });
-            // The store stays open until the chores that are reading it have ended.
+            // The store stays open until the background tasks that are reading it have ended.
             drop((ended, inbox));
             drop(pools);
             drop(report.send(outcome));
@@ -145,7 +145,7 @@ impl SchedulerHandle {
         Ok(self.call_now(action)??)
     }
 
-    /// Waits a while for a unit.
+    /// Waits a while for a work unit.
     pub(crate) async fn lease(&self, session: u64) -> Result<Option<Unit>, Status> {
         let (reply, answer) = oneshot::channel();
         let waiter = Waiter { session, since: Instant::now(), reply };
@@ -185,7 +185,7 @@ fn serve(
             }
         }
         is_busy = scheduler.tick(now);
-        // Leases are not stored, so units need not wait for the disk.
+        // Leases are not stored, so work units need not wait for the disk.
         waiters = waiters
             .into_iter()
             .filter_map(|waiter| try_lease(&mut scheduler, waiter, now))

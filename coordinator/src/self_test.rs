@@ -1,5 +1,5 @@
 //! Problems with known answers, which a worker solves before it is given any work, and again
-//! after a unit has failed.
+//! after a work unit has failed.
 
 use std::sync::LazyLock;
 

@@ -9,7 +9,7 @@ use galley_plumbing::Token;
 pub struct Settings {
     /// The folder of its store.
     pub state: PathBuf,
-    /// How long a worker may be silent before its units go to others.
+    /// How long a worker may be silent before its work units go to others.
     pub lease: Duration,
     /// The share of results, from 0 to 1, that are run again on another worker.
     pub audit: f64,

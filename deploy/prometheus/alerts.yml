@@ -24,7 +24,7 @@ groups:
         expr: increase(galley_unit_failures_total[1h]) > 0
         labels: { severity: warning }
         annotations:
-          summary: A unit has panicked or hung, and its problem may end incomplete.
+          summary: A work unit has panicked or hung, and its problem may end incomplete.
       - alert: GalleyWorkersDying
         expr: increase(galley_leases_lost_total[30m]) > 10 + galley_worker_threads
         labels: { severity: warning }

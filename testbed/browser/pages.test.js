@@ -213,7 +213,7 @@ test("a live page replaces an early finding by the final one", async (t) => {
   await page.getByText("Cross-check: 1 unfinished").waitFor();
   assert.equal(await page.locator(".card").count(), 1);
 
-  // Its solutions come in over many units, so the first count is not the last.
+  // Its solutions come in over many work units, so the first count is not the last.
   writeFileSync(join(cwd, "many.inp"), "Begin Pieces White Kb2 Rh2 Black Kb6 Sa5 Stip exact-h#4 End");
   const flags = ["--unit-budget", "5ms", "--max-solutions", "100000", "--report", "many.jsonl"];
   galley("verify", "many.inp", ...flags, "--coordinator", grpc);

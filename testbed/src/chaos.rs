@@ -22,7 +22,7 @@ pub struct Disturbances {
 /// Runs `galley verify` with these arguments on a coordinator and two workers, disturbs them in
 /// seeded ways at most `most` times while it runs, and returns its report.
 ///
-/// Each time the coordinator is killed, it must come back with at least the units and verdicts
+/// Each time the coordinator is killed, it must come back with at least the work units and verdicts
 /// that it had shown before.
 pub fn verify_under_chaos(
     site: &Site,
@@ -81,7 +81,7 @@ pub fn verify_under_chaos(
     (site.report("chaos.jsonl"), done)
 }
 
-/// The first job's recorded units and verdicts.
+/// The first job's recorded work units and verdicts.
 fn progress(url: &str) -> (u64, u64) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {

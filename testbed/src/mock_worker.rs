@@ -89,12 +89,12 @@ impl MockWorker {
         self.client.leave(v1::LeaveRequest { session: self.session }).await.map(drop)
     }
 
-    /// Waits a few seconds for a unit.
+    /// Waits a few seconds for a work unit.
     pub async fn lease(&mut self) -> Result<Option<v1::Unit>, Status> {
         Ok(self.client.lease(v1::LeaseRequest { session: self.session }).await?.into_inner().unit)
     }
 
-    /// Answers a unit, and returns once the answer is stored.
+    /// Answers a work unit, and returns once the answer is stored.
     pub async fn finish(
         &mut self,
         unit: &v1::Unit,

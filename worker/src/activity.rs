@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-/// The count of units that are running. Those that only wait to be delivered are not among them,
-/// or a worker whose coordinator has gone for good would never leave.
+/// The count of work units that are running. Those that only wait to be delivered are not among
+/// them, or a worker whose coordinator has gone for good would never leave.
 #[derive(Clone, Default)]
 pub(crate) struct Activity(watch::Sender<usize>);
 
@@ -17,12 +17,12 @@ impl Activity {
         results
     }
 
-    /// Returns once no unit is running.
+    /// Returns once no work unit is running.
     pub(crate) async fn pause(&self) {
         drop(self.0.subscribe().wait_for(|&running| running == 0).await);
     }
 
-    /// Returns once no unit has run for so long.
+    /// Returns once no work unit has run for so long.
     pub(crate) async fn pause_of(&self, length: Duration) {
         let mut running = self.0.subscribe();
         loop {

@@ -1,9 +1,9 @@
-//! A worker pulls units from a coordinator, runs the engine and returns the results. It keeps
+//! A worker pulls work units from a coordinator, runs the engine and returns the results. It keeps
 //! nothing that matters, so it may join, leave or die at any time.
 //!
-//! The `session` talks to the coordinator. The `supervisor` gives each unit to a `Searcher` and
-//! watches it. That is either `threads` of this process, or a `child` process with such threads,
-//! which a problem can exhaust or hang without harm to the worker.
+//! The `session` talks to the coordinator. The `supervisor` gives each work unit to a `Searcher`
+//! and watches it. That is either `threads` of this process, or a `child` process with such
+//! threads, which a problem can exhaust or hang without harm to the worker.
 
 mod activity;
 mod child;
@@ -42,7 +42,7 @@ const PARTING: Duration = Duration::from_secs(10);
 pub struct Settings {
     /// Shown by `galley workers`, and recorded with its results.
     pub name: String,
-    /// Units run at once.
+    /// Work units run at once.
     pub threads: usize,
     /// Bytes for transposition tables, all threads together.
     pub memory: u64,
@@ -138,8 +138,9 @@ async fn serve(
     outcome
 }
 
-/// One thread's round. The next unit is fetched while a bundle's results are still being stored.
-/// A single slice is delivered first, so that what is left of it can come back to this table.
+/// One thread's round. The next work unit is fetched while a bundle's results are still being
+/// stored. A single slice is delivered first, so that what is left of it can come back to this
+/// table.
 async fn work(
     session: Arc<Session>,
     supervisor: Arc<Supervisor>,

@@ -1,11 +1,11 @@
-//! What the supervisor asks of whatever runs its units, and what it hears back.
+//! What the supervisor asks of whatever runs its work units, and what it hears back.
 
 use galley_proto::v1::{ItemResult, Unit};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-/// Runs several units at once, which share their tables.
+/// Runs several work units at once, which share their tables.
 pub(crate) trait Searcher: Send + Sync {
-    /// The reports end with the unit, or with the searcher's death.
+    /// The reports end with the work unit, or with the searcher's death.
     fn start(&self, unit: Unit) -> UnboundedReceiver<Report>;
 
     /// Does nothing if the attempt is over.
@@ -14,14 +14,14 @@ pub(crate) trait Searcher: Send + Sync {
     /// Ends an attempt that has hung, even at the cost of the others.
     fn give_up(&self, attempt: u64);
 
-    /// Ends all its units by the most forceful means that it has.
+    /// Ends all its work units by the most forceful means that it has.
     fn abort(&self);
 
     /// Why it died, unless it lives or was aborted.
     fn crash(&self) -> Option<String>;
 }
 
-/// The ways to end a unit early.
+/// The ways to end a work unit early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
 pub(crate) enum Halt {
     /// At the next good place.

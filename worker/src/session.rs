@@ -23,7 +23,7 @@ use crate::threads::Threads;
 
 type Client = WorkClient<InterceptedService<Channel, Credentials>>;
 
-/// Longer than a call with a small request should take, even one that waits for a unit.
+/// Longer than a call with a small request should take, even one that waits for a work unit.
 const CALL_LIMIT: Duration = Duration::from_secs(60);
 
 /// A large request is given the time that it needs at this rate, which is 32 kbit/s.
@@ -89,7 +89,7 @@ impl Session {
             deadline_micros: limit,
             ..Unit::default()
         };
-        // It runs here, where no other unit's crash can make it fail.
+        // It runs here, where no other work unit's crash can make it fail.
         let self_test = supervisor::watch(&Threads::new(1 << 20), unit, &Recall::default()).await;
         let request = v1::JoinRequest {
             session: self.id,

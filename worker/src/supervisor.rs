@@ -1,4 +1,5 @@
-//! Finds a searcher for each unit, watches the unit, and says which item a crash or a hang hit.
+//! Finds a searcher for each work unit, watches the work unit, and says which item a crash or a
+//! hang hit.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -16,7 +17,7 @@ use crate::searcher::{Halt, Searcher};
 use crate::threads::Threads;
 use crate::{Settings, unit};
 
-/// The signals that end a unit early, one for each kind of [`Halt`].
+/// The signals that end a work unit early, one for each kind of [`Halt`].
 #[derive(Clone, Default)]
 pub(crate) struct Recall {
     pub(crate) pause: CancellationToken,
@@ -32,14 +33,14 @@ impl Recall {
 
 pub(crate) struct Supervisor {
     searchers: Searchers,
-    /// Every searcher that may be running a unit. It is `None` once the supervisor is closed.
+    /// Every searcher that may be running a work unit. It is `None` once the supervisor is closed.
     in_use: Mutex<Option<Vec<Weak<dyn Searcher>>>>,
 }
 
 enum Searchers {
     Threads(Arc<Threads>),
     Children {
-        /// The child that runs all units but the suspects.
+        /// The child that runs all work units but the suspects.
         shared: tokio::sync::Mutex<Option<Arc<Child>>>,
         allowance: Allowance,
     },
@@ -68,7 +69,7 @@ impl Supervisor {
         })
     }
 
-    /// Aborts all searchers, and blames no item for it. Later units go back without results.
+    /// Aborts all searchers, and blames no item for it. Later work units go back without results.
     pub(crate) fn close(&self) {
         let searchers = self.in_use().take().unwrap_or_default();
         searchers.iter().filter_map(Weak::upgrade).for_each(|searcher| searcher.abort());
@@ -111,7 +112,7 @@ impl Searchers {
             Searchers::Children { shared, allowance } => (shared.lock().await, *allowance),
         };
         if is_for_suspect {
-            // A child that no unit is using would only hold memory that the suspect may need.
+            // A child that no work unit is using would only hold memory that the suspect may need.
             shared.take_if(|child| Arc::strong_count(child) == 1);
             drop(shared);
             return Ok(Arc::new(Child::launch(allowance.of_one_thread()).await?));
@@ -124,7 +125,7 @@ impl Searchers {
     }
 }
 
-/// Runs a unit to its end, and returns the results of those items that were started.
+/// Runs a work unit to its end, and returns the results of those items that were started.
 pub(crate) async fn watch(searcher: &dyn Searcher, unit: Unit, recall: &Recall) -> Vec<ItemResult> {
     let (job, attempt, items) = (unit.job, unit.attempt, unit.items.len());
     let span = tracing::debug_span!("run", job, attempt, items);
@@ -137,7 +138,7 @@ pub(crate) async fn watch(searcher: &dyn Searcher, unit: Unit, recall: &Recall) 
         let (mut results, mut is_running) = (vec![], false);
         while let Some(report) = reports.recv().await {
             if !is_running {
-                tracing::debug!("unit begun");
+                tracing::debug!("work unit begun");
             }
             results.extend(report.result);
             is_running = !report.is_last;

@@ -1,4 +1,4 @@
-//! Searches in this process, with a thread for each unit.
+//! Searches in this process, with a thread for each work unit.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +10,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 use crate::searcher::{Halt, Report, Searcher};
 use crate::unit::{self, Flags};
 
-/// Its units are stopped when it is dropped.
+/// Its work units are stopped when it is dropped.
 pub(crate) struct Threads {
     memory: Arc<Memory>,
     running: Arc<Running>,
@@ -32,7 +32,7 @@ impl Threads {
         Threads { memory: Memory::new(memory).into(), running: Arc::default() }
     }
 
-    /// Starts a unit, whose own thread will call `report`.
+    /// Starts a work unit, whose own thread will call `report`.
     pub(crate) fn spawn(&self, unit: Unit, report: impl Fn(Report) + Clone + Send + 'static) {
         let (attempt, unit, flags) = (unit.attempt, Arc::new(unit), Arc::<Flags>::default());
         self.running.lock().insert(attempt, flags.clone());

@@ -1,4 +1,4 @@
-//! Runs the items of one unit on the calling thread, and survives their panics.
+//! Runs the items of one work unit on the calling thread, and survives their panics.
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -19,7 +19,7 @@ const ENOUGH_BYTES: usize = 1 << 20;
 /// A result of this size still fits in one message with those before it.
 const LARGEST_RESULT: usize = galley_proto::LARGEST_MESSAGE - 2 * ENOUGH_BYTES;
 
-/// The flags by which another thread halts a unit.
+/// The flags by which another thread halts a work unit.
 #[derive(Default)]
 pub(crate) struct Flags {
     pause: AtomicBool,

@@ -32,7 +32,7 @@ pub struct ReportLine {
     pub rulebook: String,
     /// The version of the engine that gave the verdict.
     pub engine: String,
-    /// How many units the search took, without its cross-check.
+    /// How many work units the search took, without its cross-check.
     pub units: u64,
     /// The search time over all of them.
     pub seconds: f64,
@@ -42,14 +42,14 @@ pub struct ReportLine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effort {
-    /// The units that were run.
+    /// The work units that were run.
     pub units: u64,
     /// Their time together.
     pub time: Duration,
 }
 
 impl Effort {
-    /// Counts one more unit, which took this long.
+    /// Counts one more work unit, which took this long.
     pub fn add(&mut self, time: Duration) {
         self.units += 1;
         self.time = self.time.saturating_add(time);

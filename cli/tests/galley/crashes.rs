@@ -22,7 +22,9 @@ fn start_worker(site: &Site, coordinator: &MockCoordinator, threads: usize) -> P
 }
 
 fn await_units(worker: &Process, count: usize) {
-    wait_until("units to begin", || worker.stderr().matches("unit begun").nth(count - 1).map(drop));
+    wait_until("work units to begin", || {
+        worker.stderr().matches("work unit begun").nth(count - 1).map(drop)
+    });
 }
 
 /// A child that has worked for longer than any quick problem takes.

@@ -27,8 +27,8 @@ fn on_sigterm_a_worker_hands_back_what_it_has_proved() {
         "galley submit endless.inp --unit-budget 1day --time-limit none --coordinator {url}"
     ));
     let mut worker = site.worker(&url, "--log galley=debug");
-    galley_testbed::wait_until("a unit after the self-test", || {
-        worker.stderr().matches("unit begun").nth(1).map(drop)
+    galley_testbed::wait_until("a work unit after the self-test", || {
+        worker.stderr().matches("work unit begun").nth(1).map(drop)
     });
     worker.signal(Signal::SIGTERM);
     worker.finish().expect(0);

@@ -1,4 +1,4 @@
-//! A coordinator that hands a real worker just the units that a test chooses.
+//! A coordinator that hands a real worker just the work units that a test chooses.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -16,7 +16,7 @@ use tonic::{Request, Response, Status};
 pub(crate) const QUICK: &str = "Begin Pieces White Kb6 Rh1 Black Ka8 Stipulation #1 End";
 pub(crate) const ENDLESS: &str = "Begin InitialGameArray Stipulation #20 End";
 
-/// A unit of these tasks, with limits that no test reaches.
+/// A work unit of these tasks, with limits that no test reaches.
 pub(crate) fn unit(attempt: u64, tasks: &[&str]) -> Unit {
     let item = |task: &&str| {
         let ledger = Ledger::new(task).unwrap();

@@ -47,7 +47,7 @@ fn heartbeats_pass_a_large_result() {
     let mut large = unit(1, &[QUICK]);
     large.items[0].slice.as_mut().unwrap().slice = vec![255; 200_000];
     coordinator.offer(large);
-    wait_until("the unit's end", || worker.stderr().contains("an item failed").then_some(()));
+    wait_until("the work unit's end", || worker.stderr().contains("an item failed").then_some(()));
     let before = coordinator.state().heartbeats;
     assert_eq!(coordinator.results_of(1).len(), 1);
     assert!(coordinator.state().heartbeats > before + 3);

@@ -71,8 +71,8 @@ fn an_interrupted_run_carries_on() {
         let site = site();
         let mut run = site
             .start("galley verify sampler.olv endless.inp --unit-budget 20ms --log galley=debug");
-        wait_until("some units", || {
-            (run.stderr().matches("unit finished").count() > 20).then_some(())
+        wait_until("some work units", || {
+            (run.stderr().matches("work unit finished").count() > 20).then_some(())
         });
         run.signal(signal);
         assert_eq!(run.finish().status, (signal == Signal::SIGINT).then_some(130));

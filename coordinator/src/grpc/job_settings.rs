@@ -26,7 +26,7 @@ pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSet
     strictness.promotion_choice_is_fault = given.promotion_choice_is_fault;
     let day = 24 * 3600 * 1_000_000;
     let unit_budget =
-        within("the unit budget in microseconds", given.unit_budget_micros, 1_000_000, day)?;
+        within("the work unit budget in microseconds", given.unit_budget_micros, 1_000_000, day)?;
     let settings = JobSettings {
         name: given.name.chars().filter(|it| !it.is_control()).take(200).collect(),
         request_id: given.request_id.chars().take(200).collect(),

@@ -28,7 +28,7 @@ pub(super) async fn metrics(
         ("backlog", "Threads that the running jobs could use", now.backlog),
         ("searches_ready", "Open searches with a slice to hand out", now.ready_searches as u64),
         ("slices_open", "Slices of open searches that have no result", now.open_slices as u64),
-        ("units_running", "Leases", now.leases as u64),
+        ("units_running", "Work units that workers hold", now.leases as u64),
         ("workers", "Workers that have joined", now.workers as u64),
         ("worker_threads", "Their threads", now.threads as u64),
         ("workers_distrusted", "Workers that an audit has shut out", now.distrusted as u64),

@@ -49,7 +49,7 @@ pub(super) async fn overview(
         h2 { "Schedules" }
         (table(["Schedule", "When", "Next run", "Last run"], schedules.iter().map(schedule_row)))
         h2 { "Workers" }
-        (table(["Worker", "Threads", "Units running", "Units finished"], workers.iter().map(worker_row)))
+        (table(["Worker", "Threads", "Work units running", "Work units finished"], workers.iter().map(worker_row)))
     };
     Ok(page("Overview", live, html! {}))
 }

@@ -37,7 +37,8 @@ impl BackgroundTask {
         BackgroundTask { is_urgent: true, ..self }
     }
 
-    /// A panic is passed on to the scheduler, which would otherwise wait for the chore for ever.
+    /// A panic is passed on to the scheduler, which would otherwise wait for the background task
+    /// for ever.
     pub(crate) fn run(self, store: &Store) -> Callback {
         catch_unwind(AssertUnwindSafe(|| (self.work)(store)))
             .unwrap_or_else(|panic| Box::new(|_| resume_unwind(panic)))

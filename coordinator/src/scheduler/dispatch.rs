@@ -21,7 +21,7 @@ use crate::self_test;
 use crate::store::Phase;
 
 const LARGEST_BUNDLE: usize = 256;
-/// While threads are idle, units report this soon, so that their work can be shared.
+/// While threads are idle, work units report this soon, so that their work can be shared.
 const WHEN_SHARING: Duration = Duration::from_millis(100);
 /// A thread that finds no free slice has to wait until another thread's work unit ends. To keep
 /// that wait short where threads share a search, a work unit lasts at most the search's time so far
@@ -54,7 +54,7 @@ pub(super) enum Work {
     Probe,
 }
 
-/// A slice in a unit.
+/// A slice in a work unit.
 pub(super) struct Assigned {
     pub(super) entry: u64,
     /// The serial number of the entry's search, which shows whether that search has been replaced.
@@ -68,7 +68,7 @@ impl Work {
     }
 }
 
-/// A unit that has no lease yet.
+/// A work unit that has no lease yet.
 pub(super) struct Offer {
     pub(super) job: u64,
     pub(super) work: Work,
@@ -102,7 +102,7 @@ impl Scheduler {
         Ok(offer.and_then(|offer| self.grant(offer, session, now)))
     }
 
-    /// Whether any worker could be given a unit.
+    /// Whether any worker could be given a work unit.
     fn has_work(&self) -> bool {
         self.jobs.values().any(|job| !job.queue.is_empty()) || self.has_free_audit()
     }

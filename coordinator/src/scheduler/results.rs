@@ -14,7 +14,7 @@ impl Scheduler {
         let lease = self.end_lease(attempt);
         let mut touched = BTreeSet::new();
         if let Some(lease) = &lease {
-            tracing::debug!(parent: &lease.span, results = delivery.results.len(), "unit finished");
+            tracing::debug!(parent: &lease.span, results = delivery.results.len(), "work unit finished");
             match lease.work {
                 Work::Probe => {
                     self.conclude_probe(session, delivery);
@@ -122,7 +122,7 @@ impl Scheduler {
                 self.note_run_by_other(earlier_failures, worker);
             }
             Err(failure) => {
-                tracing::warn!(parent: &search.span, worker, cause = failure.cause(), "a unit failed");
+                tracing::warn!(parent: &search.span, worker, cause = failure.cause(), "a work unit failed");
                 search.add_failure(failure, task_slice, worker);
                 search.charge(time);
                 job.edit().effort.time = job.record.effort.time.saturating_add(time);

@@ -1,7 +1,8 @@
 //! Takes back results that an audit has shown to be wrong, or has left in doubt.
 //!
-//! Finding them means reading the whole store, which chores do a page at a time. Until that is done,
-//! no search is opened or judged and no job ends, so nothing new can come to rest on those results.
+//! Finding them means reading the whole store, which background tasks do a page at a time. Until
+//! that is done, no search is opened or judged and no job ends, so nothing new can come to rest on
+//! those results.
 
 use std::collections::BTreeSet;
 

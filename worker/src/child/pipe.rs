@@ -11,7 +11,7 @@ use prost::Message;
 
 use crate::searcher::Halt;
 
-/// Starts a unit, or else halts an attempt.
+/// Starts a work unit, or else halts an attempt.
 #[derive(Clone, PartialEq, Message)]
 pub(super) struct Order {
     #[prost(message, optional, tag = 1)]

@@ -110,7 +110,7 @@ impl Search {
         self.open_parts(settings).next()?;
         let mut set_aside = self.failures.fatal.iter().chain(&self.failures.set_aside);
         match set_aside.find(|it| self.is_open(it)).and_then(|it| self.failures.last_cause(it)) {
-            Some(cause) => Some(format!("a unit was set aside: {cause}")),
+            Some(cause) => Some(format!("a work unit was set aside: {cause}")),
             None if state == SearchState::Cancelled => Some("the job was cancelled".into()),
             None => self.time_left(settings).is_zero().then(|| "the time limit was reached".into()),
         }

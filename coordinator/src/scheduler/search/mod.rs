@@ -315,7 +315,7 @@ impl Search {
         self.set_history(task_slice, history);
     }
 
-    /// Forgets the mishaps of a worker that has turned out to be at fault itself.
+    /// Forgets the failures of a worker that has turned out to be at fault itself.
     pub(super) fn forget_failures_of(&mut self, worker: &str) {
         for task_slice in self.failures.failed_by(worker) {
             if self.failures.set_aside.contains(&task_slice) {

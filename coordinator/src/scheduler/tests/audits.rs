@@ -103,7 +103,7 @@ fn an_unfinished_audit_disputes_what_it_has_already_refuted() {
 
 #[test]
 fn a_withdrawal_is_finished_after_a_restart_at_any_moment() {
-    // So many entries take more than one chore to withdraw.
+    // So many entries take more than one background task to withdraw.
     let many = format!("{ONEMOVER}\n").repeat(300);
     for turns in 1..8 {
         let mut bench = Bench::auditing();

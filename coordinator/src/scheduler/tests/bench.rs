@@ -49,7 +49,7 @@ pub(super) fn settings() -> JobSettings {
     }
 }
 
-/// How a played worker runs its units.
+/// How a simulated worker runs its work units.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Behaviour {
     ToTheEnd,
@@ -62,7 +62,7 @@ pub(super) enum Behaviour {
     Crashing,
 }
 
-/// Whether a unit begins with a piece of a cross-check.
+/// Whether a work unit begins with a slice of a cross-check.
 pub(super) fn is_plain(unit: &Unit) -> bool {
     unit.items[0].task.starts_with("Plain ")
 }
@@ -155,7 +155,8 @@ impl Bench {
         }
     }
 
-    /// One round of the scheduler's thread, and the chores that it starts. Tells whether it did anything.
+    /// One round of the scheduler's thread, and the background tasks that it starts. Tells whether
+    /// it did anything.
     pub(super) fn turn(&mut self) -> bool {
         let is_busy = self.scheduler.tick(self.now);
         self.scheduler.commit().unwrap();
@@ -200,7 +201,7 @@ impl Bench {
         self.settle();
     }
 
-    /// The workers take turns until none gets a unit. Returns how many were run.
+    /// The workers take turns until none gets a work unit. Returns how many were run.
     pub(super) fn work(&mut self, crew: &[(u64, Behaviour)]) -> usize {
         let mut units = 0;
         loop {

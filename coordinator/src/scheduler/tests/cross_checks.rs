@@ -7,7 +7,7 @@ use super::bench::Behaviour::{self, Briefly, Panicking, ToTheEnd, Wrongly};
 use super::bench::{ARCHIVE, Bench, DEEP, ONEMOVER, is_plain, run, settings, undisturbed};
 use crate::store::{JobSettings, Keyspace};
 
-/// Its first search takes one unit, and its second many short ones.
+/// Its first search takes one work unit, and its second many short ones.
 const FIVEMOVER: &str = "Begin Pieces White Kb3 Rh2 Sc2 Black Kb5 Pa5 Stipulation #5 End";
 
 fn checking(millis: Option<u64>) -> JobSettings {
@@ -21,7 +21,7 @@ fn with_one_worker() -> Bench {
 }
 
 impl Bench {
-    /// Runs up to `most` units, those of first and of second searches each in its own way.
+    /// Runs up to `most` work units, those of first and of second searches each in its own way.
     /// Returns how many of either there were.
     fn work_on_both(&mut self, behaviours: [Behaviour; 2], most: usize) -> [usize; 2] {
         let mut units = [0, 0];

@@ -80,7 +80,8 @@ fn a_problem_that_kills_is_set_aside_by_the_second_death_and_its_neighbours_are_
         for session in 1..10 {
             let info = WorkerInfo { threads: 2, reports_crashes, ..Bench::worker_info(session) };
             bench.scheduler.join(session, info, bench.now).unwrap();
-            // A death takes the units of both threads with it, unless the suspect is run apart.
+            // A death takes the work units of both threads with it, unless the suspect is run
+            // apart.
             while let units = [bench.lease(session), bench.lease(session)]
                 && units.iter().any(Option::is_some)
             {

@@ -1,5 +1,6 @@
 //! A seeded cluster in which messages are lost, late, repeated and out of order, and in which
-//! workers and the coordinator die at random moments. Chores start and end at random moments too.
+//! workers and the coordinator die at random moments. Background tasks start and end at random
+//! moments too.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -161,5 +162,5 @@ fn no_disturbance_changes_the_report_or_repeats_finished_work() {
         assert_eq!(agreeing, cross_check.then_some(7), "seed {seed}");
         units += record.effort.units;
     }
-    assert!(units > SEEDS * 25, "the searches were hardly split: {units} units");
+    assert!(units > SEEDS * 25, "the searches were hardly split: {units} work units");
 }

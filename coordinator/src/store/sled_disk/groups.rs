@@ -15,7 +15,7 @@ const GROUPED: [Keyspace; 3] = [Keyspace::Finding, Keyspace::Line, Keyspace::Tod
 /// The members of a group differ only in these bits of the last byte of their keys.
 const MEMBER_BITS: u8 = 0x3f;
 const LARGEST_MEMBER: usize = 1500;
-/// The first byte of the key of a member that stands apart. It sorts after every shelf.
+/// The first byte of the key of a member that stands apart. It sorts after every keyspace.
 const APART: u8 = 0xfe;
 
 #[derive(Serialize, Deserialize)]

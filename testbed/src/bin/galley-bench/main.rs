@@ -31,10 +31,10 @@ enum Command {
     },
     /// Time each problem on one thread and on two, and on one worker and on two
     Scaling { problems: PathBuf },
-    /// Compare the work of an unsplit search with that of many units with cold tables
+    /// Compare the work of an unsplit search with that of many work units with cold tables
     SplitCost {
         problems: PathBuf,
-        /// The least number of units
+        /// The least number of work units
         #[arg(long, default_value_t = 1000)]
         units: u32,
     },

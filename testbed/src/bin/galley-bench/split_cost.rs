@@ -6,21 +6,21 @@ use nix::sys::resource::UsageWho::RUSAGE_SELF;
 
 use crate::{stipulation, timed};
 
-/// The first unit pauses this soon, as it does when a cluster has idle threads.
+/// The first work unit pauses this soon, as it does when a cluster has idle threads.
 const FIRST_LOOK: Duration = Duration::from_millis(2);
 
 pub(crate) fn run(problem: &str, least_units: u32) -> Result<()> {
     let (whole, unsplit) = timed(RUSAGE_SELF, || search(problem, Duration::MAX, 1))?;
-    // Battle play is cut where a unit pauses. Help play can be cut before anything has run.
+    // Battle play is cut where a work unit pauses. Help play can be cut before anything has run.
     let is_help = stipulation(problem).contains('h');
     let budget = Duration::from_secs_f64(unsplit) / if is_help { 1 } else { 4 * least_units };
     let (pieces, split) = timed(RUSAGE_SELF, || search(problem, budget, least_units as usize))?;
     let ((whole, _), (pieces, units)) = (whole?, pieces?);
     ensure!(whole.solutions().eq(pieces.solutions()), "the solutions differ: {problem}");
-    ensure!(units >= least_units, "there were only {units} units: {problem}");
+    ensure!(units >= least_units, "there were only {units} work units: {problem}");
     let growth = split / unsplit;
     println!(
-        "{:8} unsplit {unsplit:6.2} s  in {units:5} units {split:6.2} s  {growth:.2}x",
+        "{:8} unsplit {unsplit:6.2} s  in {units:5} work units {split:6.2} s  {growth:.2}x",
         stipulation(problem)
     );
     Ok(())

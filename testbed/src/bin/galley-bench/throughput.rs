@@ -34,7 +34,8 @@ fn search_briefly(item: &Item) -> Vec<u8> {
     MockWorker::honest(item, Budget::default().until(&AtomicBool::new(true)))
 }
 
-/// Every unit is one slice, and every result is a pause that the coordinator enters and stores.
+/// Every work unit is one slice, and every result is a pause that the coordinator enters and
+/// stores.
 pub(crate) fn run(options: &Options) -> Result<()> {
     let site = Site::default();
     let endless =
