@@ -95,7 +95,8 @@ impl SchedulerHandle {
         answer.await.map_err(closed)
     }
 
-    /// Like [`SchedulerHandle::call`], but it does not wait for the disk. No client may be shown the answer.
+    /// Like [`SchedulerHandle::call`], but it does not wait for the disk. So the answer may not be
+    /// durable, and must not be shown to a client.
     pub(crate) async fn peek<T: Send + 'static>(
         &self,
         action: impl FnOnce(&Scheduler) -> T + Send + 'static,
