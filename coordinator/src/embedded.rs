@@ -10,10 +10,10 @@ use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::transport::Server;
 
-use crate::desk::wall_clock;
 use crate::scheduler::Scheduler;
+use crate::scheduler_thread::wall_clock;
 use crate::server::open_scheduler;
-use crate::store::{self, Shelf, SledDisk};
+use crate::store::{self, Keyspace, SledDisk};
 use crate::{Coordinator, Settings, StoreError, grpc, space};
 
 /// A running coordinator that only this process can reach. It needs a tokio runtime.
@@ -25,16 +25,19 @@ pub struct Embedded {
 }
 
 fn local_settings(state: &Path) -> Settings {
-    // The worker cannot die alone, and a laptop's sleep must not count as its death.
+    // The lease is long because the worker is in this process and cannot die by itself, and a
+    // laptop's sleep must not count as its death.
     Settings { lease: Duration::from_secs(600), largest_upload: u64::MAX, ..Settings::new(state) }
 }
 
 impl Embedded {
-    /// For a local run. Only its searches last: the jobs of earlier runs are cleared away.
+    /// Starts a coordinator for a local run. It keeps the searches of earlier runs, and deletes
+    /// their jobs.
     ///
-    /// A store serves one process at a time, so `state` holds numbered ones, and a run takes the
-    /// first that is free and that no later release has written. It then takes over what other runs have left in the later ones.
-    /// One that is damaged is set aside, since it holds nothing that cannot be searched again.
+    /// A store serves one process at a time, so `state` holds numbered stores. A run takes the
+    /// first that is free and that no later release has written. It then moves into that store the
+    /// searches that other runs have left in those with higher numbers. A damaged store is set
+    /// aside, since it holds nothing that cannot be searched again.
     pub fn for_run(state: &Path) -> Result<Embedded, StoreError> {
         let mut folders = local_folders(state);
         let (mut scheduler, folder) = loop {
@@ -60,7 +63,7 @@ impl Embedded {
         Ok(Embedded { is_local: true, ..Embedded::start(scheduler, local_settings(&folder))? })
     }
 
-    /// For a stopped coordinator's store, to restore or prune it.
+    /// Opens a stopped coordinator's store, to restore or prune it.
     pub fn for_store(state: &Path) -> Result<Embedded, StoreError> {
         Embedded::start(open_scheduler(&local_settings(state))?, local_settings(state))
     }
@@ -95,20 +98,20 @@ impl Embedded {
         let coordinator = Coordinator::around(scheduler, settings)?;
         let (connection, incoming) = Connection::in_process();
         let incoming = UnboundedReceiverStream::new(incoming).map(Ok::<_, std::io::Error>);
-        let router =
-            Server::builder().add_routes(grpc::routes(&coordinator.desk, &coordinator.settings));
+        let router = Server::builder()
+            .add_routes(grpc::routes(&coordinator.scheduler, &coordinator.settings));
         let server = tokio::spawn(async move { drop(router.serve_with_incoming(incoming).await) });
         Ok(Embedded { coordinator, connection, server, is_local: false })
     }
 
-    /// The way to its services.
+    /// A connection to its gRPC services.
     pub fn connection(&self) -> Connection {
         self.connection.clone()
     }
 
     /// Completes if its store fails. [`Embedded::close`] then tells why.
     pub async fn failed(&self) {
-        drop(self.coordinator.desk.endings.clone().wait_for(|_| false).await);
+        drop(self.coordinator.scheduler.endings.clone().wait_for(|_| false).await);
     }
 
     /// Stops it, and closes its store. If that of a local run has turned out to be damaged, it is
@@ -148,9 +151,10 @@ fn set_aside(folder: &Path, cause: &str) -> Result<(), StoreError> {
 
 /// Moves the searches over. Each is durable in its new home before it leaves the old one.
 fn take_over(ours: &mut Scheduler, mut theirs: Scheduler) -> Result<(), StoreError> {
-    let shelf = Shelf::Search.key();
-    // A failure of our own store is kept for its next commit, so that theirs does not get the blame.
-    while let page = theirs.store.scan(&shelf, &shelf, 5000)
+    let keyspace = Keyspace::Search.key();
+    // If our own store fails, its next commit reports that. Returning the error here would make the
+    // caller take their store for damaged.
+    while let page = theirs.store.scan(&keyspace, &keyspace, 5000)
         && !page.is_empty()
     {
         for (key, bytes) in page {

@@ -24,7 +24,7 @@ pub(crate) async fn blocking<T: Send + 'static>(
     answer.await.map_err(|_| failed("a thread panicked"))?
 }
 
-/// As many threads as there are cores, which take work in the order in which it comes.
+/// A pool with a thread for each core. It starts work in the order in which that comes.
 #[derive(Clone)]
 pub(crate) struct Pool(Handle);
 
@@ -53,7 +53,7 @@ impl Pools {
             builder
                 .max_blocking_threads(threads)
                 .thread_stack_size(STACK_BYTES)
-                .thread_name("chores")
+                .thread_name("background")
                 .build()
         };
         Ok(Pools([pool()?, pool()?]))
@@ -63,7 +63,7 @@ impl Pools {
         Pool(self.0[0].handle().clone())
     }
 
-    pub(crate) fn patient(&self) -> Pool {
+    pub(crate) fn normal(&self) -> Pool {
         Pool(self.0[1].handle().clone())
     }
 }

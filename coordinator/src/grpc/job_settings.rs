@@ -9,7 +9,7 @@ use tonic::Status;
 use crate::intake;
 use crate::store::JobSettings;
 
-/// From the first part of an upload.
+/// Reads a job's settings from the first message of its upload.
 pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSettings, Status> {
     let Some(Part::Settings(given)) = first else {
         return Err(Status::invalid_argument("a job starts with its settings"));
@@ -26,7 +26,7 @@ pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSet
     strictness.promotion_choice_is_fault = given.promotion_choice_is_fault;
     let day = 24 * 3600 * 1_000_000;
     let unit_budget =
-        within("the unit budget in microseconds", given.unit_budget_micros, 1_000_000, day)?;
+        within("the work unit budget in microseconds", given.unit_budget_micros, 1_000_000, day)?;
     let settings = JobSettings {
         name: given.name.chars().filter(|it| !it.is_control()).take(200).collect(),
         request_id: given.request_id.chars().take(200).collect(),

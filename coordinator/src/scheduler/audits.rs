@@ -9,7 +9,7 @@ use galley_engine::{Audit, Progress};
 
 use super::dispatch::{Offer, Work, item};
 use super::{Scheduler, Time};
-use crate::store::{AuditRecord, Shelf};
+use crate::store::{AuditRecord, Keyspace};
 
 /// A job, and the audit's number in it.
 type AuditId = (u64, u64);
@@ -24,7 +24,7 @@ pub(super) struct PendingAudit {
     runs: u32,
     /// The workers that have run it without settling anything. Others are asked first.
     tried: BTreeSet<String>,
-    /// Since when no worker has been there who could run it.
+    /// The time since which no worker that could run this audit has been connected.
     unattended_since: Option<Time>,
 }
 
@@ -47,7 +47,7 @@ impl PendingAudit {
 
 impl Scheduler {
     pub(super) fn load_audits(&mut self) {
-        for (key, bytes) in self.store.all(Shelf::Audit.key()).collect::<Vec<_>>() {
+        for (key, bytes) in self.store.all(Keyspace::Audit.key()).collect::<Vec<_>>() {
             match self.store.decode::<AuditRecord>(&bytes) {
                 Some(record) if record.engine != galley_engine::VERSION => {
                     self.store.remove(key.clone());
@@ -85,8 +85,8 @@ impl Scheduler {
             dissenter: None,
             machines: self.machine_of(author).into_iter().collect(),
         };
-        let id = (job, self.dice.u64(..));
-        self.store.put(Shelf::Audit.at(id.0, id.1), &record);
+        let id = (job, self.rng.u64(..));
+        self.store.put(Keyspace::Audit.at(id.0, id.1), &record);
         self.audits.insert(id, PendingAudit::new(record, audit));
     }
 
@@ -107,7 +107,8 @@ impl Scheduler {
         let (audit, entry) = (&pending.audit, pending.record.entry);
         let items =
             audit.slices().iter().map(|slice| item(entry, 0, audit.task(), slice)).collect();
-        // The first run may have had a warm table, and a faster machine.
+        // The budget is generous, since the first run may have had a faster machine, and useful
+        // positions in its hash table.
         let budget = (pending.record.time * 20 + Duration::from_secs(5)) * pending.runs;
         Some(Offer { job, work: Work::Audit(number), items, item_budget: budget, budget })
     }
@@ -117,7 +118,7 @@ impl Scheduler {
         if self.audits.get(&id).is_some_and(|pending| pending.runs >= MOST_RUNS) {
             let Some(record) = self.forget_audit(id) else { return };
             let cause = format!("no worker could confirm a result of {}", record.author);
-            self.impeach(id.0, &record, &cause);
+            self.withdraw_unconfirmed(id.0, &record, &cause);
         }
     }
 
@@ -142,7 +143,7 @@ impl Scheduler {
                 (pending.record.dissenter, pending.is_running, pending.runs) =
                     (Some(worker.into()), false, 0);
                 pending.record.machines.extend(machine);
-                self.store.put(Shelf::Audit.at(id.0, id.1), &pending.record);
+                self.store.put(Keyspace::Audit.at(id.0, id.1), &pending.record);
             }
             (Some(is_confirmed), Some(dissenter)) => {
                 self.forget_audit(id);
@@ -159,18 +160,18 @@ impl Scheduler {
     }
 
     /// Drops the audits of a worker's results, which are all withdrawn, and its objections to others'.
-    pub(super) fn strike_from_audits(&mut self, name: &str) {
+    pub(super) fn remove_from_audits(&mut self, name: &str) {
         for id in self.audits.keys().copied().collect::<Vec<_>>() {
             let Some(pending) = self.audits.get_mut(&id) else { continue };
             if pending.record.author == name {
                 self.forget_audit(id);
             } else if pending.record.dissenter.take_if(|dissenter| dissenter == name).is_some() {
-                self.store.put(Shelf::Audit.at(id.0, id.1), &pending.record);
+                self.store.put(Keyspace::Audit.at(id.0, id.1), &pending.record);
             }
         }
     }
 
-    /// Gives up the audits that nobody has been there to run for two leases.
+    /// Gives up the audits that no connected worker could run for twice the length of a lease.
     pub(super) fn drop_hopeless_audits(&mut self, now: Time) {
         let mut hopeless = vec![];
         for id in self.audits.keys().copied().collect::<Vec<_>>() {
@@ -187,7 +188,7 @@ impl Scheduler {
         hopeless.into_iter().for_each(|id| self.give_up_audit(id));
     }
 
-    /// For a job that is cancelled or deleted, and so cannot wait for workers.
+    /// Gives up the audits of a job that is cancelled or deleted, and so cannot wait for workers.
     pub(super) fn give_up_audits(&mut self, job: u64) {
         let ids: Vec<_> =
             self.audits.range((job, 0)..=(job, u64::MAX)).map(|(&id, _)| id).collect();
@@ -200,18 +201,19 @@ impl Scheduler {
         }
     }
 
-    /// A result that is in dispute must not stand.
+    /// Counts an audit that was given up. If two workers had disagreed in it, the result is
+    /// withdrawn.
     fn drop_unsettled(&mut self, job: u64, record: &AuditRecord) {
         self.counters.audits_dropped += 1;
         if let AuditRecord { author, dissenter: Some(dissenter), .. } = record {
             let cause =
                 format!("{author} and {dissenter} disagree, and no third worker settled it");
-            self.impeach(job, record, &cause);
+            self.withdraw_unconfirmed(job, record, &cause);
         }
     }
 
     fn forget_audit(&mut self, id: AuditId) -> Option<AuditRecord> {
-        self.store.remove(Shelf::Audit.at(id.0, id.1));
+        self.store.remove(Keyspace::Audit.at(id.0, id.1));
         self.audits.remove(&id).map(|pending| pending.record)
     }
 }

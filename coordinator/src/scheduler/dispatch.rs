@@ -2,7 +2,8 @@
 //!
 //! Jobs share the threads in proportion to their priorities. Within a job, untried problems go
 //! first, in bundles and for a short time each. A search is divided only while its job has fewer
-//! slices than threads to run them, because dividing has a cost and merely pausing has none.
+//! slices than there are threads to run them. Dividing makes threads repeat some of each other's
+//! work, whereas pausing a slice and resuming it costs nothing.
 
 use std::time::Duration;
 
@@ -11,39 +12,40 @@ use galley_proto::micros;
 use galley_proto::v1::{Item, SliceRef, Unit};
 use tracing::Span;
 
-use super::chore::Chore;
+use super::background::BackgroundTask;
 use super::job::Job;
-use super::search::Piece;
+use super::search::TaskSlice;
 use super::workers::Worker;
 use super::{Denial, Scheduler, Time};
 use crate::self_test;
 use crate::store::Phase;
 
 const LARGEST_BUNDLE: usize = 256;
-/// While threads are idle, units report this soon, so that their work can be shared.
+/// While threads are idle, work units report this soon, so that their work can be shared.
 const WHEN_SHARING: Duration = Duration::from_millis(100);
-/// A thread that runs out of slices waits for another's unit to end. So where threads share a
-/// search, a unit lasts at most this part of the time that the search has had.
+/// A thread that finds no free slice has to wait until another thread's work unit ends. To keep
+/// that wait short where threads share a search, a work unit lasts at most the search's time so far
+/// divided by this number.
 const RAMP: u32 = 40;
 /// How long an item may run beyond its budget while it looks for a place to pause.
 const GRACE: Duration = Duration::from_millis(100);
-/// The problems of a probe take a thousandth of this.
+/// The budget of a probe, whose problems need only a thousandth of it.
 const PROBE_BUDGET: Duration = Duration::from_secs(5);
 
 pub(super) struct Lease {
     pub(super) session: u64,
     pub(super) job: u64,
     pub(super) work: Work,
-    /// Unless it is renewed.
+    /// When the lease ends, unless a heartbeat renews it.
     pub(super) expires: Time,
-    /// Even if it is.
+    /// When the lease ends even if heartbeats keep coming, because the work unit must have hung.
     pub(super) deadline: Time,
     pub(super) span: Span,
 }
 
 pub(super) enum Work {
     Search {
-        pieces: Vec<Assigned>,
+        task_slices: Vec<Assigned>,
         item_budget: Duration,
         is_suspect: bool,
     },
@@ -52,12 +54,12 @@ pub(super) enum Work {
     Probe,
 }
 
-/// A slice in a unit.
+/// A slice in a work unit.
 pub(super) struct Assigned {
     pub(super) entry: u64,
-    /// That of the entry's search.
+    /// The serial number of the entry's search, which shows whether that search has been replaced.
     pub(super) serial: u64,
-    pub(super) piece: Piece,
+    pub(super) task_slice: TaskSlice,
 }
 
 impl Work {
@@ -66,7 +68,7 @@ impl Work {
     }
 }
 
-/// A unit that has no lease yet.
+/// A work unit that has no lease yet.
 pub(super) struct Offer {
     pub(super) job: u64,
     pub(super) work: Work,
@@ -87,7 +89,7 @@ pub(super) fn task_digest(task: &str) -> Vec<u8> {
 impl Scheduler {
     pub(crate) fn lease(&mut self, session: u64, now: Time) -> Result<Option<Unit>, Denial> {
         let worker = self.workers.get(&session).ok_or(Denial::NotJoined)?;
-        let offer = if worker.conduct.in_doubt.is_some() {
+        let offer = if worker.health.in_doubt.is_some() {
             let (items, budget) = (self_test::items(), PROBE_BUDGET);
             let probe = Offer { job: 0, work: Work::Probe, items, item_budget: budget, budget };
             Some(probe).filter(|_| !worker.is_being_probed)
@@ -100,26 +102,27 @@ impl Scheduler {
         Ok(offer.and_then(|offer| self.grant(offer, session, now)))
     }
 
-    /// Whether any worker could be given a unit.
+    /// Whether any worker could be given a work unit.
     fn has_work(&self) -> bool {
         self.jobs.values().any(|job| !job.queue.is_empty()) || self.has_free_audit()
     }
 
     fn grant(&mut self, offer: Offer, session: u64, now: Time) -> Option<Unit> {
         let Offer { job, work, items, item_budget, budget } = offer;
-        let (attempt, is_suspect) = (self.dice.u64(..), work.is_suspect());
+        let (attempt, is_suspect) = (self.rng.u64(..), work.is_suspect());
         let worker = self.workers.get_mut(&session)?;
         worker.begin(&work);
         let parent = self.jobs.get(&job).and_then(|job| match &work {
-            Work::Search { pieces, .. } if pieces.len() == 1 => {
-                job.searches.get(&pieces[0].entry).map(|it| &it.span)
+            Work::Search { task_slices, .. } if task_slices.len() == 1 => {
+                job.searches.get(&task_slices[0].entry).map(|it| &it.span)
             }
             _ => Some(&job.span),
         });
         let parent = parent.and_then(Span::id);
         let span = tracing::debug_span!(parent: parent, "unit", attempt, worker = worker.name, items = items.len());
         let traceparent = galley_plumbing::traceparent(&span).unwrap_or_default();
-        // The worker gives up first, since it can tell which item it was that hung.
+        // The worker's deadline comes before the lease's, since only the worker can tell which item
+        // hung.
         let patience = (budget + item_budget) * 2 + self.lease * 2;
         let (expires, deadline) = (now + self.lease, now + patience + self.lease);
         self.leases.insert(attempt, Lease { session, job, work, expires, deadline, span });
@@ -144,17 +147,18 @@ impl Scheduler {
 
     fn offer_search(&mut self, session: u64, now: Time) -> Option<Offer> {
         let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
-        let mut line: Vec<_> =
+        let mut order: Vec<_> =
             running.map(|job| (job.served, job.record.id, job.record.settings.priority)).collect();
-        line.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let priorities: usize = line.iter().map(|&(_, _, priority)| priority as usize).sum();
+        order.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let priorities: usize = order.iter().map(|&(_, _, priority)| priority as usize).sum();
         let idle = self.threads.saturating_sub(self.leases.len());
-        for (place, &(served, id, priority)) in line.iter().enumerate() {
+        for (place, &(served, id, priority)) in order.iter().enumerate() {
             let share = (self.threads * priority as usize).div_ceil(priorities);
-            let hands = idle.max(share.saturating_sub(self.jobs[&id].units_running));
-            if let Some(offer) = self.offer_from(id, session, hands, now) {
-                // Those who had nothing to give cannot save up their turns.
-                for (_, skipped, _) in &line[..place] {
+            let spare_threads = idle.max(share.saturating_sub(self.jobs[&id].units_running));
+            if let Some(offer) = self.offer_from(id, session, spare_threads, now) {
+                // A job that had nothing to hand out is moved up to this job's level of service.
+                // Otherwise it would save up its turns, and later take all the threads.
+                for (_, skipped, _) in &order[..place] {
                     self.jobs.entry(*skipped).and_modify(|job| job.served = served);
                 }
                 return Some(offer);
@@ -163,22 +167,31 @@ impl Scheduler {
         None
     }
 
-    /// A unit from one job, which could keep `hands` more threads busy.
-    fn offer_from(&mut self, id: u64, session: u64, hands: usize, now: Time) -> Option<Offer> {
+    /// Makes a work unit from one job, which could have `spare_threads` more threads than it is
+    /// using.
+    fn offer_from(
+        &mut self,
+        id: u64,
+        session: u64,
+        spare_threads: usize,
+        now: Time,
+    ) -> Option<Offer> {
         let job = self.jobs.get_mut(&id)?;
         let &(rank, first) =
             job.queue.first().filter(|(rank, _)| *rank == 0 || now >= job.held_until)?;
         if rank > 0 {
             // One slice to spare lets the next idle thread start without waiting for a pause.
-            let wanted = (hands + usize::from(self.threads > 1)).div_ceil(job.queue.len());
-            self.chores.extend(spread(job, first, wanted));
+            let wanted = (spare_threads + usize::from(self.threads > 1)).div_ceil(job.queue.len());
+            self.background_tasks.extend(divide(job, first, wanted));
         }
 
         let (job, worker) = (self.jobs.get(&id)?, self.workers.get(&session)?);
-        let (pieces, bundle_budget) = self.choose(job, worker);
+        let (task_slices, bundle_budget) = self.choose(job, worker);
         let (settings, name) = (&job.record.settings, worker.name.clone());
-        let (first, unit_budget) = (&job.searches[&pieces.first()?.entry], settings.unit_budget);
-        let usual = if job.queue.len() < hands && first.free_count(settings) < hands {
+        let (first, unit_budget) =
+            (&job.searches[&task_slices.first()?.entry], settings.unit_budget);
+        let usual = if job.queue.len() < spare_threads && first.free_count(settings) < spare_threads
+        {
             WHEN_SHARING
         } else if job.searches.len() < self.threads {
             WHEN_SHARING.max(first.effort.time / RAMP)
@@ -187,23 +200,29 @@ impl Scheduler {
         };
         let alone = usual.min(unit_budget).max(first.least_budget).min(first.time_left(settings));
         let (item_budget, budget) = bundle_budget.map_or((alone, alone), |it| (it, unit_budget));
-        let is_suspect = first.is_suspect(&pieces[0].piece);
+        let is_suspect = first.is_suspect(&task_slices[0].task_slice);
 
         let (job, mut items) = (self.jobs.get_mut(&id)?, vec![]);
-        for Assigned { entry, piece, .. } in &pieces {
+        for Assigned { entry, task_slice, .. } in &task_slices {
             let search = job.searches.get_mut(entry)?;
-            search.hand_out(piece, item_budget, &name);
-            items.push(item(*entry, piece.0, search.ledgers[piece.0].task(), &piece.1));
+            search.hand_out(task_slice, item_budget, &name);
+            items.push(item(
+                *entry,
+                task_slice.0,
+                search.ledgers[task_slice.0].task(),
+                &task_slice.1,
+            ));
             job.requeue(*entry);
         }
         job.units_running += 1;
         job.served += item_budget.as_secs_f64() / f64::from(job.record.settings.priority);
-        let work = Work::Search { pieces, item_budget, is_suspect };
+        let work = Work::Search { task_slices, item_budget, is_suspect };
         Some(Offer { job: id, work, items, item_budget, budget })
     }
 
-    /// A bundle of untried slices with the budget of each, or else one slice. One that has come to
-    /// grief runs alone, and on a worker that has not tried it, if there is one.
+    /// Chooses the slices of a work unit: a bundle of untried slices, with the budget for each, or
+    /// else a single slice. A slice that has failed before runs alone, and on a worker that has not
+    /// tried it, if there is one.
     fn choose(&self, job: &Job, worker: &Worker) -> (Vec<Assigned>, Option<Duration>) {
         let settings = &job.record.settings;
         let size = job.fresh.div_ceil(self.threads.max(1)).clamp(1, LARGEST_BUNDLE);
@@ -216,19 +235,20 @@ impl Scheduler {
             }
             let search = &job.searches[&entry];
             let mut time_left = search.time_left(settings);
-            for piece in search.free_for(&worker.name, settings) {
-                let blame = search.blame(&piece);
+            for task_slice in search.free_for(&worker.name, settings) {
+                let history = search.failure_history(&task_slice);
                 let has_tried =
-                    |name: &str| blame.is_some_and(|it| it.iter().any(|it| it.0 == name));
-                // Two suspects would not show which of them has killed the worker.
-                if worker.runs_suspect && search.is_suspect(&piece)
+                    |name: &str| history.is_some_and(|it| it.iter().any(|it| it.0 == name));
+                // A worker runs one suspect at a time. If it died with two, nobody could tell which
+                // had killed it.
+                if worker.runs_suspect && search.is_suspect(&task_slice)
                     || has_tried(&worker.name)
                         && self.workers.values().any(|it| !has_tried(&it.name))
                 {
                     continue;
                 }
-                let assigned = Assigned { entry, serial: search.serial, piece };
-                if blame.is_none() && rank == 0 {
+                let assigned = Assigned { entry, serial: search.serial, task_slice };
+                if history.is_none() && rank == 0 {
                     budget = if bundle.is_empty() { budget.min(time_left) } else { budget };
                     let Some(rest) = time_left.checked_sub(budget) else { break };
                     time_left = rest;
@@ -241,8 +261,8 @@ impl Scheduler {
         (bundle, Some(budget))
     }
 
-    /// Whether a unit should pause now: its result is of no use, or it is a straggler whose work
-    /// idle threads could share.
+    /// Whether a work unit should pause now. That is so if its result is no longer needed, or if
+    /// other threads are idle and could share the rest of its work.
     pub(super) fn is_recalled(&self, lease: &Lease) -> bool {
         let is_search = matches!(lease.work, Work::Search { .. });
         !self.matters(lease) || is_search && self.threads > self.leases.len() && !self.has_work()
@@ -252,28 +272,30 @@ impl Scheduler {
         match &lease.work {
             Work::Probe => true,
             Work::Audit(number) => self.audits.contains_key(&(lease.job, *number)),
-            Work::Search { pieces, .. } => {
-                pieces.iter().any(|Assigned { entry, serial, piece }| {
+            Work::Search { task_slices, .. } => {
+                task_slices.iter().any(|Assigned { entry, serial, task_slice }| {
                     let search = self.jobs.get(&lease.job).and_then(|job| job.searches.get(entry));
-                    search.is_some_and(|search| search.serial == *serial && search.is_open(piece))
+                    search.is_some_and(|search| {
+                        search.serial == *serial && search.is_open(task_slice)
+                    })
                 })
             }
         }
     }
 }
 
-/// Has a search divided, if fewer than `wanted` of its slices are free.
-fn spread(job: &mut Job, entry: u64, wanted: usize) -> Option<Chore> {
+/// Returns a background task that divides a search, if fewer than `wanted` of its slices are free.
+fn divide(job: &mut Job, entry: u64, wanted: usize) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry)?;
     let (id, serial) = (job.record.id, search.serial);
-    let spread = search.begin_spread(wanted, &job.record.settings)?;
+    let round = search.begin_division(wanted, &job.record.settings)?;
     job.requeue(entry);
-    let enter = move |it: &mut Scheduler, spread| {
+    let enter = move |it: &mut Scheduler, round| {
         let Some(job) = it.jobs.get_mut(&id) else { return };
         let Some(search) = job.search_mut(entry, serial) else { return };
-        search.end_spread(spread);
+        search.end_division(round);
         job.note_progress(entry);
         job.review(entry, &mut it.store);
     };
-    Some(Chore::new(move |_| spread.work_out(), enter).urgent())
+    Some(BackgroundTask::new(move |_| round.work_out(), enter).urgent())
 }

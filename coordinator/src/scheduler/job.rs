@@ -1,70 +1,78 @@
-//! A running job: a window of open searches that slides over its entries.
+//! A running job. It may have millions of entries, so only some of them have an open search at any
+//! time.
 //!
-//! An entry is admitted, opened by a chore, searched, and judged by another chore. Its progress is
-//! in the store all along, so whatever is with a chore can be forgotten and admitted again.
+//! An entry goes through four steps. It is *admitted*, which puts it in line. A background task
+//! opens its search, workers run that, and another background task judges it. Its progress is in
+//! the store all along, so an entry that a background task holds can safely be dropped and admitted
+//! again.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use tracing::Span;
 
-use super::chore::Chore;
-use super::paperwork::{self, Case, Conclusion, Decision, Next, Paperwork};
+use super::background::BackgroundTask;
+use super::batch::{self, BatchProcessor, Conclusion, Decision, Next, PendingEntry};
 use super::search::{Search, next_serial};
 use super::{Scheduler, Time};
-use crate::store::{JobRecord, Shelf, Store};
+use crate::store::{JobRecord, Keyspace, Store};
 
-/// Bounds the memory of a job, however many entries and twins it has. It counts their tasks.
+/// The most tasks that a job's open searches may have together. This bounds the job's memory,
+/// however many entries and twins it has.
 const MOST_OPEN: usize = 20_000;
-/// Bounds the time for which admitting keeps workers waiting.
+/// The most entries that are admitted in one step, so that workers are not kept waiting.
 const ADMITTED_AT_ONCE: usize = 512;
-/// So many entries go to one chore, and a job has so many such chores at a time.
+/// The most entries in one batch, and the most batches that a job has under way at a time.
 const BATCH: usize = 256;
 const MOST_BATCHES: usize = 4;
 
 pub(super) struct Job {
     pub(super) record: JobRecord,
-    /// By entry.
+    /// The open searches, by the number of their entry.
     pub(super) searches: BTreeMap<u64, Search>,
-    /// How many tasks those have together.
+    /// How many tasks the open searches have together.
     tasks: usize,
-    /// The rank and entry of each search that has a slice to hand out.
+    /// The rank and entry of each search that has a slice to hand out. The lowest rank goes first;
+    /// see [`Search::due_rank`].
     pub(super) queue: BTreeSet<(u32, u64)>,
-    /// How many of those have rank 0.
+    /// How many searches in the queue have rank 0, which means that they are untried.
     pub(super) fresh: usize,
-    /// From here on there may be entries that were admitted before, and have been forgotten.
+    /// Where to go on looking in the store for entries that were admitted earlier but are no longer
+    /// in memory, as after a restart. `None` once all have been found.
     pub(super) next_entry: Option<u64>,
-    /// Seconds of search so far, over its priority. The least served job is served next.
+    /// The job's seconds of search so far, divided by its priority. The job with the lowest value
+    /// is served next.
     pub(super) served: f64,
     pub(super) units_running: usize,
-    /// After a restart, begun searches wait this long for the units that were running.
+    /// After a restart, searches that had begun are not handed out before this time. That lets the
+    /// work units that were running report first.
     pub(super) held_until: Time,
     pub(super) span: Span,
-    tray: Tray,
+    pending: PendingEntries,
     is_changed: bool,
     changed_searches: BTreeSet<u64>,
     /// The searches that may be due for an early verdict.
     reviewed: BTreeSet<u64>,
 }
 
-/// The entries that need paperwork.
-struct Tray {
+/// The entries that wait for a background task to open or judge their searches.
+struct PendingEntries {
     serial: u64,
     to_judge: BTreeMap<u64, Box<Search>>,
     to_open: BTreeSet<u64>,
-    /// These wait here, or are with a chore.
+    /// All entries that wait here or are in a batch that is under way.
     entries: BTreeSet<u64>,
     batches: usize,
 }
 
-impl Default for Tray {
-    fn default() -> Tray {
+impl Default for PendingEntries {
+    fn default() -> PendingEntries {
         let (to_judge, to_open, entries, batches) = Default::default();
-        Tray { serial: next_serial(), to_judge, to_open, entries, batches }
+        PendingEntries { serial: next_serial(), to_judge, to_open, entries, batches }
     }
 }
 
-impl Tray {
-    fn add(&mut self, (number, search): Case) {
+impl PendingEntries {
+    fn add(&mut self, (number, search): PendingEntry) {
         self.entries.insert(number);
         match search {
             Some(search) => _ = self.to_judge.insert(number, search),
@@ -73,7 +81,7 @@ impl Tray {
     }
 
     /// Judging frees memory, and so comes before opening.
-    fn take_batch(&mut self, may_open: bool) -> VecDeque<Case> {
+    fn take_batch(&mut self, may_open: bool) -> VecDeque<PendingEntry> {
         let next = || match self.to_judge.pop_first() {
             Some((number, search)) => Some((number, Some(search))),
             None if may_open => Some((self.to_open.pop_first()?, None)),
@@ -97,14 +105,14 @@ impl Job {
             served,
             units_running: 0,
             held_until: Time::ZERO,
-            tray: Tray::default(),
+            pending: PendingEntries::default(),
             is_changed: true,
             changed_searches: BTreeSet::new(),
             reviewed: BTreeSet::new(),
         }
     }
 
-    /// The record, for changing.
+    /// Returns the record for a change, and marks it to be saved with the next commit.
     pub(super) fn edit(&mut self) -> &mut JobRecord {
         self.is_changed = true;
         &mut self.record
@@ -113,22 +121,23 @@ impl Job {
     pub(super) fn save(&mut self, store: &mut Store) {
         let id = self.record.id;
         if std::mem::take(&mut self.is_changed) {
-            store.put(Shelf::Job.of(id), &self.record);
+            store.put(Keyspace::Job.of(id), &self.record);
         }
         for number in std::mem::take(&mut self.changed_searches) {
             self.searches.entry(number).and_modify(|search| search.save(id, number, store));
         }
     }
 
-    /// Admits more entries if fewer than `wanted` are fresh. Tells whether it did anything.
+    /// Admits more entries if fewer than `wanted` are untried or waiting to be opened. Tells
+    /// whether it did anything.
     pub(super) fn admit(&mut self, wanted: usize, store: &mut Store) -> bool {
-        let (id, waiting) = (self.record.id, self.tray.entries.len());
+        let (id, waiting) = (self.record.id, self.pending.entries.len());
         if self.fresh + waiting >= wanted || self.tasks + waiting >= MOST_OPEN {
             return false;
         }
         let numbers: Vec<_> = if let Some(first) = self.next_entry {
             let todo =
-                store.scan(&Shelf::Todo.of(id), &Shelf::Todo.at(id, first), ADMITTED_AT_ONCE);
+                store.scan(&Keyspace::Todo.of(id), &Keyspace::Todo.at(id, first), ADMITTED_AT_ONCE);
             self.next_entry = todo.last().map(|(key, _)| key.number() + 1);
             todo.iter().map(|(key, _)| key.number()).collect()
         } else if self.record.unadmitted > 0 {
@@ -136,72 +145,74 @@ impl Job {
             let numbers: Vec<_> =
                 (*entries - *unadmitted..*entries).take(ADMITTED_AT_ONCE).collect();
             *unadmitted -= numbers.len() as u64;
-            numbers.iter().for_each(|&number| store.put_bytes(Shelf::Todo.at(id, number), vec![]));
+            numbers
+                .iter()
+                .for_each(|&number| store.put_bytes(Keyspace::Todo.at(id, number), vec![]));
             numbers
         } else {
             return false;
         };
         for number in numbers {
-            if !self.searches.contains_key(&number) && !self.tray.entries.contains(&number) {
-                self.tray.add((number, None));
+            if !self.searches.contains_key(&number) && !self.pending.entries.contains(&number) {
+                self.pending.add((number, None));
             }
         }
         true
     }
 
-    /// Forgets all that is waiting for a chore or is with one, and admits it again.
-    pub(super) fn forget_paperwork(&mut self) {
-        (self.tray, self.next_entry) = (Tray::default(), Some(0));
+    /// Drops every entry that waits for a batch or is in one. They will be admitted again from the
+    /// store.
+    pub(super) fn reset_pending(&mut self) {
+        (self.pending, self.next_entry) = (PendingEntries::default(), Some(0));
     }
 
-    /// The chores that it has for other threads now.
-    pub(super) fn chores(&mut self, now: Time) -> Vec<Chore> {
+    /// Returns the background tasks that the job needs now: early verdicts, and batches of entries.
+    pub(super) fn background_tasks(&mut self, now: Time) -> Vec<BackgroundTask> {
         let reviewed = std::mem::take(&mut self.reviewed);
-        let mut chores: Vec<_> =
+        let mut background_tasks: Vec<_> =
             reviewed.into_iter().filter_map(|it| self.early_verdict(it)).collect();
-        while self.tray.batches < MOST_BATCHES
-            && let cases = self.tray.take_batch(self.tasks < MOST_OPEN)
-            && !cases.is_empty()
+        while self.pending.batches < MOST_BATCHES
+            && let batch = self.pending.take_batch(self.tasks < MOST_OPEN)
+            && !batch.is_empty()
         {
-            chores.push(self.paperwork(cases, now));
+            background_tasks.push(self.batch_task(batch, now));
         }
-        chores
+        background_tasks
     }
 
-    fn paperwork(&mut self, cases: VecDeque<Case>, now: Time) -> Chore {
+    fn batch_task(&mut self, batch: VecDeque<PendingEntry>, now: Time) -> BackgroundTask {
         let JobRecord { id, ref settings, is_cancelled, .. } = self.record;
-        let paperwork = Paperwork {
+        let processor = BatchProcessor {
             job: id,
             settings: settings.clone(),
             is_cancelled,
             span: self.span.clone(),
             now,
         };
-        let (serial, count) = (self.tray.serial, cases.len());
-        self.tray.batches += 1;
-        let file = move |it: &mut Scheduler, (decisions, left): (Vec<_>, VecDeque<_>)| {
-            let Some(job) = it.jobs.get_mut(&id).filter(|job| job.tray.serial == serial) else {
+        let (serial, count) = (self.pending.serial, batch.len());
+        self.pending.batches += 1;
+        let apply = move |it: &mut Scheduler, (decisions, left): (Vec<_>, VecDeque<_>)| {
+            let Some(job) = it.jobs.get_mut(&id).filter(|job| job.pending.serial == serial) else {
                 return;
             };
             it.store.check(
                 (decisions.len() + left.len() == count).then_some(()).ok_or("an entry is missing"),
             );
-            job.tray.batches -= 1;
-            left.into_iter().for_each(|case| job.tray.add(case));
+            job.pending.batches -= 1;
+            left.into_iter().for_each(|entry| job.pending.add(entry));
             decisions.into_iter().for_each(|decision| job.carry_out(decision, &mut it.store));
         };
-        Chore::new(move |store| paperwork.work_through(cases, store), file)
+        BackgroundTask::new(move |store| processor.process(batch, store), apply)
     }
 
-    fn early_verdict(&mut self, number: u64) -> Option<Chore> {
+    fn early_verdict(&mut self, number: u64) -> Option<BackgroundTask> {
         let search = self.searches.get_mut(&number)?;
         let (copy, serial) = (search.begin_early_verdict()?, search.serial);
         let (id, settings) = (self.record.id, self.record.settings.clone());
         let judge = move |_: &Store| {
-            copy.early_fault(&settings)
-                .map(|line| (line.judgement.verdict, paperwork::finding(line)))
+            copy.early_fault(&settings).map(|line| (line.judgement.verdict, batch::finding(line)))
         };
-        Some(Chore::new(judge, move |it, fault| {
+        Some(BackgroundTask::new(judge, move |it, fault| {
             let Some(job) = it.jobs.get_mut(&id) else { return };
             let Some(search) = job.search_mut(number, serial) else { return };
             search.end_early_verdict();
@@ -218,7 +229,7 @@ impl Job {
         Decision { number, finding, next }: Decision,
         store: &mut Store,
     ) {
-        self.tray.entries.remove(&number);
+        self.pending.entries.remove(&number);
         let is_announced = finding.is_some();
         finding.into_iter().for_each(|finding| self.announce(finding, store));
         match next {
@@ -233,7 +244,7 @@ impl Job {
                 self.edit().count(number, &brief);
                 self.record.reused += u64::from(is_reused);
                 publications.into_iter().for_each(|it| store.publish(it));
-                store.put_bytes(Shelf::Line.at(self.record.id, number), bytes);
+                store.put_bytes(Keyspace::Line.at(self.record.id, number), bytes);
                 store.remove_progress(self.record.id, number);
             }
         }
@@ -244,12 +255,13 @@ impl Job {
         self.searches.get_mut(&number).filter(|search| search.serial == serial)
     }
 
-    /// To be called when ledgers have changed: the search is saved with the next commit.
+    /// Marks a search whose ledgers have changed, so that it is saved with the next commit.
     pub(super) fn note_progress(&mut self, number: u64) {
         self.changed_searches.insert(number);
     }
 
-    /// To be called after any change to a search. One that is over goes to be judged.
+    /// Call this after any change to a search. It updates the search's place in the queue or, if
+    /// the search is over, puts it in line to be judged.
     pub(super) fn review(&mut self, number: u64, store: &mut Store) {
         let Some(search) = self.searches.get(&number) else { return };
         if !self.record.is_cancelled && !search.is_over(&self.record.settings) {
@@ -259,22 +271,23 @@ impl Job {
             if self.changed_searches.remove(&number) {
                 search.save(self.record.id, number, store);
             }
-            self.tray.add((number, Some(search.into())));
+            self.pending.add((number, Some(search.into())));
         }
     }
 
-    /// Takes a search out of the running.
+    /// Removes a search from the open ones, and from the queue.
     fn close(&mut self, number: u64) -> Option<Search> {
         self.set_rank(number, None);
         self.searches.remove(&number).inspect(|search| self.tasks -= search.ledgers.len())
     }
 
-    /// Forgets an entry's search, wherever it is. No chore may have it.
+    /// Drops an entry's search, whether it is open or waits for a batch. It must not be in a batch
+    /// that is under way.
     pub(super) fn forget(&mut self, number: u64) {
         self.close(number);
-        self.tray.entries.remove(&number);
-        self.tray.to_open.remove(&number);
-        self.tray.to_judge.remove(&number);
+        self.pending.entries.remove(&number);
+        self.pending.to_open.remove(&number);
+        self.pending.to_judge.remove(&number);
     }
 
     pub(super) fn requeue(&mut self, number: u64) {
@@ -295,7 +308,7 @@ impl Job {
 
     /// Tells watchers of a line.
     pub(super) fn announce(&mut self, finding: Vec<u8>, store: &mut Store) {
-        store.put_bytes(Shelf::Finding.at(self.record.id, self.record.findings), finding);
+        store.put_bytes(Keyspace::Finding.at(self.record.id, self.record.findings), finding);
         self.edit().findings += 1;
     }
 }

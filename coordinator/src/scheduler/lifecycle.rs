@@ -4,20 +4,20 @@ use galley_archive::Effort;
 
 use super::job::Job;
 use super::{Denial, Scheduler, Time};
-use crate::store::{JobRecord, JobSettings, Key, Pair, Phase, ScheduleRecord, Shelf};
+use crate::store::{JobRecord, JobSettings, Key, Keyspace, Pair, Phase, ScheduleRecord};
 
-/// Bounds the time for which deleting keeps workers waiting.
+/// The most keys that are deleted in one step, so that workers are not kept waiting.
 const DELETED_AT_ONCE: usize = 2000;
 
 fn request_key(settings: &JobSettings) -> Option<Key> {
     let id = &settings.request_id;
-    (!id.is_empty()).then(|| Shelf::Request.named(blake3::hash(id.as_bytes()).as_bytes()))
+    (!id.is_empty()).then(|| Keyspace::Request.named(blake3::hash(id.as_bytes()).as_bytes()))
 }
 
 impl Scheduler {
     /// Counts from 1, and never gives a number twice.
     pub(super) fn next_number(&mut self, counter: &str) -> u64 {
-        let counter = Shelf::Counter.named(counter.as_bytes());
+        let counter = Keyspace::Counter.named(counter.as_bytes());
         let number = self.store.get(&counter).unwrap_or(0) + 1;
         self.store.put(counter, &number);
         number
@@ -64,7 +64,8 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Starts a job whose upload is whole. If its request was seen before, the first job stands.
+    /// Starts a job whose upload is complete. If the client has sent the same request before, this
+    /// job is deleted and the first one is returned.
     pub(crate) fn start_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
         let request = request_key(&self.uploading(id)?.record.settings);
         if let Some(first) = request.as_ref().and_then(|key| self.store.get(key)) {
@@ -79,7 +80,8 @@ impl Scheduler {
         self.job(id)
     }
 
-    /// A newcomer starts level with the others: it neither owes time nor is owed any.
+    /// The lowest `served` of the running jobs. A new job starts at that value, so that it neither
+    /// waits for the others nor holds them up.
     fn least_served(&self) -> f64 {
         let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         running.map(|job| job.served).min_by(f64::total_cmp).unwrap_or(0.0)
@@ -88,12 +90,13 @@ impl Scheduler {
     pub(crate) fn job(&self, id: u64) -> Result<JobRecord, Denial> {
         self.check_not_restoring()?;
         let record = self.jobs.get(&id).map(|job| job.record.clone());
-        let record = record.or_else(|| self.store.get(&Shelf::Job.of(id)));
+        let record = record.or_else(|| self.store.get(&Keyspace::Job.of(id)));
         record.filter(|record| record.phase != Phase::Deleting).ok_or(Denial::NoSuchJob(id))
     }
 
     pub(crate) fn all_jobs(&self) -> Vec<JobRecord> {
-        let mut ids: Vec<_> = self.store.all(Shelf::Job.key()).map(|(key, _)| key.job()).collect();
+        let mut ids: Vec<_> =
+            self.store.all(Keyspace::Job.key()).map(|(key, _)| key.job()).collect();
         ids.extend(self.jobs.keys());
         ids.sort_unstable();
         ids.dedup();
@@ -118,7 +121,8 @@ impl Scheduler {
         self.job(id)
     }
 
-    /// The job is gone at once, and its keys over the next ticks. Its progress is published.
+    /// Deletes a job. Clients stop seeing it at once, and its keys are removed over the next ticks.
+    /// Its unfinished searches are published, so that a later job can carry on from them.
     pub(crate) fn delete_job(&mut self, id: u64) -> Result<JobRecord, Denial> {
         let is_baseline = |it: &ScheduleRecord| it.baseline.is_some_and(|(_, job)| job == id);
         if let Some(schedule) = self.schedules().into_iter().find(is_baseline) {
@@ -143,7 +147,7 @@ impl Scheduler {
             Phase::Deleting => self.clear_away(id, now),
             Phase::Running | Phase::Ended => {
                 let admitted = job.admit(1000 + 32 * self.threads, &mut self.store);
-                self.chores.extend(job.chores(now));
+                self.background_tasks.extend(job.background_tasks(now));
                 let is_audited = self.audits.range((id, 0)..=(id, u64::MAX)).next().is_some();
                 if job.record.judged() >= job.record.entries && !is_audited {
                     job.edit().phase = Phase::Ended;
@@ -159,17 +163,20 @@ impl Scheduler {
 
     /// Removes one page of a deleted job's keys.
     fn clear_away(&mut self, id: u64, now: Time) -> bool {
-        let shelves = [Shelf::Todo, Shelf::Audit, Shelf::Entry, Shelf::Line, Shelf::Finding];
-        let page_of =
-            |shelf: Shelf| (shelf, self.store.scan(&shelf.of(id), &shelf.of(id), DELETED_AT_ONCE));
-        match shelves.into_iter().map(page_of).find(|(_, page)| !page.is_empty()) {
-            Some((Shelf::Todo, page)) => {
+        let keyspaces =
+            [Keyspace::Todo, Keyspace::Audit, Keyspace::Entry, Keyspace::Line, Keyspace::Finding];
+        let page_of = |keyspace: Keyspace| {
+            (keyspace, self.store.scan(&keyspace.of(id), &keyspace.of(id), DELETED_AT_ONCE))
+        };
+        match keyspaces.into_iter().map(page_of).find(|(_, page)| !page.is_empty()) {
+            Some((Keyspace::Todo, page)) => {
                 for (key, _) in page {
                     let (records, updates) = self.store.progress(id, key.number());
                     let publications = records.into_iter().filter_map(|it| it.for_later_jobs(now));
                     publications.for_each(|it| self.store.publish(it));
                     self.store.remove_progress(id, key.number());
-                    // Its updates may be far larger than the page.
+                    // The updates of one search may be far larger than a page, so this step ends
+                    // here.
                     if updates > 0 {
                         break;
                     }
@@ -177,15 +184,15 @@ impl Scheduler {
             }
             Some((_, page)) => page.into_iter().for_each(|(key, _)| self.store.remove(key)),
             None => {
-                self.store.remove(Shelf::Job.of(id));
+                self.store.remove(Keyspace::Job.of(id));
                 self.jobs.remove(&id);
             }
         }
         true
     }
 
-    /// Deletes every job before returning, for a store that serves one local run after another.
-    /// Its one worker gets a new chance each time.
+    /// Prepares the store of local runs for the next run. It deletes every job before it returns,
+    /// and readmits the local worker if an earlier run shut it out.
     pub(crate) fn clear_for_local_run(&mut self, now: Time) {
         for name in self.shut_out.keys().cloned().collect::<Vec<_>>() {
             drop(self.readmit(&name));

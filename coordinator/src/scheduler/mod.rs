@@ -1,18 +1,20 @@
-//! The books of all jobs: a plain state machine that is handed the time and stages its writes.
-//! Whatever takes longer than that, it leaves to a [`Chore`].
+//! The scheduler holds the state of all jobs. It is a plain state machine: the caller passes in the
+//! time, and its writes are staged until the caller commits them. Any slow work goes to a
+//! [`BackgroundTask`].
 //!
-//! A unit runs at least once, and its result is recorded once. Leases live only in memory: after
-//! a restart, running units are recalled, and whatever then has no result is handed out again.
+//! A work unit runs at least once, and its result is recorded once. Leases live only in memory.
+//! After a restart, the work units that were running are asked to report, and whatever then has no
+//! result is handed out again.
 
 mod audits;
-mod chore;
-mod conduct;
+mod background;
+mod batch;
 mod delivery;
 mod dispatch;
+mod health;
 mod job;
 mod lifecycle;
 mod notes;
-mod paperwork;
 mod restoring;
 mod results;
 mod schedules;
@@ -28,16 +30,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use audits::PendingAudit;
-pub(crate) use chore::{Chore, Sequel};
+pub(crate) use background::{BackgroundTask, Callback};
 pub(crate) use delivery::Delivery;
 use dispatch::Lease;
 pub(crate) use dispatch::item;
 use job::Job;
 pub(crate) use notes::notes;
-pub(crate) use workers::Applicant;
 use workers::Worker;
+pub(crate) use workers::WorkerInfo;
 
-use crate::store::{JobRecord, Phase, Shelf, ShutOut, Store, StoreError, export};
+use crate::store::{JobRecord, Keyspace, Phase, ShutOut, Store, StoreError, export};
 
 /// A moment, as the time since the Unix epoch.
 pub(crate) type Time = Duration;
@@ -89,22 +91,22 @@ pub(crate) struct Scheduler {
     pub(crate) counters: Counters,
     /// How long a worker may be silent.
     lease: Duration,
-    dice: fastrand::Rng,
-    /// Those that have not ended. The others are in the store only.
+    rng: fastrand::Rng,
+    /// The jobs that have not ended, by id. The others are only in the store.
     jobs: BTreeMap<u64, Job>,
-    /// By session.
+    /// The workers that have joined, by the session id that each chose at its start.
     workers: BTreeMap<u64, Worker>,
     threads: usize,
-    /// By name.
+    /// The workers that get no more work, by name.
     shut_out: BTreeMap<String, ShutOut>,
-    /// By attempt.
+    /// The leases of running work units, by the random id of the attempt.
     leases: BTreeMap<u64, Lease>,
-    /// By job and number.
+    /// The pending audits, by job and by the audit's number in that job.
     audits: BTreeMap<(u64, u64), PendingAudit>,
     /// Uploads that no schedule needs, and that are still in the store.
     discarded: BTreeSet<u64>,
-    /// These start after the next commit.
-    chores: Vec<Chore>,
+    /// The background tasks that will start after the next commit.
+    background_tasks: Vec<BackgroundTask>,
     is_withdrawing: bool,
     is_restoring: bool,
     next_sweep: Time,
@@ -117,7 +119,7 @@ impl Scheduler {
             store,
             counters: Counters::default(),
             lease,
-            dice: fastrand::Rng::with_seed(seed),
+            rng: fastrand::Rng::with_seed(seed),
             jobs: BTreeMap::new(),
             workers: BTreeMap::new(),
             threads: 0,
@@ -125,7 +127,7 @@ impl Scheduler {
             leases: BTreeMap::new(),
             audits: BTreeMap::new(),
             discarded: BTreeSet::new(),
-            chores: vec![],
+            background_tasks: vec![],
             is_withdrawing: false,
             is_restoring: false,
             next_sweep: Time::ZERO,
@@ -151,7 +153,7 @@ impl Scheduler {
 
     fn stored_jobs(&self) -> Vec<JobRecord> {
         self.store
-            .all(Shelf::Job.key())
+            .all(Keyspace::Job.key())
             .filter_map(|(_, bytes)| self.store.decode(&bytes))
             .collect()
     }
@@ -174,8 +176,9 @@ impl Scheduler {
         self.store.commit()
     }
 
-    /// To be called right after a commit. The sequel of each chore is to be run on the scheduler.
-    pub(crate) fn take_chores(&mut self) -> Vec<Chore> {
-        std::mem::take(&mut self.chores)
+    /// Returns the background tasks to start. Call it right after a commit, and later run the
+    /// callback of each task on the scheduler.
+    pub(crate) fn take_background_tasks(&mut self) -> Vec<BackgroundTask> {
+        std::mem::take(&mut self.background_tasks)
     }
 }

@@ -6,7 +6,7 @@ use galley_archive::{Entry, ReportLine};
 use galley_proto::v1;
 
 use super::search::UNFINISHED_NOTE;
-use crate::store::{JobRecord, LineRecord, NoteTally, OTHER_NOTES, Shelf, Store};
+use crate::store::{JobRecord, Keyspace, LineRecord, NoteTally, OTHER_NOTES, Store};
 
 /// An entry with sixty twins may have a note of the same kind for each.
 const MOST_PER_ENTRY: usize = 4;
@@ -22,12 +22,14 @@ impl LineRecord {
     }
 }
 
-/// The warnings come first, in the order of their first entries.
+/// Returns a job's notes, grouped by kind. The warnings come first, in the order of the entries in
+/// which each kind first appears.
 pub(crate) fn notes(job: &JobRecord, store: &Store) -> Vec<v1::NoteGroup> {
     let mut kinds: Vec<_> = job.notes.0.iter().filter(|(_, entries)| entries.count > 0).collect();
     kinds.sort_by_key(|(kind, entries)| (*kind == OTHER_NOTES, entries.first.first()));
     let groups = kinds.into_iter().map(|(kind, entries)| {
-        let lines = entries.first.iter().filter_map(|&it| store.get(&Shelf::Line.at(job.id, it)));
+        let lines =
+            entries.first.iter().filter_map(|&it| store.get(&Keyspace::Line.at(job.id, it)));
         v1::NoteGroup {
             entries: entries.count,
             first: lines.filter_map(|line| note(&job.notes, kind, &line)).collect(),
@@ -37,7 +39,7 @@ pub(crate) fn notes(job: &JobRecord, store: &Store) -> Vec<v1::NoteGroup> {
     groups.collect()
 }
 
-/// A line's notes of one kind, as one.
+/// Joins a line's notes of one kind into a single note.
 fn note(tally: &NoteTally, kind: &str, record: &LineRecord) -> Option<v1::Note> {
     let texts = tally.sort(record).remove(kind)?;
     let mut text = texts[..texts.len().min(MOST_PER_ENTRY)].join("; ");

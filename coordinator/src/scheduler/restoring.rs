@@ -1,7 +1,7 @@
 //! Loads a backup, a page at a time. Until it is whole, clients are told to try again.
 
 use super::{Denial, Scheduler};
-use crate::store::{Pair, Shelf, Snapshot, export};
+use crate::store::{Keyspace, Pair, Snapshot, export};
 
 impl Scheduler {
     pub(crate) fn check_not_restoring(&self) -> Result<(), Denial> {
@@ -17,7 +17,7 @@ impl Scheduler {
         self.check_not_restoring()?;
         let has_jobs = !self.jobs.is_empty() || !self.all_jobs().is_empty();
         // Searches outlive their jobs, and may be newer than the export.
-        let has_searches = self.store.all(Shelf::Search.key()).next().is_some();
+        let has_searches = self.store.all(Keyspace::Search.key()).next().is_some();
         if has_jobs || has_searches || !self.schedules().is_empty() {
             return Err(Denial::HasJobs);
         }
@@ -32,7 +32,8 @@ impl Scheduler {
         pairs.into_iter().for_each(|(key, value)| self.store.put_bytes(key, value));
     }
 
-    /// Returns the number of jobs. Unless the export `is_whole`, the store is emptied again.
+    /// Ends a restore, and returns the number of jobs. If the export was not read to its end, which
+    /// `is_whole` tells, the store is emptied again.
     pub(crate) fn end_restore(&mut self, is_whole: bool) -> u64 {
         if is_whole {
             export::end_restore(&mut self.store);

@@ -7,19 +7,22 @@ use std::time::Duration;
 use galley_engine::{Ledger, processor_time};
 use galley_proto::{micros, v1};
 
-use super::chore::{Chore, confined};
+use super::background::{BackgroundTask, confined};
 use super::job::Job;
 use super::search::Search;
 use super::{Denial, Scheduler, Time};
-use crate::store::{JobRecord, Origin, Phase, RunPhase, RunRecord, ScheduleRecord, Shelf, Store};
+use crate::store::{
+    JobRecord, Keyspace, Origin, Phase, RunPhase, RunRecord, ScheduleRecord, Store,
+};
 
 /// Before a search has run this long, estimates of its progress mean little.
 const WORTH_SHOWING: Duration = Duration::from_millis(500);
 const MOST_SHOWN: usize = 3;
 /// A page of findings has at most so many, and fewer if they are large.
 const PAGE: usize = 500;
-/// An estimate of a search's progress is renewed after this long, and later by its size and by what
-/// the last one cost, so that estimates take a small part of the coordinator's time.
+/// An estimate of a search's progress is renewed after this long. The next two constants add to
+/// that for the size of the search and the cost of the last estimate, so that estimates take a
+/// small part of the coordinator's time.
 const ESTIMATE_LIFE: Duration = Duration::from_millis(150);
 const ESTIMATE_LIFE_PER_ITEM: Duration = Duration::from_micros(500);
 const ESTIMATE_LIFE_PER_COST: u32 = 50;
@@ -92,7 +95,8 @@ pub(crate) struct Gauges {
 }
 
 impl Scheduler {
-    /// Also tells whether that is the last that there will be to say.
+    /// Returns a job's state, and its findings from `findings_seen` on. The flag says that this is
+    /// the last response: the job has ended, and no findings are left.
     pub(crate) fn watch(
         &mut self,
         id: u64,
@@ -100,8 +104,11 @@ impl Scheduler {
         now: Time,
     ) -> Result<(v1::WatchResponse, bool), Denial> {
         let record = self.job(id)?;
-        let page =
-            self.store.scan(&Shelf::Finding.of(id), &Shelf::Finding.at(id, findings_seen), PAGE);
+        let page = self.store.scan(
+            &Keyspace::Finding.of(id),
+            &Keyspace::Finding.at(id, findings_seen),
+            PAGE,
+        );
         let is_last = record.phase == Phase::Ended
             && findings_seen.saturating_add(page.len() as u64) >= record.findings;
         let mut response = v1::WatchResponse {
@@ -116,7 +123,8 @@ impl Scheduler {
         if let Some(job) = self.jobs.get_mut(&id) {
             let (longest, work_left) = outlook(job);
             let searches = longest.iter().map(|entry| show(&job.searches[entry])).collect();
-            self.chores.extend(longest.into_iter().filter_map(|entry| estimate(job, entry, now)));
+            self.background_tasks
+                .extend(longest.into_iter().filter_map(|entry| estimate(job, entry, now)));
             response.searches = searches;
             response.micros_left =
                 work_left.and_then(|left| micros(left).checked_div(self.threads as u64));
@@ -180,8 +188,9 @@ impl Scheduler {
     pub(crate) fn gauges(&self) -> Gauges {
         let running = || self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         let problems = self.pending_entries();
-        // A search is divided only for threads that exist, so its slices say nothing of its size.
-        // One that has run for long is likely to need as long again.
+        // The backlog cannot count slices, since a search is divided only for the threads that
+        // exist. It counts minutes instead: a search that has run for long is likely to need as
+        // long again.
         let searches = || running().flat_map(|job| job.searches.values());
         let minutes: u64 = searches().map(|search| search.effort.time.as_secs() / 60).sum();
         Gauges {
@@ -200,8 +209,8 @@ impl Scheduler {
     }
 }
 
-/// Has a search's progress estimated again, if that is due.
-fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<Chore> {
+/// Returns a background task that estimates a search's progress again, if that is due.
+fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<BackgroundTask> {
     let search = job.searches.get_mut(&entry).filter(|search| now >= search.estimate.1)?;
     let (id, serial, ledgers) = (job.record.id, search.serial, search.ledgers.clone());
     let life = ESTIMATE_LIFE + ESTIMATE_LIFE_PER_ITEM * search.size() as u32;
@@ -211,7 +220,7 @@ fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<Chore> {
         let started = processor_time();
         (confined(ESTIMATE_LIMIT, mean), processor_time().saturating_sub(started))
     };
-    Some(Chore::new(work, move |it, (share, cost)| {
+    Some(BackgroundTask::new(work, move |it, (share, cost)| {
         if let Some(search) = it.jobs.get_mut(&id).and_then(|job| job.search_mut(entry, serial)) {
             search.estimate =
                 (share.unwrap_or(search.estimate.0), now + life + cost * ESTIMATE_LIFE_PER_COST);

@@ -1,18 +1,19 @@
-/// The first byte of a key, which tells what is kept under it.
+/// The first byte of a key, which tells what kind of record is kept under it. The comment on each
+/// kind says what the rest of the key is made of, and then what the value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(crate) enum Shelf {
+pub(crate) enum Keyspace {
     /// By job and number: a result that is waiting to be checked.
     Audit = b'a',
     /// The store's own counters.
     Counter = b'c',
     /// By name: a worker that gets no more work.
     ShutOut = b'd',
-    /// By job and the number of the last of them: some records as they were read.
+    /// By job and the number of the block's last entry: a block of entries, as they were read.
     Entry = b'e',
     /// By job and number, in the order found: a report line that watchers are told of.
     Finding = b'f',
-    /// By job.
+    /// By job: its settings, its phase and its counts.
     Job = b'j',
     /// By job and entry: its line of the report.
     Line = b'l',
@@ -35,11 +36,12 @@ pub(crate) enum Shelf {
     Withdrawal = b'w',
 }
 
-/// A shelf and what follows it. Numbers are big-endian, so that keys sort as they do.
+/// A keyspace's byte, and what follows it. Numbers are big-endian, so that keys sort in the order
+/// of their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(pub(crate) Vec<u8>);
 
-impl Shelf {
+impl Keyspace {
     pub(crate) fn key(self) -> Key {
         Key(vec![self as u8])
     }
@@ -73,12 +75,12 @@ impl Key {
         Key([&self.0[..], &[0]].concat())
     }
 
-    /// The job of a key from [`Shelf::of`] or [`Shelf::at`].
+    /// The job of a key from [`Keyspace::of`] or [`Keyspace::at`].
     pub(crate) fn job(&self) -> u64 {
         self.0.get(1..).and_then(<[u8]>::first_chunk).copied().map_or(0, u64::from_be_bytes)
     }
 
-    /// The number of a key from [`Shelf::at`].
+    /// The number of a key from [`Keyspace::at`].
     pub(crate) fn number(&self) -> u64 {
         self.0.last_chunk().copied().map_or(0, u64::from_be_bytes)
     }

@@ -8,7 +8,7 @@ use galley_archive::Change;
 use galley_engine::Verdict;
 use serde::{Deserialize, Serialize};
 
-use super::{JobSettings, Shelf, Store};
+use super::{JobSettings, Keyspace, Store};
 use crate::nightly::WebhookFormat;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,13 +20,13 @@ pub(crate) struct ScheduleRecord {
     pub(crate) origin: Origin,
     pub(crate) settings: JobSettings,
     pub(crate) webhook: Option<String>,
-    /// Without one, the URL tells.
+    /// If this is not set, the format is inferred from the webhook's URL.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) webhook_format: Option<WebhookFormat>,
-    /// It lies in the past while a run is owed.
+    /// When the next run is due. This lies in the past while a run is overdue.
     pub(crate) due: Option<Duration>,
     pub(crate) is_requested: bool,
-    /// Its latest run is not closed.
+    /// Whether its latest run has yet to be closed.
     pub(crate) is_running: bool,
     /// The number of the latest run.
     pub(crate) runs: u64,
@@ -64,7 +64,7 @@ pub(crate) struct RunRecord {
     pub(crate) compared_with: Option<u64>,
     pub(crate) changed: u64,
     pub(crate) worse: u64,
-    /// The first of them.
+    /// The first of the changes. `changed` counts all of them.
     pub(crate) changes: Vec<Change>,
     pub(crate) webhook: Option<String>,
 }
@@ -90,10 +90,10 @@ impl RunRecord {
 
 impl Store {
     pub(crate) fn run(&self, schedule: &ScheduleRecord, number: u64) -> Option<RunRecord> {
-        self.get(&Shelf::Run.at(schedule.id, number))
+        self.get(&Keyspace::Run.at(schedule.id, number))
     }
 
-    /// The latest first.
+    /// Returns a schedule's runs, the latest first.
     pub(crate) fn history(&self, schedule: &ScheduleRecord) -> Vec<RunRecord> {
         (1..=schedule.runs).rev().map_while(|number| self.run(schedule, number)).collect()
     }

@@ -10,8 +10,8 @@ use galley_archive::ReportLine;
 use galley_engine::{CrossCheck, Judgement, Ledger};
 
 use super::judging::JUDGING_LIMIT;
-use super::{Search, Standing};
-use crate::scheduler::chore::confined;
+use super::{Search, SearchState};
+use crate::scheduler::background::confined;
 use crate::store::{JobSettings, SearchRecord, Store};
 
 /// How the note on an unfinished cross-check begins.
@@ -31,8 +31,8 @@ pub(in crate::scheduler) fn digest(first: &[u8; 32]) -> [u8; 32] {
 }
 
 impl Search {
-    /// Gives way to the second search if that is due, and tells whether it did. `own` is the
-    /// progress that this job has already made with the second search.
+    /// Replaces this search by its cross-check if that is due, and tells whether it did. `own` is
+    /// the progress that this job has already made with the cross-check.
     pub(in crate::scheduler) fn begin_cross_check(
         &mut self,
         own: Option<SearchRecord>,
@@ -57,8 +57,8 @@ impl Search {
         second.workers.extend(self.workers.iter().cloned());
         (second.announced, second.span) = (self.announced.take(), self.span.clone());
 
-        let judgement =
-            self.judge(settings, if is_cancelled { Standing::Cancelled } else { Standing::Over });
+        let judgement = self
+            .judge(settings, if is_cancelled { SearchState::Cancelled } else { SearchState::Over });
         let search = std::mem::replace(self, second);
         self.first = Some(Arc::new(FirstSearch { search, judgement, is_complete }));
         true
@@ -66,13 +66,13 @@ impl Search {
 }
 
 impl FirstSearch {
-    /// The entry's line in the light of the second search. Its cost is that of the first alone,
-    /// so that a baseline does not take a cross-check for a slower search.
+    /// The entry's line, after comparing the two searches. It shows the cost of the first search
+    /// alone, so that a baseline does not take a cross-check for a slower search.
     pub(super) fn line(
         &self,
         second: &Search,
         settings: &JobSettings,
-        standing: Standing,
+        state: SearchState,
     ) -> ReportLine {
         let (first, mut judgement) = (&self.search, self.judgement.clone());
         let compare =
@@ -81,8 +81,8 @@ impl FirstSearch {
             judgement = Judgement::withdrawn(&format!("comparing its two searches {cause}"));
             None
         });
-        if outcome == Some(CrossCheck::Unfinished) && standing != Standing::Running {
-            let reason = second.obstacle(settings, standing);
+        if outcome == Some(CrossCheck::Unfinished) && state != SearchState::Running {
+            let reason = second.obstacle(settings, state);
             let reason =
                 reason.unwrap_or_else(|| "not every twin has two complete searches".into());
             judgement.notes.push(format!("{UNFINISHED_NOTE}: {reason}"));

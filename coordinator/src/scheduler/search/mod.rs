@@ -1,10 +1,10 @@
 //! The search for one entry: a ledger for each of its tasks, and who is running what.
 
-mod blame;
 mod cross_check;
+mod dividing;
+mod failures;
 mod journal;
 mod judging;
-mod spreading;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,30 +16,34 @@ use galley_archive::{Effort, Entry};
 use galley_engine::{Claim, Ledger, Progress, Shortage, Slice};
 use tracing::Span;
 
-use blame::Blames;
-pub(super) use blame::{Blame, Mishap};
 use cross_check::FirstSearch;
 pub(super) use cross_check::{UNFINISHED_NOTE, digest as cross_check_digest};
+use failures::FailureTracker;
+pub(super) use failures::{FailureHistory, SliceFailure};
 use journal::{Change, Journal};
-pub(super) use judging::{Standing, is_finding};
+pub(super) use judging::{SearchState, is_finding};
 
 use super::Time;
 use crate::store::JobSettings;
 
-/// This many free slices are compared with what a worker ran last.
+/// How many free slices are compared with the one that a worker ran last, to find a similar one.
 const MOST_COMPARED: usize = 32;
-/// The cap on solutions counts those of each twin. This one is on the text of all together, and
-/// bounds a line of the report and the memory for making it, which is about ten times as much.
+/// The most bytes of solution text that all twins may have together, whereas `--max-solutions`
+/// counts the solutions of each twin. This bounds a line of the report, and the memory for making
+/// it, which is about ten times as much.
 const MOST_SOLUTION_BYTES: usize = 24 << 20;
-/// A result with so many solutions is a part of a flood.
-const FLOOD: usize = 500;
-/// After a run that got nothing done, budgets are this many times as long as it took.
-const PATIENCE: u32 = 4;
+/// If one result brings this many solutions, the search is likely to reach its cap on solutions
+/// soon.
+const MANY_SOLUTIONS: usize = 500;
+/// If a run was stopped before it got anything done, later budgets are at least this many times as
+/// long as that run.
+const BUDGET_GROWTH: u32 = 4;
 
-/// A slice, and which of the search's tasks it belongs to.
-pub(super) type Piece = (usize, Slice);
+/// A slice, with the index of the search's task that it belongs to. That index is called a `part`.
+pub(super) type TaskSlice = (usize, Slice);
 
-/// Tells apart things that take one another's place, such as two searches for one entry.
+/// Returns a number that was never returned before. It lets a late callback see that its subject
+/// has been replaced, as when an entry's search was started again.
 pub(super) fn next_serial() -> u64 {
     static SERIALS: AtomicU64 = AtomicU64::new(0);
     SERIALS.fetch_add(1, Relaxed)
@@ -53,7 +57,8 @@ pub(super) struct Search {
     pub(super) effort: Effort,
     extra_time: Duration,
     pub(super) workers: BTreeSet<String>,
-    /// The verdict that watchers were last told of. They are owed the final one.
+    /// The verdict that watchers were last sent. If there is one, they must be sent the final
+    /// verdict too.
     pub(super) announced: Option<String>,
     /// Its rank in its job's queue, while it is there.
     pub(super) rank: Option<u32>,
@@ -65,20 +70,22 @@ pub(super) struct Search {
     /// The least budget in which its slices get anything done.
     pub(super) least_budget: Duration,
     journal: Journal,
-    early: judging::Early,
-    spreading: spreading::Spreading,
-    blames: Blames,
+    early: judging::EarlyVerdictState,
+    dividing: dividing::DivisionState,
+    failures: FailureTracker,
     is_suspect_running: bool,
-    is_flooding: bool,
+    finds_many_solutions: bool,
     solution_bytes: usize,
-    /// What each worker was given last, and so has in its table.
-    latest: BTreeMap<String, Piece>,
-    /// How many of its slices are being run or divided, and the budgets of those that are run.
+    /// The slice that each worker was given last, whose positions it therefore has in its hash
+    /// table.
+    latest: BTreeMap<String, TaskSlice>,
+    /// How many slices are being run or divided, and the sum of the budgets of those that are being
+    /// run.
     taken: usize,
     reserved: Duration,
 }
 
-/// Names a problem's solutions in the store.
+/// The key under which a problem's search is stored: a hash of the text of its tasks.
 pub(super) fn digest(claim: &Claim) -> [u8; 32] {
     let mut hasher = blake3::Hasher::new();
     claim.tasks().for_each(|task| _ = hasher.update(task.as_bytes()));
@@ -86,7 +93,7 @@ pub(super) fn digest(claim: &Claim) -> [u8; 32] {
 }
 
 impl Search {
-    /// It has no ledgers yet.
+    /// Makes a search without ledgers. The caller adds new ones, or resumes stored ones.
     fn new(entry: Arc<Entry>, digest: [u8; 32]) -> Search {
         Search {
             serial: next_serial(),
@@ -104,10 +111,10 @@ impl Search {
             least_budget: Duration::ZERO,
             journal: Journal::default(),
             early: Default::default(),
-            spreading: Default::default(),
-            blames: Blames::default(),
+            dividing: Default::default(),
+            failures: FailureTracker::default(),
             is_suspect_running: false,
-            is_flooding: false,
+            finds_many_solutions: false,
             solution_bytes: 0,
             latest: BTreeMap::new(),
             taken: 0,
@@ -124,11 +131,12 @@ impl Search {
         self.ledgers.iter().map(|ledger| ledger.solutions().len()).sum()
     }
 
-    fn is_swamped(&self) -> bool {
+    fn exceeds_solution_bytes(&self) -> bool {
         self.solution_bytes > MOST_SOLUTION_BYTES
     }
 
-    /// Its solutions and open slices, to which the cost of copying or judging it is proportional.
+    /// The number of its solutions and open slices. Copying or judging the search costs time in
+    /// proportion to that.
     pub(super) fn size(&self) -> usize {
         self.solution_count() + self.ledgers.iter().map(Ledger::open_count).sum::<usize>()
     }
@@ -138,10 +146,12 @@ impl Search {
         self.effort.units < self.ledgers.len() as u64 && self.least_budget.is_zero()
     }
 
-    /// Cheap problems go first: a search falls one rank behind each time its cost doubles. A flood
-    /// does not, because it will soon reach its cap, and holds much memory until then.
+    /// The rank that the search should have in its job's queue, where the lowest goes first. Cheap
+    /// problems come first, so the rank rises by one each time the search's cost doubles. A search
+    /// that finds very many solutions stays in front, because it will soon reach its cap and holds
+    /// much memory until then.
     pub(super) fn due_rank(&self) -> u32 {
-        match (self.is_fresh(), self.is_flooding) {
+        match (self.is_fresh(), self.finds_many_solutions) {
             (true, _) => 0,
             (false, true) => 1,
             (false, false) => 1 + self.effort.time.as_millis().max(1).ilog2(),
@@ -156,8 +166,8 @@ impl Search {
             .saturating_sub(self.effort.time + self.reserved)
     }
 
-    /// Whether a task is neither complete nor flooded with solutions. A cross-check leaves out
-    /// those that the first search did not finish.
+    /// Whether a task still needs searching: it is not complete, and has not exceeded the cap on
+    /// solutions. A cross-check leaves out the tasks that the first search did not finish.
     fn is_open_part(&self, part: usize, settings: &JobSettings) -> bool {
         let ledger = &self.ledgers[part];
         self.first.as_ref().is_none_or(|first| first.is_complete[part])
@@ -165,23 +175,23 @@ impl Search {
             && ledger.solutions().len() <= settings.strictness.most_solutions
     }
 
-    /// The open tasks, each in its turn first.
+    /// The open tasks. The order rotates with each result, so that every task gets its turn.
     fn open_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
-        let count = if self.is_swamped() { 0 } else { self.ledgers.len() };
+        let count = if self.exceeds_solution_bytes() { 0 } else { self.ledgers.len() };
         let parts = (0..count).map(move |index| (index + self.effort.units as usize) % count);
         parts.filter(|&part| self.is_open_part(part, settings))
     }
 
     /// The open tasks, if there is time left for them.
     fn running_parts(&self, settings: &JobSettings) -> impl Iterator<Item = usize> {
-        let may_run = !self.time_left(settings).is_zero() && self.blames.killer.is_none();
+        let may_run = !self.time_left(settings).is_zero() && self.failures.fatal.is_none();
         self.open_parts(settings).filter(move |_| may_run)
     }
 
     /// The slices that could be handed out now.
     pub(super) fn free(&self, settings: &JobSettings) -> impl Iterator<Item = (usize, &Slice)> {
-        let matters = |it: &&Piece| self.is_open(it) && self.is_open_part(it.0, settings);
-        let suspect = self.blames.suspects.iter().find(matters);
+        let matters = |it: &&TaskSlice| self.is_open(it) && self.is_open_part(it.0, settings);
+        let suspect = self.failures.suspects.iter().find(matters);
         self.running_parts(settings).flat_map(move |part| {
             let usual = suspect.is_none().then(|| self.ledgers[part].ready());
             let suspect = suspect.filter(|it| it.0 == part && !self.is_suspect_running);
@@ -195,13 +205,14 @@ impl Search {
         self.running_parts(settings).map(|part| self.ledgers[part].ready_count()).sum()
     }
 
-    /// The free slices, those first that will find the worker's table warm. In help play a slice
-    /// that wanders between workers has most of its positions searched by each of them.
+    /// The free slices, beginning with those most like the one that this worker ran last, for which
+    /// its hash table is of most use. In help play, a slice that moves from worker to worker has
+    /// most of its positions searched again by each.
     pub(super) fn free_for(
         &self,
         worker: &str,
         settings: &JobSettings,
-    ) -> impl Iterator<Item = Piece> {
+    ) -> impl Iterator<Item = TaskSlice> {
         let mut free = self.free(settings);
         let mut nearest: Vec<_> = free.by_ref().take(MOST_COMPARED).collect();
         let (in_turn, latest) = (nearest.first().map(|&(part, _)| part), self.latest.get(worker));
@@ -214,103 +225,113 @@ impl Search {
 
     /// Whether nothing is left to hand out, and no result to wait for.
     pub(super) fn is_over(&self, settings: &JobSettings) -> bool {
-        self.blames.killer.is_some()
+        self.failures.fatal.is_some()
             || self.open_parts(settings).next().is_none()
             || self.taken == 0 && self.free(settings).next().is_none()
     }
 
-    pub(super) fn is_open(&self, (part, slice): &Piece) -> bool {
+    pub(super) fn is_open(&self, (part, slice): &TaskSlice) -> bool {
         self.ledgers.get(*part).is_some_and(|ledger| ledger.is_open(slice))
     }
 
-    pub(super) fn blame(&self, piece: &Piece) -> Option<&Blame> {
-        self.blames.of(piece)
+    pub(super) fn failure_history(&self, task_slice: &TaskSlice) -> Option<&FailureHistory> {
+        self.failures.of(task_slice)
     }
 
-    pub(super) fn is_suspect(&self, piece: &Piece) -> bool {
-        self.blames.suspects.contains(piece)
+    pub(super) fn is_suspect(&self, task_slice: &TaskSlice) -> bool {
+        self.failures.suspects.contains(task_slice)
     }
 
-    pub(super) fn hand_out(&mut self, piece: &Piece, budget: Duration, worker: &str) {
-        self.is_suspect_running |= self.is_suspect(piece);
-        self.latest.insert(worker.into(), piece.clone());
-        self.take(piece);
+    pub(super) fn hand_out(&mut self, task_slice: &TaskSlice, budget: Duration, worker: &str) {
+        self.is_suspect_running |= self.is_suspect(task_slice);
+        self.latest.insert(worker.into(), task_slice.clone());
+        self.take(task_slice);
         self.reserved += budget;
     }
 
-    pub(super) fn take_back(&mut self, piece: &Piece, budget: Duration, was_suspect: bool) {
+    pub(super) fn take_back(
+        &mut self,
+        task_slice: &TaskSlice,
+        budget: Duration,
+        was_suspect: bool,
+    ) {
         self.is_suspect_running &= !was_suspect;
-        self.put_back(piece);
+        self.put_back(task_slice);
         self.reserved = self.reserved.saturating_sub(budget);
     }
 
-    fn take(&mut self, (part, slice): &Piece) {
+    fn take(&mut self, (part, slice): &TaskSlice) {
         self.ledgers[*part].take(slice);
         self.taken += 1;
     }
 
-    fn put_back(&mut self, piece: &Piece) {
-        if !self.blames.set_aside.contains(piece) {
-            self.ledgers[piece.0].put_back(&piece.1);
+    fn put_back(&mut self, task_slice: &TaskSlice) {
+        if !self.failures.set_aside.contains(task_slice) {
+            self.ledgers[task_slice.0].put_back(&task_slice.1);
         }
         self.taken -= 1;
     }
 
-    /// Enters a result for an open slice. If it shows that the slice can be run, the mishaps that
-    /// others had with it are returned.
+    /// Records a result for an open slice. If the result shows that the slice can be run, this
+    /// returns the failures that workers had with it earlier.
     pub(super) fn record(
         &mut self,
-        piece: Piece,
+        task_slice: TaskSlice,
         progress: Progress,
         worker: &str,
         time: Duration,
-    ) -> Blame {
-        let (part, mut blame) = (piece.0, self.blames.remove(&piece));
+    ) -> FailureHistory {
+        let (part, mut history) = (task_slice.0, self.failures.remove(&task_slice));
         let (shortage, known) = (progress.shortage(), self.ledgers[part].solutions().len());
         let stuck = shortage.and(progress.rest()).map(|rest| (part, rest.clone()));
         self.solution_bytes += progress.solutions().map(str::len).sum::<usize>();
-        self.spreading.indivisible.remove(&piece);
+        self.dividing.indivisible.remove(&task_slice);
         self.effort.add(time);
         if self.workers.insert(worker.into()) {
             self.journal.new_workers.push(worker.into());
         }
-        self.change(Change::Result(piece, progress));
+        self.change(Change::Result(task_slice, progress));
 
         let new = self.ledgers[part].solutions().len() - known;
-        self.is_flooding = new >= FLOOD;
+        self.finds_many_solutions = new >= MANY_SOLUTIONS;
         self.early.has_news |= new > 0 || self.ledgers[part].is_complete();
-        let Some(rest) = stuck else { return blame };
+        let Some(rest) = stuck else { return history };
         match shortage {
-            Some(Shortage::Memory) => blame.push((worker.into(), Mishap::ShortOfMemory)),
-            _ => self.least_budget = self.least_budget.max(time.saturating_mul(PATIENCE)),
+            Some(Shortage::Memory) => history.push((worker.into(), SliceFailure::ShortOfMemory)),
+            _ => self.least_budget = self.least_budget.max(time.saturating_mul(BUDGET_GROWTH)),
         }
-        self.set_blame(rest, blame);
+        self.set_history(rest, history);
         vec![]
     }
 
-    pub(super) fn blame_for(&mut self, mishap: Mishap, piece: Piece, worker: &str) {
-        let mut blame = self.blames.remove(&piece);
-        blame.push((worker.into(), mishap));
-        self.set_blame(piece, blame);
+    pub(super) fn add_failure(
+        &mut self,
+        failure: SliceFailure,
+        task_slice: TaskSlice,
+        worker: &str,
+    ) {
+        let mut history = self.failures.remove(&task_slice);
+        history.push((worker.into(), failure));
+        self.set_history(task_slice, history);
     }
 
-    /// Forgets the mishaps of a worker that has turned out to be at fault itself.
-    pub(super) fn pardon(&mut self, worker: &str) {
-        for piece in self.blames.owed_to(worker) {
-            if self.blames.set_aside.contains(&piece) {
-                self.ledgers[piece.0].put_back(&piece.1);
+    /// Forgets the failures of a worker that has turned out to be at fault itself.
+    pub(super) fn forget_failures_of(&mut self, worker: &str) {
+        for task_slice in self.failures.failed_by(worker) {
+            if self.failures.set_aside.contains(&task_slice) {
+                self.ledgers[task_slice.0].put_back(&task_slice.1);
             }
-            let mut blame = self.blames.remove(&piece);
-            blame.retain(|(name, _)| name != worker);
-            self.set_blame(piece, blame);
+            let mut history = self.failures.remove(&task_slice);
+            history.retain(|(name, _)| name != worker);
+            self.set_history(task_slice, history);
         }
     }
 
-    fn set_blame(&mut self, piece: Piece, blame: Blame) {
-        if self.is_open(&piece) {
-            self.blames.insert(piece.clone(), blame);
-            if self.blames.set_aside.contains(&piece) {
-                self.ledgers[piece.0].take(&piece.1);
+    fn set_history(&mut self, task_slice: TaskSlice, history: FailureHistory) {
+        if self.is_open(&task_slice) {
+            self.failures.insert(task_slice.clone(), history);
+            if self.failures.set_aside.contains(&task_slice) {
+                self.ledgers[task_slice.0].take(&task_slice.1);
             }
         }
     }
