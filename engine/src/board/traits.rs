@@ -1,42 +1,43 @@
+//! What a unit carries besides its colour and its kind.
+
 use std::ops::{BitOr, BitXor, Sub};
 
-use super::Square;
-
-/// What a unit carries besides its colour and kind: its attributes, and six bits in which rules
-/// keep either the square on which it stood in the diagram, or their [`Tag`]s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traits(pub(crate) u16);
+/// A unit's attributes, such as royalty, and the [`Tag`]s that rules attach to it. Each attribute
+/// has one bit of the lower half, and the tags share the upper half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Traits(pub(crate) u64);
 
 impl Traits {
     pub(crate) const NONE: Traits = Traits(0);
-    pub(crate) const ROYAL: Traits = Traits(1);
-    pub(crate) const KAMIKAZE: Traits = Traits(1 << 1);
-    pub(crate) const PARALYSING: Traits = Traits(1 << 2);
-    pub(crate) const CHAMELEON: Traits = Traits(1 << 3);
-    pub(crate) const VOLAGE: Traits = Traits(1 << 4);
-    pub(crate) const FUNCTIONARY: Traits = Traits(1 << 5);
-    pub(crate) const HALF_NEUTRAL: Traits = Traits(1 << 6);
-    pub(crate) const PATROL: Traits = Traits(1 << 7);
-    pub(crate) const PROMOTED: Traits = Traits(1 << 8);
-    pub(crate) const SECOND_BOARD: Traits = Traits(1 << 9);
+    /// The one attribute that the rules themselves know, since check is about royal units.
+    pub(crate) const ROYAL: Traits = Traits::attribute(0);
+    const FIRST_TAG_BIT: u32 = 32;
 
-    const ORIGIN_SHIFT: u32 = 10;
+    /// The attribute that has this place in the catalogue. The catalogue calls this in constants,
+    /// so one attribute too many is an error when Galley is compiled.
+    pub(crate) const fn attribute(place: usize) -> Traits {
+        assert!(place < Traits::FIRST_TAG_BIT as usize, "a unit has no room for more attributes");
+        Traits(1 << place)
+    }
 
     pub(crate) const fn has(self, any: Traits) -> bool {
         self.0 & any.0 != 0
     }
 
-    pub(crate) fn origin(self) -> Square {
-        Square::from_index((self.0 >> Traits::ORIGIN_SHIFT) as u8)
+    /// The same without tags, as a diagram could state them.
+    #[cfg(any(test, feature = "differential"))]
+    pub(crate) fn attributes(self) -> Traits {
+        Traits(self.0 & ((1 << Traits::FIRST_TAG_BIT) - 1))
     }
 
-    pub(crate) fn with_origin(self, origin: Square) -> Traits {
-        let attributes = self.0 & ((1 << Traits::ORIGIN_SHIFT) - 1);
-        Traits(attributes | (origin.index() as u16) << Traits::ORIGIN_SHIFT)
+    /// Each bit that is set, by itself.
+    pub(crate) fn each(self) -> impl Iterator<Item = Traits> {
+        (0..u64::BITS).map(|bit| Traits(1 << bit)).filter(move |&it| self.has(it))
     }
 }
 
-/// Some bits of every unit that belong to one rule. They start at zero, and go where it goes.
+/// A small number that one rule attaches to every unit, such as the square from which the unit
+/// last moved. It starts at zero, and goes wherever its unit goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Tag {
     shift: u32,
@@ -44,18 +45,26 @@ pub(crate) struct Tag {
 }
 
 impl Tag {
-    /// The bits after those that are `taken`, if there are so many.
+    /// A tag of up to eight bits that follows the bits already `taken`, if a unit has room for it.
     pub(crate) fn after(taken: u32, bits: u32) -> Option<Tag> {
-        let shift = Traits::ORIGIN_SHIFT + taken;
-        (shift + bits <= u16::BITS).then_some(Tag { shift, bits })
+        let shift = Traits::FIRST_TAG_BIT + taken;
+        (bits <= u8::BITS && shift + bits <= u64::BITS).then_some(Tag { shift, bits })
     }
 
     pub(crate) fn read(self, traits: Traits) -> u8 {
         (traits.0 >> self.shift & ((1 << self.bits) - 1)) as u8
     }
 
+    /// # Panics
+    ///
+    /// If the value is too large for the tag, since it would spill into another rule's bits.
     pub(crate) fn write(self, traits: Traits, value: u8) -> Traits {
-        Traits(traits.0 ^ u16::from(self.read(traits) ^ value) << self.shift)
+        assert!(
+            u64::from(value) >> self.bits == 0,
+            "{value} overflows a tag of {} bits",
+            self.bits
+        );
+        Traits(traits.0 ^ u64::from(self.read(traits) ^ value) << self.shift)
     }
 }
 
@@ -80,5 +89,25 @@ impl Sub for Traits {
 
     fn sub(self, other: Traits) -> Traits {
         Traits(self.0 & !other.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_leave_one_another_and_the_attributes_alone() {
+        let [first, last] = [0, 24].map(|taken| Tag::after(taken, 8).unwrap());
+        let traits = last.write(first.write(Traits::ROYAL, 255), 129);
+        assert_eq!((first.read(traits), last.read(traits)), (255, 129));
+        assert_eq!(traits.attributes(), Traits::ROYAL);
+        assert!(Tag::after(25, 8).is_none());
+    }
+
+    #[test]
+    #[should_panic = "overflows a tag"]
+    fn a_value_that_is_too_large_for_its_tag_is_an_error() {
+        Tag::after(0, 2).unwrap().write(Traits::NONE, 4);
     }
 }

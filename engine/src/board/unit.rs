@@ -76,4 +76,23 @@ impl Unit {
     pub(crate) fn is_royal(self) -> bool {
         self.traits.has(Traits::ROYAL)
     }
+
+    /// The size of the first of [`Unit::to_words`].
+    pub(crate) const BITS: u32 = 34;
+
+    /// The unit as numbers, for keys and state fields. The first word has its colour, kind and
+    /// royalty. The second has its other traits, and so is zero for most units.
+    pub(crate) fn to_words(self) -> [u64; 2] {
+        let (colour, kind) = (self.colour as u64, u64::from(self.kind.to_bits()));
+        [colour << 32 | kind << 16 | u64::from(self.is_royal()), (self.traits - Traits::ROYAL).0]
+    }
+
+    pub(crate) fn from_words([first, second]: [u64; 2]) -> Unit {
+        let colour = Colour::ALL[(first >> 32 & 3) as usize];
+        Unit {
+            colour,
+            kind: Kind::from_bits((first >> 16) as u16),
+            traits: Traits(first & 1 | second),
+        }
+    }
 }

@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Stated;
+use super::list::COMBINATIONS;
 use crate::board::Names;
 use crate::refusal::quoted;
-use crate::rules::fairy::Rules;
+use crate::rules::fairy::{Rules, Topic};
 
 /// Picks the reading of each rule on which sources differ, unless a problem names one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +49,10 @@ pub(crate) struct Entry {
     /// Its definition, for users.
     pub(crate) rule: &'static str,
     pub(crate) status: Status,
+    /// What its rule has to do with, so that other conditions can refuse it. See [`super::topics`].
+    pub(crate) concerns: &'static [Topic],
+    /// The unusual boards and games for which its rule is defined. It is refused in all others.
+    pub(crate) suits: &'static [Topic],
     /// Popeye has no such keyword.
     pub(crate) is_own: bool,
     /// Without `White` or `Black` it binds the defender, and not both sides.
@@ -98,6 +103,7 @@ pub(crate) struct Group {
 pub(crate) struct Word {
     pub(crate) names: Names,
     pub(crate) takes: Takes,
+    pub(crate) concerns: &'static [Topic],
     /// Galley's own words are spelt out, so that they take no abbreviation from Popeye's.
     pub(crate) is_own: bool,
 }
@@ -112,6 +118,8 @@ impl Entry {
         options: &[],
         rule: "",
         status: Status::Solved,
+        concerns: &[],
+        suits: &[],
         is_own: false,
         binds_defender: false,
         shapes_board: false,
@@ -121,6 +129,12 @@ impl Entry {
 
     /// To complete one that Popeye lacks.
     pub(crate) const OWN: Entry = Entry { is_own: true, ..Entry::PLAIN };
+
+    /// Its [`Entry::glossary`], and the names of the combinations that are listed under it.
+    pub(crate) fn glossary_names(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let combinations = COMBINATIONS.iter().filter(|(entry, ..)| entry.names == self.names);
+        self.glossary.iter().copied().chain(combinations.map(|&(_, names, text)| (names, text)))
+    }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = &'static Word> + use<> {
         self.options.iter().flat_map(|group| group.words)
@@ -163,7 +177,7 @@ impl Word {
     pub(crate) const TYPE_B: Word = Word::new(["TypeB", "TypB", "TypeB"]);
 
     pub(crate) const fn new(names: Names) -> Word {
-        Word { names, takes: Takes::Nothing, is_own: false }
+        Word { names, takes: Takes::Nothing, concerns: &[], is_own: false }
     }
 
     /// One of Popeye's that is the same in all languages.
@@ -177,5 +191,9 @@ impl Word {
 
     pub(crate) const fn taking(self, takes: Takes) -> Word {
         Word { takes, ..self }
+    }
+
+    pub(crate) const fn concerning(self, concerns: &'static [Topic]) -> Word {
+        Word { concerns, ..self }
     }
 }

@@ -122,3 +122,15 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     ruleless::TIC_TAC_TOE,
     ruleless::JOKE,
 ];
+
+/// Names in the glossaries that stand for two conditions at once, with the keywords that they stand
+/// for. The page of rules lists each under the entry that is given first.
+pub(super) static COMBINATIONS: &[(&Entry, &str, &str)] = &[
+    (&andernach::ENTRY, "Super-Andernach", "AndernachChess AntiAndernachChess"),
+    (&circe::ENTRY, "Kamikaze Circe|Circé Kamikaze", "Circe AntiCirce Relaxed RexExclusive Calvet"),
+    (
+        &circe::ENTRY,
+        "Andernach Circe|Andernacher Circe|Circe Andernach",
+        "CirceDoubleAgents AndernachChess",
+    ),
+];

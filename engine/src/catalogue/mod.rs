@@ -3,19 +3,23 @@
 //! An [`Entry`] gives a condition's names, options and definition, and installs its hooks. The
 //! [`Conditions`] of a problem are entries together with the options that its record states.
 
+mod attribute;
 mod attributes;
 mod conditions;
 mod entry;
 mod list;
 mod models;
+mod prelude;
 mod stated;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
-mod unconfirmed;
+mod topics;
 
-pub(crate) use attributes::{ATTRIBUTES, Attribute};
+pub(crate) use attribute::{Attribute, Sign};
+pub(crate) use attributes::ATTRIBUTES;
+pub(crate) use attributes::half_neutral::MARK as HALF_NEUTRAL;
 pub use entry::Rulebook;
 pub(crate) use entry::{Entry, Group, Status, Takes, Word};
 pub(crate) use list::CATALOGUE;
@@ -37,12 +41,14 @@ pub(crate) fn assemble(
 ) -> Result<Fairy, Refusal> {
     limits::work(WORK_OF_INSTALLING);
     let mut rules = Rules::new(task, prunings);
-    for attribute in ATTRIBUTES {
-        if rules.task.has(attribute.marks) {
+    for (attribute, mark) in Attribute::all() {
+        if rules.task.has(mark) {
+            rules.installing = attribute.names[0];
             (attribute.install)(&mut rules);
         }
     }
     for stated in conditions.as_list() {
+        rules.installing = stated.entry.names[0];
         let fault = |cause| Refusal::invalid(format!("{}: {cause}", stated.entry.names[0]));
         (stated.entry.install)(&mut rules, stated).map_err(fault)?;
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::entry::Status;
 use super::{CATALOGUE, Entry, Rulebook, Takes, Word};
 use crate::board::{Kind, Language, Side, Square, SquareSet};
+use crate::rules::fairy::StatedRule;
 
 /// One condition. All its words are kept in English.
 #[derive(Clone)]
@@ -248,6 +249,25 @@ impl Conditions {
             Status::Provisional(reading) => Some(format!("provisional, as `{stated}`: {reading}")),
             _ => None,
         })
+    }
+
+    /// What the rules may know of one another.
+    pub(crate) fn as_stated_rules(&self) -> Vec<StatedRule> {
+        let mut rules = vec![];
+        for stated in &self.list {
+            let Entry { names: [name, ..], concerns, suits, .. } = *stated.entry;
+            let options = stated
+                .entry
+                .words()
+                .filter(|it| !it.concerns.is_empty() && stated.has(it.names[0]));
+            rules.extend(options.map(|it| StatedRule {
+                name: it.names[0],
+                concerns: it.concerns,
+                suits: None,
+            }));
+            rules.push(StatedRule { name, concerns, suits: Some(suits) });
+        }
+        rules
     }
 
     /// In the order of the catalogue, once they are resolved.

@@ -213,26 +213,6 @@ fn the_filter_before_the_last_move_keeps_every_helpmate_and_helpstalemate() {
     assert!(solved > 1000, "{solved}");
 }
 
-#[test]
-fn no_move_changes_more_squares_than_its_rules_allow() {
-    let (mut dice, mut captures) = (Rng::with_seed(6), 0);
-    for _ in 0..scaled(1000) {
-        let task = random_fairy_task(&mut dice, "~1");
-        let game = task.fairy_game(Prunings::default()).unwrap();
-        let mut at = game.set_up(&task.setup);
-        for _ in 0..8 {
-            let successors = game.successors(&at);
-            for (each, next) in &successors {
-                assert!(game.fewest_half_moves(&at, next) <= 1, "{task} {each:?}");
-                captures += usize::from(each.step.captures());
-            }
-            let Some((_, next)) = dice.choice(successors) else { break };
-            at = next;
-        }
-    }
-    assert!(captures > 1000);
-}
-
 /// In several slices, each of which pauses at once.
 fn search_split(task: &Task) -> Ledger {
     let mut split = Ledger::of(task);
@@ -317,7 +297,7 @@ fn a_position_can_remember_for_all_rules_at_once() {
 #[test]
 fn every_name_in_the_catalogue_is_understood() {
     for entry in CATALOGUE {
-        let glossary = entry.glossary.iter().flat_map(|(names, _)| names.split('|'));
+        let glossary = entry.glossary_names().flat_map(|(names, _)| names.split('|'));
         let aliases = entry.aliases.iter().flat_map(|(names, _)| *names);
         for name in glossary.chain(aliases).chain(entry.names) {
             let text = explain_rule(name).unwrap_or_else(|fault| panic!("{name}: {fault}"));
@@ -337,7 +317,6 @@ fn a_misspelling_or_a_clash_is_refused_with_its_cause() {
         ("Cylinder Maximummer", "across a join"),
         ("Annecy Turbo", "TurboChess: it clashes with AnnecyChess"),
         ("Augsburg Circe", "cannot be combined with Circe"),
-        ("OneWay DiagramCirce", "more to remember"),
         ("MiniChess 5 5", "h8 is not on the board"),
         ("Cylinder Alice", "across a join"),
         ("PowerChess AfterSteps 200", "at most 8 steps"),

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use super::positions::setup_of;
 use super::rules::checked;
 use crate::board::{Diagram, Kind, Side, Traits, Unit};
-use crate::catalogue::ATTRIBUTES;
 use crate::popeye::Written;
 use crate::problem::Task;
 use crate::pruning::Prunings;
@@ -74,10 +73,9 @@ pub(super) fn remainder(dice: &mut Rng, task: &Task, solution: &Solution) -> Opt
 
 /// As a record would give it: a king is royal without saying so, and no unit remembers anything.
 fn as_stated(diagram: &Diagram) -> Diagram {
-    let attributes = ATTRIBUTES.iter().fold(Traits::NONE, |all, it| all | it.marks);
     let stated = |unit: Unit| {
         let implied = if unit.kind.is_king() { Traits::ROYAL } else { Traits::NONE };
-        Unit { traits: Traits(unit.traits.0 & attributes.0) - implied, ..unit }
+        Unit { traits: unit.traits.attributes() - implied, ..unit }
     };
     diagram.units_from_below().map(|(on, unit)| (on, stated(unit))).collect()
 }

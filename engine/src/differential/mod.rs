@@ -9,11 +9,15 @@
 //! play that is walked back from an ending; a problem that is composed around a move which a filter
 //! leaves out; or a random game that a planner has to find again.
 
+#[cfg(test)]
+mod catalogue_games;
 mod census;
 mod composer;
 mod definition;
 mod filters;
 mod games;
+#[cfg(test)]
+mod guarantees;
 mod node;
 mod positions;
 mod round;

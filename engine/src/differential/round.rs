@@ -265,7 +265,7 @@ fn suits(task: &Task, wanted: Wanted) -> bool {
 }
 
 /// A problem with bare kings, whose diagram is then replaced.
-fn with_stipulation(play: &str) -> Task {
+pub(super) fn with_stipulation(play: &str) -> Task {
     let kings = "Pieces White Ka1 Black Kh8";
     let destination = if play.contains("a=>b") { kings } else { "" };
     let text = format!("BeginProblem {kings} Stipulation {play} {destination} EndProblem");
@@ -273,7 +273,7 @@ fn with_stipulation(play: &str) -> Task {
 }
 
 /// The diagram folded into the five by five squares at a1, and lifted to a level.
-fn in_a_corner(diagram: &Diagram, level: u8) -> Diagram {
+pub(super) fn in_a_corner(diagram: &Diagram, level: u8) -> Diagram {
     let mut folded = Diagram::EMPTY;
     for (on, unit) in diagram.units() {
         let square = Square::new(on.file() % 5, on.rank() % 5);

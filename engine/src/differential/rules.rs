@@ -98,7 +98,7 @@ fn random_kind(dice: &mut Rng) -> Kind {
 }
 
 fn attribute(dice: &mut Rng) -> Traits {
-    ATTRIBUTES[dice.usize(..ATTRIBUTES.len())].marks - Traits::ROYAL
+    ATTRIBUTES[dice.usize(..ATTRIBUTES.len())].mark() - Traits::ROYAL
 }
 
 fn royal(kind: Kind, king: Unit) -> Unit {

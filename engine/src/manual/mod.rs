@@ -141,7 +141,7 @@ fn section(entry: &Entry) -> String {
     for &(names, meaning) in entry.aliases {
         text += &format!("- {} is `{meaning}`\n", spellings(names));
     }
-    for &(names, meaning) in entry.glossary {
+    for (names, meaning) in entry.glossary_names() {
         let meaning = if meaning.is_empty() { entry.names[0] } else { meaning };
         text += &format!("- \"{}\" is `{meaning}`\n", names.replace('|', "\", \""));
     }

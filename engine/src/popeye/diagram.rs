@@ -4,7 +4,7 @@ use super::language::ZERO_POSITION;
 use super::options::{DUPLEX, HALF_DUPLEX, QUODLIBET};
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
 use crate::board::{Cell, Colour, Diagram, Language, Side, Square, Unit};
-use crate::catalogue::ATTRIBUTES;
+use crate::catalogue::Attribute;
 use crate::problem::{Change, Halves, Problem, Rotation, Twin};
 
 const EDGE: &str = "+---a---b---c---d---e---f---g---h---+\n";
@@ -26,9 +26,8 @@ pub(crate) fn draw(problem: &Problem, starter: Side, language: Language) -> Stri
         let unshown = buried.chain(problem.diagram.aloft().iter().copied());
         let unshown: Vec<_> = unshown.map(|(on, unit)| language.standing(unit, on)).collect();
         text.extend(unshown.chunks(5).map(|row| centred(&format!("+ {}", row.join(" ")))));
-        for attribute in ATTRIBUTES {
-            let marked =
-                problem.diagram.units().filter(|(_, unit)| unit.traits.has(attribute.marks));
+        for (attribute, mark) in Attribute::all() {
+            let marked = problem.diagram.units().filter(|(_, unit)| unit.traits.has(mark));
             let squares: String = marked.map(|(on, _)| format!(" {on}")).collect();
             text.extend(
                 (!squares.is_empty())

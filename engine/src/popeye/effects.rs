@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::board::{Colour, Kind, Language, Traits, Unit};
-use crate::catalogue::ATTRIBUTES;
+use crate::catalogue::{Attribute, Sign};
 use crate::rules::Event;
 
 impl Language {
@@ -14,9 +14,8 @@ impl Language {
     /// The initials of a unit's attributes, after an `n` if it is neutral.
     pub(crate) fn marks(self, unit: Unit) -> String {
         let unwritten = if unit.kind.is_king() { Traits::ROYAL } else { Traits::NONE };
-        let written = unit.traits - unwritten - Traits::SECOND_BOARD;
-        let names =
-            ATTRIBUTES.iter().filter(|it| written.has(it.marks)).map(|it| self.say(it.names));
+        let written = Attribute::among(unit.traits - unwritten);
+        let names = written.filter(|it| it.sign == Sign::Initials).map(|it| self.say(it.names));
         let initials = names.flat_map(str::chars).filter(char::is_ascii_uppercase);
         let neutral = (unit.colour == Colour::Neutral).then_some('n');
         neutral.into_iter().chain(initials).collect::<String>().to_ascii_lowercase()
@@ -91,7 +90,7 @@ impl Language {
             Event::Became(unit) => format!("={}", self.marked(unit)),
             Event::Marked(unit) => format!("={}", self.marks(unit)),
             Event::Phase(colour) => format!("={}h", self.initial(colour)),
-            Event::Boarded { is_second } => if is_second { "B" } else { "A" }.into(),
+            Event::Suffix(sign) => sign.into(),
             Event::Buried => "->v".into(),
             Event::Dropped { unit, on } => format!("{}@{on}", self.marked(unit)),
             Event::Stayed { unit, on } => format!("{}{on}", self.mover(unit)),

@@ -22,6 +22,7 @@ mod tests;
 mod translation;
 mod twins;
 mod unchecked;
+mod unconfirmed;
 mod wording;
 
 pub use builder::ProblemBuilder;

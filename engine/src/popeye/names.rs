@@ -77,7 +77,7 @@ pub(super) fn keywords() -> impl Iterator<Item = (Meaning, Names)> {
 /// The glossaries' names, and the keywords of all three languages.
 fn full_names() -> impl Iterator<Item = (Meaning, &'static str)> {
     let glossary = CATALOGUE.iter().flat_map(|entry| {
-        entry.glossary.iter().flat_map(move |&(names, text)| {
+        entry.glossary_names().flat_map(move |(names, text)| {
             let meaning = if text.is_empty() { Meaning::Entry(entry) } else { Meaning::Text(text) };
             names.split('|').map(move |name| (meaning, name))
         })

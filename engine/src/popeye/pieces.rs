@@ -4,7 +4,7 @@ use super::conditions;
 use super::language::colour_names;
 use super::lexer::Lexer;
 use crate::board::{Cell, Colour, Kind, Language, Names, Square, Traits, Unit};
-use crate::catalogue::{ATTRIBUTES, Stated};
+use crate::catalogue::{Attribute, Stated};
 use crate::refusal::{Refusal, quoted};
 
 /// Popeye counts invisible units as a fourth colour.
@@ -66,12 +66,12 @@ pub(super) fn read_lists(lexer: &mut Lexer) -> Result<Placement, Refusal> {
 /// Attributes such as `Royal` stand between a colour and its first piece.
 fn read_attributes(lexer: &mut Lexer, implied: &mut Vec<Stated>) -> Result<Traits, Refusal> {
     let language = lexer.language;
-    let table: Vec<_> = ATTRIBUTES.iter().map(|it| (it, it.names)).collect();
+    let table: Vec<_> = Attribute::all().map(|it| (it, it.0.names)).collect();
     let mut traits = Traits::NONE;
     while let Some(word) = lexer.peek().filter(|word| word.chars().all(char::is_alphabetic)) {
-        if let Some(attribute) = lexer.keyword(&table)? {
-            traits = traits | attribute.marks;
-            implied.extend(conditions::expand(attribute.implies));
+        if let Some((attribute, mark)) = lexer.keyword(&table)? {
+            traits = traits | mark;
+            implied.extend(attribute.implies.map(Stated::new));
         } else if word.len() > 2
             && language.command(&word).is_none()
             && language.look_up(COLOURS, &word) == Ok(None)

@@ -3,7 +3,7 @@
 use super::twins::{MIRROR, POLISH, ROTATE, SHIFT};
 use super::wording;
 use crate::board::{Cell, Colour, Diagram, Language, Side, Square, Unit};
-use crate::catalogue::{ATTRIBUTES, Conditions};
+use crate::catalogue::{Attribute, Conditions};
 use crate::problem::{Change, Halves, Options, Problem, Rotation, Twinning};
 
 /// The texts from which a [`super::ProblemBuilder`] with the default rulebook makes the problem.
@@ -78,7 +78,7 @@ impl Problem {
 
 /// Such as `Royal Gb2`.
 pub(super) fn unit_on(unit: Unit, on: Cell) -> String {
-    let attributes = ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks));
+    let attributes = Attribute::among(unit.traits);
     let words: String = attributes.flat_map(|it| [it.names[0], " "]).collect();
     format!("{words}{}{on}", unit.kind.code(Language::English))
 }

@@ -6,7 +6,7 @@
 
 use super::wording::{self, no_words_for};
 use crate::board::{Colour, Diagram, Kind, Language, Square, Traits, Unit};
-use crate::catalogue::{Conditions, Rulebook, Stated};
+use crate::catalogue::{Conditions, HALF_NEUTRAL, Rulebook, Stated};
 use crate::problem::{Change, Problem, Twin};
 use crate::refusal::Refusal;
 use crate::rules::Goal;
@@ -112,9 +112,7 @@ impl Material {
             "MayNotCrossCheck" => !stated.names_option("RexExclusive") || self.has_several_rules,
             "NeutralsChange" => {
                 self.has_sentinels
-                    || self.has(|it| {
-                        it.colour == Colour::Neutral || it.traits.has(Traits::HALF_NEUTRAL)
-                    })
+                    || self.has(|it| it.colour == Colour::Neutral || it.traits.has(HALF_NEUTRAL))
             }
             "OnlyMateMayCheck" => self.stipulations.iter().any(|it| it.goal == Goal::Check),
             "SeriesBindsBlack" => is_series,

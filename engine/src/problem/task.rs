@@ -120,8 +120,6 @@ impl Task {
         let stipulation = self.stipulation;
         let start = Some(&self.setup.diagram).filter(|_| stipulation.goal != Goal::ProofGame);
         let units = self.destination.iter().chain(start).flat_map(|it| it.units_from_below());
-        let named = self.conditions.as_list().iter();
-        let named = named.map(|it| (it.entry.names[0], it.options.iter().map(|it| it.0).collect()));
         TaskFacts {
             stipulation: stipulation.to_string(),
             has_defender: stipulation.is_battle(),
@@ -136,7 +134,7 @@ impl Task {
             destination: self.destination.clone(),
             units: units.map(|(_, unit)| unit).collect(),
             occupied: self.setup.diagram.units().map(|(on, _)| on).collect(),
-            conditions: named.collect(),
+            rules: self.conditions.as_stated_rules(),
         }
     }
 

@@ -62,9 +62,8 @@ pub(crate) enum Event {
     Marked(Unit),
     /// A half-neutral unit's new colour.
     Phase(Colour),
-    Boarded {
-        is_second: bool,
-    },
+    /// A sign that follows the unit named last, such as the letter of the board that it is on.
+    Suffix(&'static str),
     Buried,
     /// A unit comes from the hand.
     Dropped {

@@ -11,9 +11,10 @@ use super::Setup;
 use crate::board::{Key, Side, Square};
 use crate::limits::Held;
 
-/// Names a move among those of one position, in a form that can be stored and sent.
+/// Names a move among those of one position, in a form that can be stored and sent. It is
+/// written in as few bytes as its value needs, so an orthodox move takes three at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct MoveId(pub(crate) u64);
+pub(crate) struct MoveId(pub(crate) u128);
 
 /// A move together with every choice that it involves.
 pub(crate) trait Move: Copy + Debug + Eq + Send + Sync {

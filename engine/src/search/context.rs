@@ -50,7 +50,7 @@ mod by_differences {
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<MoveId>, D::Error> {
-        let mut last = 0_u64;
+        let mut last = 0_u128;
         let sum = |difference| {
             last = last.wrapping_add(difference);
             MoveId(last)

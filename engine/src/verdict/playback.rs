@@ -1,6 +1,7 @@
 //! Plays the lines of a report over, for showing them on a board.
 
-use crate::board::{Cell, Colour, Diagram, Floor, Language, Traits, Unit};
+use crate::board::{Cell, Colour, Diagram, Floor, Language, Unit};
+use crate::catalogue::{Attribute, Sign};
 use crate::limits::Allowance;
 use crate::problem::Task;
 use crate::refusal::Refusal;
@@ -145,12 +146,16 @@ fn without_signs(mut text: &str) -> &str {
 fn figures(diagram: &Diagram) -> Vec<Figure> {
     let figure = |square: String, unit: Unit| {
         let marks = Language::English.marks(Unit { colour: Colour::White, ..unit });
+        let board = Attribute::among(unit.traits).find_map(|it| match it.sign {
+            Sign::Board(letter) => Some(letter),
+            _ => None,
+        });
         Figure {
             square,
             colour: ['w', 'b', 'n'][unit.colour as usize],
             code: unit.kind.code(Language::English),
             name: unit.kind.name(),
-            marks: marks + if unit.traits.has(Traits::SECOND_BOARD) { "B" } else { "" },
+            marks: marks + board.unwrap_or_default(),
         }
     };
     let placed = diagram.units_from_below().map(|(on, unit)| figure(on.to_string(), unit));

@@ -1,39 +1,39 @@
-use super::Attribute;
-use crate::board::{Kind, Traits};
-use crate::rules::fairy::walks::next_in;
-use crate::rules::fairy::{Bearing, Rules, Stage};
+use crate::catalogue::prelude::*;
 
-pub(super) const ATTRIBUTE: Attribute = Attribute {
-    marks: Traits::CHAMELEON,
+pub(crate) const ATTRIBUTE: Attribute = Attribute {
     names: ["Chameleon", "Chamaeleon", "Cameleon"],
-    implies: "",
     rule: "With each move it becomes the next of knight, bishop, rook, queen, knight. Pawns may \
            promote to chameleons.",
     install,
+    ..Attribute::PLAIN
 };
+
+const MARK: Traits = ATTRIBUTE.mark();
 
 pub(crate) fn sequence(rules: &Rules) -> [Kind; 5] {
     [rules.knight, Kind::BISHOP, Kind::ROOK, Kind::QUEEN, rules.knight]
 }
 
 fn install(rules: &mut Rules) {
-    rules.promotions.optional_marks = Traits::CHAMELEON;
-    rules.on_move(Stage::Transform, Bearing::Harmless, |draft| {
-        if let Some(on) = draft.mover.filter(|_| draft.moving.traits.has(Traits::CHAMELEON)) {
-            draft.retype(on, next_in(&sequence(draft.before.rules), draft.at.kind(on)));
-        }
-        Ok(())
-    });
+    rules.promotions.optional_marks = MARK;
+    rules
+        .on_move(Stage::Transform, |draft| {
+            if let Some(on) = draft.mover.filter(|_| draft.moving.traits.has(MARK)) {
+                draft.retype(on, next_in(&sequence(draft.before.rules), draft.at.kind(on)));
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently_with;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
-            "",
+        solves_differently_with(
+            "Chameleon",
             "White Kc2 White Chameleon Ra6 Black Ke3 Pd2 Sc4 Stipulation +1",
             &[
                 "1.cRa6-a3=cQ +",

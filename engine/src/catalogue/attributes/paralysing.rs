@@ -1,24 +1,23 @@
-use super::Attribute;
-use crate::board::{Side, Square, SquareSet, Traits};
-use crate::rules::fairy::{Layer, Rules, Steps, View};
+use crate::catalogue::prelude::*;
 
-pub(super) const ATTRIBUTE: Attribute = Attribute {
-    marks: Traits::PARALYSING,
+pub(crate) const ATTRIBUTE: Attribute = Attribute {
     names: ["Paralysing", "Paralysierend", "Paralysante"],
-    implies: "",
     rule: "It neither captures nor checks, but the enemy units that it observes cannot move. \
            A side whose only mobile units are paralysed is stalemated, even in check.",
     install,
+    ..Attribute::PLAIN
 };
+
+const MARK: Traits = ATTRIBUTE.mark();
 
 fn install(rules: &mut Rules) {
     rules.immobilise(Layer::Unparalysed, is_paralysed);
-    rules.disarm(Layer::Unparalysed, |view, on, _| view.at.traits(on).has(Traits::PARALYSING));
+    rules.disarm(Layer::Unparalysed, |view, on, _| view.at.traits(on).has(MARK));
     rules.all_paralysed = Some(are_all_paralysed);
 }
 
 fn is_paralysed(view: View, on: Square, side: Side) -> bool {
-    let paralysers = view.at.with_trait(Traits::PARALYSING) & view.at.sides[!side];
+    let paralysers = view.at.with_trait(MARK) & view.at.sides[!side];
     view.is_observed_by((paralysers, !side), on, Layer::Reach)
 }
 
@@ -32,7 +31,7 @@ fn are_all_paralysed(view: View) -> bool {
         !steps.is_empty()
     };
     let would_have_steps = |on: &Square| {
-        let captures = !view.at.traits(*on).has(Traits::PARALYSING);
+        let captures = !view.at.traits(*on).has(MARK);
         view.bare_steps(*on, side).iter().any(|step| captures || !step.captures())
     };
     // A unit in hand is not paralysed either.
@@ -42,12 +41,12 @@ fn are_all_paralysed(view: View) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently_with;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
-            "",
+        solves_differently_with(
+            "Paralysing",
             "White Kd1 White Paralysing Rf5 Pc2 Black Ke3 Sf1 Stipulation ser-x2",
             &["1.Kd1-e1 2.Ke1*f1 x"],
         );

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AlphabeticChess", "AlphabetischesSchach", "EchecsAlphabetiques"],
@@ -16,6 +16,7 @@ pub(crate) const ENTRY: Entry = Entry {
     rule: "Of the units with a legal move, the one must move whose square comes first: a1, a2, \
            and so on to h8. Check is orthodox.",
     options: &[Group::SIDES],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -29,11 +30,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "AlphabeticChess",
             "White Ka1 Rb3 Sd1 Black Kf5 Bb1 Stipulation ~1",
             &["1.Ka1*b1", "1.Ka1-b2"],

@@ -1,5 +1,5 @@
 use super::ep_pawns;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 use crate::rules::Setup;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
            every pawn that stands right may be captured en passant. The witness is those that \
            rest on that.",
     status: Status::NotVerifiable(REASON),
+    concerns: &[topics::CASTLING],
     install,
     ..Entry::OWN
 };
@@ -24,11 +25,24 @@ fn restore_rights(at: &mut Position) {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.caveats.push(Caveat::Explored(REASON));
-    rules.note(Bearing::Exempt, |draft| restore_rights(&mut draft.at));
-    rules.extend_steps(Concerned::AllSteps, |view, from, side, steps| {
-        let vacant = SquareSet::rank(side.rank(6)) - view.at.blocked();
-        ep_pawns::add_captures(view, from, side, vacant.advanced(!side).advanced(!side), steps);
-    });
+    rules
+        .on_move(Stage::Judge, |draft| {
+            restore_rights(&mut draft.at);
+            Ok(())
+        })
+        .except_in_check_tests()
+        .guarantees(
+            Guarantees::KEEPS_LOOKS_IN_QUIET_MOVES
+                | Guarantees::KEEPS_LOOKS_IN_CAPTURES
+                | Guarantees::ALLOWS_QUIET_MOVES
+                | Guarantees::CHANGES_NO_MORE_SQUARES,
+        );
+    rules
+        .extend_steps(|view, from, side, steps| {
+            let vacant = SquareSet::rank(side.rank(6)) - view.at.blocked();
+            ep_pawns::add_captures(view, from, side, vacant.advanced(!side).advanced(!side), steps);
+        })
+        .guarantees(Guarantees::KEEPS_FLIGHTS);
     Ok(())
 }
 

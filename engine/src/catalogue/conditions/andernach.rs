@@ -1,13 +1,11 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AndernachChess", "AndernachSchach", "EchecsAndernach"],
-    glossary: &[
-        ("Andernach Chess|Échecs d'Andernach", ""),
-        ("Super-Andernach", "AndernachChess AntiAndernachChess"),
-    ],
+    glossary: &[("Andernach Chess|Échecs d'Andernach", "")],
     rule: "A non-royal unit that captures passes to the opponent, after any promotion.",
     options: &[NEUTRALS],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -19,10 +17,16 @@ pub(super) const NEUTRALS: Group = Group::readings(
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let neutrals_change = stated.has("NeutralsChange");
-    rules.on_capture_within(Aftermath::Nothing, Stage::Recolour, Bearing::Harmless, move |draft| {
-        hand_over(draft, neutrals_change);
-        Ok(())
-    });
+    rules
+        .on_capture(Stage::Recolour, move |draft| {
+            hand_over(draft, neutrals_change);
+            Ok(())
+        })
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CAPTURES_GAIN_NOTHING
+                | Guarantees::CHANGES_NO_MORE_SQUARES,
+        );
     Ok(())
 }
 
@@ -36,11 +40,11 @@ pub(super) fn hand_over(draft: &mut Draft, neutrals_change: bool) {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "AndernachChess",
             "White Kc3 Rb3 Black Ke5 Rb6 Pd6 Stipulation x1",
             &["1.Rb3*b6=b x"],

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AnnanChess", "Annanschach", "AnnanEchecs"],
@@ -21,7 +21,7 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let kings_lend = stated.has("TypeA") || stated.has("TypeC");
     let kings_borrow = stated.has("TypeA") || stated.has("TypeB");
-    rules.adapt(Scope::Anything, move |view, from, side, powers| {
+    rules.adapt(move |view, from, side, powers| {
         let at = view.at;
         let hidden = powers.first().map_or(SquareSet::EMPTY, |power| power.hidden);
         let lends = |rear: &Square| {
@@ -38,11 +38,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "AnnanChess",
             "White Kc6 Ra6 Black Kf5 Pb4 Rf4 Stipulation ser-x2",
             &[

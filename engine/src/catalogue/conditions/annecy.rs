@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AnnecyChess", "AnnecySchach", "EchecsAnneciens"],
@@ -19,15 +19,16 @@ pub(crate) const ENTRY: Entry = Entry {
             "Whether a unit that has captured may go back to its square.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let may_return = stated.has("ReturnsAfterCapture");
-    rules.end_by_capture("AnnecyChess")?;
+    rules.end_by_capture()?;
     rules.forbid_castling();
-    turns::install(rules, stated, stated.has("RoutesMerge"), move |rules, legs, last| {
+    turns::install(rules, stated.has("RoutesMerge"), move |rules, legs, last| {
         let [first, second] = legs else { return Continuation::onward(last.after.clone()) };
         let is_move = first.mover(rules) == Some(second.step().from)
             && (may_return || second.step().to != first.step().from)

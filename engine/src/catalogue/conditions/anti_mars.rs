@@ -1,8 +1,8 @@
 use super::circe::options::{ADJUSTMENTS, KINGS_INCLUDED, MIRROR, SQUARES};
-use super::circe::sortie;
+use super::circe::relocation;
 use super::circe::variant::Variant;
-use super::prelude::*;
 use crate::board::Castling;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AntiMarsCirce"; 3],
@@ -16,27 +16,32 @@ pub(crate) const ENTRY: Entry = Entry {
     rule: "For a quiet move, a unit sets out from its Circe square, which must be free. Captures \
            are orthodox.",
     options: &[KINGS_INCLUDED, SQUARES, ADJUSTMENTS, MIRROR],
+    concerns: &[topics::CASTLING],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.extend_steps(Concerned::AllSteps, |view, from, side, steps| {
-        steps.retain(|step| step.to != from || step.motion == Motion::Castling);
-        let home = Square::new(4, side.rank(0));
-        let sets_out =
-            |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
-        if view.any_power(from, side, sets_out) && (from != home || view.at.unmoved.contains(home))
-        {
-            steps.extend(
-                view.at
-                    .of_kind(side, Kind::ROOK)
-                    .into_iter()
-                    .filter_map(|rook| castling(view, from, rook, side)),
-            );
-        }
-    });
-    sortie::install(rules, stated, |power| {
+    rules
+        .extend_steps(|view, from, side, steps| {
+            steps.retain(|step| step.to != from || step.motion == Motion::Castling);
+            let home = Square::new(4, side.rank(0));
+            let sets_out =
+                |power: Power| power.moves_quietly && power.start == home && power.walk.is_king();
+            if view.any_power(from, side, sets_out)
+                && (from != home || view.at.unmoved.contains(home))
+            {
+                steps.extend(
+                    view.at
+                        .of_kind(side, Kind::ROOK)
+                        .into_iter()
+                        .filter_map(|rook| castling(view, from, rook, side)),
+                );
+            }
+        })
+        .guarantees(Guarantees::KEEPS_FLIGHTS);
+    relocation::install(rules, stated, |power| {
         [
             Power { moves_quietly: false, ..power },
             Power { captures: false, observes: false, ..power },
@@ -56,11 +61,11 @@ fn castling(view: View, king: Square, rook: Square, side: Side) -> Option<Step> 
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "AntiMarsCirce",
             "White Ka3 Rc6 Black Ke5 Rc4 Stipulation +1",
             &["1.Rc6-h1-e1 +", "1.Rc6-h1-h5 +"],

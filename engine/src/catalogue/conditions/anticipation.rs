@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AnticipationChess", "AnticipationSchach", "EchecsAnticipes"],
@@ -8,6 +8,7 @@ pub(crate) const ENTRY: Entry = Entry {
     status: Status::Provisional(
         "The two moves may be by different units, and are not tested for self-check.",
     ),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };

@@ -1,7 +1,7 @@
 use super::circe::Subject;
 use super::circe::options::*;
 use super::circe::variant::Variant;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AntiCirce"; 3],
@@ -31,6 +31,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "A unit may capture on its own rebirth square, or not.",
         ),
     ],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -62,16 +63,16 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "AntiCirce",
             "White Kb1 Bb4 Pc6 Black Ka4 Rb6 Sb5 Stipulation ser-x2",
             &["1.Bb4-a5 2.Ba5*b6[wBb6->c1] x", "1.Bb4-c5 2.Bc5*b6[wBb6->c1] x"],
         );
-        solves(
+        solves_differently(
             "AntiCirce PWC",
             "White Kc4 Pd2 Re1 Rd1 Black Kc6 Qd5 Stipulation ~1",
             &["1.Kc4*d5[wKd5->c4]", "1.Kc4-b4", "1.Kc4-c3"],

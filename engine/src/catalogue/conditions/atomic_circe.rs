@@ -1,5 +1,5 @@
 use super::circe::variant::home_square;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AtomicCirce", "AtomCirce", "CirceAtomique"],
@@ -9,45 +9,49 @@ pub(crate) const ENTRY: Entry = Entry {
         "Kings and the capturer stay. All others are lifted first, and one whose square is then \
          occupied is lost. The victim goes first, and among the others the capturer chooses.",
     ),
+    concerns: &[topics::REBIRTH_OF_VICTIMS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.task.excludes(&["Circe", "CuckooCirce"], "both say where a victim is reborn")?;
-    rules.on_capture(Stage::Displace, Bearing::Exempt, |draft| {
-        let (rules, side, Step { to, other, motion, .. }) =
-            (draft.before.rules, draft.side, draft.step);
-        let home =
-            |unit: Unit, on| home_square(rules, unit.kind, unit.colour.side().unwrap_or(!side), on);
-        let centre = if motion == Motion::EnPassant { to } else { other };
-        let around = attacks::king(centre) & (draft.at.units() - draft.at.royals);
-        let around = around - draft.mover.into_iter().collect::<SquareSet>();
-        let mut lifted: Vec<_> = around.into_iter().map(|on| (draft.lift(on), on)).collect();
-        if let Some(victim) = draft
-            .victim
-            .filter(|&it| !it.is_royal() && !draft.at.blocked().contains(home(it, other)))
-        {
-            draft.add(home(victim, other), victim);
-        }
-        while let Some(&(first, from)) = lifted.first() {
-            let on = home(first, from);
-            let mut rivals: Vec<_> =
-                lifted.iter().copied().filter(|&(it, from)| home(it, from) == on).collect();
-            rivals.sort_by_key(|(unit, _)| unit.to_bits());
-            rivals.dedup_by_key(|(unit, _)| *unit);
-            let is_taken = draft.at.blocked().contains(on);
-            let (unit, from) = if is_taken { (first, from) } else { draft.choose(&rivals)? };
-            lifted.retain(|it| it.1 != from);
-            if is_taken {
-                draft.tell(Event::Removed { unit, on: from });
-            } else {
-                draft.place(on, unit);
-                draft.tell(Event::Returned { was: unit, from, unit, on });
+    rules.exclude(topics::REBIRTH_OF_VICTIMS, "both say where a victim is reborn")?;
+    rules
+        .on_capture(Stage::Displace, |draft| {
+            let (rules, side, Step { to, other, motion, .. }) =
+                (draft.before.rules, draft.side, draft.step);
+            let home = |unit: Unit, on| {
+                home_square(rules, unit.kind, unit.colour.side().unwrap_or(!side), on)
+            };
+            let centre = if motion == Motion::EnPassant { to } else { other };
+            let around = attacks::king(centre) & (draft.at.units() - draft.at.royals);
+            let around = around - draft.mover.into_iter().collect::<SquareSet>();
+            let mut lifted: Vec<_> = around.into_iter().map(|on| (draft.lift(on), on)).collect();
+            if let Some(victim) = draft
+                .victim
+                .filter(|&it| !it.is_royal() && !draft.at.blocked().contains(home(it, other)))
+            {
+                draft.add(home(victim, other), victim);
             }
-        }
-        Ok(())
-    });
+            while let Some(&(first, from)) = lifted.first() {
+                let on = home(first, from);
+                let mut rivals: Vec<_> =
+                    lifted.iter().copied().filter(|&(it, from)| home(it, from) == on).collect();
+                rivals.sort_by_key(|(unit, _)| unit.to_words());
+                rivals.dedup_by_key(|(unit, _)| *unit);
+                let is_taken = draft.at.blocked().contains(on);
+                let (unit, from) = if is_taken { (first, from) } else { draft.choose(&rivals)? };
+                lifted.retain(|it| it.1 != from);
+                if is_taken {
+                    draft.tell(Event::Removed { unit, on: from });
+                } else {
+                    draft.place(on, unit);
+                    draft.tell(Event::Returned { was: unit, from, unit, on });
+                }
+            }
+            Ok(())
+        })
+        .except_in_check_tests();
     Ok(())
 }
 

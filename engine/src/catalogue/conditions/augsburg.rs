@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::catalogue::models::stacks::{self, Readings};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AugsburgChess", "AugsburgerSchach", "EchecsAugsburg"],
@@ -28,7 +28,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         takes_all_in_passing: stated.has("WholePart"),
         promotes_to_stacks: stated.has("PromotionToStacks"),
     };
-    stacks::install(rules, stated, readings)
+    stacks::install(rules, readings)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["AvalancheChess", "AvalancheSchach", "EchecsAvalanche"],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
          promotion would, and the owner promotes at the start of its next move.",
     ),
     options: &[Group::any(&[Word::own("Balanced")], "White's first move has no push.")],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -24,28 +25,30 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             .pending_promotions
             .push(Box::new(|view| view.due_promotions(view.at.to_move, |_| true)));
     }
-    rules.on_move(Stage::Influence, Bearing::Exempt, move |draft| {
-        let (side, at) = (draft.side, &mut draft.at);
-        at.passed = SquareSet::EMPTY;
-        if side == Side::White && at.state(is_excused) == 1 {
-            at.set_state(is_excused, 0);
-            return Ok(());
-        }
-        let pawns = at.of_kind(!side, Kind::PAWN) - SquareSet::END_RANKS;
-        let arrivals = pawns.advanced(!side) - at.blocked();
-        if draft.view().in_check(side) {
-            return Err(Illegal);
-        } else if arrivals.is_empty() {
-            return Ok(());
-        }
-        let on = draft.choose_square(arrivals, false)?.ok_or(Illegal)?;
-        draft.displace(on.offset(0, side.forward()).ok_or(Illegal)?, on);
-        match is_resisted {
-            true if draft.view().may_promote_with_check(!side) => Err(Illegal),
-            true => Ok(()),
-            false => draft.promote(on, !side).map(drop),
-        }
-    });
+    rules
+        .on_move(Stage::Influence, move |draft| {
+            let (side, at) = (draft.side, &mut draft.at);
+            at.passed = SquareSet::EMPTY;
+            if side == Side::White && at.state(is_excused) == 1 {
+                at.set_state(is_excused, 0);
+                return Ok(());
+            }
+            let pawns = at.of_kind(!side, Kind::PAWN) - SquareSet::END_RANKS;
+            let arrivals = pawns.advanced(!side) - at.blocked();
+            if draft.view().in_check(side) {
+                return Err(Illegal);
+            } else if arrivals.is_empty() {
+                return Ok(());
+            }
+            let on = draft.choose_square(arrivals, false)?.ok_or(Illegal)?;
+            draft.displace(on.offset(0, side.forward()).ok_or(Illegal)?, on);
+            match is_resisted {
+                true if draft.view().may_promote_with_check(!side) => Err(Illegal),
+                true => Ok(()),
+                false => draft.promote(on, !side).map(drop),
+            }
+        })
+        .except_in_check_tests();
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["BerkeleyChess", "BerkeleySchach", "EchecsBerkeley"],
@@ -12,6 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("ByEnemy"), Word::own("ByAnyone"), Word::own("ByFriend")],
         "Whose observation saves a unit. The first is the glossary's.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -34,16 +35,18 @@ pub(super) fn remove_in_rounds(
     rules: &mut Rules,
     is_lost: impl Fn(View, Square) -> bool + Send + Sync + 'static,
 ) {
-    rules.on_move(Stage::Influence, Bearing::Exempt, move |draft| {
-        loop {
-            let units = draft.at.units().into_iter();
-            let lost: SquareSet = units.filter(|&on| is_lost(draft.view(), on)).collect();
-            if lost.is_empty() {
-                return Ok(());
+    rules
+        .on_move(Stage::Influence, move |draft| {
+            loop {
+                let units = draft.at.units().into_iter();
+                let lost: SquareSet = units.filter(|&on| is_lost(draft.view(), on)).collect();
+                if lost.is_empty() {
+                    return Ok(());
+                }
+                lost.into_iter().for_each(|on| draft.remove(on));
             }
-            lost.into_iter().for_each(|on| draft.remove(on));
-        }
-    });
+        })
+        .except_in_check_tests();
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["BichromChess", "BichromesSchach", "Bichromatique"],
     glossary: &[("Bichrome Chess|Échecs bichrome", "")],
     rule: "Every move, and every check, leads to a square of the other shade.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -17,11 +18,11 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "BichromChess",
             "White Kd1 Pa6 Rb1 Black Kf6 Bc2 Se3 Stipulation ~1",
             &["1.Kd1-c1", "1.Kd1-d2", "1.Kd1-e1"],

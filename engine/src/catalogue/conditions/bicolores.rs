@@ -1,9 +1,10 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Bicolores"; 3],
     glossary: &[("Échecs bicolores", "")],
     rule: "A king is in check from the units of its own side too.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -17,11 +18,11 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Bicolores",
             "White Ka4 Rd6 Bc5 Black Kf2 Sf4 Sb3 Stipulation hx1",
             &[

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["CheckingZigzag", "Schachzickzack", "CheckingZigzag"],
@@ -9,27 +9,30 @@ pub(crate) const ENTRY: Entry = Entry {
         "No published definition is known, so this reading is unconfirmed. A \
          check that Black could parry only without checking is no mate.",
     ),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.filter_steps(Concerned::CapturesAndCastling, |_, step, side| {
-        side == Side::Black || !step.captures()
-    });
-    rules.add_special_move(
-        Motion::Pass,
-        |view, steps| {
-            let anchor =
-                view.at.sides[Side::Black].first().filter(|_| view.at.to_move == Side::Black);
-            steps.extend(anchor.map(|on| Step::new(Motion::Pass, on, on)));
-        },
-        |draft| {
-            draft.mover = None;
-            draft.tell(Event::Said("pass"));
-            Ok(())
-        },
-    );
+    rules
+        .filter_steps(|_, step, side| side == Side::Black || !step.captures())
+        .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
+    rules
+        .add_special_move(
+            Motion::Pass,
+            |view, steps| {
+                let anchor =
+                    view.at.sides[Side::Black].first().filter(|_| view.at.to_move == Side::Black);
+                steps.extend(anchor.map(|on| Step::new(Motion::Pass, on, on)));
+            },
+            |draft| {
+                draft.mover = None;
+                draft.tell(Event::Said("pass"));
+                Ok(())
+            },
+        )
+        .guarantees(Guarantees::STEPS_CHANGE_FOUR_SQUARES_AT_MOST);
     rules.look_ahead(false, |Turn { before, ply, after }| match ply.step.motion {
         _ if before.at.to_move == Side::White => Answer::Yes,
         Motion::Pass => {

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ChecklessChess", "OhneSchach", "SansEchecs"],
@@ -8,6 +8,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("GoalMayCheck"), Word::own("OnlyMateMayCheck")],
         "Whether the last move is exempt where the goal is check.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -15,24 +16,24 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let is_exempting = rules.task.goal == Goal::Check && stated.has("GoalMayCheck");
     let exempt = is_exempting.then_some(rules.task.achiever);
-    let allows = Box::new(move |turn: Turn| {
+    let allows = move |turn: Turn| {
         let side = turn.before.at.to_move;
         if Some(side) == exempt || !turn.after.in_check(!side) {
             return Answer::Yes;
         }
         turn.after.deeper().map_or(Answer::Undecided, View::is_mate)
-    });
-    rules.lookaheads.push(Lookahead { binds_mate_test: true, forbids: Forbids::Checks, allows });
+    };
+    rules.look_ahead(true, allows).guarantees(Guarantees::ALLOWS_SAFE_MOVES);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "ChecklessChess",
             "White Kd2 Pe4 Bd1 Black Kf5 Pd5 Sd4 Stipulation hx1",
             &[

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ConsecutivePromotion", "KonsekutiveUmwandlung", "PromotionConsecutive"],
@@ -16,6 +16,8 @@ pub(crate) const ENTRY: Entry = Entry {
             "How many there have been before the diagram.",
         ),
     ],
+    concerns: &[topics::KNIGHTS],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -23,8 +25,8 @@ pub(crate) const ENTRY: Entry = Entry {
 const ORDER: [Kind; 4] = [Kind::QUEEN, Kind::ROOK, Kind::BISHOP, Kind::KNIGHT];
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    let others = ["PromOnly", "SingleBox", "EinsteinChess", "CuckooCirce"];
-    rules.task.excludes(&others, "both say what a pawn becomes")?;
+    rules.exclude(topics::WHAT_PAWNS_BECOME, "both say what a pawn becomes")?;
+    rules.claim("what a pawn becomes")?;
     let whites = rules.state_field(2);
     let counts =
         BySide([whites, if stated.has("OneCount") { whites } else { rules.state_field(2) }]);

@@ -1,5 +1,5 @@
 use super::hands::{self, Hands};
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Crazyhouse"; 3],
@@ -14,17 +14,19 @@ pub(crate) const ENTRY: Entry = Entry {
             "The units of the diagram that were pawns.",
         ),
     ],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    let others = ["Circe", "AtomicCirce", "CuckooCirce", "HauntedChess"];
-    rules.task.excludes(&others, "both say what becomes of a victim")?;
+    for topic in [topics::REBIRTH_OF_VICTIMS, topics::GHOSTS] {
+        rules.exclude(topic, "both say what becomes of a victim")?;
+    }
     rules.task.has_only_units(|unit| unit.colour != Colour::Neutral)?;
     let mut kinds = [rules.task.kinds(), rules.officers().into(), vec![Kind::PAWN]].concat();
     kinds.retain(|kind| !kind.is_king() || !rules.kings_are_royal);
-    let (hands, promoted) = (Hands::install(rules, stated, &kinds)?, rules.tag(1)?);
+    let (hands, promoted) = (Hands::install(rules, stated, &kinds)?, rules.tag(1));
     rules.promotions.marks = promoted.write(rules.promotions.marks, 1);
     for on in stated.option("Promoted").unwrap_or_default().iter().flat_map(|it| squares_in(it)) {
         if !rules.task.occupied.contains(on) {
@@ -32,14 +34,19 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         }
         rules.prepare(move |at| at.set_tag(promoted, on, 1));
     }
-    rules.on_capture_within(Aftermath::Nothing, Stage::Rebirth, Bearing::Exempt, move |draft| {
-        if let Some(victim) = draft.victim.filter(|it| !it.is_royal()) {
-            let kind = if promoted.read(victim.traits) == 1 { Kind::PAWN } else { victim.kind };
-            let kept = hands.receive(&mut draft.at, Unit::new(draft.side, kind));
-            draft.before.rules.settle(kept.map_or(Answer::Undecided, |()| Answer::Yes));
-        }
-        Ok(())
-    });
+    rules
+        .on_capture(Stage::Rebirth, move |draft| {
+            if let Some(victim) = draft.victim.filter(|it| !it.is_royal()) {
+                let kind = if promoted.read(victim.traits) == 1 { Kind::PAWN } else { victim.kind };
+                let kept = hands.receive(&mut draft.at, Unit::new(draft.side, kind));
+                draft.before.rules.settle(kept.map_or(Answer::Undecided, |()| Answer::Yes));
+            }
+            Ok(())
+        })
+        .except_in_check_tests()
+        .guarantees(
+            Guarantees::CAPTURES_GAIN_NOTHING | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST,
+        );
     Ok(())
 }
 

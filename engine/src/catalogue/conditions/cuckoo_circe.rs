@@ -1,6 +1,6 @@
 use super::circe::Subject;
 use super::circe::variant::Variant;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["CuckooCirce", "Kuckuckscirce", "CirceCoucou"],
@@ -11,12 +11,14 @@ pub(crate) const ENTRY: Entry = Entry {
         "The pawn's owner promotes it, at the start of its next move. A pawn that captures and \
          promotes counts as a pawn.",
     ),
+    concerns: &[topics::REBIRTH_OF_VICTIMS, topics::WHAT_PAWNS_BECOME],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.task.excludes(&["Circe"], "both say where a victim is reborn")?;
+    rules.exclude(topics::REBIRTH_OF_VICTIMS, "both say where a victim is reborn")?;
     Variant {
         is_couscous: true,
         ignores_promotion: true,
@@ -25,7 +27,9 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     }
     .install(rules, Subject::Victim);
     rules.pending_promotions.push(Box::new(|view| view.due_promotions(view.at.to_move, |_| true)));
-    rules.require(Bearing::Exempt, |draft| !draft.view().may_promote_with_check(!draft.side));
+    rules
+        .require(|draft| !draft.view().may_promote_with_check(!draft.side))
+        .except_in_check_tests();
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 use crate::rules::fairy::walks::{Line, Surface};
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -19,7 +19,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "Whether a rider may stop where it began.",
         ),
         Group::any(
-            &[Word::own("CastlingAcross")],
+            &[Word::own("CastlingAcross").concerning(&[topics::CASTLING])],
             "A king may also castle with the far rook, across the join.",
         ),
     ],
@@ -28,39 +28,37 @@ pub(crate) const ENTRY: Entry = Entry {
         (["HorizontalCylinder", "Horizontalzylinder", "CylindreHorizontal"], "Cylinder Horizontal"),
         (["AnchorRing", "Torus", "Tore"], "Cylinder Vertical Horizontal"),
     ],
+
     install,
     ..Entry::OWN
 };
 
-/// The conditions and options that measure a move, or ask what is next to a unit.
-#[rustfmt::skip]
-const FLAT: &[&str] = &[
-    "AnnanChess", "AtomicCirce", "ContraParrain", "DynamoChess", "EdgeMover", "Equipollents",
-    "HaanerChess", "KoeKo", "MagneticChess", "Maximummer", "MiniChess", "Minimummer", "NewKoeko",
-    "OneWayChess", "Parrain", "PowerChess", "Rokagogo", "ShrinkingMen", "SiamesePieces",
-    "DoubleMoveChess", "Amnesia", "Sentinelles", "AliceChess",
-];
-
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.task.excludes(FLAT, "no source says what that means across a join")?;
+    let because = "no source says what that means across a join";
+    rules.admit_only(topics::CYLINDERS, because)?;
+    rules.exclude(topics::VECTORS, because)?;
     rules.task.has_only_units(|unit| unit.kind.ignores_edges())?;
     let joins_ranks = stated.has("Horizontal");
     let surface = Surface { joins_files: stated.has("Vertical") || !joins_ranks, joins_ranks };
     rules.surface = surface;
     if stated.has("FullCircle") {
-        rules.extend_steps(Concerned::Detours, move |view, from, _, steps| {
-            let is_ring = |line: Line| {
-                let ring = surface.follow(from, std::iter::repeat(line.leap));
-                ring.last().is_some_and(|&last| surface.leap(last, line.leap) == Some(from))
-                    && !ring.iter().any(|&on| view.at.blocked().contains(on))
-            };
-            if view.at.kind(from).lines().filter(|line| line.rides).any(is_ring) {
-                steps.push(Step::new(Motion::Quiet, from, from));
-            }
-        });
+        rules
+            .extend_steps(move |view, from, _, steps| {
+                let is_ring = |line: Line| {
+                    let ring = surface.follow(from, std::iter::repeat(line.leap));
+                    ring.last().is_some_and(|&last| surface.leap(last, line.leap) == Some(from))
+                        && !ring.iter().any(|&on| view.at.blocked().contains(on))
+                };
+                if view.at.kind(from).lines().filter(|line| line.rides).any(is_ring) {
+                    steps.push(Step::new(Motion::Quiet, from, from));
+                }
+            })
+            .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::ADDS_ONLY_SIMPLE_STEPS);
     }
     if stated.has("CastlingAcross") && surface.joins_files {
-        rules.extend_steps(Concerned::Detours, castle_across);
+        rules
+            .extend_steps(castle_across)
+            .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::ADDS_ONLY_SIMPLE_STEPS);
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
 use super::ep_pawns::EnPassantPawns;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["DoubleMoveChess", "Doppelzugschach", "EchecsDoubleCoup"],
@@ -24,25 +24,29 @@ pub(crate) const ENTRY: Entry = Entry {
         ["MarseillaisChess", "Marseillaisschach", "EchecsMarseillais"],
         "DoubleMoveChess Marseillais",
     )],
+    concerns: &[topics::COMPOUND_MOVES],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     if stated.has("Galvin") {
-        rules.end_by_capture("DoubleMoveChess")?;
+        rules.end_by_capture()?;
     } else if !stated.has("Marseillais") {
         rules.caveats.push(Caveat::Doubtful("the record may mean Galvin's double-move chess"));
     }
     let (ep_pawns, is_single, is_balanced) =
         (EnPassantPawns::install(rules), rules.state_field(1), stated.has("Balanced"));
     rules.prepare(move |at| at.set_state(is_single, is_balanced.into()));
-    rules.note(Bearing::Exempt, move |draft| {
-        if draft.step.motion != Motion::EnPassant {
-            ep_pawns.set_state(&mut draft.at, SquareSet::EMPTY);
-        }
-    });
-    turns::install(rules, stated, false, move |rules, legs, last| {
+    rules
+        .note(move |draft| {
+            if draft.step.motion != Motion::EnPassant {
+                ep_pawns.set_state(&mut draft.at, SquareSet::EMPTY);
+            }
+        })
+        .except_in_check_tests();
+    turns::install(rules, false, move |rules, legs, last| {
         let start = &legs[0].before;
         if legs.len() == 1 && start.state(is_single) == 0 && !last.checks(rules) {
             return Continuation { may_stall: true, ..Continuation::onward(last.after.clone()) };

@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::board::Key;
+use crate::catalogue::prelude::*;
 use crate::rules::fairy::walks::Line;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -189,7 +189,10 @@ fn in_check(view: View, side: Side) -> bool {
 
 /// Of a board that a side is about to change.
 fn digest(at: &Position, side: Side) -> u64 {
-    let with_unit = |key: Key, on: Square| key.with(at.unit(on).to_bits() << 6 | on.index() as u64);
+    let with_unit = |key: Key, on: Square| {
+        let [unit, traits] = at.unit(on).to_words();
+        key.with(unit << 6 | on.index() as u64).with(traits)
+    };
     at.units().into_iter().fold(Key::START.with(side as u64), with_unit).0[0]
 }
 
@@ -202,19 +205,21 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     {
         return Err("it clashes with rules that change where a unit may go".into());
     }
-    rules.claim("what check is".into(), "DynamoChess")?;
+    rules.claim("what check is")?;
     rules.first_rank_advance = 1;
-    rules.filter_steps(Concerned::CapturesAndCastling, |_, step, _| !step.captures());
-    rules.add_special_move(Motion::PushOrPull, offer, perform);
+    rules.filter_steps(|_, step, _| !step.captures()).guarantees(Guarantees::ALLOWS_QUIET_STEPS);
+    rules
+        .add_special_move(Motion::PushOrPull, offer, perform)
+        .guarantees(Guarantees::STEPS_CHANGE_FOUR_SQUARES_AT_MOST);
     rules.check.push(Box::new(|view, side, _| in_check(view, side)));
     if stated.has("NoUndoing") {
         let earlier = rules.last_move_field(64);
-        rules.require(Bearing::Exempt, move |draft| {
-            digest(&draft.at, !draft.side) != draft.before.at.state(earlier)
-        });
-        rules.note(Bearing::Exempt, move |draft| {
-            draft.at.set_state(earlier, digest(draft.before.at, draft.side))
-        });
+        rules
+            .require(move |draft| digest(&draft.at, !draft.side) != draft.before.at.state(earlier))
+            .except_in_check_tests();
+        rules
+            .note(move |draft| draft.at.set_state(earlier, digest(draft.before.at, draft.side)))
+            .except_in_check_tests();
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["EdgeMover"; 3],
@@ -22,11 +22,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "BlackEdgeMover",
             "White Kf6 Rc1 Pf3 Black Kd3 Sd6 Stipulation hx1",
             &["1.Sd6-c8 Rc1*c8 x"],

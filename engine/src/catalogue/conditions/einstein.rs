@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["EinsteinChess", "EinsteinSchach", "EchecsEinstein"],
@@ -10,6 +10,8 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("LadderEnds"), Word::own("LadderGoesOn")],
         "Whether a quiet pawn or a capturing queen becomes one of the diagram's fairy pieces.",
     )],
+    concerns: &[topics::KNIGHTS, topics::WHAT_PAWNS_BECOME],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -27,30 +29,33 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let mut beyond = rules.task.kinds();
     beyond
         .retain(|kind| stated.has("LadderGoesOn") && kind.orthodox().is_none() && !kind.is_king());
-    rules.on_move(Stage::Arrive, Bearing::Harmless, move |draft| {
-        let ladder = ladder(draft.victim.is_some());
-        let is_swap = draft.step.motion == Motion::Swap;
-        for on in draft.moved().filter(|_| !is_swap) {
-            let unit = draft.at.unit(on);
-            let goes_on = unit.kind == ladder[4] && !beyond.is_empty();
-            let kind = if goes_on { draft.choose(&beyond)? } else { next_in(&ladder, unit.kind) };
-            if kind != unit.kind {
-                draft.place(on, Unit { kind, ..unit });
-                draft.tell(Event::Became(Unit::new(draft.side, kind)));
+    rules
+        .on_move(Stage::Arrive, move |draft| {
+            let ladder = ladder(draft.victim.is_some());
+            let is_swap = draft.step.motion == Motion::Swap;
+            for on in draft.moved().filter(|_| !is_swap) {
+                let unit = draft.at.unit(on);
+                let goes_on = unit.kind == ladder[4] && !beyond.is_empty();
+                let kind =
+                    if goes_on { draft.choose(&beyond)? } else { next_in(&ladder, unit.kind) };
+                if kind != unit.kind {
+                    draft.place(on, Unit { kind, ..unit });
+                    draft.tell(Event::Became(Unit::new(draft.side, kind)));
+                }
             }
-        }
-        Ok(())
-    });
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "EinsteinChess",
             "White Kc6 Qf5 Sd6 Black Kf3 Se2 Rf1 Stipulation hx1",
             &[

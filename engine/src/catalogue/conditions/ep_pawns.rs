@@ -1,6 +1,6 @@
 //! En passant against other pawns than the one that has just made a double step.
 
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 /// Adds the captures, by the pawn on `from`, of these pawns on their fourth rank.
 pub(super) fn add_captures(
@@ -35,9 +35,11 @@ impl EnPassantPawns {
     /// The pawns that are remembered here can be captured en passant.
     pub(super) fn install(rules: &mut Rules) -> EnPassantPawns {
         let ep_pawns = EnPassantPawns(rules.last_move_field(16));
-        rules.extend_steps(Concerned::AllSteps, move |view, from, side, steps| {
-            add_captures(view, from, side, ep_pawns.state(view.at), steps);
-        });
+        rules
+            .extend_steps(move |view, from, side, steps| {
+                add_captures(view, from, side, ep_pawns.state(view.at), steps);
+            })
+            .guarantees(Guarantees::KEEPS_FLIGHTS);
         ep_pawns
     }
 

@@ -1,19 +1,20 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ExclusiveChess", "ExklusivSchach", "EchecsExclusif"],
     glossary: &[("Exclusive Chess", "")],
     rule: "A mating move is legal only if it is the only one. The defences obey the same rule.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    let allows = Box::new(|turn: Turn| match mates(turn.after) {
+    let allows = |turn: Turn| match mates(turn.after) {
         Answer::No => Answer::Yes,
         mates => !mates.min(has_rival(turn)),
-    });
-    rules.lookaheads.push(Lookahead { binds_mate_test: true, forbids: Forbids::Checks, allows });
+    };
+    rules.look_ahead(true, allows).guarantees(Guarantees::ALLOWS_SAFE_MOVES);
     Ok(())
 }
 
@@ -37,11 +38,11 @@ fn has_rival(Turn { before, ply, .. }: Turn) -> Answer {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::{solves, solves_differently};
 
     #[test]
     fn it_changes_the_play() {
-        solves("ExclusiveChess", "White Kb6 Rg1h2 Black Ka8 Stipulation #1", &[]);
+        solves_differently("ExclusiveChess", "White Kb6 Rg1h2 Black Ka8 Stipulation #1", &[]);
         solves("ExclusiveChess", "White Kb6 Rg1 Black Ka8 Stipulation #1", &["1.Rg1-g8 #"]);
     }
 }

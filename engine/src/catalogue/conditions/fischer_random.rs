@@ -1,6 +1,6 @@
-use super::prelude::*;
 use crate::board::{Diagram, Language, Piece};
 use crate::catalogue::models::orders;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["FischerRandomChess", "FischerRandomSchach", "EchecsFischerRandom"],
@@ -17,6 +17,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("Order").taking(Takes::Text("letters", |word| order(word).is_some()))],
         "The officers of a proof game from a1 to h1, such as `BQSRKRSB`.",
     )],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -63,7 +64,7 @@ fn rights(diagram: &Diagram, unmoved: SquareSet, side: Side) -> Option<(Square, 
 
 fn castlings(view: View, from: Square, side: Side, steps: &mut Steps) {
     let (at, on_file) = (view.at, |file| Square::new(file, side.rank(0)));
-    if !at.unmoved.contains(from) || view.is_imagining {
+    if view.is_imagining {
         return;
     }
     let span = |one: Square, other: Square| attacks::between(one, other) | one | other;
@@ -79,10 +80,7 @@ fn castlings(view: View, from: Square, side: Side, steps: &mut Steps) {
 }
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.task.excludes(
-        &["Rokagogo", "CastlingAcross", "AntiMarsCirce", "Amnesia"],
-        "both say how kings castle",
-    )?;
+    rules.exclude(topics::CASTLING, "both say how kings castle")?;
     rules.castlings = Some(Box::new(castlings));
     let given = stated
         .option("Order")
@@ -92,7 +90,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             return Err("Order needs one of the 960 orders".into());
         }
         (Goal::ProofGame, given) => {
-            return orders::install(rules, stated, given.unwrap_or_else(all_orders));
+            return orders::install(rules, given.unwrap_or_else(all_orders));
         }
         (_, Some(_)) => return Err("only a proof game has an Order".into()),
         (_, None) => {}

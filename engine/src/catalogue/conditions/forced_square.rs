@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ForcedSquare"; 3],
@@ -32,6 +32,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "The duty holds for illegal moves too, and binds the capture of a king.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -48,11 +49,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "BlackForcedSquare a3c3e3d5",
             "White Ka4 Qe6 Black Kf1 Sb5 Pb2 Stipulation hx1",
             &["1.Sb5-a3 Ka4*a3 x"],

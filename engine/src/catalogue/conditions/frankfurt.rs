@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["FrankfurtChess", "FrankfurtSchach", "Francfort"],
@@ -11,21 +11,24 @@ pub(crate) const ENTRY: Entry = Entry {
             "Whether a royal unit may slide over an attacked square.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let includes_kings = stated.has("RexInclusive");
-    rules.on_capture(Stage::Transform, Bearing::Harmless, move |draft| {
-        let mover = if includes_kings { draft.mover } else { draft.non_royal_mover() };
-        if let Some((on, victim)) = mover.zip(draft.victim) {
-            draft.retype(on, victim.kind);
-        }
-        Ok(())
-    });
+    rules
+        .on_capture(Stage::Transform, move |draft| {
+            let mover = if includes_kings { draft.mover } else { draft.non_royal_mover() };
+            if let Some((on, victim)) = mover.zip(draft.victim) {
+                draft.retype(on, victim.kind);
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     if stated.has("MayNotCrossCheck") {
-        rules.filter_steps(Concerned::AllSteps, |view, step, side| {
+        rules.filter_steps(|view, step, side| {
             let is_attacked = |on| !view.is_safe_on(step.from, on, side);
             let crossed = attacks::between(step.start, step.to) - view.at.blocked();
             view.is_imagining
@@ -38,11 +41,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "FrankfurtChess",
             "White Kd1 Pa3 Bc6 Black Kd4 Rb3 Pf4 Stipulation hx1",
             &[

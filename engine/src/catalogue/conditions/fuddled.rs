@@ -1,17 +1,18 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["FuddledMen"; 3],
     glossary: &[("Fuddled Men", "")],
     rule: "The units that a side moved last rest during its next move, and meanwhile give no \
            check.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     let resting = BySide([rules.state_field(14), rules.state_field(14)]);
-    rules.note(Bearing::Harmless, move |draft| {
+    rules.note(move |draft| {
         let own = |on: &Square| {
             draft.step.motion != Motion::Swap || draft.at.sides[draft.side].contains(*on)
         };
@@ -28,10 +29,14 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves("FuddledMen", "White Ke6 Sd2 Black Kd4 Qa5 Stipulation hx1", &["1.Qa5-f5 Ke6*f5 x"]);
+        solves_differently(
+            "FuddledMen",
+            "White Ke6 Sd2 Black Kd4 Qa5 Stipulation hx1",
+            &["1.Qa5-f5 Ke6*f5 x"],
+        );
     }
 }

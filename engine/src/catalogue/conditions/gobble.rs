@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["GobbleChess", "GobbleSchach", "EchecsGobble"],
@@ -8,6 +8,7 @@ pub(crate) const ENTRY: Entry = Entry {
     status: Status::Provisional(
         "A capture that would be self-check binds no unit, in castling either.",
     ),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["GridChess", "Gitterschach", "Grille"],
@@ -27,6 +27,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "Who must cross a line in castling.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -69,9 +70,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         rules.confine(side, &crosses);
     }
     if stated.has("BothCross") {
-        rules.filter_steps(Concerned::CapturesAndCastling, move |_, step, _| {
-            step.motion != Motion::Castling || crosses(step.other, step.crossed())
-        });
+        rules
+            .filter_steps(move |_, step, _| {
+                step.motion != Motion::Castling || crosses(step.other, step.crossed())
+            })
+            .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
     }
     Ok(())
 }
@@ -111,11 +114,11 @@ impl Line {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "GridChess",
             "White Ka1 Se5 Be1 Bf5 Black Ka6 Pb5 Bb1 Stipulation x1",
             &["1.Bf5*b1 x"],

@@ -1,6 +1,6 @@
 //! Units in hand, for Crazyhouse and Pocket pieces.
 
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(super) const WHITES: Group =
     Group::any(&[Word::own("WhiteHand").taking(Takes::Kinds)], "What White has in hand.");
@@ -21,7 +21,7 @@ impl Hands {
         stated: &Stated,
         more: &[Kind],
     ) -> Result<Hands, String> {
-        rules.claim("what a side holds in hand".into(), stated.entry.names[0])?;
+        rules.claim("what a side holds in hand")?;
         let held =
             ["WhiteHand", "BlackHand"].map(|it| kinds_in(stated.option(it).unwrap_or_default()));
         if held.iter().any(|it| it.len() as u64 > MOST || it.iter().any(|kind| kind.is_king())) {
@@ -30,6 +30,9 @@ impl Hands {
         let mut kinds = [&held[0], &held[1], more].concat();
         kinds.sort_unstable();
         kinds.dedup();
+        if kinds.len() > u128::BITS as usize {
+            return Err(format!("the hands hold at most {} kinds of piece", u128::BITS));
+        }
         let counts = |kind| (kind, BySide([rules.state_field(BITS), rules.state_field(BITS)]));
         let hands = Hands(kinds.into_iter().map(counts).collect());
         let units = |side: Side| held[side as usize].iter().map(move |&kind| Unit::new(side, kind));
@@ -43,15 +46,17 @@ impl Hands {
             }
         });
         rules.units_in_hand = Some(Box::new(move |at| shown.units(at)));
-        rules.add_special_move(
-            Motion::Drop,
-            move |view, steps| {
-                let open =
-                    (!view.at.blocked()).into_iter().filter(|&on| offered.fit(view.at, on) != 0);
-                steps.extend(open.map(|on| Step::new(Motion::Drop, on, on)));
-            },
-            move |draft| drawn.drop_one(draft),
-        );
+        rules
+            .add_special_move(
+                Motion::Drop,
+                move |view, steps| {
+                    let open =
+                        (!view.at.blocked()).into_iter().filter(|&on| offered.fit(view, on) != 0);
+                    steps.extend(open.map(|on| Step::new(Motion::Drop, on, on)));
+                },
+                move |draft| drawn.drop_one(draft),
+            )
+            .guarantees(Guarantees::STEPS_CHANGE_FOUR_SQUARES_AT_MOST);
         Ok(hands)
     }
 
@@ -72,22 +77,20 @@ impl Hands {
     }
 
     /// One bit for each kind that the side to move could drop there.
-    fn fit(&self, at: &Position, on: Square) -> u128 {
+    fn fit(&self, View { rules, at, .. }: View, on: Square) -> u128 {
+        let bars_pawns = rules.promotions.barred_to_pawns().contains(on);
         let fits = |(kind, counts): &(Kind, BySide<StateField>)| {
-            at.state(counts[at.to_move]) > 0 && !promotion::may_promote(*kind, on)
+            at.state(counts[at.to_move]) > 0 && !(bars_pawns && kind.is_pawn())
         };
         self.0.iter().enumerate().map(|(bit, it)| u128::from(fits(it)) << bit).sum()
     }
 
     fn drop_one(&self, draft: &mut Draft) -> Result<(), Illegal> {
         let on = draft.step.to;
-        let index = draft.choices.pick_among(self.fit(draft.before.at, on), self.0.len());
+        let index = draft.choices.pick_among(self.fit(draft.before, on), self.0.len());
         let (kind, counts) = self.0[index.ok_or(Illegal)?];
         draft.at.set_state(counts[draft.side], draft.at.state(counts[draft.side]) - 1);
-        draft.moving = Unit::new(draft.side, kind);
-        if draft.before.rules.keeps_origins {
-            draft.moving.traits = Traits::NONE.with_origin(on);
-        }
+        draft.moving = draft.before.rules.entering(Unit::new(draft.side, kind), on);
         draft.at.put(on, draft.moving);
         draft.tell(Event::Dropped { unit: draft.moving, on });
         Ok(())

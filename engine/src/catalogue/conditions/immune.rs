@@ -1,7 +1,7 @@
 use super::circe::Subject;
 use super::circe::options::{ADJUSTMENTS, KINGS_EXCLUDED, MIRROR, SQUARES};
 use super::circe::variant::{Occupied, Target, Variant};
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ImmunChess", "Immunschach", "Immun"],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
     rule: "A unit can be captured only if its Circe square is empty once the capturer has \
            arrived. Nothing is reborn.",
     options: &[KINGS_EXCLUDED, SQUARES, ADJUSTMENTS, MIRROR],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -44,11 +45,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "ImmunChess",
             "White Kb2 Qf6 Sa2 Rd1 Black Ka5 Ra4 Qd5 Stipulation #1",
             &["1.Qf6-a6 #", "1.Qf6-b6 #", "1.Rd1*d5 #"],

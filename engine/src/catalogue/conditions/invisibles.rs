@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::catalogue::models::invisibles;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Invisibles", "UnsichtbareSteine", "Invisibles"],
@@ -35,7 +35,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let colours = named
         .into_iter()
         .flat_map(|(colour, word)| std::iter::repeat_n(colour, stated.number(word).into()));
-    invisibles::install(rules, stated, colours.collect())
+    invisibles::install(rules, colours.collect())
 }
 
 #[cfg(test)]

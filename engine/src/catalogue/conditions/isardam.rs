@@ -1,5 +1,5 @@
 use super::madrasi::is_paralysed;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Isardam"; 3],
@@ -9,14 +9,14 @@ pub(crate) const ENTRY: Entry = Entry {
         Group::first(&[Word::TYPE_A, Word::TYPE_B], "Under `TypeB`, check is orthodox."),
         Group::any(&[Word::REX_INCLUSIVE], "It applies to kings too."),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let includes_kings = stated.has("RexInclusive");
-    let bearing = if stated.has("TypeB") { Bearing::Exempt } else { Bearing::MaySave };
-    rules.require(bearing, move |draft| {
+    let test = rules.require(move |draft| {
         let is_free = |side| {
             draft.at.sides[side]
                 .into_iter()
@@ -24,16 +24,19 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         };
         Side::BOTH.into_iter().all(is_free)
     });
+    if stated.has("TypeB") {
+        test.except_in_check_tests();
+    }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Isardam",
             "White Kc1 Qf2 Sf5 Black Kc4 Ra6 Sd6 Stipulation ser-x2",
             &["1.Sf5*d6 + x"],

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["KoeKo", "KoeKo", "Koeko"],
@@ -9,6 +9,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::new(["Neighbour", "Nachbar", "Voisin"]).taking(Takes::Kinds)],
         "Contact is a leap of this piece, and not a king's step.",
     )],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -20,19 +21,17 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         Some(_) => return Err("Neighbour needs one piece".into()),
     };
     let leaps = rules.routes_of(leaper, Side::White, 0);
-    rules.require(Bearing::MaySave, move |draft| {
-        draft.moved().all(|on| leaps.victims(on).meets(draft.at.units()))
-    });
+    rules.require(move |draft| draft.moved().all(|on| leaps.victims(on).meets(draft.at.units())));
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "KoeKo",
             "White Kd6 Ra4 Pe3 Rd1 Black Kb4 Pa5 Sc3 Stipulation hx1",
             &["1.Kb4-b5 Ra4*a5 x"],

@@ -1,6 +1,6 @@
-use super::prelude::*;
 use crate::board::Language;
 use crate::catalogue::models::kriegspiel::{self, Placing};
+use crate::catalogue::prelude::*;
 use crate::limits;
 use crate::rules::fairy::TaskFacts;
 
@@ -19,6 +19,7 @@ pub(crate) const ENTRY: Entry = Entry {
         "The defender's units whose squares are unknown. Each word is an English letter and the \
              squares on which it may stand, or `dark`, `light` or `any`: `Bdark Sa1b3`.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -48,8 +49,10 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let units: Vec<_> =
         stated.option("Unseen").unwrap_or_default().iter().filter_map(|it| unseen(it)).collect();
     for &(kind, squares) in &units {
-        let is_open =
-            |&on: &Square| setup.diagram[on].is_none() && !promotion::may_promote(kind, on);
+        let is_open = |&on: &Square| {
+            setup.diagram[on].is_none()
+                && !(kind.is_pawn() && rules.promotions.barred_to_pawns().contains(on))
+        };
         let open: SquareSet = squares.into_iter().filter(is_open).collect();
         let extended = |placing: Placing| {
             let free = open - placing.iter().copied().collect::<SquareSet>();
@@ -71,7 +74,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     rules.task.units.extend(&unseen);
     rules.caveats.push(Caveat::Doubtful("the composer may not count a harmless try as a key"));
-    kriegspiel::install(rules, stated, unseen, placings)
+    kriegspiel::install(rules, unseen, placings)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Has every unit remember where its last move began, for One-way chess and Shrinking men.
 
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(super) const LAST_MOVES: Group = Group::any(
     &[Word::own("LastMoves").taking(Takes::Words("moves", |word| pair(word).is_some()))],
@@ -22,7 +22,7 @@ pub(super) fn bind(
     stated: &Stated,
     allows: fn(Square, Square, Square) -> bool,
 ) -> Result<(), String> {
-    let tag = rules.tag(6)?;
+    let tag = rules.tag(6);
     for [from, to] in
         stated.option("LastMoves").unwrap_or_default().iter().filter_map(|it| pair(it))
     {
@@ -31,23 +31,25 @@ pub(super) fn bind(
         }
         rules.prepare(move |at| at.set_tag(tag, to, difference(from, to)));
     }
-    rules.note(Bearing::Exempt, move |draft| {
-        let (before, Step { from, to, other, .. }) = (draft.before.at, draft.step);
-        for on in draft.at.units() {
-            if draft.mover == Some(on) && on == to {
-                draft.at.set_tag(tag, on, difference(from, on));
-            } else if draft.partner == Some(on) {
-                draft.at.set_tag(tag, on, difference(other, on));
-            } else if !before.units().contains(on) || before.unit(on) != draft.at.unit(on) {
-                draft.at.set_tag(tag, on, 0);
+    rules
+        .note(move |draft| {
+            let (before, Step { from, to, other, .. }) = (draft.before.at, draft.step);
+            for on in draft.at.units() {
+                if draft.mover == Some(on) && on == to {
+                    draft.at.set_tag(tag, on, difference(from, on));
+                } else if draft.partner == Some(on) {
+                    draft.at.set_tag(tag, on, difference(other, on));
+                } else if !before.units().contains(on) || before.unit(on) != draft.at.unit(on) {
+                    draft.at.set_tag(tag, on, 0);
+                }
             }
-        }
-    });
+        })
+        .except_in_check_tests();
     let passes = move |view: View, step: Step, _| match view.at.tag(tag, step.from) {
         0 => true,
         bits => allows(Square::from_index(step.from.index() as u8 ^ bits), step.from, step.to),
     };
-    rules.filter_steps(Concerned::AllSteps, passes);
+    rules.filter_steps(passes);
     rules.check_filters.push(Box::new(passes));
     Ok(())
 }

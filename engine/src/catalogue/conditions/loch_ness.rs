@@ -1,5 +1,5 @@
 use super::berkeley::remove_in_rounds;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["LochNessChess", "LochNessSchach", "EchecsLochNess"],
@@ -11,6 +11,7 @@ pub(crate) const ENTRY: Entry = Entry {
          either king unobserved on the loch.",
     ),
     options: &[Group::any(&[Word::own("Extended")], "The loch reaches from a1 to h8.")],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };

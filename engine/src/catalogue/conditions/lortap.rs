@@ -1,9 +1,10 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Lortap", "Elliuortap", "Elliuortap"],
     glossary: &[("Elliuortap", "")],
     rule: "A unit that a friendly unit observes neither captures nor checks.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -15,10 +16,14 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves("Lortap", "White Ke2 Rf4 Black Ka3 Rb1 Ra2 Stipulation +1", &["1.Rf4-a4 +"]);
+        solves_differently(
+            "Lortap",
+            "White Ke2 Rf4 Black Ka3 Rb1 Ra2 Stipulation +1",
+            &["1.Rf4-a4 +"],
+        );
     }
 }

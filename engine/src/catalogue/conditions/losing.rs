@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["LosingChess", "Schlagschach", "QuiPerdGagne"],
@@ -9,6 +9,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("WithCastling"), Word::own("WithoutCastling")],
         "Whether kings castle.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -17,7 +18,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     if matches!(rules.task.goal, Goal::Mate | Goal::Check) {
         return Err("there is no check, so the goal cannot be check or mate".into());
     }
-    rules.depose_kings("LosingChess")?;
+    rules.depose_kings()?;
     for side in Side::BOTH {
         rules.prefer(side, false, |_, step, _| step.captures().into());
     }
@@ -29,11 +30,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "LosingChess",
             "White Kc5 Sd4 Rd2 Sa1 Black Ka5 Sf3 Pf4 Stipulation ser-x2",
             &["1.Sd4*f3 x"],

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["MagicSquares", "MagischeFelder", "CaseMagique"],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::TYPE_1, Word::TYPE_2],
         "It changes after a rebirth by Anticirce, or before.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -17,23 +18,25 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let squares = stated.squares()?;
     let stage = if stated.has("Type2") { Stage::Arrive } else { Stage::Recolour };
-    rules.on_move(stage, Bearing::Harmless, move |draft| {
-        let arrived: SquareSet = draft.moved().collect();
-        for on in (arrived & squares) - draft.at.royals {
-            draft.recolour(on, !draft.at.unit(on).colour);
-        }
-        Ok(())
-    });
+    rules
+        .on_move(stage, move |draft| {
+            let arrived: SquareSet = draft.moved().collect();
+            for on in (arrived & squares) - draft.at.royals {
+                draft.recolour(on, !draft.at.unit(on).colour);
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "MagicSquares c4d5e4b5c6",
             "White Ke5 Rb4 Black Ke1 Re4 Stipulation ~1",
             &["1.Ke5*e4", "1.Ke5-d5", "1.Ke5-d6", "1.Ke5-f5", "1.Ke5-f6"],

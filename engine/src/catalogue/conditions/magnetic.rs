@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["MagneticChess", "Magnetschach", "EchecsMagnetiques"],
@@ -22,33 +22,36 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     if stated.has("ByCapture") {
-        rules.end_by_capture("MagneticChess")?;
+        rules.end_by_capture()?;
     }
     rules.first_rank_advance = rules.first_rank_advance.max(2);
-    rules.on_move(Stage::Displace, Bearing::Exempt, |draft| {
-        draft.at.passed = SquareSet::EMPTY;
-        let magnet =
-            if draft.step.motion == Motion::Castling { draft.partner } else { draft.mover };
-        let Some(magnet) = magnet.filter(|&on| !draft.at.royals.contains(on)) else {
-            return Ok(());
-        };
-        for from in attacks::rook(magnet, draft.at.blocked()) & (draft.at.units() - draft.at.royals)
-        {
-            let (files, ranks) = magnet.vector_to(from);
-            let onward = |on: &Square| on.offset(files.signum(), ranks.signum());
-            let is_free = |on: &Square| !draft.at.blocked().contains(*on);
-            let colour = draft.at.unit(from).colour;
-            let to = match colour == draft.at.unit(magnet).colour {
-                true => std::iter::successors(onward(&from), onward).take_while(is_free).last(),
-                false => onward(&magnet).filter(is_free),
+    rules
+        .on_move(Stage::Displace, |draft| {
+            draft.at.passed = SquareSet::EMPTY;
+            let magnet =
+                if draft.step.motion == Motion::Castling { draft.partner } else { draft.mover };
+            let Some(magnet) = magnet.filter(|&on| !draft.at.royals.contains(on)) else {
+                return Ok(());
             };
-            if let Some(to) = to {
-                draft.displace(from, to);
-                draft.promote(to, colour.side().unwrap_or(draft.side))?;
+            for from in
+                attacks::rook(magnet, draft.at.blocked()) & (draft.at.units() - draft.at.royals)
+            {
+                let (files, ranks) = magnet.vector_to(from);
+                let onward = |on: &Square| on.offset(files.signum(), ranks.signum());
+                let is_free = |on: &Square| !draft.at.blocked().contains(*on);
+                let colour = draft.at.unit(from).colour;
+                let to = match colour == draft.at.unit(magnet).colour {
+                    true => std::iter::successors(onward(&from), onward).take_while(is_free).last(),
+                    false => onward(&magnet).filter(is_free),
+                };
+                if let Some(to) = to {
+                    draft.displace(from, to);
+                    draft.promote(to, colour.side().unwrap_or(draft.side))?;
+                }
             }
-        }
-        Ok(())
-    });
+            Ok(())
+        })
+        .except_in_check_tests();
     Ok(())
 }
 

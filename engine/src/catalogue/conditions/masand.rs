@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Masand"; 3],
@@ -8,19 +8,23 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("KingCastles"), Word::own("BothCastle")],
         "Whether the castling rook counts as having moved.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let counts_rook = stated.has("BothCastle");
-    rules.on_move(Stage::Influence, Bearing::Exempt, move |draft| {
-        let rook = draft.partner.filter(|_| counts_rook && draft.step.motion == Motion::Castling);
-        for from in draft.mover.into_iter().chain(rook) {
-            convert(draft, from);
-        }
-        Ok(())
-    });
+    rules
+        .on_move(Stage::Influence, move |draft| {
+            let rook =
+                draft.partner.filter(|_| counts_rook && draft.step.motion == Motion::Castling);
+            for from in draft.mover.into_iter().chain(rook) {
+                convert(draft, from);
+            }
+            Ok(())
+        })
+        .except_in_check_tests();
     Ok(())
 }
 
@@ -45,11 +49,11 @@ fn convert(draft: &mut Draft, from: Square) {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Masand",
             "White Kd2 Qb1 Rd1 Bd5 Black Kb2 Rb3 Stipulation hx1",
             &["1.Kb2-a3 Bd5*b3 x"],

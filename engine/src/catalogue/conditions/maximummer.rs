@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Maximummer", "Laengstzueger", "Maximum"],
@@ -12,6 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
            and in help play Black.",
     options: &[Group::SIDES, ULTRA, BENT_PATHS, SERIES],
     binds_defender: true,
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -44,9 +45,9 @@ pub(super) fn prefer_by_length(
 ) -> Result<(), String> {
     let along_path = stated.has("AlongPath");
     // Elsewhere castling counts two squares for the king, even one that sets out from afar.
-    let is_shuffled = rules.task.states("FischerRandomChess");
+    let is_shuffled = rules.castlings.is_some();
     for side in stated.sides() {
-        rules.claim(format!("the length of {side}'s moves"), stated.entry.names[0])?;
+        rules.claim(format!("the length of {side}'s moves"))?;
         rules.prefer(side, stated.has("Ultra"), move |view, step, _| {
             rank(squared_length(view, step, along_path, is_shuffled))
         });
@@ -78,7 +79,7 @@ fn squared_length(view: View, step: Step, along_path: bool, is_shuffled: bool) -
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::{solves, solves_differently};
 
     #[test]
     fn castling_is_as_long_as_the_ways_of_both_its_units() {
@@ -91,7 +92,7 @@ mod tests {
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Maximummer",
             "White Kc6 Pf2 Black Ka5 Sb6 Stipulation hx1",
             &["1.Sb6-d5 Kc6*d5 x", "1.Sb6-d7 Kc6*d7 x"],

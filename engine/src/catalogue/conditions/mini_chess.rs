@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["MiniChess", "Minischach", "MiniEchecs"],
@@ -16,17 +16,6 @@ pub(crate) const ENTRY: Entry = Entry {
     ..Entry::OWN
 };
 
-/// The conditions that refer to the game array, or to the edges of the usual board.
-#[rustfmt::skip]
-const FULL_SIZE: &[&str] = &[
-    "Amnesia", "AnnanChess",
-    "AntiCirce", "AntiMarsCirce", "AtomicCirce", "AvalancheChess", "Circe", "Crazyhouse",
-    "CuckooCirce", "DynamoChess", "EdgeMover", "EinsteinChess", "FischerRandomChess", "ImmunChess",
-    "LochNessChess", "MagneticChess", "MarsCirce", "MessignyChess", "ParaCirce", "PhantomChess",
-    "PocketPieces", "RelegationChess", "Sentinelles", "SiamesePieces", "SingleBox", "StenoChess",
-    "SurplusValueChess", "MinimalSurplusValue", "Take&MakeChess", "UChess", "WandelChess",
-];
-
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let (files, ranks) = match numbers_in(&stated.arguments)[..] {
         [] => {
@@ -38,7 +27,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         [files @ 1..=8, ranks @ 2..=8] => (files, ranks),
         _ => return Err("it needs 1 to 8 files and 2 to 8 ranks".into()),
     };
-    rules.task.excludes(FULL_SIZE, "that needs the whole board")?;
+    rules.admit_only(topics::SMALL_BOARDS, "that needs the whole board")?;
     rules.task.has_only_units(|it| {
         it.kind.ignores_edges() && (it.kind == Kind::PAWN || !it.kind.is_pawn())
     })?;
@@ -52,25 +41,29 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
     let double_steps = stated.has("DoubleStep");
     let second = move |side| if side == Side::White { 1 } else { ranks - 2 };
-    rules.extend_steps(Concerned::AllSteps, move |view, from, side, steps| {
-        steps.retain(|step| !matches!(step.motion, Motion::DoubleStep | Motion::Castling));
-        let advance = [1, 2].map(|by| {
-            from.offset(0, by * side.forward()).filter(|&to| !view.at.blocked().contains(to))
-        });
-        if let [Some(_), Some(to)] = advance
-            && double_steps
-            && (view.at.kind(from), from.rank()) == (Kind::PAWN, second(side))
-        {
-            steps.push(Step::new(Motion::DoubleStep, from, to));
-        }
-    });
-    rules.on_move(Stage::Arrive, Bearing::Harmless, move |draft| {
-        let is_due = |on: &Square| draft.at.kind(*on) == Kind::PAWN && on.rank() == ranks - 1;
-        if let Some(on) = draft.mover.filter(is_due).filter(|_| draft.side == Side::White) {
-            draft.promotion = draft.promote_here(on, Side::White)?;
-        }
-        Ok(())
-    });
+    rules
+        .extend_steps(move |view, from, side, steps| {
+            steps.retain(|step| !matches!(step.motion, Motion::DoubleStep | Motion::Castling));
+            let advance = [1, 2].map(|by| {
+                from.offset(0, by * side.forward()).filter(|&to| !view.at.blocked().contains(to))
+            });
+            if let [Some(_), Some(to)] = advance
+                && double_steps
+                && (view.at.kind(from), from.rank()) == (Kind::PAWN, second(side))
+            {
+                steps.push(Step::new(Motion::DoubleStep, from, to));
+            }
+        })
+        .guarantees(Guarantees::KEEPS_FLIGHTS);
+    rules
+        .on_move(Stage::Arrive, move |draft| {
+            let is_due = |on: &Square| draft.at.kind(*on) == Kind::PAWN && on.rank() == ranks - 1;
+            if let Some(on) = draft.mover.filter(is_due).filter(|_| draft.side == Side::White) {
+                draft.promotion = draft.promote_here(on, Side::White)?;
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 

@@ -1,5 +1,5 @@
-use super::prelude::*;
 use super::surplus_value::{HIGHEST, prefer_by_value};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["MinimalSurplusValue", "Doppelminimalmehrwertschach", "PlusValueMinimale"],
@@ -9,14 +9,15 @@ pub(crate) const ENTRY: Entry = Entry {
         "The two points for en passant include the capture, and a mate or a double check is \
          worth a check. The rule binds no move before the diagram.",
     ),
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
 
-fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     Side::BOTH
         .into_iter()
-        .try_for_each(|side| prefer_by_value(rules, stated, side, 1, |value| HIGHEST - value))
+        .try_for_each(|side| prefer_by_value(rules, side, 1, |value| HIGHEST - value))
 }
 
 #[cfg(test)]

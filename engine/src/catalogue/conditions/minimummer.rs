@@ -1,5 +1,5 @@
 use super::maximummer::{BENT_PATHS, ULTRA, prefer_by_length};
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Minimummer"; 3],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
     glossary: &[("Shortest Mover|Kürzestzüger", "BlackMinimummer")],
     rule: "The side must play one of its shortest legal moves, measured as for Maximummer.",
     options: &[Group::BLACK_UNLESS_STATED, ULTRA, BENT_PATHS],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -20,11 +21,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "BlackMinimummer",
             "White Ka2 Bf6 Bd4 Bd3 Black Ka5 Bc5 Stipulation hx1",
             &["1.Ka5-a4 Bd4*c5 x"],

@@ -4,7 +4,7 @@
 mod ep_pawns;
 mod hands;
 mod last_move;
-mod prelude;
+
 mod replies;
 
 pub(crate) mod alice;

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["MultiCaptures"; 3],
@@ -12,6 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "Whether one attacker is enough for en passant.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -37,18 +38,18 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             )
             || view.any_power(step.from, side, |power| power.observes && by_two_routes(power))
     };
-    rules.filter_steps(Concerned::CapturesAndCastling, allows.clone());
+    rules.filter_steps(allows.clone()).guarantees(Guarantees::ALLOWS_QUIET_STEPS);
     rules.check_filters.push(Box::new(allows));
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "MultiCaptures",
             "White Kc3 Sf5 Black Ke5 Bc5 Rf1 Stipulation hx1",
             &["1.Bc5-d4 Kc3*d4 x", "1.Bc5-d4 Sf5*d4 x"],

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["NoCapture", "Ohneschlag", "SansPrises"],
@@ -9,24 +9,29 @@ pub(crate) const ENTRY: Entry = Entry {
     glossary: &[("No-capture chess|Échecs sans prises", "")],
     rule: "No move captures, but units check as usual.",
     options: &[Group::SIDES],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let sides = stated.sides();
-    rules.filter_steps(Concerned::CapturesAndCastling, move |_, step, side| {
-        !step.captures() || !sides.contains(&side)
-    });
+    rules
+        .filter_steps(move |_, step, side| !step.captures() || !sides.contains(&side))
+        .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves("NoCapture", "White Kf4 Rb4 Pf5 Qf2 Black Kc1 Pb3 Stipulation #1", &["1.Qf2-c2 #"]);
+        solves_differently(
+            "NoCapture",
+            "White Kf4 Rb4 Pf5 Qf2 Black Kc1 Pb3 Stipulation #1",
+            &["1.Qf2-c2 #"],
+        );
     }
 }

@@ -1,5 +1,5 @@
 use super::last_move;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["OneWayChess", "Einbahnschach", "EchecsASensUnique"],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
          pawn keeps its direction, and a reborn unit has none.",
     ),
     options: &[last_move::LAST_MOVES],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -35,6 +36,13 @@ mod tests {
         );
         plays("OneWay LastMoves a3a6", "White Ra6 Black Kb1 Option HalfDuplex", "Kb1-a1");
         plays("OneWay", "White Ke1 Rh1 Black Ka8", "0-0 Ka8-a7 Kg1-g2 Ka7-a6 !Rf1-g1 Rf1-e1");
+    }
+
+    #[test]
+    fn it_combines_with_diagram_circe() {
+        // The rook returns to its diagram square, where it has no direction and may go back to a4.
+        let script = "Ra2-a4 Bd7*a4[+wRa2] ?Ra2*a4[+bBd7] Ra2-a3 !Ba4-d7 !Ba4-b5 Ba4-b3 !Ra3-a2 Ra3*b3[+bBd7] Bd7-a4";
+        plays("OneWay DiagramCirce", "White Ra2 Black Bd7", script);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["OrterChess", "Orterschach", "EchecsOrter"],
@@ -10,18 +10,19 @@ pub(crate) const ENTRY: Entry = Entry {
         "No published problem confirms that the sides cooperate, and that the last two moves \
          count as one.",
     ),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
 
-fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     if rules.task.has_defender
         || rules.task.goal != Goal::Mate
         || rules.task.achiever != Side::White
     {
         return Err("it needs help or series play in which White mates".into());
     }
-    rules.claim("what check is".into(), "OrterChess")?;
+    rules.claim("what check is")?;
     let has_ended = rules.state_field(1);
     rules.check.push(Box::new(move |view, side, otherwise| {
         view.at.state(has_ended) == 1 && otherwise(view, side)
@@ -37,7 +38,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             true => after.deeper().map_or(Answer::Undecided, |it| it.can_move(Test::Play)),
         }
     });
-    turns::install(rules, stated, false, move |rules, legs, last| {
+    turns::install(rules, false, move |rules, legs, last| {
         let is_kings = last.before.royals_of(Side::White).contains(last.step().from);
         if legs.len() == 2 {
             let mates = is_kings && rules.settle(View::new(rules, &last.after).is_mate());

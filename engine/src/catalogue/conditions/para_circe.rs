@@ -1,7 +1,7 @@
 use super::circe::Subject;
 use super::circe::options::KINGS_EXCLUDED;
 use super::circe::variant::Variant;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ParaCirce"; 3],
@@ -20,6 +20,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "How a pawn returns from its last rank.",
         ),
     ],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -36,7 +37,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::{plays, solves};
+    use crate::catalogue::testing::{plays, solves_differently};
 
     #[test]
     fn the_glossarys_reading_holds() {
@@ -52,7 +53,7 @@ mod tests {
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "ParaCirce",
             "White Kf4 Se3 Black Ka2 Sf2 Stipulation hx1",
             &[

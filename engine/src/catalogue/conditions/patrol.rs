@@ -1,9 +1,10 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Patrouille", "PatrouilleSchach", "Patrouille"],
     glossary: &[("Patrol Chess|Échecs Patrouille", "")],
     rule: "A unit captures and checks only while a friendly unit observes it.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -19,10 +20,14 @@ pub(crate) fn lacks_support(view: View, on: Square, side: Side) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves("Patrouille", "White Kd6 Qa5 Pd5 Sa1 Black Kf6 Pa4 Stipulation +1", &["1.Kd6-e6 +"]);
+        solves_differently(
+            "Patrouille",
+            "White Kd6 Qa5 Pd5 Sa1 Black Kf6 Pa4 Stipulation +1",
+            &["1.Kd6-e6 +"],
+        );
     }
 }

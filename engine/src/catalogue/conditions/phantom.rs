@@ -1,6 +1,6 @@
 use super::circe::options::{ADJUSTMENTS, KINGS_EXCLUDED, MIRROR, SQUARES};
-use super::circe::sortie;
-use super::prelude::*;
+use super::circe::relocation;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["PhantomChess", "PhantomSchach", "EchecsPhantom"],
@@ -9,26 +9,29 @@ pub(crate) const ENTRY: Entry = Entry {
            square, if that is empty. Two ways to one square are one move, and no move ends where \
            it began.",
     options: &[KINGS_EXCLUDED, SQUARES, ADJUSTMENTS, MIRROR],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.extend_steps(Concerned::AllSteps, |_, from, _, steps| {
-        let direct: SquareSet =
-            steps.iter().filter(|it| it.start == from).map(|it| it.to).collect();
-        steps.retain(|step| step.start == from || !(direct | from).contains(step.to));
-    });
-    sortie::install(rules, stated, |power| [power; 2])
+    rules
+        .extend_steps(|_, from, _, steps| {
+            let direct: SquareSet =
+                steps.iter().filter(|it| it.start == from).map(|it| it.to).collect();
+            steps.retain(|step| step.start == from || !(direct | from).contains(step.to));
+        })
+        .guarantees(Guarantees::KEEPS_FLIGHTS);
+    relocation::install(rules, stated, |power| [power; 2])
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "PhantomChess",
             "White Kf1 Qf2 Rb6 Ba1 Black Kd1 Ra3 Rd2 Stipulation x1",
             &["1.Ba1-c1*a3 + x", "1.Ba1-c1*d2 + x", "1.Qf2*d2 + x"],

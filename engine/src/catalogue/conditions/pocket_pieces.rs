@@ -1,5 +1,5 @@
 use super::hands::{self, Hands};
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["PocketPieces", "Taschensteine", "PiecesEnPoche"],
@@ -8,6 +8,8 @@ pub(crate) const ENTRY: Entry = Entry {
            empty square, but no pawn on an end rank. Nothing goes back into a hand, and a dropped \
            rook cannot castle.",
     options: &[hands::WHITES, hands::BLACKS],
+    concerns: &[topics::COMPOUND_MOVES],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };

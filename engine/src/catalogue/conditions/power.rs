@@ -1,5 +1,5 @@
-use super::prelude::*;
 use super::replies::{self, Replies};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["PowerChess", "Powerschach", "EchecsPower"],
@@ -20,6 +20,7 @@ pub(crate) const ENTRY: Entry = Entry {
         ),
     ],
     aliases: &[(["WarpChess", "Warpschach", "EchecsWarp"], "PowerChess Warp")],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };

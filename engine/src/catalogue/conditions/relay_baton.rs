@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["RelayBatonChess", "Stafettenschach", "EchecsRelais"],
@@ -11,6 +11,7 @@ pub(crate) const ENTRY: Entry = Entry {
         "The holder may go on moving, also one that got the baton back. A reborn unit is the \
          same unit.",
     ),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -19,21 +20,23 @@ const HOLDER: u8 = 1;
 const RETIRED: u8 = 2;
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    let state = rules.tag(2)?;
+    let state = rules.tag(2);
     for side in Side::BOTH {
         rules.prefer(side, false, move |view, step, _| {
             (step.motion == Motion::Drop || view.at.tag(state, step.from) != RETIRED).into()
         });
     }
-    rules.note(Bearing::Exempt, move |draft| {
-        for on in draft.at.sides[draft.side] {
-            if draft.mover == Some(on) {
-                draft.at.set_tag(state, on, HOLDER);
-            } else if draft.at.tag(state, on) == HOLDER && draft.step.motion != Motion::Pass {
-                draft.at.set_tag(state, on, RETIRED);
+    rules
+        .note(move |draft| {
+            for on in draft.at.sides[draft.side] {
+                if draft.mover == Some(on) {
+                    draft.at.set_tag(state, on, HOLDER);
+                } else if draft.at.tag(state, on) == HOLDER && draft.step.motion != Motion::Pass {
+                    draft.at.set_tag(state, on, RETIRED);
+                }
             }
-        }
-    });
+        })
+        .except_in_check_tests();
     Ok(())
 }
 

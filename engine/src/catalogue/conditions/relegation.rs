@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["RelegationChess", "Degradierung", "Degradierung"],
@@ -8,33 +8,36 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("AlongRankToo"), Word::own("OnEntering")],
         "Whether a move along that rank counts.",
     )],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let along_too = stated.has("AlongRankToo");
-    rules.on_move(Stage::Arrive, Bearing::Harmless, move |draft| {
-        let second = draft.side.rank(1);
-        if let Some(on) = draft.non_royal_mover()
-            && on.rank() == second
-            && (along_too || draft.step.from.rank() != second)
-            && !draft.moving.kind.is_pawn()
-        {
-            draft.retype(on, Kind::PAWN);
-        }
-        Ok(())
-    });
+    rules
+        .on_move(Stage::Arrive, move |draft| {
+            let second = draft.side.rank(1);
+            if let Some(on) = draft.non_royal_mover()
+                && on.rank() == second
+                && (along_too || draft.step.from.rank() != second)
+                && !draft.moving.kind.is_pawn()
+            {
+                draft.retype(on, Kind::PAWN);
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "RelegationChess",
             "White Kc1 Bd1 Se4 Black Ke1 Sc4 Stipulation ser-x2",
             &["1.Bd1-b3 2.Bb3*c4 x", "1.Se4-d6 2.Sd6*c4 x"],

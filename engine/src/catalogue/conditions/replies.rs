@@ -1,6 +1,6 @@
 //! A move that earns a series as its reply, for Turbo and Power chess.
 
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(super) const REPLIERS: Group = Group::first(
     &[Word::own("WhiteReplies"), Word::own("BlackReplies"), Word::own("BothReply")],
@@ -31,7 +31,7 @@ impl Replies {
             at.set_state(extra[at.to_move], extra_moves.into());
         };
         rules.prepare(move |at| earn(at, self.first));
-        turns::install(rules, stated, false, move |rules, legs, last| {
+        turns::install(rules, false, move |rules, legs, last| {
             let start = &legs[0].before;
             let returns = |leg: &Leg| leg.mover(rules) == Some(last.step().from);
             let resumes = legs.len() > 2

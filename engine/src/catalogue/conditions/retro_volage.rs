@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["RetroVolage", "RetroVolage", "RetroVolage"],
@@ -7,6 +7,7 @@ pub(crate) const ENTRY: Entry = Entry {
            them have changed. If the record marks those that have not with the attribute \
            `Volage`, it is an ordinary problem.",
     status: Status::NotVerifiable(REASON),
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };
@@ -14,7 +15,7 @@ pub(crate) const ENTRY: Entry = Entry {
 const REASON: &str = "which units are still volage takes retro-analysis";
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.caveats.extend((!rules.task.has(Traits::VOLAGE)).then_some(Caveat::Refused(REASON)));
+    rules.caveats.extend((!rules.task.has(volage::MARK)).then_some(Caveat::Refused(REASON)));
     Ok(())
 }
 

@@ -1,12 +1,20 @@
 //! The glossary's entries that have no rule to search by.
 
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 const UNDEFINED: &str = "the glossary gives only the name, and no definition of it has been found";
 
 const fn undefined(names: Names, glossary: &'static [(&'static str, &'static str)]) -> Entry {
     let (rule, status) = ("Its rule is unknown.", Status::NotVerifiable(UNDEFINED));
-    Entry { names, glossary, rule, status, install, ..Entry::OWN }
+    Entry {
+        names,
+        glossary,
+        rule,
+        status,
+        suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
+        install,
+        ..Entry::OWN
+    }
 }
 
 pub(crate) const BRECHT: Entry = undefined(["BrechtChess", "Brechtschach", "EchecsBrecht"], &[]);

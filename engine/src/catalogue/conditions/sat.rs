@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SAT"; 3],
@@ -12,12 +12,13 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::own("Sharp")],
         "The king's own square counts as a flight once, and only once, the king has been attacked.",
     )],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.claim("what check is".into(), "SAT")?;
+    rules.claim("what check is")?;
     let mut numbers = stated.arguments.iter().filter_map(|word| word.parse().ok());
     let white = numbers.next().unwrap_or(0);
     let allowed = BySide([white, numbers.next().unwrap_or(white)]);
@@ -51,17 +52,17 @@ fn remember_attacks(rules: &mut Rules) -> BySide<StateField> {
         .push(Box::new(move |rules, at| note_attacks(View::new(rules, &at.clone()), at)));
     // The move's own view knows how deeply rules have asked about one another, and a new one would
     // let Circe Cage and this rule do so for ever.
-    rules.note(Bearing::Exempt, move |draft| note_attacks(draft.before, &mut draft.at));
+    rules.note(move |draft| note_attacks(draft.before, &mut draft.at)).except_in_check_tests();
     was_attacked
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::{solves, solves_differently};
 
     #[test]
     fn it_changes_the_play() {
-        solves("SAT", "White Kc1 Qe6 Black Ka1 Qd1 Stipulation ~1", &["1.Kc1-b1"]);
+        solves_differently("SAT", "White Kc1 Qe6 Black Ka1 Qd1 Stipulation ~1", &["1.Kc1-b1"]);
     }
 
     #[test]

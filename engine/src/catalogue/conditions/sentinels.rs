@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Sentinelles"; 3],
@@ -92,18 +92,21 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         avoids_edge: stated.has("OffEdgeRanks"),
     };
     let stage = if stated.has("BeforeRebirth") { Stage::Displace } else { Stage::LeaveBehind };
-    rules.on_move(stage, Bearing::Harmless, move |draft| {
-        sentinels.leave(draft);
-        Ok(())
-    });
+    rules
+        .on_move(stage, move |draft| {
+            sentinels.leave(draft);
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
     Ok(())
 }
 
 impl Sentinels {
     fn leave(&self, draft: &mut Draft) {
         let on = draft.step.from;
-        let is_barred = on.rank().is_multiple_of(7)
-            && (self.avoids_edge || !draft.before.rules.promotions.is_abolished);
+        let promotions = &draft.before.rules.promotions;
+        let is_barred = self.avoids_edge && SquareSet::END_RANKS.contains(on)
+            || !promotions.is_abolished && promotions.all_squares().contains(on);
         if is_barred || draft.moving.kind.is_pawn() || draft.at.blocked().contains(on) {
             return;
         }
@@ -126,11 +129,11 @@ impl Sentinels {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Sentinelles",
             "White Kd3 Rf6 Be2 Black Ka1 Rc3 Pc2 Stipulation ~1",
             &[

@@ -1,5 +1,5 @@
 use super::last_move;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["ShrinkingMen"; 3],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
          binds checks too, and a reborn unit has none.",
     ),
     options: &[last_move::LAST_MOVES],
+    suits: &[topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };

@@ -1,5 +1,5 @@
 use super::ep_pawns::EnPassantPawns;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SiamesePieces", "SiamesischeSteine", "PiecesSiamoises"],
@@ -63,7 +63,8 @@ impl Link {
         let company = self.company(before, step, side).ok_or(Illegal)?;
         let all = || company.iter().chain([&step]);
         let mut unit = draft.moving;
-        if !company.is_empty() && all().any(|it| promotion::is_due(unit, it.to, side)) {
+        if !company.is_empty() && all().any(|it| before.rules.promotions.is_due(unit, it.to, side))
+        {
             draft.promotion = draft.promote_here(step.to, side)?;
             unit = draft.at.unit(step.to);
         }
@@ -87,15 +88,12 @@ impl Link {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.exclude_effects()?;
-    rules.task.excludes(
-        &["MessignyChess", "Take&MakeChess", "DoubleMoveChess", "PocketPieces"],
-        "no source says how they combine",
-    )?;
+    rules.exclude(topics::COMPOUND_MOVES, "no source says how they combine")?;
     if matches!(rules.task.goal, Goal::Target(_)) {
         return Err("a move of several units has no one target square".into());
     }
     stated.squares()?;
-    let (link, mut linked) = (Link(rules.tag(3)?), SquareSet::EMPTY);
+    let (link, mut linked) = (Link(rules.tag(3)), SquareSet::EMPTY);
     for (number, word) in (1..).zip(&stated.arguments) {
         let (group, diagram) = (squares_in(word), &rules.task.setup.diagram);
         let unit = group
@@ -121,19 +119,25 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     }
     let ep_pawns = EnPassantPawns::install(rules);
     rules.has_joint_moves = true;
-    rules.adapt(Scope::Hides, move |view, from, _, powers| {
-        powers.iter_mut().for_each(|power| power.hidden |= link.partners(view.at, from));
-    });
-    rules.extend_steps(Concerned::AllSteps, move |view, from, side, steps| {
-        if link.partners(view.at, from).any() {
-            *steps = link.steps_alone(view, from, side);
-            steps.retain(|step| link.leads(view, *step, side));
-        }
-    });
+    rules
+        .adapt(move |view, from, _, powers| {
+            powers.iter_mut().for_each(|power| power.hidden |= link.partners(view.at, from));
+        })
+        .guarantees(Guarantees::OBSERVES_BY_OWN_WALK | Guarantees::KEEPS_FLIGHTS);
+    rules
+        .extend_steps(move |view, from, side, steps| {
+            if link.partners(view.at, from).any() {
+                *steps = link.steps_alone(view, from, side);
+                steps.retain(|step| link.leads(view, *step, side));
+            }
+        })
+        .guarantees(Guarantees::KEEPS_FLIGHTS);
     rules.check_filters.push(Box::new(move |view, step, side| {
         link.company(View { is_imagining: true, ..view }, step, side).is_some()
     }));
-    rules.on_move(Stage::Accompany, Bearing::Exempt, move |draft| link.follow(draft, ep_pawns));
+    rules
+        .on_move(Stage::Accompany, move |draft| link.follow(draft, ep_pawns))
+        .except_in_check_tests();
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SingleBox", "NurPartiesatzSteine", "SingleBox"],
@@ -9,6 +9,8 @@ pub(crate) const ENTRY: Entry = Entry {
         "A pawn with nothing to promote to may not reach its last rank; or it waits there, and promotes \
          within the move that captures an officer; or it waits, and promotes at the start of its side's next move.",
     )],
+    concerns: &[topics::WHAT_PAWNS_BECOME],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -17,23 +19,29 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let (is_prompt, is_late) = (stated.has("Type2"), stated.has("Type3"));
     rules.promotions.is_optional = is_prompt || is_late;
     if is_prompt {
-        rules.on_move(Stage::Arrive, Bearing::Exempt, |draft| {
-            let offers = overdue(draft.view(), !draft.side);
-            if !offers.is_empty() {
-                let prelude = draft.choose(&offers)?;
-                let unit = draft.view().after(prelude).unit(prelude.on);
-                draft.place(prelude.on, unit);
-                draft.tell(Event::Promoted { on: prelude.on, kind: unit.kind, is_prelude: false });
-            }
-            Ok(())
-        });
+        rules
+            .on_move(Stage::Arrive, |draft| {
+                let offers = overdue(draft.view(), !draft.side);
+                if !offers.is_empty() {
+                    let prelude = draft.choose(&offers)?;
+                    let unit = draft.view().after(prelude).unit(prelude.on);
+                    draft.place(prelude.on, unit);
+                    draft.tell(Event::Promoted {
+                        on: prelude.on,
+                        kind: unit.kind,
+                        is_prelude: false,
+                    });
+                }
+                Ok(())
+            })
+            .except_in_check_tests()
+            .guarantees(Guarantees::CHANGES_NO_MORE_SQUARES);
     }
     if is_late {
         rules.pending_promotions.push(Box::new(|view| overdue(view, view.at.to_move)));
-        rules.adapt(Scope::Anything, lend_missing_kinds);
+        rules.adapt(lend_missing_kinds);
     }
-    let bearing = if rules.promotions.is_optional { Bearing::Exempt } else { Bearing::MaySave };
-    rules.require(bearing, move |draft| {
+    let test = rules.require(move |draft| {
         let view = draft.view();
         let must_be_done = |side| is_prompt || is_late && side == draft.side;
         let fits = |side| boxed(view).all(|(kind, most)| view.at.of_kind(side, kind).len() <= most);
@@ -41,6 +49,9 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             .into_iter()
             .all(|side| fits(side) && (!must_be_done(side) || overdue(view, side).is_empty()))
     });
+    if is_prompt || is_late {
+        test.except_in_check_tests();
+    }
     Ok(())
 }
 
@@ -62,7 +73,7 @@ fn overdue(view: View, side: Side) -> Vec<PendingPromotion> {
 
 /// A waiting pawn checks as whatever it could become.
 fn lend_missing_kinds(view: View, on: Square, side: Side, powers: &mut Powers) {
-    if promotion::is_due(view.at.unit(on), on, side) {
+    if view.rules.promotions.is_due(view.at.unit(on), on, side) {
         let latent = Power { moves_quietly: false, captures: false, ..view.own_power(on) };
         let missing =
             view.rules.promotions.kinds.iter().filter(|kind| is_missing(view, side, **kind));
@@ -72,11 +83,11 @@ fn lend_missing_kinds(view: View, on: Square, side: Side, powers: &mut Powers) {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "SingleBox",
             "White Ke3 Pb6 Qg6 Pg7 Black Ka2 Rb1 Pb2 Stipulation +1",
             &["1.Qg6*b1 +", "1.Qg6-e6 +", "1.Qg6-f7 +", "1.g7-g8=B +"],

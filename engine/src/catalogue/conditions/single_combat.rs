@@ -1,10 +1,11 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["DuellistChess", "Duellantenschach", "Duelliste"],
     glossary: &[("Single Combat|Échecs duel", "")],
     rule: "A side must move the unit that it moved last, for as long as that has a legal move. \
            Check is orthodox.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -16,7 +17,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             (square_from_bits(view.at.state(duellist[side])) == Some(step.from)).into()
         });
     }
-    rules.note(Bearing::Harmless, move |draft| {
+    rules.note(move |draft| {
         draft.at.set_state(duellist[draft.side], square_to_bits(draft.mover));
     });
     Ok(())
@@ -24,11 +25,11 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "DuellistChess",
             "White Kb6 Pa3 Black Kf5 Sc6 Stipulation ser-x2",
             &[

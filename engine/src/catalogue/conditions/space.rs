@@ -1,6 +1,6 @@
-use super::prelude::*;
 use crate::board::Cell;
 use crate::catalogue::models::space::{self, Geometry};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SpaceChess", "Raumschach", "EchecsSpatiaux"],
@@ -41,7 +41,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         has_fifth_capture: stated.has("FifthCapture"),
         last_ranks: [vec![(levels, ranks - 1)], vec![(1, 0)]],
     };
-    space::install(rules, stated, geometry)
+    space::install(rules, geometry)
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::board::Diagram;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["StenoChess", "Stenoschach", "EchecsSteno"],
@@ -13,6 +13,8 @@ pub(crate) const ENTRY: Entry = Entry {
          and lands on its square, and a mate is a check.",
     ),
     takes: Takes::Text("script", |word| word.chars().all(|it| SYMBOLS.contains(it))),
+    concerns: &[topics::KNIGHTS, topics::COUNTED_MOVES],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -56,7 +58,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         return Err("it needs one script, such as `ghLxLR3xo#`".into());
     };
     let script = script.clone().into_bytes();
-    let (length, played) = (script.len(), rules.state_field(11));
+    let (length, played) = (script.len(), rules.state_field(u32::BITS));
     if rules.task.destination == Some(Diagram::EMPTY) {
         if rules.task.is_series || rules.task.half_moves != length {
             let stipulation = &rules.task.stipulation;
@@ -66,9 +68,9 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         rules.arrival = Some(Box::new(move |view| view.at.state(played) == length as u64));
     }
     let advance = move |at: &mut Position| {
-        at.set_state(played, (at.state(played) + 1).min(length.min(2047) as u64));
+        at.set_state(played, (at.state(played) + 1).min(length as u64));
     };
-    rules.note(Bearing::Exempt, move |draft| advance(&mut draft.at));
+    rules.note(move |draft| advance(&mut draft.at)).except_in_check_tests();
     rules.on_null_move.push(Box::new(move |_, at| advance(at)));
     rules.look_ahead(false, move |turn| {
         let symbol = script.get(turn.before.at.state(played) as usize);

@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::catalogue::models::space::{self, Geometry};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["StereoChess", "Stereoschach", "EchecsStereo"],
@@ -29,7 +29,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         has_fifth_capture: stated.has("FifthCapture"),
         last_ranks: [vec![(0, 7), (4, 5)], vec![(0, 0), (4, 2)]],
     };
-    space::install(rules, stated, geometry)
+    space::install(rules, geometry)
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
 use super::maximummer::SERIES;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SurplusValueChess", "Mehrwertschach", "EchecsPlusValue"],
@@ -19,6 +19,7 @@ pub(crate) const ENTRY: Entry = Entry {
         ),
     ],
     binds_defender: true,
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -35,8 +36,8 @@ fn value(before: View, step: Step, after: &Position, most_for_check: u8) -> u8 {
             .any(|king| view.is_observed_by((from.into(), side), king, Layer::Armed))
     };
     let checkers = || after.sides[side].into_iter().filter(|&from| checks(from)).count() as u8;
-    let promotes =
-        !step.motion.is_special() && promotion::is_due(before.at.unit(step.from), step.to, side);
+    let promotes = !step.motion.is_special()
+        && before.rules.promotions.is_due(before.at.unit(step.from), step.to, side);
     let own = match step.motion {
         Motion::EnPassant => 2,
         Motion::DoubleStep | Motion::Castling | Motion::Capture => 1,
@@ -49,12 +50,11 @@ fn value(before: View, step: Step, after: &Position, most_for_check: u8) -> u8 {
 /// A step has the rank of its best outcome, and its other outcomes are forbidden.
 pub(super) fn prefer_by_value(
     rules: &mut Rules,
-    stated: &Stated,
     side: Side,
     most_for_check: u8,
     rank: fn(u8) -> u8,
 ) -> Result<(), String> {
-    rules.claim(format!("the value of {side}'s moves"), stated.entry.names[0])?;
+    rules.claim(format!("the value of {side}'s moves"))?;
     let best = move |view: View, step| {
         let mut best = 0;
         view.any_outcome(step, &mut |_, after| {
@@ -78,7 +78,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     stated
         .sides()
         .into_iter()
-        .try_for_each(|side| prefer_by_value(rules, stated, side, most_for_check, |it| it))
+        .try_for_each(|side| prefer_by_value(rules, side, most_for_check, |it| it))
 }
 
 #[cfg(test)]

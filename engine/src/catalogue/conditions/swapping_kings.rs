@@ -1,33 +1,37 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["SwappingKings", "TauschKoenige", "RoisEchanges"],
     glossary: &[("Swapping Kings", "")],
     rule: "When a move gives check, the kings change places as part of it. Check and mate are \
            judged after that.",
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.on_move(Stage::Displace, Bearing::Exempt, |draft| {
-        if let [Some(white), Some(black)] = Side::BOTH.map(|side| draft.at.royals_of(side).first())
-            && draft.view().in_check(!draft.side)
-        {
-            draft.exchange(black, white);
-        }
-        Ok(())
-    });
+    rules
+        .on_move(Stage::Displace, |draft| {
+            if let [Some(white), Some(black)] =
+                Side::BOTH.map(|side| draft.at.royals_of(side).first())
+                && draft.view().in_check(!draft.side)
+            {
+                draft.exchange(black, white);
+            }
+            Ok(())
+        })
+        .except_in_check_tests();
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "SwappingKings",
             "White Kd3 Ra3 Rd1 Pd4 Black Kd6 Qa5 Rc5 Stipulation x1",
             &["1.Ra3*a5 x", "1.d4*c5[Kd6<->Kd3] + x"],

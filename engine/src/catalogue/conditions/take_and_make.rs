@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Take&MakeChess", "Take&MakeSchach", "Take&MakeEchecs"],
@@ -10,28 +10,36 @@ pub(crate) const ENTRY: Entry = Entry {
         &[Word::new(["Absolute", "Absolut", "Absolu"])],
         "A check needs that second step too.",
     )],
+    concerns: &[topics::COMPOUND_MOVES],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    rules.extend_steps(Concerned::CapturesAndCastling, |view, _, side, steps| {
-        if !steps.iter().any(|step| step.captures()) {
-            return;
-        }
-        let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
-        steps.retain(|step| !step.captures());
-        for take in takes {
-            let mut arrivals = makes(view, take, side);
-            // A locust may have several ways to take one victim.
-            for earlier in steps.iter().filter(|it| Step { to: take.to, ..**it } == take) {
-                arrivals -= earlier.to;
+    rules
+        .extend_steps(|view, _, side, steps| {
+            if !steps.iter().any(|step| step.captures()) {
+                return;
             }
-            for to in arrivals {
-                steps.push(Step { to, ..take });
+            let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
+            steps.retain(|step| !step.captures());
+            for take in takes {
+                let mut arrivals = makes(view, take, side);
+                // A locust may have several ways to take one victim.
+                for earlier in steps.iter().filter(|it| Step { to: take.to, ..**it } == take) {
+                    arrivals -= earlier.to;
+                }
+                for to in arrivals {
+                    steps.push(Step { to, ..take });
+                }
             }
-        }
-    });
+        })
+        .guarantees(
+            Guarantees::KEEPS_QUIET_STEPS
+                | Guarantees::KEEPS_FLIGHTS
+                | Guarantees::ADDS_ONLY_TO_CAPTURES,
+        );
     if stated.has("Absolute") {
         rules.check_filters.push(Box::new(|view, take, side| makes(view, take, side).any()));
     }
@@ -55,11 +63,11 @@ fn makes(view: View, take: Step, side: Side) -> SquareSet {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Take&MakeChess",
             "White Kd6 Bd1 Re4 Rf2 Black Kb6 Pf6 Rc3 Stipulation x1",
             &["1.Rf2*f6-f5 x"],

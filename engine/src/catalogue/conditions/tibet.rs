@@ -1,5 +1,5 @@
 use super::andernach::hand_over;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Tibet", "TibetSchach", "Tibet"],
@@ -8,29 +8,32 @@ pub(crate) const ENTRY: Entry = Entry {
     rule: "A non-royal black unit that captures a unit of another kind turns white. After a \
            promotion, the new kind is compared.",
     options: &[Group::any(&[Word::own("BothSides")], "White's units change too.")],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let binds_white = stated.has("BothSides");
-    rules.on_capture(Stage::Recolour, Bearing::Harmless, move |draft| {
-        let differs = draft.mover.map(|on| draft.at.kind(on)) != draft.victim.map(|it| it.kind);
-        if differs && (binds_white || draft.side == Side::Black) {
-            hand_over(draft, false);
-        }
-        Ok(())
-    });
+    rules
+        .on_capture(Stage::Recolour, move |draft| {
+            let differs = draft.mover.map(|on| draft.at.kind(on)) != draft.victim.map(|it| it.kind);
+            if differs && (binds_white || draft.side == Side::Black) {
+                hand_over(draft, false);
+            }
+            Ok(())
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Tibet",
             "White Sb1 Ra2 Black Ra1 Option HalfDuplex Stipulation x1",
             &["1.Ra1*a2 x", "1.Ra1*b1=w x"],

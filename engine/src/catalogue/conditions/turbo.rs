@@ -1,5 +1,5 @@
-use super::prelude::*;
 use super::replies::{self, Replies};
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["TurboChess", "Turboschach", "EchecsTurbo"],
@@ -11,6 +11,7 @@ pub(crate) const ENTRY: Entry = Entry {
          give one.",
     ),
     options: &[replies::REPLIERS],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::OWN
 };

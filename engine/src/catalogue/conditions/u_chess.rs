@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["UChess", "USchach", "EchecsU"],
@@ -10,6 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
         "A rival that would be self-check still spoils a move. Castling is legal, and check is \
          orthodox.",
     ),
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -25,7 +26,7 @@ enum Label {
 /// What follows the mover's own symbol.
 fn label(view: View, step: Step, side: Side) -> Label {
     let (file, rank) = (step.to.file(), step.to.rank());
-    match (promotion::is_due(view.at.unit(step.from), step.to, side), step.captures()) {
+    match (view.rules.promotions.is_due(view.at.unit(step.from), step.to, side), step.captures()) {
         (true, true) => Label::TooLong,
         (true, false) => Label::Promotion,
         (false, true) => Label::Capture(view.at.kind(step.other)),
@@ -34,7 +35,7 @@ fn label(view: View, step: Step, side: Side) -> Label {
 }
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.filter_steps(Concerned::AllSteps, |view, step, side| {
+    rules.filter_steps(|view, step, side| {
         // The rivals are listed without this rule.
         if view.is_imagining || step.motion == Motion::Castling {
             return true;

@@ -1,5 +1,5 @@
 use super::maximummer::SERIES;
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["UltraSchachZwang"; 3],
@@ -17,6 +17,7 @@ pub(crate) const ENTRY: Entry = Entry {
            checking is no mate. Without a side it binds the defender, and in help play Black.",
     options: &[Group::SIDES, SERIES],
     binds_defender: true,
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -32,11 +33,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "UltraSchachZwang",
             "White Kc4 Re3 Black Ka4 Sb4 Sc6 Stipulation hx1",
             &["1.Sc6-e5 + Re3*e5 x"],

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["VaultingKings"; 3],
@@ -17,6 +17,7 @@ pub(crate) const ENTRY: Entry = Entry {
             "Meanwhile it loses its own step.",
         ),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -27,27 +28,29 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     if kinds.is_empty() {
         kinds.push(const { Kind::coded("EQ") });
     }
-    rules.arm_royals(kinds.clone(), move |view, on, side, powers| {
-        if view.at.royals.contains(on)
-            && sides.contains(&side)
-            && view.is_observed(on, !side, Layer::Armed)
-        {
-            let own = if transmutes { std::mem::take(powers) } else { powers.clone() };
-            powers.extend(
-                kinds.iter().flat_map(|kind| own.iter().map(|power| power.moving_as(*kind))),
-            );
-        }
-    });
+    rules
+        .arm_royals(kinds.clone(), move |view, on, side, powers| {
+            if view.at.royals.contains(on)
+                && sides.contains(&side)
+                && view.is_observed(on, !side, Layer::Armed)
+            {
+                let own = if transmutes { std::mem::take(powers) } else { powers.clone() };
+                powers.extend(
+                    kinds.iter().flat_map(|kind| own.iter().map(|power| power.moving_as(*kind))),
+                );
+            }
+        })
+        .guarantees(Guarantees::CHANGES_ONLY_ROYAL_POWERS);
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "VaultingKings S",
             "White Ka5 Rb4 Qd4 Pc4 Black Ke4 Sd1 Stipulation hx1",
             &["1.Ke4-f3 Qd4*d1 + x", "1.Ke4-f5 Qd4*d1 x", "1.Ke4-g3 Qd4*d1 x", "1.Ke4-g5 Qd4*d1 x"],

@@ -1,5 +1,5 @@
-use super::prelude::*;
 use crate::board::Diagram;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["WandelChess", "Wandelschach", "Changeants"],
@@ -12,6 +12,8 @@ pub(crate) const ENTRY: Entry = Entry {
         "The colour changes too, as the published problems need. A new rook may castle, but no \
          new king; the castling rook changes.",
     ),
+    concerns: &[topics::KNIGHTS],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::OWN
 };
@@ -40,13 +42,16 @@ fn are_all_mated(view: View) -> bool {
 }
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.claim("what kings are".into(), "WandelChess")?;
+    rules.claim("what kings are")?;
     (rules.may_lack_kings, rules.may_have_many_kings, rules.promotions.is_abolished) =
         (true, true, true);
-    rules.on_move(Stage::Recolour, Bearing::Exempt, |draft| {
-        draft.moved().for_each(|on| change(draft, on));
-        Ok(())
-    });
+    rules
+        .on_move(Stage::Recolour, |draft| {
+            draft.moved().for_each(|on| change(draft, on));
+            Ok(())
+        })
+        .except_in_check_tests()
+        .guarantees(Guarantees::CHANGES_NO_MORE_SQUARES);
     rules.look_ahead(true, |Turn { after, .. }| {
         let side = after.at.to_move;
         if !after.at.royals_of(side).has_several() || !after.in_check(side) || are_all_mated(after)

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Woozles"; 3],
@@ -15,6 +15,7 @@ pub(crate) const ENTRY: Entry = Entry {
         },
         Group::first(&[Word::REX_INCLUSIVE, Word::REX_EXCLUSIVE], "Whether kings take part."),
     ],
+    suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
     install,
     ..Entry::PLAIN
 };
@@ -41,16 +42,16 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::solves;
+    use crate::catalogue::testing::solves_differently;
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Woozles",
             "White Ka3 Sd2 Qf5 Black Ke1 Rb5 Rd1 Stipulation #1",
             &["1.Qf5-f1 #", "1.Qf5-f2 #"],
         );
-        solves(
+        solves_differently(
             "BiWoozles",
             "White Kb4 Pd6 Black Ke4 Sc1 Qc2 Stipulation hx1",
             &["1.Sc1-b3 Kb4*b3 x"],

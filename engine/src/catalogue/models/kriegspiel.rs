@@ -11,13 +11,12 @@ use smallvec::SmallVec;
 
 use super::worlds::{Collection, World, Worlds};
 use crate::board::{Diagram, Key, Kind, Side, Square, SquareSet, Unit, attacks};
-use crate::catalogue::Stated;
 use crate::limits::{self, Held};
 use crate::rules::fairy::{
     Answer, Fairy, FinalDiagram, Layer, Model, Motion, Offer, Ply, Position, Rules, State, Step,
     Wanted, digest, square_to_bits,
 };
-use crate::rules::{Describe, Event, Game, Manner, MoveRecord};
+use crate::rules::{Describe, Event, Game, Manner, Move, MoveRecord};
 
 /// A square for each of the unseen units.
 pub(crate) type Placing = SmallVec<[Square; 16]>;
@@ -25,12 +24,11 @@ pub(crate) type Placing = SmallVec<[Square; 16]>;
 /// The attacker cannot tell at the start which of the `placings` the `unseen` units have.
 pub(crate) fn install(
     rules: &mut Rules,
-    stated: &Stated,
     unseen: Vec<Unit>,
     placings: Vec<Placing>,
 ) -> Result<(), String> {
     let hidden = Arc::new((unseen, placings));
-    rules.use_model(stated.entry.names[0], move |game| {
+    rules.use_model(move |game| {
         Arc::new(Start { game, hidden: hidden.clone(), knowledge: OnceLock::new() })
     })
 }
@@ -207,7 +205,7 @@ impl Knowledge {
         })
     }
 
-    fn offer_try(&self, id: u64, accepted: Vec<(usize, Ply)>, step: Step, wanted: Wanted) -> bool {
+    fn offer_try(&self, id: u128, accepted: Vec<(usize, Ply)>, step: Step, wanted: Wanted) -> bool {
         let (Step { from, to, .. }, unit) = (step, self.worlds[0].unit(step.from));
         let record =
             accepted.first().map(|&(world, ply)| self.game.record(&self.worlds[world], ply));
@@ -233,12 +231,12 @@ impl Model for Knowledge {
     }
 
     fn any_move(&self, wanted: Wanted) -> bool {
-        let name = |step: Step, choices: u32| {
-            u64::from(choices) << 13
-                | u64::from(step.motion == Motion::Castling) << 12
-                | (step.from.index() << 6 | step.to.index()) as u64
+        let name = |step: Step, choices: u64| {
+            u128::from(choices) << 13
+                | u128::from(step.motion == Motion::Castling) << 12
+                | (step.from.index() << 6 | step.to.index()) as u128
         };
-        let (mut tries, mut captures) = (BTreeMap::<u64, (Step, Vec<_>)>::new(), vec![]);
+        let (mut tries, mut captures) = (BTreeMap::<u128, (Step, Vec<_>)>::new(), vec![]);
         let mut held = Held::default();
         for (world, at) in self.worlds.iter().enumerate() {
             self.game.any_successor(at, |ply, _| {
@@ -278,7 +276,7 @@ impl Model for Knowledge {
                     is_question: true,
                     accepted: captures,
                 });
-                wanted(Offer { id: u64::MAX, record, next, tell: &|| vec![Event::Said("any")] })
+                wanted(Offer { id: u128::MAX, record, next, tell: &|| vec![Event::Said("any")] })
             }
     }
 
@@ -337,7 +335,7 @@ impl Pending {
     fn say(&self, word: &'static str, next: State, wanted: Wanted) -> bool {
         let id = digest(word.bytes().map(u64::from)).0[0];
         wanted(Offer {
-            id,
+            id: id.into(),
             record: remark(Square::new(0, 0)),
             next,
             tell: &|| vec![Event::Said(word)],
@@ -351,8 +349,9 @@ impl Pending {
             game.any_successor(&at, |reply, next| {
                 // An effect may change the attacker's men, which the attacker then sees.
                 let own: SquareSet = next.sides[next.to_move];
-                let seen =
-                    digest(own.into_iter().map(|on| next.unit(on).to_bits())).with(own.0).0[0];
+                let seen = digest(own.into_iter().flat_map(|on| next.unit(on).to_words()))
+                    .with(own.0)
+                    .0[0];
                 alike
                     .entry((first, Announcement::of(game, reply.step, next), seen))
                     .or_default()
@@ -365,7 +364,7 @@ impl Pending {
             let tell = || [first.tell(), vec![Event::Said("~")], second.tell()].concat();
             let next = Arc::new(Knowledge::new(game, worlds.finish(), Heard::Move));
             wanted(Offer {
-                id,
+                id: id.into(),
                 record: remark(second.capture.unwrap_or(Square::new(0, 0))),
                 next,
                 tell: &tell,
@@ -418,8 +417,12 @@ impl Model for Pending {
     }
 
     fn key(&self) -> Key {
-        let tried = self.accepted.first().map(|it| crate::rules::Move::id(it.1).0);
-        self.before.key().with(tried.unwrap_or(0)).with(1 + u64::from(self.is_question))
+        let tried = self.accepted.first().map(|it| it.1.id().0).unwrap_or(0);
+        self.before
+            .key()
+            .with(tried as u64)
+            .with((tried >> 64) as u64)
+            .with(1 + u64::from(self.is_question))
     }
 
     fn diagram(&self) -> Diagram {

@@ -3,21 +3,16 @@
 use std::sync::Arc;
 
 use crate::board::{Diagram, Key, Kind, Side, Square, SquareSet, Unit};
-use crate::catalogue::Stated;
-use crate::rules::fairy::{Fairy, Model, Offer, Ply, Position, Rules, State, Wanted, digest};
+use crate::rules::fairy::{Fairy, Model, Offer, Ply, Position, Rules, State, Wanted, compound_id};
 use crate::rules::{Describe, Event, Game, Move, Setup};
 
 type Order = [Kind; 8];
 
-pub(crate) fn install(
-    rules: &mut Rules,
-    stated: &Stated,
-    orders: Vec<Order>,
-) -> Result<(), String> {
+pub(crate) fn install(rules: &mut Rules, orders: Vec<Order>) -> Result<(), String> {
     if rules.task.is_series {
         return Err("its proof games alternate".into());
     }
-    rules.use_model(stated.entry.names[0], move |game| {
+    rules.use_model(move |game| {
         let task = &game.rules.task;
         let destination =
             game.depict(task.destination.clone().unwrap_or_default(), task.setup.to_move);
@@ -165,7 +160,7 @@ impl Model for Unordered {
                 let tell = || {
                     named.clone().chain([Event::Said("]")]).chain(game.events(at, first)).collect()
                 };
-                let id = digest([number, first.id().0]).0[0];
+                let id = compound_id([number, first.id().0]);
                 let next = Arc::new(Opened { start: start.clone(), first });
                 wanted(Offer { id, record: game.record(at, first), next, tell: &tell })
             })

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use crate::board::{
     Castling, Cell, Diagram, Floor, Key, Kind, Side, Square, SquareSet, Traits, Unit, attacks,
 };
-use crate::catalogue::Stated;
 use crate::limits;
 use crate::rules::fairy::{Model, Offer, Rules, State, Wanted, digest, square_to_bits};
 use crate::rules::{Event, Manner, MoveRecord};
@@ -26,21 +25,18 @@ pub(crate) struct Geometry {
     pub(crate) last_ranks: [Vec<(u8, u8)>; 2],
 }
 
-pub(crate) fn install(
-    rules: &mut Rules,
-    stated: &Stated,
-    geometry: Geometry,
-) -> Result<(), String> {
+pub(crate) fn install(rules: &mut Rules, geometry: Geometry) -> Result<(), String> {
     let is_known = |unit: Unit| {
         let has_walk = unit.kind == Kind::PAWN || unit.kind.is_leaper_or_rider();
         has_walk && unit.traits == Traits::NONE && unit.colour.side().is_some()
     };
-    rules.task.has_only(&[stated.entry.names[0]], is_known)?;
+    rules.stand_alone(None)?;
+    rules.task.has_only_units(is_known)?;
     if rules.task.goal.is_target() {
         return Err("a target square has no level".into());
     }
     rules.floors.clone_from(&geometry.floors);
-    rules.use_model(stated.entry.names[0], move |game| {
+    rules.use_model(move |game| {
         let (setup, mut promotions) = (&game.rules.task.setup, game.rules.promotions.kinds.clone());
         promotions.extend(
             (geometry.has_triagonals && !promotions.contains(&Kind::UNICORN))
@@ -256,7 +252,7 @@ impl Space {
             has_effects: true,
         };
         !next.in_check(self.to_move)
-            && wanted(Offer { id, record, next: Arc::new(next), tell: &tell })
+            && wanted(Offer { id: id.into(), record, next: Arc::new(next), tell: &tell })
     }
 }
 
@@ -303,7 +299,8 @@ impl Model for Space {
 
     fn key(&self) -> Key {
         let ep_pawn = square_to_bits(self.ep_pawn);
-        let units = self.units.iter().map(|&(on, unit)| number(on) << Unit::BITS | unit.to_bits());
+        let units =
+            self.units.iter().map(|&(on, unit)| number(on) << Unit::BITS | unit.to_words()[0]);
         digest([self.to_move as u64 | ep_pawn << 1, self.unmoved.0].into_iter().chain(units))
     }
 

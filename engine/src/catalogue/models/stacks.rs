@@ -5,7 +5,6 @@ use std::sync::Arc;
 use crate::board::{
     BySide, Castling, Diagram, Key, Kind, Piece, Side, Square, SquareSet, Unit, attacks,
 };
-use crate::catalogue::Stated;
 use crate::limits::{self, Held};
 use crate::rules::fairy::{Model, Offer, Rules, State, Wanted, digest, square_to_bits};
 use crate::rules::{Event, Manner, MoveRecord};
@@ -18,12 +17,9 @@ pub(crate) struct Readings {
     pub(crate) promotes_to_stacks: bool,
 }
 
-pub(crate) fn install(
-    rules: &mut Rules,
-    stated: &Stated,
-    readings: Readings,
-) -> Result<(), String> {
-    rules.task.has_only(&[stated.entry.names[0]], |unit| unit.orthodox().is_some())?;
+pub(crate) fn install(rules: &mut Rules, readings: Readings) -> Result<(), String> {
+    rules.stand_alone(None)?;
+    rules.task.has_only_units(|unit| unit.orthodox().is_some())?;
     let task = &rules.task;
     if task.units.len() > MOST_UNITS {
         return Err(format!("it takes at most {MOST_UNITS} units"));
@@ -39,7 +35,7 @@ pub(crate) fn install(
         }
     }
     rules.has_underworld = true;
-    rules.use_model(stated.entry.names[0], move |game| {
+    rules.use_model(move |game| {
         let setup = &game.rules.task.setup;
         let mut start = Stacks::of(&setup.diagram, setup.to_move, readings);
         let has_home = |on: &Square| {
@@ -357,7 +353,12 @@ impl Model for Stacks {
             ])
             .0[0];
             !next.in_check(self.to_move)
-                && wanted(Offer { id, record, next: Arc::new(next), tell: &|| self.tell(shift) })
+                && wanted(Offer {
+                    id: id.into(),
+                    record,
+                    next: Arc::new(next),
+                    tell: &|| self.tell(shift),
+                })
         };
         self.sides[self.to_move].into_iter().any(|from| self.any_shift(from, &mut offer))
     }

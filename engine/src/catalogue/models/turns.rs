@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::board::{Diagram, Key, Side, Square};
-use crate::catalogue::Stated;
+use crate::catalogue::topics;
 use crate::limits::{self, Held};
 use crate::rules::fairy::{
     Answer, Fairy, FinalDiagram, Model, Offer, Ply, Position, Rules, State, Step, View, Wanted,
-    digest, may_ask_further,
+    compound_id, may_ask_further,
 };
 use crate::rules::{Describe, Event, Game, Goal, Manner, Move, MoveRecord};
 
@@ -67,13 +67,12 @@ impl Continuation {
 /// With `merges`, turns that lead to one position are one turn.
 pub(crate) fn install(
     rules: &mut Rules,
-    stated: &Stated,
     merges: bool,
     continuation: impl Fn(&Rules, &[Leg], &Leg) -> Continuation + Send + Sync + 'static,
 ) -> Result<(), String> {
-    rules.task.excludes(&["StenoChess"], "a script has one symbol for each move")?;
+    rules.exclude(topics::COUNTED_MOVES, "a script has one symbol for each move")?;
     let continuation: Arc<ContinuationHook> = Arc::new(continuation);
-    rules.use_model(stated.entry.names[0], move |game| {
+    rules.use_model(move |game| {
         let at = game.set_up(&game.rules.task.setup);
         Arc::new(Turns {
             rules: Arc::new(TurnRules { game, continuation: continuation.clone(), merges }),
@@ -189,7 +188,7 @@ impl Model for Turns {
                     legs.iter().map(|leg| game.events(&leg.before, leg.ply)).collect();
                 told.join(&Event::Said(","))
             };
-            let id = digest(legs.iter().map(|leg| leg.ply.id().0)).0[0];
+            let id = compound_id(legs.iter().map(|leg| leg.ply.id().0));
             wanted(Offer { id, record: self.record(legs), next, tell: &tell })
         })
     }

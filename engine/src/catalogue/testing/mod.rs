@@ -2,6 +2,8 @@
 
 pub(crate) mod naive;
 
+use std::collections::BTreeSet;
+
 use super::Rulebook;
 use crate::Reader;
 use crate::board::{Diagram, Language};
@@ -31,6 +33,41 @@ pub(crate) fn solves(condition: &str, problem: &str, expected: &[&str]) {
     assert_eq!(
         solve(Rulebook::Popeye, &format!("Condition {condition} Pieces {problem}")),
         expected
+    );
+}
+
+/// Like [`solves`], and the same problem must have other solutions without the condition.
+#[track_caller]
+pub(crate) fn solves_differently(condition: &str, problem: &str, expected: &[&str]) {
+    solves(condition, problem, expected);
+    assert_ne!(
+        solve(Rulebook::Popeye, &format!("Pieces {problem}")),
+        expected,
+        "it is so without {condition} too"
+    );
+}
+
+/// The same for an attribute that the problem gives to some units. The solutions must differ by more
+/// than the attribute's initials.
+#[track_caller]
+pub(crate) fn solves_differently_with(attribute: &str, problem: &str, expected: &[&str]) {
+    solves("", problem, expected);
+    let without_initials = |solution: &str| -> String {
+        let parts = solution.split_inclusive(char::is_uppercase);
+        let strip = |part: &str| match part.strip_suffix(char::is_uppercase) {
+            Some(before) => {
+                before.trim_end_matches(char::is_lowercase).to_owned() + &part[before.len()..]
+            }
+            None => part.to_owned(),
+        };
+        parts.map(strip).collect()
+    };
+    let plain = solve(Rulebook::Popeye, &format!("Pieces {}", problem.replace(attribute, "")));
+    let plain: BTreeSet<_> = plain.iter().map(|it| without_initials(it)).collect();
+    assert_ne!(
+        plain,
+        expected.iter().map(|it| without_initials(it)).collect(),
+        "it is so without {attribute} too"
     );
 }
 

@@ -1,6 +1,6 @@
 //! What a fairy move did, and what a position looks like.
 
-use super::{Fairy, Motion, Ply, Position, promotion};
+use super::{Fairy, Motion, Ply, Position};
 use crate::board::{Diagram, Side, Square};
 use crate::rules::{Describe, Event, Game, Manner, MoveRecord};
 
@@ -22,7 +22,7 @@ impl Describe for Fairy {
         let is_plain = self.rules.effects.len() == 1
             && step.prelude.is_none()
             && !step.motion.is_special()
-            && !promotion::may_promote(at.kind(step.from), step.to);
+            && !self.rules.promotions.may_promote(at.kind(step.from), step.to);
         let draft = (!is_plain).then(|| self.view(at).draft(played, Some(&mut events)));
         let (dropped, promotion) = draft.flatten().map(|it| (it.moving.kind, it.promotion)).unzip();
         let promotion = promotion.flatten();

@@ -23,21 +23,27 @@ pub(crate) mod walks;
 
 pub(crate) use fast_paths::FastPaths;
 pub(crate) use fast_paths::quiet::Scratch;
-pub(crate) use fast_paths::sight::{ObservationModel, Sortie};
+pub(crate) use fast_paths::sight::Relocation;
+#[cfg(test)]
+pub(crate) use hooks::audit::{Audit, take_audit};
+pub(crate) use hooks::guarantees::Guarantees;
 pub(crate) use hooks::kinds::*;
 pub(crate) use hooks::rules::Rules;
-pub(crate) use hooks::task_facts::TaskFacts;
+pub(crate) use hooks::task_facts::{StatedRule, TaskFacts, Topic};
 pub(crate) use model::modelled::{Chosen, Modelled, Node, passing_on};
-pub(crate) use model::{FinalDiagram, Model, ModelFactory, Offer, State, Wanted, digest};
+pub(crate) use model::{
+    FinalDiagram, Model, ModelFactory, Offer, State, Wanted, compound_id, digest,
+};
 pub(crate) use play::draft::{Draft, Illegal};
 pub(crate) use play::legality::{Answer, Test, Turn};
-pub(crate) use play::promotion::{self, Promotions, may_promote};
+pub(crate) use play::promotion::{self, Promotions};
 #[cfg(any(test, feature = "differential"))]
 pub(crate) use play::questions::QUESTIONS_LEFT;
 pub(crate) use play::questions::may_ask_further;
 pub(crate) use play::view::{Layer, Power, Powers, View};
 pub(crate) use state::choices::Choices;
-pub(crate) use state::position::{Buried, Position, StateField, square_from_bits, square_to_bits};
+pub(crate) use state::fields::{FieldAllocator, StateField, square_from_bits, square_to_bits};
+pub(crate) use state::position::{Buried, Position};
 pub(crate) use state::step::{Motion, PendingPromotion, Ply, Step, Steps};
 
 use super::{Game, Setup, Umpire};
@@ -110,7 +116,7 @@ impl Fairy {
     /// Whether some rule may forbid a move because it checks.
     #[cfg(any(test, feature = "differential"))]
     pub(crate) fn forbids_checks(&self) -> bool {
-        self.rules.fast_paths.minds_checks
+        self.rules.fast_paths.may_forbid_checks
     }
 
     /// Whether every move is one unit's step, as solution texts are taken to write it.

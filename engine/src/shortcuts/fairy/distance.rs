@@ -2,32 +2,27 @@
 
 use crate::board::{Kind, Side, SquareSet};
 use crate::pruning::Pruning;
-use crate::rules::fairy::{Position, Rules, Stage, View};
+use crate::rules::fairy::{Guarantees, Position, Rules, View};
 
 /// More than any stipulation has.
 const NEVER: usize = 10_000;
 
-impl Rules {
-    /// The most squares that one move can fill, empty or hand to another colour, if there is a
-    /// limit. Castling changes four, and an effect that places a unit at most two more.
-    fn most_changes(&self) -> Option<u32> {
-        use Stage::*;
-        self.effects.iter().try_fold(4, |most, effect| match effect.stage {
-            Depart | Perish | Transform | Promote | Arrive | Recolour | Judge => Some(most),
-            Summon if self.has_underworld => None,
-            Summon | Return | Rebirth | LeaveBehind => Some(most + 2),
-            Accompany | Displace | Surface | Influence => None,
-        })
-    }
+/// What it takes for a move to be a step of one unit that does no more than promote it.
+const SIMPLE_MOVES: Guarantees = Guarantees::KEEPS_THE_BOARD
+    .union(Guarantees::KEEPS_POWERS)
+    .union(Guarantees::ADDS_ONLY_SIMPLE_STEPS)
+    .union(Guarantees::PROMOTES_AT_ONCE)
+    .union(Guarantees::CAPTURES_ONLY_ENEMIES);
 
-    /// Whether a move is a step of its unit's own walk, and does no more than promote it.
-    fn has_simple_moves(&self) -> bool {
-        self.effects.iter().all(|it| matches!(it.stage, Stage::Promote | Stage::Judge))
-            && self.powers.is_empty()
-            && self.extra_steps.iter().all(|it| it.concerns.keeps_walks())
-            && self.special_moves.is_empty()
-            && self.pending_promotions.is_empty()
-            && !self.captures_friends
+impl Rules {
+    /// The most squares that one move can fill, empty or hand to another colour, if the rules
+    /// guarantee a limit. Castling changes four, and each effect may add two.
+    fn most_changes(&self) -> Option<u32> {
+        let needs = Guarantees::STEPS_CHANGE_FOUR_SQUARES_AT_MOST
+            | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST;
+        let adding =
+            self.effects.iter().filter(|it| !it.gives(Guarantees::CHANGES_NO_MORE_SQUARES));
+        self.guarantee(needs).then(|| 4 + 2 * adding.count() as u32)
     }
 }
 
@@ -35,9 +30,10 @@ impl View<'_> {
     pub(crate) fn fewest_half_moves(self, to: &Position) -> usize {
         let (rules, at) = (self.rules, self.at);
         let has_neutrals = at.sides[Side::White].meets(at.sides[Side::Black]);
-        if !rules.prunings.has(Pruning::Tally) || rules.arrival.is_some() {
+        if !rules.prunings.has(Pruning::Tally) || !rules.guarantee(Guarantees::ENDS_AT_THE_DIAGRAM)
+        {
             0
-        } else if rules.has_simple_moves() && !has_neutrals {
+        } else if rules.guarantee(SIMPLE_MOVES) && !has_neutrals {
             let [own, other] = [at.to_move, !at.to_move].map(|side| self.fewest_moves(side, to));
             match rules.task.is_series {
                 true => own + other,

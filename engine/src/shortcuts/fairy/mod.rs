@@ -1,5 +1,6 @@
 //! The shortcuts of fairy chess. Each is off unless the rules in use guarantee what it needs.
 
+mod capture_impact;
 mod distance;
 mod net;
 mod orthodoxy;

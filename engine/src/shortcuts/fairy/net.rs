@@ -11,11 +11,12 @@
 //! and do no more. Where checks may be forbidden, a flight counts only if the mover's king is out
 //! of the sight of all the opponent's units, and no capture that has any effect is left out.
 
+use super::capture_impact::CaptureImpact;
 use crate::board::{Kind, Square, SquareSet};
 use crate::limits;
 use crate::pruning::Pruning;
 use crate::rules::fairy::walks::Sight;
-use crate::rules::fairy::{Aftermath, Motion, Ply, Position, Scratch, Step, View, may_promote};
+use crate::rules::fairy::{Guarantees, Motion, Ply, Position, Scratch, Step, View};
 
 /// The squares that the side to move must observe after its move, and how it does now.
 struct Net<'a> {
@@ -32,6 +33,7 @@ struct Net<'a> {
     /// The squares on which any of those routes depends.
     lines: SquareSet,
     has_hurdles: bool,
+    capture_impact: CaptureImpact,
     /// Where the mover's own king would be exposed to a check by a flight.
     exposed: SquareSet,
 }
@@ -60,6 +62,7 @@ impl<'a> Net<'a> {
             keyholes: [SquareSet::EMPTY; 16],
             lines: SquareSet::EMPTY,
             has_hurdles: false,
+            capture_impact: CaptureImpact::under(rules),
             exposed: SquareSet::EMPTY,
         };
         if must_check && rules.prunings.has(Pruning::ChecksOnly) {
@@ -69,7 +72,7 @@ impl<'a> Net<'a> {
             && rules.prunings.has(Pruning::FlightFilter)
         {
             net.flights = flights;
-            if rules.fast_paths.minds_checks {
+            if rules.fast_paths.may_forbid_checks {
                 net.drop_checking_flights(king);
             }
         }
@@ -141,7 +144,7 @@ impl<'a> Net<'a> {
         let check = (self.check - self.guarded_twice).first();
         let mut closing = [check.map_or(SquareSet::ALL, |it| self.meeting(it, from, sight)); 2];
         let mut exposing = SquareSet::EMPTY;
-        if view.rules.fast_paths.minds_checks {
+        if view.rules.fast_paths.may_forbid_checks {
             if view.at.sides[!side].contains(from) {
                 exposing = view.at.royals_of(side).into_iter().fold(exposing, |all, king| {
                     all | view.sight_as(kind, from, !side).towards(king)
@@ -161,10 +164,10 @@ impl<'a> Net<'a> {
     #[inline(always)]
     fn may_act(&self, from: Square, [closing, nearly]: [SquareSet; 2]) -> bool {
         let (view, side) = (self.view, self.view.at.to_move);
-        let (fast_paths, kind) = (&view.rules.fast_paths, view.at.kind(from));
+        let kind = view.at.kind(from);
         let prey = view.sight_of(from, side).from(from) & view.prey(side);
-        let arrivals = if fast_paths.aftermath == Aftermath::Nothing { closing } else { nearly };
-        fast_paths.has_odd_steps
+        let arrivals = if self.capture_impact == CaptureImpact::Nothing { closing } else { nearly };
+        !view.rules.guarantee(Guarantees::ADDS_ONLY_TO_CAPTURES)
             || view.at.unmoved.contains(from)
             || view.ep_pawn_for(side).any()
             || prey
@@ -176,10 +179,12 @@ impl<'a> Net<'a> {
     fn is_plain_prey(&self, victim: Square) -> bool {
         let (at, side) = (self.view.at, self.view.at.to_move);
         !(self.lines | at.royals).contains(victim)
-            && match self.view.rules.fast_paths.aftermath {
-                Aftermath::Nothing => true,
-                Aftermath::VictimReturns => !self.has_hurdles && !at.sides[side].contains(victim),
-                Aftermath::Anything => false,
+            && match self.capture_impact {
+                CaptureImpact::Nothing => true,
+                CaptureImpact::VictimReturns => {
+                    !self.has_hurdles && !at.sides[side].contains(victim)
+                }
+                CaptureImpact::Anything => false,
             }
     }
 
@@ -190,13 +195,14 @@ impl<'a> Net<'a> {
         let spare = match step.motion {
             Motion::Quiet | Motion::DoubleStep => 0,
             Motion::Capture if self.is_plain_prey(step.other) => {
-                usize::from(rules.fast_paths.aftermath == Aftermath::VictimReturns)
+                usize::from(self.capture_impact == CaptureImpact::VictimReturns)
             }
             _ => return true,
         };
         let closes = |kind: &Kind| self.closing(step.from, *kind)[spare].contains(step.to);
         closing[spare].contains(step.to)
-            || may_promote(kind, step.to) && rules.promotions.open_to(kind).iter().any(closes)
+            || rules.promotions.may_promote(kind, step.to)
+                && rules.promotions.open_to(kind).iter().any(closes)
     }
 }
 
@@ -233,8 +239,11 @@ impl View<'_> {
             let kind = self.at.kind(from);
             let closing = net.closing(from, kind);
             let mut limit = closing[0];
-            if kind.is_pawn() && (kind != Kind::PAWN || from.rank() == side.rank(6)) {
-                limit |= SquareSet::END_RANKS;
+            let promotions = &self.rules.promotions;
+            let may_arrive =
+                || self.routes(kind, side).possible_arrivals(from).meets(promotions.squares[side]);
+            if kind.is_pawn() && (kind != Kind::PAWN || may_arrive()) {
+                limit |= promotions.all_squares();
             }
             let quiet = match self.rules.fast_paths.has_bare_steps && limit.any() {
                 true => self.quiet_arrivals(self.own_power(from), side) & limit,

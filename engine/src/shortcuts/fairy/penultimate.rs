@@ -7,10 +7,16 @@
 //! So a step of the king must go where all its flights could be covered, and a step of another unit
 //! must fill the only one that could not.
 
+use super::capture_impact::CaptureImpact;
 use crate::board::{Kind, Side, Square, SquareSet, attacks};
 use crate::pruning::Pruning;
-use crate::rules::fairy::walks::{Sight, Surface};
-use crate::rules::fairy::{Aftermath, View, may_promote};
+use crate::rules::fairy::walks::Sight;
+use crate::rules::fairy::{Guarantees, View};
+
+/// What the argument needs, besides a king whose flights are legal unless they are observed.
+const NEEDS: Guarantees = Guarantees::ADDS_ONLY_TO_CAPTURES
+    .union(Guarantees::NEVER_REVIVES_A_KING)
+    .union(Guarantees::FLAT_BOARD);
 
 /// The quiet steps that are worth playing.
 pub(crate) struct PenultimateFilter {
@@ -25,7 +31,7 @@ impl PenultimateFilter {
     pub(crate) fn of(view: View, must_check: bool) -> Option<PenultimateFilter> {
         let (rules, at, side) = (view.rules, view.at, view.at.to_move);
         let (king, _) = view.king_steps(side).filter(|&(king, _)| view.may_argue_about(king))?;
-        let (none, ends) = (SquareSet::EMPTY, SquareSet::END_RANKS);
+        let (none, ends) = (SquareSet::EMPTY, rules.promotions.all_squares());
         let mut found = PenultimateFilter { king, king_to: none, others_to: none, pawns_to: ends };
         let (mut seen, mut seen_twice) = (none, none);
         for from in at.sides[!side] {
@@ -33,9 +39,9 @@ impl PenultimateFilter {
             (seen, seen_twice) = (seen | sight, seen_twice | seen & sight);
         }
         // Where a capture may do more than remove its victim, there must be none to make.
-        if rules.fast_paths.aftermath != Aftermath::Nothing
-            || !rules.extra_steps.is_empty()
-            || rules.sortie().is_some()
+        if CaptureImpact::under(rules) != CaptureImpact::Nothing
+            || !rules.guarantee(Guarantees::ADDS_NO_STEPS)
+            || rules.relocation().is_some()
         {
             if seen.meets(view.prey(!side) - king) {
                 return None;
@@ -58,7 +64,7 @@ impl PenultimateFilter {
             let sight = view.sight_of(from, !side);
             for to in if kind.halves().is_some() { SquareSet::ALL } else { arrivals } {
                 consider(sight, to);
-                if may_promote(kind, to) {
+                if rules.promotions.may_promote(kind, to) {
                     for &kind in rules.promotions.open_to(kind) {
                         consider(view.sight_as(kind, from, !side), to);
                     }
@@ -91,7 +97,7 @@ impl PenultimateFilter {
         if at.kind(from).is_pawn() || at.kind(from).has_double_step() {
             limit |= self.pawns_to;
         }
-        if view.rules.fast_paths.minds_checks {
+        if view.rules.fast_paths.may_forbid_checks {
             let sight = view.sight_of(from, side);
             limit =
                 view.king_range(!side).into_iter().fold(limit, |all, it| all | sight.towards(it));
@@ -108,15 +114,13 @@ impl View<'_> {
         let (rules, at, side) = (self.rules, self.at, self.at.to_move);
         rules.prunings.has(Pruning::FlightsInTwo)
             && rules.fast_paths.has_open_board[side]
-            && !rules.fast_paths.has_odd_steps
-            && !rules.fast_paths.revives_kings
+            && rules.guarantee(NEEDS)
             && !self.has_pending_effect()
             && at.kind(king) == Kind::KING
             && at.royals_of(side) - at.sides[!side] == SquareSet::of(king)
             && !at.royals_of(side).has_several()
             && !at.unmoved.meets(at.sides[!side] & (SquareSet::file(4) | at.royals))
-            && rules.surface == Surface::FLAT
-            && (!rules.fast_paths.minds_checks || self.gives_no_check_by_fleeing(king))
+            && (!rules.fast_paths.may_forbid_checks || self.gives_no_check_by_fleeing(king))
     }
 
     /// Whether the other king stays out of sight, unless a unit comes to see it or a flight is next
@@ -124,7 +128,7 @@ impl View<'_> {
     fn gives_no_check_by_fleeing(self, king: Square) -> bool {
         let (at, side) = (self.at, self.at.to_move);
         let sees_it = |from| self.sight_of(from, side).from(from).meets(self.king_range(!side));
-        self.rules.sortie().is_none()
+        self.rules.relocation().is_none()
             && !at.sides[side].meets(at.sides[!side])
             && at.royals_of(!side).into_iter().all(|on| at.kind(on) == Kind::KING)
             && !(at.sides[side] - king).into_iter().any(sees_it)

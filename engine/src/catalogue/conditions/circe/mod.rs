@@ -2,7 +2,7 @@
 
 pub(super) mod options;
 mod rebirth;
-pub(super) mod sortie;
+pub(super) mod relocation;
 pub(super) mod variant;
 
 use options::*;
@@ -10,7 +10,8 @@ use rebirth::Capture;
 pub(super) use rebirth::Subject;
 use variant::{Delay, Occupied, Target, Variant};
 
-use super::prelude::*;
+use crate::catalogue::attributes::kamikaze;
+use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Circe"; 3],
@@ -47,6 +48,8 @@ pub(crate) const ENTRY: Entry = Entry {
              next move, and may not choose a piece that checks.",
         ),
     ],
+    concerns: &[topics::REBIRTH_OF_VICTIMS, topics::REBIRTH_OF_KAMIKAZES],
+    suits: &[topics::CYLINDERS],
     install,
     ..Entry::PLAIN
 };
@@ -99,12 +102,10 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("Frisch-Auf-Circe", "FrischAufCirce"),
     ("Antipodean Circe|Antipoden Circe|Circé antipode", "AntipodeanCirce"),
     ("Volcanic Circe|Vulkan-Circe|Circé Volcanique", "Circe Volcanic"),
-    ("Kamikaze Circe|Circé Kamikaze", "Circe AntiCirce Relaxed RexExclusive Calvet"),
     ("Symmetrical Circe|Symmetry Circe|Symmetrie-Circe|Circé Symétrique", "SymmetryCirce"),
     ("File Circe|Circé Colonne", "FileCirce"),
     ("Circe clone|Clône-Circe", "CirceClone"),
     ("Circe Cage|Cage Circe", "CageCirce"),
-    ("Andernach Circe|Andernacher Circe|Circe Andernach", "CirceDoubleAgents AndernachChess"),
     ("Super-Circe", "SuperCirce"),
 ];
 
@@ -121,10 +122,10 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     variant.ignores_promotion = variant.is_couscous && stated.has("AsPawn");
     variant.owner_promotes = variant.is_couscous && stated.has("OwnerPromotes");
     if variant.owner_promotes {
-        rules.task.excludes(&["ConsecutivePromotion"], "both say what a pawn becomes")?;
+        rules.claim("what a pawn becomes")?;
         rules.pending_promotions.push(Box::new(promotions_without_check));
     }
-    if rules.task.has(Traits::KAMIKAZE) {
+    if rules.task.has(kamikaze::MARK) {
         revive_kamikazes(rules, &variant);
     }
     variant.install(rules, Subject::Victim);
@@ -141,18 +142,20 @@ fn promotions_without_check(view: View) -> Vec<PendingPromotion> {
 /// A kamikaze unit is captured by its own capture, and so reborn before its victim is.
 fn revive_kamikazes(rules: &mut Rules, variant: &Variant) {
     let variant = Variant { occupied: Occupied::Lost, delay: None, ..variant.clone() };
-    rules.revives_capturers = true;
-    rules.on_capture(Stage::Return, Bearing::Harmless, move |draft| match Capture::of(draft) {
-        Some(capture) if draft.moving.traits.has(Traits::KAMIKAZE) => {
-            variant.revive(draft, Subject::Capturer, capture)
-        }
-        _ => Ok(()),
-    });
+
+    rules
+        .on_capture(Stage::Return, move |draft| match Capture::of(draft) {
+            Some(capture) if draft.moving.traits.has(kamikaze::MARK) => {
+                variant.revive(draft, Subject::Capturer, capture)
+            }
+            _ => Ok(()),
+        })
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::catalogue::testing::{plays, solves};
+    use crate::catalogue::testing::{plays, solves_differently};
 
     #[test]
     fn a_capturer_that_is_captured_in_turn_does_not_return() {
@@ -162,7 +165,7 @@ mod tests {
 
     #[test]
     fn it_changes_the_play() {
-        solves(
+        solves_differently(
             "Circe",
             "White Kc5 Pc4 Re1 Sa4 Black Ke6 Pd2 Rf6 Stipulation hx1",
             &[
@@ -171,7 +174,7 @@ mod tests {
                 "1.d2*e1=S[+wRa1] Ra1*e1[+bSb8] + x",
             ],
         );
-        solves(
+        solves_differently(
             "CouscousCirce",
             "White Kb6 Qb4 Sc6 Black Ka1 Pf4 Stipulation x1",
             &[
@@ -181,48 +184,52 @@ mod tests {
                 "1.Qb4*f4[+bPd1=S] x",
             ],
         );
-        solves(
+        solves_differently(
             "DiagramCirce",
             "White Kc6 Pb6 Sc2 Pe5 Black Kf4 Rf1 Stipulation hx1",
             &["1.Rf1-a1 Sc2*a1[+bRf1] x", "1.Rf1-e1 Sc2*e1[+bRf1] x"],
         );
-        solves("PWC", "White Kc5 Sf6 Pd2 Black Ka4 Be5 Rd5 Stipulation x1", &["1.Sf6*d5[+bRf6] x"]);
-        solves(
+        solves_differently(
+            "PWC",
+            "White Kc5 Sf6 Pd2 Black Ka4 Be5 Rd5 Stipulation x1",
+            &["1.Sf6*d5[+bRf6] x"],
+        );
+        solves_differently(
             "CirceAssassin",
             "White Kf5 Rc5 Sb2 Pd8 Black Ka1 Qd3 Se2 Stipulation x1",
             &["1.Sb2*d3[+bQd8] x"],
         );
-        solves(
+        solves_differently(
             "CirceClone",
             "White Ka5 Rd3 Sc4 Qb1 Black Kc5 Pf4 Stipulation ser-x2",
             &["1.Rd3-d4 2.Rd4*f4[+bRh8] x", "1.Rd3-f3 2.Rf3*f4[+bRh8] x"],
         );
-        solves(
+        solves_differently(
             "SymmetryCirce",
             "White Ke3 Bf3 Re5 Black Kb6 Pc6 Pc4 Stipulation x1",
             &["1.Bf3*c6[+bPf3] x"],
         );
-        solves(
+        solves_differently(
             "FileCirce",
             "White Kb4 Pd3 Pa5 Pb6 Black Kc2 Sb5 Stipulation x1",
             &["1.Kb4*b5[+bSb8] x"],
         );
-        solves(
+        solves_differently(
             "MirrorCirce",
             "White Ka5 Rd4 Sa2 Re4 Black Kd2 Sd5 Stipulation hx1",
             &["1.Kd2-c2 Rd4*d5[+bSb1] x"],
         );
-        solves(
+        solves_differently(
             "AntipodeanCirce",
             "White Kd6 Qa6 Sd5 Rf5 Black Ke2 Qb5 Sa4 Stipulation x1",
             &["1.Qa6*b5[+bQf1] + x"],
         );
-        solves(
+        solves_differently(
             "EquipollentsCirce",
             "White Kb3 Rc4 Black Kd5 Re1 Pd2 Stipulation hx1",
             &["1.Re1-c1 Rc4*c1 x", "1.Re1-e4 Rc4*e4[+bRg4] x"],
         );
-        solves(
+        solves_differently(
             "CirceDoubleAgents",
             "White Kc4 Se1 Black Kd6 Pb5 Stipulation x1",
             &["1.Kc4*b5[+bPb2=w] x"],
@@ -232,7 +239,7 @@ mod tests {
             "White Se2 Rb8 Black Sd4 Ph7",
             "Se2*d4[+bSb8->v] h7-h6 Rb8-b7[+bSb8]",
         );
-        solves(
+        solves_differently(
             "ParrainCirce",
             "White Pa3 Black Pb4 Ph7 Option HalfDuplex Stipulation hzh61",
             &["1.a3*b4 h7-h6[+bPb3] z", "1.a3-a4 h7-h6 z"],

@@ -1,6 +1,6 @@
 //! The options that Circe and its relatives share. A variant is one choice from each group.
 
-use crate::catalogue::conditions::prelude::*;
+use crate::catalogue::prelude::*;
 
 pub(crate) const KINGS: &[Word] = &[Word::REX_EXCLUSIVE, Word::REX_INCLUSIVE];
 pub(crate) const KINGS_EXCLUDED: Group = Group::first(KINGS, "Whether it applies to kings.");
@@ -17,9 +17,9 @@ pub(crate) const SQUARES: Group = Group::any(
         Word::new(["Diagram", "Diagramm", "Diagramme"]),
         Word::new(["CaptureSquare", "Schlagfeld", "CaseDePrise"]),
         Word::new(["PWC", "Platzwechsel", "Echange"]),
-        Word::same("Equipollents"),
-        Word::same("Parrain"),
-        Word::same("ContraParrain"),
+        Word::same("Equipollents").concerning(&[topics::VECTORS]),
+        Word::same("Parrain").concerning(&[topics::VECTORS]),
+        Word::same("ContraParrain").concerning(&[topics::VECTORS]),
         Word::same("Super"),
         Word::new(["Cage", "Kaefig", "Cage"]),
         Word::same("Take&Make"),

@@ -1,7 +1,7 @@
 //! Carries out a rebirth, of the victim or of the capturer.
 
 use super::variant::{Change, Delay, Occupied, Target, Variant};
-use crate::catalogue::conditions::prelude::*;
+use crate::catalogue::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {
@@ -31,22 +31,41 @@ struct Rebirth {
 }
 
 impl Capture {
-    const BITS: u32 = Unit::BITS + 15;
-
     pub(super) fn of(draft: &Draft) -> Option<Capture> {
         let (victim, on) = (draft.victim?, draft.step.other);
         Some(Capture { victim, on, by: draft.side, capturer: draft.mover })
     }
+}
 
-    fn to_bits(self) -> u64 {
-        let squares = square_to_bits(self.capturer) << 7 | square_to_bits(Some(self.on));
-        (self.victim.to_bits() << 1 | self.by as u64) << 14 | squares
+/// Where a position keeps a capture whose rebirth is still to come.
+#[derive(Clone, Copy)]
+struct PendingCapture {
+    /// The victim, the capturer's side and the two squares. It is zero if nothing is pending.
+    capture: StateField,
+    victims_traits: StateField,
+}
+
+impl PendingCapture {
+    /// `field` reserves a field of so many bits.
+    fn new(mut field: impl FnMut(u32) -> StateField) -> PendingCapture {
+        PendingCapture { capture: field(Unit::BITS + 15), victims_traits: field(u64::BITS) }
     }
 
-    fn from_bits(bits: u64) -> Option<Capture> {
+    fn write(self, at: &mut Position, capture: Option<Capture>) {
+        let [bits, traits] = capture.map_or([0; 2], |it| {
+            let squares = square_to_bits(it.capturer) << 7 | square_to_bits(Some(it.on));
+            let [victim, traits] = it.victim.to_words();
+            [(victim << 1 | it.by as u64) << 14 | squares, traits]
+        });
+        at.set_state(self.capture, bits);
+        at.set_state(self.victims_traits, traits);
+    }
+
+    fn read(self, at: &Position) -> Option<Capture> {
+        let bits = at.state(self.capture);
         let (on, capturer) = (square_from_bits(bits)?, square_from_bits(bits >> 7));
-        let by = Side::BOTH[(bits >> 14 & 1) as usize];
-        Some(Capture { victim: Unit::from_bits(bits >> 15), on, by, capturer })
+        let victim = Unit::from_words([bits >> 15, at.state(self.victims_traits)]);
+        Some(Capture { victim, on, by: Side::BOTH[(bits >> 14 & 1) as usize], capturer })
     }
 }
 
@@ -57,42 +76,36 @@ impl Variant {
             Subject::Victim => Stage::Rebirth,
             Subject::Capturer => Stage::Return,
         };
-        let bearing = self.bearing(subject);
         if matches!(self.occupied, Occupied::Volcanic | Occupied::Parachute) {
             rules.has_underworld = true;
-            rules.on_move(Stage::Surface, Bearing::Harmless, |draft| {
-                draft.raise_buried();
-                Ok(())
-            });
+            rules
+                .on_move(Stage::Surface, |draft| {
+                    draft.raise_buried();
+                    Ok(())
+                })
+                .guarantees(Guarantees::LEAVES_CHECK_ALONE);
         }
+        let guarantees = self.guarantees(rules, subject);
         let Some(delay) = self.delay else {
-            return rules.on_capture_within(
-                self.aftermath(rules, subject),
-                stage,
-                bearing,
-                move |draft| {
-                    Capture::of(draft)
-                        .map_or(Ok(()), |capture| self.revive(draft, subject, capture))
-                },
-            );
+            let effect = move |draft: &mut Draft| {
+                Capture::of(draft).map_or(Ok(()), |capture| self.revive(draft, subject, capture))
+            };
+            return rules.on_capture(stage, effect).guarantees(guarantees);
         };
-        let field = if delay == Delay::Capture {
-            rules.state_field(Capture::BITS)
-        } else {
-            rules.last_move_field(Capture::BITS)
-        };
+        let stored = PendingCapture::new(|bits| match delay {
+            Delay::Capture => rules.state_field(bits),
+            _ => rules.last_move_field(bits),
+        });
         let effect = move |draft: &mut Draft| {
-            let pending = Capture::from_bits(draft.at.state(field));
+            let pending = stored.read(&draft.at);
             let is_due = |it: &Capture| delay != Delay::Reply || it.by != draft.side;
             let (due, waiting) = (pending.filter(is_due), pending.filter(|it| !is_due(it)));
             let kept = |it: Capture| Capture {
                 capturer: it.capturer.filter(|_| subject == Subject::Capturer),
                 ..it
             };
-            draft.at.set_state(
-                field,
-                Capture::of(draft).map(kept).or(waiting).map_or(0, Capture::to_bits),
-            );
+            let next = Capture::of(draft).map(kept).or(waiting);
+            stored.write(&mut draft.at, next);
             // A capturer that has been captured in turn is not there to return.
             let is_gone =
                 |it: &Capture| draft.victim.is_some() && it.capturer == Some(draft.step.other);
@@ -107,32 +120,34 @@ impl Variant {
             Ok(())
         };
         if delay == Delay::Capture {
-            rules.on_capture(stage, bearing, effect)
+            rules.on_capture(stage, effect).guarantees(guarantees);
         } else {
-            rules.pending_effects.push(field);
-            rules.aftermath = Aftermath::Anything;
-            rules.on_move_within(Touch::Nothing, stage, bearing, effect)
+            rules.pending_effects.push(stored.capture);
+            rules.on_move(stage, effect).guarantees(guarantees | Guarantees::IGNORES_QUIET_MOVES);
         }
     }
 
-    fn aftermath(&self, rules: &Rules, subject: Subject) -> Aftermath {
+    fn guarantees(&self, rules: &Rules, subject: Subject) -> Guarantees {
+        let is_victim_at_once = subject == Subject::Victim && self.delay.is_none();
         let needs_room = matches!(self.occupied, Occupied::Lost | Occupied::Illegal);
-        let keeps_colour = !self.is_turncoat && !rules.task.has(Traits::VOLAGE);
-        match subject {
-            Subject::Victim if self.only_tests => Aftermath::Nothing,
-            Subject::Victim if needs_room && keeps_colour => Aftermath::VictimReturns,
-            _ => Aftermath::Anything,
-        }
-    }
-
-    fn bearing(&self, subject: Subject) -> Bearing {
-        let concerns_king_captures =
-            self.includes_kings || subject == Subject::Capturer || self.delay.is_some();
-        match self.occupied {
-            Occupied::Assassin => Bearing::MayFell,
-            _ if concerns_king_captures => Bearing::MaySave,
-            _ => Bearing::Harmless,
-        }
+        let keeps_colour = !self.is_turncoat && !rules.task.has(volage::MARK);
+        let spares_kings = self.occupied != Occupied::Assassin;
+        let given = [
+            (true, Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST),
+            (self.only_tests, Guarantees::CHANGES_NO_MORE_SQUARES),
+            (self.only_tests && is_victim_at_once, Guarantees::CAPTURES_GAIN_NOTHING),
+            (
+                is_victim_at_once && needs_room && keeps_colour,
+                Guarantees::AT_MOST_THE_VICTIM_RETURNS,
+            ),
+            (spares_kings, Guarantees::SPARES_OTHER_KINGS),
+            (subject == Subject::Capturer, Guarantees::NEVER_REVIVES_A_KING),
+            (
+                spares_kings && is_victim_at_once && !self.includes_kings,
+                Guarantees::LEAVES_CHECK_ALONE,
+            ),
+        ];
+        given.into_iter().filter_map(|(holds, it)| holds.then_some(it)).collect()
     }
 
     pub(super) fn revive(

@@ -1,7 +1,8 @@
 //! Who is reborn, as what, where, when, and what happens on an occupied square.
 
+use crate::catalogue::attributes::frischauf;
 use crate::catalogue::conditions::einstein;
-use crate::catalogue::conditions::prelude::*;
+use crate::catalogue::prelude::*;
 
 #[derive(Clone, Default)]
 pub(crate) struct Variant {
@@ -96,10 +97,10 @@ impl Variant {
             ("Frischauf", Adjustment::Frischauf),
         ]);
         if target == Some(Diagram) {
-            keep_origins(rules);
+            rules.keep_origins();
         }
         if adjustment == Some(Adjustment::Frischauf) {
-            rules.promotions.marks = Traits::PROMOTED;
+            rules.promotions.marks = rules.promotions.marks | frischauf::MARK;
         }
         Variant {
             includes_kings: stated.has("RexInclusive"),
@@ -174,7 +175,7 @@ impl Variant {
             Target::VerticalSymmetry => Square::new(7 - file, rank),
             Target::HorizontalSymmetry => Square::new(file, 7 - rank),
             Target::Antipodes => Square::new(file ^ 4, rank ^ 4),
-            Target::Diagram => unit.traits.origin(),
+            Target::Diagram => rules.origin(unit)?,
             Target::CaptureSquare => on,
             _ => return None,
         };
@@ -185,7 +186,7 @@ impl Variant {
         match self.adjustment {
             Some(Adjustment::Diametral) => Square::new(7 - square.file(), 7 - square.rank()),
             Some(Adjustment::VerticalMirror) => Square::new(7 - square.file(), square.rank()),
-            Some(Adjustment::Frischauf) if unit.traits.has(Traits::PROMOTED) => {
+            Some(Adjustment::Frischauf) if unit.traits.has(frischauf::MARK) => {
                 Square::new(on.file(), side.rank(7))
             }
             _ => square,
@@ -209,13 +210,4 @@ pub(crate) fn home_square(rules: &Rules, kind: Kind, side: Side, on: Square) -> 
         _ => (on.file(), 7),
     };
     Square::new(file, side.rank(rank))
-}
-
-fn keep_origins(rules: &mut Rules) {
-    rules.keeps_origins = true;
-    rules.prepare(|at| {
-        for on in at.units() {
-            at.put(on, Unit { traits: at.traits(on).with_origin(on), ..at.unit(on) });
-        }
-    });
 }

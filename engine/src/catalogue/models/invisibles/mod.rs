@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sketch::{Ghost, Guise, Sketch};
 
 use crate::board::{Colour, Diagram, Key, Kind, Piece, Side, Square, SquareSet, Traits, Unit};
-use crate::catalogue::Stated;
+use crate::catalogue::topics;
 use crate::limits;
 use crate::pruning::Pruning;
 use crate::rules::fairy::walks::{Route, Routes};
@@ -26,11 +26,7 @@ use crate::rules::{Event, Game};
 const MOST_INVISIBLES: usize = 4;
 
 /// `colours` has one item for each invisible, and `Neutral` where the colour is unknown.
-pub(crate) fn install(
-    rules: &mut Rules,
-    stated: &Stated,
-    colours: Vec<Colour>,
-) -> Result<(), String> {
+pub(crate) fn install(rules: &mut Rules, colours: Vec<Colour>) -> Result<(), String> {
     let is_known = |unit: Unit| {
         let captures_on_arrival = || {
             Routes::list(unit.kind, Side::White, Square::new(3, 3))
@@ -46,7 +42,8 @@ pub(crate) fn install(
             && (unit.kind.orthodox().is_some()
                 || !unit.kind.is_pawn() && !unit.kind.has_double_step() && !unit.kind.is_king())
     };
-    rules.task.has_only(&[stated.entry.names[0], "Hole"], is_known)?;
+    rules.stand_alone(Some(topics::INVISIBLE_UNITS))?;
+    rules.task.has_only_units(is_known)?;
     if colours.len() > MOST_INVISIBLES {
         return Err(format!("there may be at most {MOST_INVISIBLES}"));
     } else if rules.task.kinds().iter().filter(|it| it.orthodox().is_none()).count() > 1 {
@@ -55,7 +52,7 @@ pub(crate) fn install(
         return Err("the goal must be mate, stalemate or check".into());
     }
     rules.may_lack_kings = true;
-    rules.use_model(stated.entry.names[0], move |game| Arc::new(Worlds::at_start(game, &colours)))
+    rules.use_model(move |game| Arc::new(Worlds::at_start(game, &colours)))
 }
 
 struct Lore {
@@ -171,7 +168,7 @@ impl Worlds {
         let (mut seen, mut sketches) = (self.seen().clone(), vec![]);
         seen.put(on, unit);
         self.sketches.iter().for_each(|it| Sketch::after(it).reveal(on, unit, &mut sketches));
-        self.then(Act::Revealed(on), unit.to_bits() << 6 | on.index() as u64, seen, sketches)
+        self.then(Act::Revealed(on), unit.to_words()[0] << 6 | on.index() as u64, seen, sketches)
     }
 
     /// The invisibles that stand alike in all worlds, of which `sample` is one. As in Popeye, they
@@ -212,7 +209,7 @@ impl Worlds {
                 next = next.showing(on, unit);
                 events.push(Event::Revealed { unit, on });
             }
-            wanted(Offer { id, record, next: Arc::new(next), tell: &|| events.clone() })
+            wanted(Offer { id: id.into(), record, next: Arc::new(next), tell: &|| events.clone() })
         })
     }
 }

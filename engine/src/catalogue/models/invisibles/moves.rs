@@ -8,7 +8,7 @@ use super::sketch::Sketch;
 use super::{Act, Worlds};
 use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::rules::fairy::walks::Route;
-use crate::rules::fairy::{Motion, Position, Step, promotion};
+use crate::rules::fairy::{Motion, Position, Step};
 use crate::rules::{Event, Game, MoveRecord};
 
 /// A move that may yet prove to have no world.
@@ -128,7 +128,7 @@ impl Worlds {
             }
         }
         ways.into_values().filter(|(_, sketches)| !sketches.is_empty()).any(|(step, sketches)| {
-            if !promotion::is_due(unit, step.to, side) {
+            if !self.lore.game.rules.promotions.is_due(unit, step.to, side) {
                 return wanted(self.stepping(step, None, sketches));
             }
             let mut kinds = self.lore.game.rules.promotions.kinds.iter();

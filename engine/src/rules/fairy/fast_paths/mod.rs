@@ -1,35 +1,39 @@
-//! Quicker answers to the questions that the rules themselves ask.
+//! Quicker answers to the questions that the rules themselves ask: who observes a square, and
+//! whether a quiet step is legal.
+//!
+//! Hooks ask these questions too, so the answers belong to the core. They leave out no move, unlike
+//! the shortcuts of the search.
 
 pub(super) mod quiet;
 pub(super) mod sight;
 
+use sight::ObservationModel;
+
+use super::{Guarantees, Rules};
 use crate::board::{BySide, Side, SquareSet};
 use crate::pruning::Pruning;
-use crate::rules::fairy::*;
 
-/// Which shortcuts the installed hooks allow. No rule declares that.
+/// Which fast paths the guarantees of the rules allow. By default there is none.
 #[derive(Default)]
 pub(crate) struct FastPaths {
     pub(crate) observation_model: ObservationModel,
-    /// One bit for each adaptation that is armed.
+    /// One bit for each hook in [`Rules::powers`] that is armed.
     pub(crate) armed_powers: u16,
-    /// A unit that is free to move has the quiet steps of its walk, within the geometry.
+    /// A check test needs to try only the captures of a king itself.
+    pub(crate) check_needs_king_capture: bool,
+    /// A unit that is free to move has just the quiet steps of its walk, within the geometry. So
+    /// they can be listed as a set of squares.
     pub(crate) has_bare_steps: bool,
-    /// Some rule may add steps to a unit that can neither capture nor castle.
-    pub(crate) has_odd_steps: bool,
-    /// A quiet move changes nothing but its unit's square.
-    pub(crate) shifts: bool,
-    /// A quiet move leaves all other units in place, and check needs a suspect.
+    /// A quiet move changes nothing but its unit's square, and so needs no draft.
+    pub(crate) quiet_moves_only_shift: bool,
+    /// A quiet move leaves all other units in place, and there is no check without a unit that
+    /// has the king in sight.
     pub(crate) has_plain_checks: bool,
-    /// The most that a capture does besides.
-    pub(crate) aftermath: Aftermath,
-    /// A real move may capture a king, since it is reborn.
-    pub(crate) revives_kings: bool,
-    /// A quiet step is legal, unless a king has a suspect afterwards.
+    /// A quiet step is legal if no unit could be observing a king afterwards.
     pub(crate) has_plain_legality: bool,
-    /// That includes the enemy king.
-    pub(crate) minds_checks: bool,
-    /// Moreover, no rule keeps the side's king from a quiet step.
+    /// That includes the enemy king, since some rule may forbid a move for giving check.
+    pub(crate) may_forbid_checks: bool,
+    /// A quiet step of the side's king is legal if no unit could be observing a king afterwards.
     pub(crate) has_free_king: BySide<bool>,
     /// No rule confines the side to some squares.
     pub(crate) has_open_board: BySide<bool>,
@@ -37,54 +41,42 @@ pub(crate) struct FastPaths {
 
 impl FastPaths {
     pub(crate) fn of(rules: &Rules) -> FastPaths {
-        let (observation_model, is_on) =
-            (ObservationModel::of(rules), rules.prunings.has(Pruning::PlainSteps));
-        let touch = rules.effects.iter().map(|it| it.touch).max().unwrap_or(Touch::Nothing);
-        let forbids = rules.lookaheads.iter().map(|it| it.forbids).max();
-        let has_capture_effects = rules.effects.iter().any(|it| it.captures_only);
-        let filters_quiet = rules.step_filters.iter().any(|it| it.concerns == Concerned::AllSteps);
-        let has_odd_steps = !rules.special_moves.is_empty()
-            || rules.extra_steps.iter().any(|it| it.concerns != Concerned::CapturesAndCastling);
-        let has_plain_checks = touch < Touch::Edits
-            && matches!(observation_model, ObservationModel::Route | ObservationModel::Sight)
-            && rules.bearing < Bearing::MayFell
-            && rules.check.is_empty()
-            && rules.pending_promotions.is_empty();
-        let has_plain_legality = is_on
-            && has_plain_checks
-            && touch < Touch::Refuses
-            && forbids < Some(Forbids::Anything);
-        let has_free_kings = has_plain_legality
-            && !filters_quiet
-            && rules.restraints.iter().all(|it| !it.immobilises || it.spares_kings)
-            && rules.sortie().is_none_or(|it| it.keeps_flights);
-        let is_lax = |side: Side| rules.preferences[side].iter().all(|it| !it.is_strict);
+        use Guarantees as G;
+        let observation_model = ObservationModel::of(rules);
+        let plain_steps_given =
+            |needs| rules.prunings.has(Pruning::PlainSteps) && rules.guarantee(needs);
+        let has_plain_checks =
+            matches!(observation_model, ObservationModel::Route | ObservationModel::Sight)
+                && rules.guarantee(
+                    G::KEEPS_LOOKS_IN_QUIET_MOVES
+                        | G::SPARES_OTHER_KINGS
+                        | G::USUAL_CHECK
+                        | G::PROMOTES_AT_ONCE,
+                );
+        let has_plain_legality =
+            has_plain_checks && plain_steps_given(G::ALLOWS_QUIET_MOVES | G::ALLOWS_SAFE_MOVES);
+        let has_free_king = |side: Side| {
+            has_plain_legality
+                && rules.guarantee(G::KEEPS_FLIGHTS_OF_KINGS)
+                && rules.preferences[side].iter().all(|it| !it.is_strict)
+        };
         let armed = (0..).zip(&rules.powers).map(|(bit, it)| u16::from(it.is_armed) << bit);
         FastPaths {
             observation_model,
             armed_powers: armed.sum(),
-            has_bare_steps: is_on
-                && observation_model == ObservationModel::Route
-                && !filters_quiet
-                && rules.pending_promotions.is_empty()
-                && !has_odd_steps,
-            has_odd_steps,
-            shifts: is_on && touch == Touch::Nothing,
+            check_needs_king_capture: rules.prunings.has(Pruning::CheckShortcuts)
+                && rules.guarantee(G::SPARES_OTHER_KINGS),
+            has_bare_steps: observation_model == ObservationModel::Route
+                && plain_steps_given(
+                    G::KEEPS_QUIET_STEPS | G::ADDS_ONLY_TO_CAPTURES | G::PROMOTES_AT_ONCE,
+                ),
+            quiet_moves_only_shift: plain_steps_given(G::IGNORES_QUIET_MOVES),
             has_plain_checks,
-            aftermath: match rules.aftermath {
-                // A victim that returns, or a capturer that changes sides, is a new unit for the
-                // opponent. A flight might uncover a check by it, and then be forbidden.
-                _ if forbids == Some(Forbids::Checks) && has_capture_effects => Aftermath::Anything,
-                aftermath => aftermath,
-            },
-            // Of the effects that may save a king, only these two stages cannot bring it back.
-            revives_kings: rules.effects.iter().any(|it| {
-                it.bearing >= Bearing::MaySave && !matches!(it.stage, Stage::Return | Stage::Judge)
-            }),
             has_plain_legality,
-            minds_checks: forbids == Some(Forbids::Checks),
+            may_forbid_checks: rules.guarantee(G::ALLOWS_SAFE_MOVES)
+                && !rules.guarantee(G::ALLOWS_SAFE_CHECKS),
+            has_free_king: BySide(Side::BOTH.map(has_free_king)),
             has_open_board: BySide(rules.geometry.0.map(|it| it == [SquareSet::ALL; 64])),
-            has_free_king: BySide(Side::BOTH.map(|side| has_free_kings && is_lax(side))),
         }
     }
 }

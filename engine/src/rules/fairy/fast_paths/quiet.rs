@@ -8,7 +8,7 @@
 use super::sight::ObservationModel;
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::rules::fairy::walks::Field;
-use crate::rules::fairy::{Motion, Ply, Position, Step, View, may_promote};
+use crate::rules::fairy::{Guarantees, Motion, Ply, Position, Step, View};
 
 /// What it would take to open one of a unit's routes to a square.
 #[derive(Default)]
@@ -51,10 +51,10 @@ impl View<'_> {
     /// Whether [`Position::shift`] is all that the step does.
     #[inline(always)]
     pub(crate) fn only_shifts(self, step: Step) -> bool {
-        self.rules.fast_paths.shifts
+        self.rules.fast_paths.quiet_moves_only_shift
             && step.motion == Motion::Quiet
             && step.prelude.is_none()
-            && !may_promote(self.at.kind(step.from), step.to)
+            && !self.rules.promotions.may_promote(self.at.kind(step.from), step.to)
             && !self.has_pending_effect()
     }
 
@@ -66,7 +66,7 @@ impl View<'_> {
         let is_shared = (at.royals | from).meets(at.sides[side] & at.sides[!side]);
         if !fast_paths.has_plain_legality
             || step.motion != Motion::Quiet
-            || may_promote(at.kind(from), to)
+            || self.rules.promotions.may_promote(at.kind(from), to)
             || is_shared
             || self.has_pending_effect()
         {
@@ -82,7 +82,7 @@ impl View<'_> {
             }
         }
         let may_check = |king| self.may_check(step, king);
-        (!fast_paths.minds_checks || !at.royals_of(!side).into_iter().any(may_check))
+        (!fast_paths.may_forbid_checks || !at.royals_of(!side).into_iter().any(may_check))
             .then_some(true)
     }
 
@@ -130,7 +130,7 @@ impl View<'_> {
     fn delicate_squares(self) -> SquareSet {
         let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
         let mut delicate = at.royals | at.sides[!side];
-        if fast_paths.minds_checks {
+        if fast_paths.may_forbid_checks {
             return SquareSet::ALL;
         }
         for king in at.royals_of(side) {
@@ -209,7 +209,9 @@ impl View<'_> {
         let king = at.royals_of(side).first().filter(|_| rules.fast_paths.has_free_king[side])?;
         let kind = at.kind(king);
         let is_free = kind == Kind::KING
-            || rules.restraints.is_empty() && kind.halves().is_none() && !kind.is_pawn();
+            || rules.guarantee(Guarantees::KEEPS_FLIGHTS)
+                && kind.halves().is_none()
+                && !kind.is_pawn();
         let arrivals = self.routes(kind, side).ready_arrivals(king) - at.blocked();
         is_free.then(|| (king, arrivals & rules.geometry[side][king.index()]))
     }

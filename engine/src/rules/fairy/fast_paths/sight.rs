@@ -9,34 +9,23 @@ use std::sync::OnceLock;
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::pruning::Pruning;
 use crate::rules::fairy::walks::{Field, Sight};
-use crate::rules::fairy::{Rules, Scope, View};
+use crate::rules::fairy::{Guarantees, Rules, View};
 
 /// The squares from which a unit that stands on a square observes.
 type Lookouts = dyn Fn(&Rules, Kind, Side, Square) -> SquareSet + Send + Sync;
 
 /// What the shortcuts need to know of a rule that lets units set out from another square.
-pub(crate) struct Sortie {
-    includes_kings: bool,
-    /// Whether every king keeps its own quiet moves.
-    pub(crate) keeps_flights: bool,
-    lookouts: Box<Lookouts>,
+pub(crate) struct Relocation {
+    pub(crate) includes_kings: bool,
+    pub(crate) lookouts: Box<Lookouts>,
     /// By walk and side.
     sights: Box<[[OnceLock<Box<Sight>>; 2]; 256]>,
 }
 
-impl Sortie {
-    pub(crate) fn new(
-        includes_kings: bool,
-        keeps_quiet_moves: bool,
-        lookouts: Box<Lookouts>,
-    ) -> Sortie {
+impl Relocation {
+    pub(crate) fn new(includes_kings: bool, lookouts: Box<Lookouts>) -> Relocation {
         let sights = Box::new([const { [const { OnceLock::new() }; 2] }; 256]);
-        Sortie {
-            includes_kings,
-            keeps_flights: keeps_quiet_moves || !includes_kings,
-            lookouts,
-            sights,
-        }
+        Relocation { includes_kings, lookouts, sights }
     }
 
     fn sight<'a>(&'a self, view: View, kind: Kind, side: Side) -> &'a Sight {
@@ -55,7 +44,7 @@ impl Sortie {
 pub(crate) enum ObservationModel {
     Route,
     /// The same, except from a royal unit.
-    CommonersRoute,
+    RouteUnlessRoyal,
     Sight,
     #[default]
     Unknown,
@@ -63,27 +52,26 @@ pub(crate) enum ObservationModel {
 
 impl ObservationModel {
     pub(crate) fn of(rules: &Rules) -> ObservationModel {
-        let count = |is: fn(&Scope) -> bool| rules.powers.iter().filter(|it| is(&it.scope)).count();
-        let royal = count(|it| matches!(it, Scope::Royals));
-        let sorties = count(|it| matches!(it, Scope::Sortie(_)));
-        let hiding = count(|it| matches!(it, Scope::Hides));
-        match rules.powers.len() {
-            _ if !rules.prunings.has(Pruning::CheckShortcuts) => ObservationModel::Unknown,
-            0 => ObservationModel::Route,
-            all if all == royal => ObservationModel::CommonersRoute,
-            all if all == sorties + hiding && sorties <= 1 => ObservationModel::Sight,
-            _ => ObservationModel::Unknown,
+        // The sight after two relocations in a row is not tabulated.
+        let relocations = rules.powers.iter().filter(|it| it.relocation.is_some()).count();
+        if !rules.prunings.has(Pruning::CheckShortcuts) {
+            ObservationModel::Unknown
+        } else if rules.guarantee(Guarantees::KEEPS_POWERS) {
+            ObservationModel::Route
+        } else if rules.guarantee(Guarantees::CHANGES_ONLY_ROYAL_POWERS) {
+            ObservationModel::RouteUnlessRoyal
+        } else if rules.guarantee(Guarantees::OBSERVES_BY_OWN_WALK) && relocations <= 1 {
+            ObservationModel::Sight
+        } else {
+            ObservationModel::Unknown
         }
     }
 }
 
 impl Rules {
     #[inline(always)]
-    pub(crate) fn sortie(&self) -> Option<&Sortie> {
-        self.powers.iter().find_map(|it| match &it.scope {
-            Scope::Sortie(sortie) => Some(sortie),
-            _ => None,
-        })
+    pub(crate) fn relocation(&self) -> Option<&Relocation> {
+        self.powers.iter().find_map(|it| it.relocation.as_ref())
     }
 }
 
@@ -91,7 +79,7 @@ impl<'a> View<'a> {
     /// Of the unit on a square, were it of this kind. The optics are `Route` or `Sight`.
     #[inline(always)]
     pub(crate) fn sight_as(self, kind: Kind, on: Square, side: Side) -> &'a Sight {
-        match self.rules.sortie() {
+        match self.rules.relocation() {
             _ if kind.halves().is_some() => Sight::EVERYTHING,
             Some(it) if it.includes_kings || !self.at.royals.contains(on) => {
                 it.sight(self, kind, side)
@@ -130,7 +118,7 @@ impl<'a> View<'a> {
     ) -> SquareSet {
         let mut possible_observers = match self.rules.fast_paths.observation_model {
             ObservationModel::Route => SquareSet::EMPTY,
-            ObservationModel::CommonersRoute => units & self.at.royals,
+            ObservationModel::RouteUnlessRoyal => units & self.at.royals,
             ObservationModel::Sight => return self.with_sight((units, side), target),
             ObservationModel::Unknown => return units,
         };

@@ -1,158 +1,65 @@
 //! The calls by which a rule installs its hooks.
+//!
+//! Most return the new hook, which guarantees nothing so far. A rule that can promise more goes on
+//! with `.guarantees(..)`, as `guarantees.rs` explains.
 
+use super::guarantees::Guarantees;
 use super::kinds::*;
 use super::rules::Rules;
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::rules::fairy::{
-    Answer, Draft, Illegal, Layer, Motion, Position, Powers, Step, Steps, Turn, View,
+    Answer, Draft, Illegal, Layer, Motion, Position, Powers, Relocation, Step, Steps, Turn, View,
 };
 
 impl Rules {
+    /// The declaration with which every hook starts.
+    fn no_guarantees(&self) -> Declaration {
+        Declaration {
+            #[cfg(test)]
+            rule: self.installing,
+            guarantees: Guarantees::empty(),
+        }
+    }
+
     /// Changes the position from which play starts.
     pub(crate) fn prepare(&mut self, change: impl Fn(&mut Position) + Send + Sync + 'static) {
         self.preparations.push(Box::new(move |_, at| change(at)));
     }
 
-    pub(crate) fn forbid_castling(&mut self) {
-        self.filter_steps(Concerned::CapturesAndCastling, |_, step, _| {
-            step.motion != Motion::Castling
-        });
-    }
-
-    pub(crate) fn add_special_move(
-        &mut self,
-        motion: Motion,
-        offer: impl Fn(View, &mut Steps) + Send + Sync + 'static,
-        perform: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) {
-        self.special_moves.push(SpecialMove {
-            motion,
-            offer: Box::new(offer),
-            perform: Box::new(perform),
-        });
-    }
-
-    /// A test that may look at other moves, and forbid any. Unless it `binds_mate_test`, a move
-    /// that it forbids still refutes a mate.
-    pub(crate) fn look_ahead(
-        &mut self,
-        binds_mate_test: bool,
-        allows: impl Fn(Turn) -> Answer + Send + Sync + 'static,
-    ) {
-        let (forbids, allows) = (Forbids::Anything, Box::new(allows));
-        self.lookaheads.push(Lookahead { binds_mate_test, forbids, allows });
-    }
-
+    /// Changes how the unit on a square moves and observes, by editing its list of powers.
     pub(crate) fn adapt(
         &mut self,
-        scope: Scope,
         apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
-    ) {
-        self.powers.push(Adaptation { scope, is_armed: false, apply: Box::new(apply) });
+    ) -> &mut Declaration {
+        self.adapt_with(None, apply)
     }
 
-    /// Powers for royal units that other rules do not see when they ask who observes a unit.
+    /// The same for a rule that lets units set out from other squares, as in Mars Circe.
+    pub(crate) fn adapt_with(
+        &mut self,
+        relocation: Option<Relocation>,
+        apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
+        &mut self
+            .powers
+            .push_mut(Adaptation { declared, relocation, is_armed: false, apply })
+            .declared
+    }
+
+    /// Gives royal units powers that other rules do not see when they ask who observes a unit.
     /// `walks` are those that it may give them, besides the walks of the units on the board.
     pub(crate) fn arm_royals(
         &mut self,
         walks: Vec<Kind>,
         apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
-    ) {
-        let apply = Box::new(apply);
+    ) -> &mut Declaration {
         self.royal_walks.extend(walks);
-        self.powers.push(Adaptation { scope: Scope::Royals, is_armed: true, apply });
-    }
-
-    pub(crate) fn extend_steps(
-        &mut self,
-        concerns: Concerned,
-        apply: impl Fn(View, Square, Side, &mut Steps) + Send + Sync + 'static,
-    ) {
-        self.extra_steps.push(StepRule { concerns, apply: Box::new(apply) });
-    }
-
-    pub(crate) fn filter_steps(
-        &mut self,
-        concerns: Concerned,
-        allows: impl Fn(View, Step, Side) -> bool + Send + Sync + 'static,
-    ) {
-        self.step_filters.push(StepRule { concerns, apply: Box::new(allows) });
-    }
-
-    fn add_effect(&mut self, effect: Effect) {
-        self.bearing = self.bearing.max(effect.bearing);
-        self.effects.push(effect);
-    }
-
-    /// An effect of captures, which may do anything.
-    pub(crate) fn on_capture(
-        &mut self,
-        stage: Stage,
-        bearing: Bearing,
-        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) {
-        self.on_capture_within(Aftermath::Anything, stage, bearing, apply);
-    }
-
-    /// An effect of captures that does no more than this.
-    pub(crate) fn on_capture_within(
-        &mut self,
-        aftermath: Aftermath,
-        stage: Stage,
-        bearing: Bearing,
-        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) {
-        self.aftermath = match (self.aftermath, aftermath) {
-            (Aftermath::Nothing, only) | (only, Aftermath::Nothing) => only,
-            _ => Aftermath::Anything,
-        };
-        let (touch, apply) = (Touch::Nothing, Box::new(apply));
-        self.add_effect(Effect { stage, bearing, touch, captures_only: true, apply });
-    }
-
-    /// An effect of every move, which may do anything.
-    pub(crate) fn on_move(
-        &mut self,
-        stage: Stage,
-        bearing: Bearing,
-        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) {
-        self.on_move_within(Touch::Edits, stage, bearing, apply);
-    }
-
-    /// An effect of every move that does no more than this to a quiet one.
-    pub(crate) fn on_move_within(
-        &mut self,
-        touch: Touch,
-        stage: Stage,
-        bearing: Bearing,
-        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) {
-        let apply = Box::new(apply);
-        self.add_effect(Effect { stage, bearing, touch, captures_only: false, apply });
-    }
-
-    /// Writes to a memory once the board is final.
-    pub(crate) fn note(
-        &mut self,
-        bearing: Bearing,
-        write: impl Fn(&mut Draft) + Send + Sync + 'static,
-    ) {
-        self.on_move_within(Touch::Marks, Stage::Judge, bearing, move |draft| {
-            write(draft);
-            Ok(())
-        });
-    }
-
-    /// A test that the finished move must pass.
-    pub(crate) fn require(
-        &mut self,
-        bearing: Bearing,
-        holds: impl Fn(&Draft) -> bool + Send + Sync + 'static,
-    ) {
-        self.on_move_within(Touch::Refuses, Stage::Judge, bearing, move |draft| {
-            holds(draft).then_some(()).ok_or(Illegal)
-        });
+        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
+        &mut self
+            .powers
+            .push_mut(Adaptation { declared, relocation: None, is_armed: true, apply })
+            .declared
     }
 
     /// Units for which `binds` holds neither move nor observe.
@@ -160,31 +67,129 @@ impl Rules {
         &mut self,
         layer: Layer,
         binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
-    ) {
-        self.paralyse(layer, false, binds);
+    ) -> &mut Declaration {
+        let (declared, binds) = (self.no_guarantees(), Box::new(binds));
+        &mut self
+            .restraints
+            .push_mut(Restraint { declared, layer, immobilises: true, binds })
+            .declared
     }
 
-    /// The same, where `binds` may be known never to hold for a royal king.
-    pub(crate) fn paralyse(
-        &mut self,
-        layer: Layer,
-        spares_kings: bool,
-        binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
-    ) {
-        let binds = Box::new(binds);
-        self.restraints.push(Restraint { layer, immobilises: true, spares_kings, binds });
-    }
-
-    /// Units for which `binds` holds keep their quiet moves only.
+    /// Units for which `binds` holds neither capture nor observe, and keep their quiet moves.
     pub(crate) fn disarm(
         &mut self,
         layer: Layer,
         binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
     ) {
-        let binds = Box::new(binds);
-        self.restraints.push(Restraint { layer, immobilises: false, spares_kings: false, binds });
+        let (declared, binds) = (self.no_guarantees(), Box::new(binds));
+        self.restraints.push(Restraint { declared, layer, immobilises: false, binds });
     }
 
+    /// Adds to the steps of the unit on a square, or replaces some of them.
+    pub(crate) fn extend_steps(
+        &mut self,
+        apply: impl Fn(View, Square, Side, &mut Steps) + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
+        &mut self.extra_steps.push_mut(StepRule { declared, apply }).declared
+    }
+
+    /// Takes away the steps of real moves that `allows` turns down. A check is not affected.
+    pub(crate) fn filter_steps(
+        &mut self,
+        allows: impl Fn(View, Step, Side) -> bool + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let (declared, apply) = (self.no_guarantees(), Box::new(allows));
+        &mut self.step_filters.push_mut(StepRule { declared, apply }).declared
+    }
+
+    pub(crate) fn forbid_castling(&mut self) {
+        self.filter_steps(|_, step, _| step.motion != Motion::Castling)
+            .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
+    }
+
+    /// Adds a kind of move that is no step of a unit's walk, such as a drop from the hand. `offer`
+    /// lists such moves for the side to move, and `perform` plays one.
+    pub(crate) fn add_special_move(
+        &mut self,
+        motion: Motion,
+        offer: impl Fn(View, &mut Steps) + Send + Sync + 'static,
+        perform: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let (declared, offer, perform) = (self.no_guarantees(), Box::new(offer), Box::new(perform));
+        &mut self.special_moves.push_mut(SpecialMove { declared, motion, offer, perform }).declared
+    }
+
+    /// Adds an effect to every move.
+    pub(crate) fn on_move(
+        &mut self,
+        stage: Stage,
+        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
+    ) -> &mut Effect {
+        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
+        self.effects.push_mut(Effect {
+            declared,
+            stage,
+            captures_only: false,
+            applies_in_check_tests: true,
+            is_promotion: false,
+            apply,
+        })
+    }
+
+    /// Adds an effect to every capture.
+    pub(crate) fn on_capture(
+        &mut self,
+        stage: Stage,
+        apply: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
+    ) -> &mut Effect {
+        let effect = self.on_move(stage, apply);
+        effect.captures_only = true;
+        effect
+    }
+
+    /// Adds an effect that only writes to state fields and tags, once the board is final. Calling
+    /// this declares that it does no more.
+    pub(crate) fn note(
+        &mut self,
+        write: impl Fn(&mut Draft) + Send + Sync + 'static,
+    ) -> &mut Effect {
+        let effect = self.on_move(Stage::Judge, move |draft| {
+            write(draft);
+            Ok(())
+        });
+        effect.guarantees(
+            Guarantees::KEEPS_THE_BOARD
+                | Guarantees::ALLOWS_QUIET_MOVES
+                | Guarantees::LEAVES_CHECK_ALONE,
+        );
+        effect
+    }
+
+    /// Adds a test that the finished move must pass. It cannot change the board.
+    pub(crate) fn require(
+        &mut self,
+        holds: impl Fn(&Draft) -> bool + Send + Sync + 'static,
+    ) -> &mut Effect {
+        let effect =
+            self.on_move(Stage::Judge, move |draft| holds(draft).then_some(()).ok_or(Illegal));
+        effect.guarantees(Guarantees::KEEPS_THE_BOARD);
+        effect
+    }
+
+    /// Adds a test of a move that may look at the replies, or at other moves. Unless it
+    /// `binds_mate_test`, a move that it forbids still refutes a mate.
+    pub(crate) fn look_ahead(
+        &mut self,
+        binds_mate_test: bool,
+        allows: impl Fn(Turn) -> Answer + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let (declared, allows) = (self.no_guarantees(), Box::new(allows));
+        &mut self.lookaheads.push_mut(Lookahead { declared, binds_mate_test, allows }).declared
+    }
+
+    /// Has a side choose among its legal moves of the highest rank. If the preference `is_strict`,
+    /// the ranks of illegal steps count too, and so does the rank of the capture of a king.
     pub(crate) fn prefer(
         &mut self,
         side: Side,
@@ -213,7 +218,12 @@ impl Rules {
         let table =
             std::array::from_fn(|from| std::array::from_fn(|to| rank(square(from), square(to))));
         if let Some(latest) = self.preferences[side].last_mut() {
-            latest.quiet_ranks = Some(QuietRanks { table: Box::new(table), except });
+            latest.quiet_ranks = Some(QuietRanks {
+                #[cfg(test)]
+                rule: self.installing,
+                table: Box::new(table),
+                except,
+            });
         }
     }
 

@@ -1,16 +1,15 @@
-//! The kinds of hook through which a rule changes the game, and what each promises.
+//! The kinds of hook through which a rule changes the game.
 
 use super::rules::Rules;
 use crate::board::{Kind, Side, Square, Unit};
 use crate::rules::fairy::{
-    Answer, Draft, Illegal, Layer, Motion, PendingPromotion, Position, Powers, Sortie, Step, Steps,
-    Turn, View,
+    Answer, Draft, Guarantees, Illegal, Layer, Motion, PendingPromotion, Position, Powers,
+    Relocation, Step, Steps, Turn, View,
 };
 
 /// Changes how the unit on a square moves and observes.
 pub(crate) type PowersHook = dyn Fn(View, Square, Side, &mut Powers) + Send + Sync;
-/// Adds to the steps of the unit on a square, or replaces some. Only a rule that changes powers
-/// may take away a quiet one here.
+/// Adds to the steps of the unit on a square, or replaces some of them.
 pub(crate) type StepsHook = dyn Fn(View, Square, Side, &mut Steps) + Send + Sync;
 pub(crate) type SpecialMoveHook = dyn Fn(View, &mut Steps) + Send + Sync;
 pub(crate) type PositionTest = dyn Fn(View) -> bool + Send + Sync;
@@ -28,44 +27,36 @@ pub(crate) type Rank = dyn Fn(View, Step, Side) -> u8 + Send + Sync;
 pub(crate) type Preparation = dyn Fn(&Rules, &mut Position) + Send + Sync;
 pub(crate) type PendingPromotionHook = dyn Fn(View) -> Vec<PendingPromotion> + Send + Sync;
 
-/// Changes how units move and observe.
+/// What a condition says about one of its hooks.
+#[derive(Clone, Copy)]
+pub(crate) struct Declaration {
+    /// The name of the condition or attribute.
+    #[cfg(test)]
+    pub(crate) rule: &'static str,
+    pub(crate) guarantees: Guarantees,
+}
+
+impl Declaration {
+    /// Declares what the hook never does. Declare only what its rule makes certain.
+    pub(crate) fn guarantees(&mut self, guarantees: Guarantees) {
+        self.guarantees |= guarantees;
+    }
+}
+
+/// A hook that changes how units move and observe.
 pub(crate) struct Adaptation {
-    pub(crate) scope: Scope,
-    /// It counts for moves and checks, but not below [`Layer::Armed`].
+    pub(crate) declared: Declaration,
+    /// If the hook lets units set out from other squares, this tells the shortcuts from which.
+    pub(crate) relocation: Option<Relocation>,
+    /// The change counts for moves and checks, but not for questions below [`Layer::Armed`].
     pub(crate) is_armed: bool,
     pub(crate) apply: Box<PowersHook>,
 }
 
-/// What an adaptation may change.
-pub(crate) enum Scope {
-    /// It only hides units, and leaves each its walk and its start.
-    Hides,
-    /// It lets units set out from another square.
-    Sortie(Sortie),
-    /// The powers of royal units only.
-    Royals,
-    Anything,
-}
-
-/// A hook about steps, which the shortcuts for quiet steps may skip if it leaves those alone.
+/// A hook that adds steps, or that filters them.
 pub(crate) struct StepRule<T: ?Sized> {
-    pub(crate) concerns: Concerned,
+    pub(crate) declared: Declaration,
     pub(crate) apply: Box<T>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Concerned {
-    /// It does nothing for a unit that can neither capture nor castle, and nothing to quiet steps.
-    CapturesAndCastling,
-    AllSteps,
-    /// Any steps, but those that it adds are a rider's or a castling king's.
-    Detours,
-}
-
-impl Concerned {
-    pub(crate) fn keeps_walks(self) -> bool {
-        self == Concerned::Detours
-    }
 }
 
 /// The order of effects within a move. Within a stage it is the catalogue's.
@@ -109,54 +100,54 @@ impl Stage {
 
 /// A kind of move that is no step of a unit's walk, and that a rule lists and plays itself.
 pub(crate) struct SpecialMove {
+    pub(crate) declared: Declaration,
     pub(crate) motion: Motion,
     /// For the side to move.
     pub(crate) offer: Box<SpecialMoveHook>,
     pub(crate) perform: Box<EffectHook>,
 }
 
-/// What an effect means for check. The strongest one present decides how check is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Bearing {
-    /// By its rule, it does not apply to the imagined capture of a king.
-    Exempt,
-    /// It applies, but can neither stop that capture nor remove a king by itself.
-    Harmless,
-    /// It can make the capture illegal, or bring the king back.
-    MaySave,
-    /// It can remove a king that was not attacked.
-    MayFell,
-}
-
-/// What an effect can do to a quiet move that is no promotion. The strongest one present decides
-/// which shortcuts hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Touch {
-    Nothing,
-    /// It notes something, but leaves each unit its square, kind, colour and royalty.
-    Marks,
-    /// It may refuse the move too.
-    Refuses,
-    Edits,
-}
-
-/// What the effects of a capture can do for the capturer's side, beyond removing the victim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Aftermath {
-    /// At most they refuse the capture, or hand the capturer to the opponent.
-    Nothing,
-    /// They put the victim on one empty square, and it keeps its colour.
-    VictimReturns,
-    #[default]
-    Anything,
-}
-
+/// A hook that edits a move while it is played, or refuses it.
 pub(crate) struct Effect {
+    pub(crate) declared: Declaration,
     pub(crate) stage: Stage,
-    pub(crate) bearing: Bearing,
-    pub(crate) touch: Touch,
     pub(crate) captures_only: bool,
+    /// Whether it applies when a check test imagines the capture of a king.
+    pub(crate) applies_in_check_tests: bool,
+    /// It is the promotion that the core installs in every game.
+    pub(crate) is_promotion: bool,
     pub(crate) apply: Box<EffectHook>,
+}
+
+impl Effect {
+    /// Declares what the effect never does. Declare only what its rule makes certain.
+    pub(crate) fn guarantees(&mut self, guarantees: Guarantees) {
+        self.declared.guarantees(guarantees);
+    }
+
+    /// Leaves the effect out when a check test imagines the capture of a king. This is part of the
+    /// rule, and no mere hint: under Isardam TypeB, a unit checks even if the capture of the king
+    /// would be illegal.
+    pub(crate) fn except_in_check_tests(&mut self) -> &mut Effect {
+        self.applies_in_check_tests = false;
+        self
+    }
+
+    /// What it declares, and what follows from the moves to which it does not apply.
+    pub(crate) fn given(&self) -> Guarantees {
+        let mut given = self.declared.guarantees;
+        if self.captures_only {
+            given |= Guarantees::IGNORES_QUIET_MOVES;
+        }
+        if !self.applies_in_check_tests {
+            given |= Guarantees::LEAVES_CHECK_ALONE;
+        }
+        given
+    }
+
+    pub(crate) fn gives(&self, needed: Guarantees) -> bool {
+        self.is_promotion || self.given().contains(needed)
+    }
 }
 
 /// Keeps a unit from observing, and so from capturing and checking.
@@ -165,8 +156,7 @@ pub(crate) struct Restraint {
     pub(crate) layer: Layer,
     /// It stops quiet moves too.
     pub(crate) immobilises: bool,
-    /// It never binds a royal king.
-    pub(crate) spares_kings: bool,
+    pub(crate) declared: Declaration,
     pub(crate) binds: Box<UnitTest>,
 }
 
@@ -174,18 +164,8 @@ pub(crate) struct Restraint {
 pub(crate) struct Lookahead {
     /// Otherwise a move that it forbids still refutes a mate.
     pub(crate) binds_mate_test: bool,
-    pub(crate) forbids: Forbids,
+    pub(crate) declared: Declaration,
     pub(crate) allows: Box<dyn Fn(Turn) -> Answer + Send + Sync>,
-}
-
-/// The only moves that a lookahead might forbid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Forbids {
-    /// Those after which the mover's king is in an enemy's sight.
-    Exposure,
-    /// Those that check.
-    Checks,
-    Anything,
 }
 
 /// Of the legal moves, only those of the highest rank may be played.
@@ -198,6 +178,8 @@ pub(crate) struct Preference {
 
 /// The ranks of quiet steps, by departure and arrival, for all kinds but a few.
 pub(crate) struct QuietRanks {
+    #[cfg(test)]
+    pub(crate) rule: &'static str,
     pub(crate) table: Box<[[u8; 64]; 64]>,
     pub(crate) except: &'static [Kind],
 }

@@ -1,5 +1,9 @@
 //! What a condition may install in the rules, and what each hook guarantees.
 
+#[cfg(test)]
+pub(super) mod audit;
+mod clashes;
+pub(super) mod guarantees;
 mod installing;
 pub(super) mod kinds;
 pub(super) mod rules;

@@ -5,15 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::kinds::*;
 use super::task_facts::TaskFacts;
-use crate::board::{BySide, Cell, Floor, Kind, Side, SquareSet, Tag, Traits};
+use crate::board::{BySide, Cell, Floor, Kind, Side, Square, SquareSet, Tag, Traits, Unit};
 use crate::pruning::Prunings;
 use crate::rules::Goal;
 use crate::rules::fairy::walks::{self, Routes, Surface};
 use crate::rules::fairy::{
-    Answer, Caveat, Fairy, FastPaths, ModelFactory, Promotions, StateField, View, promotion,
+    Answer, Caveat, Fairy, FastPaths, FieldAllocator, Guarantees, ModelFactory, Promotions,
+    StateField, View, promotion,
 };
-
-const TOO_MUCH: &str = "the conditions together have more to remember than a position holds";
 
 pub(crate) struct Rules {
     pub(crate) task: TaskFacts,
@@ -27,10 +26,7 @@ pub(crate) struct Rules {
     pub(crate) captures_friends: bool,
     /// Whether units can wait below the board.
     pub(crate) has_underworld: bool,
-    /// Whether units carry their diagram squares.
-    pub(crate) keeps_origins: bool,
-    /// Whether some rule brings back a kamikaze unit, which then does not just vanish.
-    pub(crate) revives_capturers: bool,
+
     /// The kind that has the knight's place in the game array.
     pub(crate) knight: Kind,
     /// How far a pawn advances from its own first rank.
@@ -73,23 +69,25 @@ pub(crate) struct Rules {
     pub(crate) model: Option<Box<ModelFactory>>,
     pub(crate) caveats: Vec<Caveat>,
 
-    /// The strongest bearing among the effects.
-    pub(crate) bearing: Bearing,
-    /// What all effects of a capture come to.
-    pub(crate) aftermath: Aftermath,
+    /// What all hooks guarantee together. It is empty until the rules are finished.
+    pub(super) guarantees: Guarantees,
     pub(crate) fast_paths: FastPaths,
-    /// The memories that must be blank for [`Rules::plainness`] to hold.
+    /// Fields that are set while an earlier move has left an effect for the next to carry out, such
+    /// as a rebirth in Circe Parrain. The shortcuts for quiet moves are off until they are clear.
     pub(crate) pending_effects: Vec<StateField>,
     /// By walk and side, the routes of the kinds that are sure to be needed.
     pub(crate) routes: Box<[[Option<&'static Routes>; 2]; 256]>,
     /// What becomes of the rules' memories when a side is thought not to move, as in a threat.
     pub(crate) on_null_move: Vec<Box<Preparation>>,
+    /// The name of the condition or attribute that is being installed.
+    pub(crate) installing: &'static str,
     /// The matters that only one rule can settle, each with that rule.
-    claims: Vec<(String, &'static str)>,
-    bits_taken: [u32; StateField::WORDS],
-    tag_bits_taken: u32,
-    is_overfull: bool,
-    undecided: AtomicBool,
+    pub(super) claims: Vec<(String, &'static str)>,
+    pub(super) fields: FieldAllocator,
+    pub(super) origins: Option<Tag>,
+    pub(super) tag_bits_taken: u32,
+
+    pub(super) undecided: AtomicBool,
 }
 
 impl Rules {
@@ -100,6 +98,7 @@ impl Rules {
         walks::install_borrowing(&mut self);
         promotion::install(&mut self);
         self.effects.sort_by_key(|effect| effect.stage);
+        self.guarantees = self.common_guarantees();
         self.fast_paths = FastPaths::of(&self);
         for kind in self.task.kinds().into_iter().chain(self.officers()) {
             let routes = Side::BOTH.map(|side| self.routes_of(kind, side, self.first_rank_advance));
@@ -121,8 +120,12 @@ impl Rules {
                 return Err(format!("{on} is not on the board"));
             }
         }
-        let is_overfull = self.is_overfull || self.keeps_origins && self.tag_bits_taken > 0;
-        if is_overfull { Err(TOO_MUCH.into()) } else { Ok(()) }
+        // A view has one bit for each powers hook, and a rank has one byte for each preference.
+        let preferences = self.preferences.0.iter().map(Vec::len).max().unwrap_or(0);
+        if self.powers.len() > u16::BITS as usize || preferences > size_of::<u64>() {
+            return Err("there are too many conditions that change or rank moves".into());
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -145,8 +148,7 @@ impl Rules {
             kings_may_be_captured: false,
             captures_friends: false,
             has_underworld: false,
-            keeps_origins: false,
-            revives_capturers: false,
+
             knight: Kind::KNIGHT,
             first_rank_advance: 0,
             spells_out_castling: false,
@@ -174,71 +176,74 @@ impl Rules {
             units_in_hand: None,
             model: None,
             caveats: vec![],
-            bearing: Bearing::Harmless,
-            aftermath: Aftermath::Nothing,
+            guarantees: Guarantees::empty(),
+            installing: "",
             fast_paths: FastPaths::default(),
             pending_effects: vec![],
             routes: Box::new([[None; 2]; 256]),
             on_null_move: vec![],
             claims: vec![],
-            bits_taken: Default::default(),
+            fields: FieldAllocator::default(),
+            origins: None,
             tag_bits_taken: 0,
-            is_overfull: false,
+
             undecided: AtomicBool::new(false),
         }
     }
 
-    /// Fails if another rule has settled the matter.
-    pub(crate) fn claim(&mut self, matter: String, rule: &'static str) -> Result<(), String> {
-        if let Some((_, other)) = self.claims.iter().find(|(claimed, _)| *claimed == matter) {
-            return Err(format!("it clashes with {other}, since both settle {matter}"));
-        }
-        self.claims.push((matter, rule));
-        Ok(())
-    }
-
-    /// Fails if a rule that was installed earlier changes the board after a step.
-    pub(crate) fn exclude_effects(&self) -> Result<(), String> {
-        match self.effects.iter().any(|it| it.stage != Stage::Judge) {
-            true => Err("it clashes with rules that give a single unit's move an effect".into()),
-            false => Ok(()),
-        }
-    }
-
     /// Abolishes check. A side is mated once its king has been captured.
-    pub(crate) fn end_by_capture(&mut self, rule: &'static str) -> Result<(), String> {
+    pub(crate) fn end_by_capture(&mut self) -> Result<(), String> {
         if self.task.goal == Goal::Check {
             return Err("there is no check, so that cannot be the goal".into());
         }
         self.kings_may_be_captured = true;
         self.check.push(Box::new(|view, side, _| view.at.royals_of(side).is_empty()));
-        self.claim("what check is".into(), rule)
+        self.claim("what check is")
     }
 
     /// Makes kings ordinary units, to which pawns may promote.
-    pub(crate) fn depose_kings(&mut self, rule: &'static str) -> Result<(), String> {
+    pub(crate) fn depose_kings(&mut self) -> Result<(), String> {
         if self.task.has(Traits::ROYAL) {
             return Err("it clashes with the attribute Royal".into());
         }
         (self.kings_are_royal, self.promotions.includes_kings) = (false, true);
-        self.claim("what kings are".into(), rule)?;
-        self.claim("what check is".into(), rule)
+        self.claim("what kings are")?;
+        self.claim("what check is")
     }
 
+    /// Reserves some bits in every position for a rule to remember something.
     pub(crate) fn state_field(&mut self, bits: u32) -> StateField {
-        let word = self.bits_taken.iter().position(|taken| taken + bits <= u64::BITS);
-        let Some(word) = word else {
-            self.is_overfull = true;
-            return StateField { word: 0, shift: 0, bits };
-        };
-        self.bits_taken[word] += bits;
-        StateField { word, shift: self.bits_taken[word] - bits, bits }
+        self.fields.allocate(bits)
     }
 
-    pub(crate) fn tag(&mut self, bits: u32) -> Result<Tag, String> {
-        let tag = Tag::after(self.tag_bits_taken, bits).ok_or(TOO_MUCH)?;
+    /// Reserves some bits in every unit. All the tags of the catalogue fit at once.
+    pub(crate) fn tag(&mut self, bits: u32) -> Tag {
+        let tag = Tag::after(self.tag_bits_taken, bits).expect("a unit has room for every tag");
         self.tag_bits_taken += bits;
-        Ok(tag)
+        tag
+    }
+
+    /// Has every unit remember the square on which it entered the game. For most units, that is
+    /// their square in the diagram.
+    pub(crate) fn keep_origins(&mut self) {
+        if self.origins.is_none() {
+            self.origins = Some(self.tag(6));
+            self.preparations.push(Box::new(|rules, at| {
+                at.units().into_iter().for_each(|on| at.put(on, rules.entering(at.unit(on), on)));
+            }));
+        }
+    }
+
+    /// A unit as it enters the game on this square.
+    pub(crate) fn entering(&self, unit: Unit, on: Square) -> Unit {
+        let traits =
+            self.origins.map_or(unit.traits, |tag| tag.write(unit.traits, on.index() as u8));
+        Unit { traits, ..unit }
+    }
+
+    /// Where a unit entered the game, if some rule has called [`Rules::keep_origins`].
+    pub(crate) fn origin(&self, unit: Unit) -> Option<Square> {
+        Some(Square::from_index(self.origins?.read(unit.traits)))
     }
 
     /// A memory of the last half move alone.

@@ -21,8 +21,22 @@ pub(crate) struct TaskFacts {
     /// Those of the diagram, and for `a=>b` of both.
     pub(crate) units: Vec<Unit>,
     pub(crate) occupied: SquareSet,
-    /// The English keyword of each condition, and its options.
-    pub(crate) conditions: Vec<(&'static str, Vec<&'static str>)>,
+    /// Each condition, and each of its options that has a topic.
+    pub(crate) rules: Vec<StatedRule>,
+}
+
+/// A matter that a rule has to do with, such as where a victim is reborn. Rules find out by their
+/// topics whether they clash, and so need not know one another. The text only tells topics apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Topic(pub(crate) &'static str);
+
+/// What the other rules of a task may know about one condition or option.
+pub(crate) struct StatedRule {
+    /// Its English keyword, for messages.
+    pub(crate) name: &'static str,
+    pub(crate) concerns: &'static [Topic],
+    /// The unusual boards and games for which it is known to be defined. An option has `None`.
+    pub(crate) suits: Option<&'static [Topic]>,
 }
 
 impl TaskFacts {
@@ -38,29 +52,12 @@ impl TaskFacts {
         kinds
     }
 
-    pub(crate) fn states(&self, condition: &str) -> bool {
-        self.conditions.iter().any(|(name, _)| *name == condition)
+    /// Whether some condition or option of the task concerns the topic.
+    pub(crate) fn concerns(&self, topic: Topic) -> bool {
+        self.rules.iter().any(|it| it.concerns.contains(&topic))
     }
 
-    /// Fails if the task has one of these conditions or options.
-    pub(crate) fn excludes(&self, names: &[&str], because: &str) -> Result<(), String> {
-        let mut given = self.conditions.iter().flat_map(|(name, more)| more.iter().chain([name]));
-        let clash = given.find(|it| names.contains(it));
-        clash.map_or(Ok(()), |other| Err(format!("it clashes with {other}, since {because}")))
-    }
-
-    /// Fails if the task has any condition but these, or a unit that `is_known` turns down.
-    pub(crate) fn has_only(
-        &self,
-        names: &[&str],
-        is_known: fn(Unit) -> bool,
-    ) -> Result<(), String> {
-        if let Some((other, _)) = self.conditions.iter().find(|(name, _)| !names.contains(name)) {
-            return Err(format!("it cannot be combined with {other}"));
-        }
-        self.has_only_units(is_known)
-    }
-
+    /// Fails if the task has a unit that `is_known` turns down.
     pub(crate) fn has_only_units(&self, is_known: fn(Unit) -> bool) -> Result<(), String> {
         self.units.iter().find(|&&unit| !is_known(unit)).map_or(Ok(()), |unit| {
             let colour = unit.colour.side().map_or("neutral ", |_| "");

@@ -20,7 +20,7 @@ pub(crate) type ModelFactory = dyn Fn(Arc<Fairy>) -> State + Send + Sync;
 /// A legal move.
 pub(crate) struct Offer<'a> {
     /// Differs from those of the other moves here, and is the same for the same move elsewhere.
-    pub(crate) id: u64,
+    pub(crate) id: u128,
     pub(crate) record: MoveRecord,
     pub(crate) next: State,
     pub(crate) tell: &'a dyn Fn() -> Vec<Event>,
@@ -124,17 +124,22 @@ impl Model for FinalDiagram {
 }
 
 impl Rules {
-    /// Has the search see the game as a model. `rule` is the name of the condition that asks.
+    /// Has the search see the game as a model.
     pub(crate) fn use_model(
         &mut self,
-        rule: &'static str,
+
         factory: impl Fn(Arc<Fairy>) -> State + Send + Sync + 'static,
     ) -> Result<(), String> {
         self.model = Some(Box::new(factory));
-        self.claim("what a move is".into(), rule)
+        self.claim("what a move is")
     }
 }
 
 pub(crate) fn digest(words: impl IntoIterator<Item = u64>) -> Key {
     words.into_iter().fold(Key::START, Key::with)
+}
+
+/// The id of a move that is made of several others, from their ids.
+pub(crate) fn compound_id(parts: impl IntoIterator<Item = u128>) -> u128 {
+    digest(parts.into_iter().flat_map(|id| [id as u64, (id >> 64) as u64])).0[0].into()
 }

@@ -19,7 +19,7 @@ pub(crate) struct Modelled {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chosen {
-    id: u64,
+    id: u128,
     pub(crate) record: MoveRecord,
 }
 
@@ -27,10 +27,10 @@ pub(crate) struct Chosen {
 #[derive(Default)]
 pub(crate) struct Listing {
     pub(crate) moves: Vec<Chosen>,
-    states: FxHashMap<u64, State>,
+    states: FxHashMap<u128, State>,
     /// How often the notation of a move has been asked for, and from then on that of every move.
     asked: AtomicUsize,
-    told: OnceLock<(FxHashMap<u64, Vec<Event>>, Held)>,
+    told: OnceLock<(FxHashMap<u128, Vec<Event>>, Held)>,
     held: Held,
 }
 
@@ -89,7 +89,7 @@ impl Node {
         })
     }
 
-    fn tell_all(&self) -> (FxHashMap<u64, Vec<Event>>, Held) {
+    fn tell_all(&self) -> (FxHashMap<u128, Vec<Event>>, Held) {
         let (mut told, mut held) = (FxHashMap::default(), Held::default());
         self.state.any_move(&mut |offer| {
             let events = (offer.tell)();

@@ -2,16 +2,14 @@
 //! the side with a royal unit less. What becomes of the capturer itself does not count, though it
 //! be a king that changes sides. Self-check, lookaheads and preferences do not bind it.
 //!
-//! Two shortcuts follow from the effects' [`Bearing`]. If none can remove a king that is not the
-//! victim, only captures of a king need be tried. If moreover none can stop or undo such a
-//! capture, it need not be played.
+//! Two shortcuts follow from the effects' guarantees. If they all spare other kings, only captures
+//! of a king need to be tried. If they all leave check alone, such a capture need not be played.
 
 use super::draft::Draft;
 use super::legality::Answer;
 use super::view::{Layer, View};
 use crate::board::{Side, Square, SquareSet};
-use crate::pruning::Pruning;
-use crate::rules::fairy::{Bearing, Ply, Position, Step};
+use crate::rules::fairy::{Choices, Guarantees, Ply, Position, Step};
 
 impl View<'_> {
     #[inline]
@@ -35,8 +33,7 @@ impl View<'_> {
     #[inline]
     pub(crate) fn can_capture_king(self, side: Side, by: Side) -> bool {
         let king = self.at.royals_of(side);
-        let is_simple = self.rules.bearing < Bearing::MayFell
-            && self.rules.prunings.has(Pruning::CheckShortcuts);
+        let is_simple = self.rules.fast_paths.check_needs_king_capture;
         if let Some(king) = king.first().filter(|_| is_simple && !king.has_several()) {
             let possible_observers = self.possible_observers((self.at.sides[by] - king, by), king);
             let is_ep_pawn = self.ep_pawn_for(by).contains(king);
@@ -52,35 +49,31 @@ impl View<'_> {
     /// Whether an open route is all that it takes.
     #[inline(always)]
     pub(crate) fn are_surely_checking(self, possible_observers: SquareSet, by: Side) -> bool {
-        let rules = self.rules;
-        rules.bearing <= Bearing::Harmless
-            && rules.powers.is_empty()
-            && rules.restraints.is_empty()
-            && rules.check_filters.is_empty()
+        const NEEDS: Guarantees = Guarantees::LEAVES_CHECK_ALONE
+            .union(Guarantees::KEEPS_POWERS)
+            .union(Guarantees::UNRESTRAINED_CHECKS);
+        self.rules.guarantee(NEEDS)
             && possible_observers.into_iter().any(|on| self.has_listed_routes(on, by))
     }
 
     #[inline(never)]
     fn can_capture_king_in_full(self, side: Side, by: Side) -> bool {
         let royals = self.at.royals_of(side);
-        let has_shortcuts = self.rules.prunings.has(Pruning::CheckShortcuts);
-        let bearing = if has_shortcuts { self.rules.bearing } else { Bearing::MayFell };
         let others = |at: &Position, capturer: Option<Square>| {
             let is_counted = capturer.is_some_and(|on| at.royals_of(side).contains(on));
             at.count_royals(side.into()) - usize::from(is_counted)
         };
         let falls =
             |draft: &Draft| others(&draft.at, draft.mover) < others(self.at, Some(draft.step.from));
-        match bearing {
-            Bearing::Exempt | Bearing::Harmless if self.rules.check_filters.is_empty() => {
-                royals.into_iter().any(|king| self.is_observed(king, by, Layer::Armed))
-            }
-            Bearing::Exempt | Bearing::Harmless => self.any_threat(royals, by, |_| true),
-            Bearing::MaySave => self.can_capture_so_that(royals, by, &falls),
-            Bearing::MayFell => {
-                let friends = if self.rules.captures_friends { self.at.units() } else { royals };
-                royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &falls)
-            }
+        if !self.rules.fast_paths.check_needs_king_capture {
+            let friends = if self.rules.captures_friends { self.at.units() } else { royals };
+            royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &falls)
+        } else if !self.rules.guarantee(Guarantees::LEAVES_CHECK_ALONE) {
+            self.can_capture_so_that(royals, by, &falls)
+        } else if self.rules.check_filters.is_empty() {
+            royals.into_iter().any(|king| self.is_observed(king, by, Layer::Armed))
+        } else {
+            self.any_threat(royals, by, |_| true)
         }
     }
 
@@ -109,7 +102,7 @@ impl View<'_> {
             let mut choices = Some(0);
             while let Some(code) = choices {
                 let mut draft = Draft::new(self, by, Ply { step, choices: code }, None);
-                if draft.play(Bearing::Harmless).is_ok() && wanted(&draft) {
+                if draft.play_in_check_test().is_ok() && wanted(&draft) {
                     return true;
                 }
                 choices = self.next_choices(&draft);
@@ -118,10 +111,11 @@ impl View<'_> {
         })
     }
 
+    /// The choices with which to play the draft's step next. If they overflow, the search is undecided.
     #[inline(always)]
-    pub(crate) fn next_choices(self, draft: &Draft) -> Option<u32> {
+    pub(crate) fn next_choices(self, draft: &Draft) -> Option<u64> {
         let code = draft.choices.next()?;
-        let fits = if code >> Ply::CHOICE_BITS == 0 { Answer::Yes } else { Answer::Undecided };
-        self.rules.settle(fits).then_some(code as u32)
+        let fits = if code == Choices::OVERFLOW { Answer::Undecided } else { Answer::Yes };
+        self.rules.settle(fits).then_some(code)
     }
 }

@@ -5,7 +5,7 @@ use super::view::View;
 use crate::board::{Castling, Colour, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::limits;
 use crate::rules::Event;
-use crate::rules::fairy::{Bearing, Buried, Choices, Effect, Motion, Ply, Position, Stage, Step};
+use crate::rules::fairy::{Buried, Choices, Effect, Motion, Ply, Position, Stage, Step};
 
 /// The move cannot be played with these choices.
 #[derive(Debug)]
@@ -54,15 +54,28 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Plays the step, and every effect that has at least this bearing on check.
+    /// Plays the step with all its effects.
     #[inline(always)]
-    pub(crate) fn play(&mut self, least: Bearing) -> Result<(), Illegal> {
+    pub(crate) fn play(&mut self) -> Result<(), Illegal> {
+        self.play_with_effects(false)
+    }
+
+    /// Plays a capture that a check test imagines, to which some effects do not apply.
+    #[inline(always)]
+    pub(crate) fn play_in_check_test(&mut self) -> Result<(), Illegal> {
+        self.play_with_effects(true)
+    }
+
+    #[inline(always)]
+    fn play_with_effects(&mut self, is_check_test: bool) -> Result<(), Illegal> {
         if self.step.motion.is_special() {
-            return self.play_special_move(least);
+            return self.play_special_move(is_check_test);
         }
         self.make_step();
         for effect in &self.before.rules.effects {
-            if effect.bearing >= least && (self.victim.is_some() || !effect.captures_only) {
+            if (effect.applies_in_check_tests || !is_check_test)
+                && (self.victim.is_some() || !effect.captures_only)
+            {
                 let sides = self.at.sides;
                 (effect.apply)(self)?;
                 test_assert!(effect.stage != Stage::Judge || sides == self.at.sides);
@@ -72,11 +85,13 @@ impl<'a> Draft<'a> {
     }
 
     #[cold]
-    fn play_special_move(&mut self, least: Bearing) -> Result<(), Illegal> {
+    fn play_special_move(&mut self, is_check_test: bool) -> Result<(), Illegal> {
         let (rules, motion) = (self.before.rules, self.step.motion);
         (self.at.to_move, self.at.passed) = (!self.side, SquareSet::EMPTY);
         (rules.special_moves.iter().find(|it| it.motion == motion).ok_or(Illegal)?.perform)(self)?;
-        let applies = |it: &&Effect| it.bearing >= least && it.stage.follows_special_moves();
+        let applies = |it: &&Effect| {
+            (it.applies_in_check_tests || !is_check_test) && it.stage.follows_special_moves()
+        };
         let mut effects = rules.effects.iter().filter(|it| !it.captures_only).filter(applies);
         effects.try_for_each(|effect| (effect.apply)(self))
     }
@@ -237,11 +252,8 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds a unit that is new to the game.
-    pub(crate) fn create(&mut self, on: Square, mut unit: Unit) {
-        if self.before.rules.keeps_origins {
-            unit.traits = unit.traits.with_origin(on);
-        }
-        self.add(on, unit);
+    pub(crate) fn create(&mut self, on: Square, unit: Unit) {
+        self.add(on, self.before.rules.entering(unit, on));
     }
 
     pub(crate) fn remove(&mut self, on: Square) {

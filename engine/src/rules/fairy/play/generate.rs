@@ -214,7 +214,11 @@ impl View<'_> {
     /// A king that sets out from its home square by rebirth has not moved.
     fn push_castlings(self, from: Square, side: Side, power: Power, out: &mut Steps) {
         if let Some(castlings) = &self.rules.castlings {
-            return castlings(self, from, side, out);
+            // The shortcuts rely on it that a king which has moved does not castle.
+            if self.at.unmoved.contains(from) {
+                castlings(self, from, side, out);
+            }
+            return;
         }
         let (at, home) = (self.at, Square::new(4, side.rank(0)));
         if power.start != home || from == home && !at.unmoved.contains(home) {

@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::view::View;
 use crate::board::{Colour, SquareSet};
 use crate::rules::Event;
-use crate::rules::fairy::{Bearing, Ply, Position, Scratch, Step};
+use crate::rules::fairy::{Ply, Position, Scratch, Step};
 
 /// A rule that refers to itself may have no answer. The variants are in the order of truth, so
 /// `min` is "and", and `max` is "or".
@@ -51,7 +51,7 @@ impl<'a> View<'a> {
     /// Plays a move that is known to be possible.
     pub(crate) fn draft(self, ply: Ply, events: Option<&'a mut Vec<Event>>) -> Option<Draft<'a>> {
         let mut draft = Draft::new(self, self.at.to_move, ply, events);
-        draft.play(Bearing::Exempt).is_ok().then_some(draft)
+        draft.play().is_ok().then_some(draft)
     }
 
     /// Offers what the step may lead to. No real move removes a royal unit for good.
@@ -65,10 +65,7 @@ impl<'a> View<'a> {
         while let Some(code) = choices {
             let ply = Ply { step, choices: code };
             let mut draft = Draft::new(self, self.at.to_move, ply, None);
-            if draft.play(Bearing::Exempt).is_ok()
-                && self.keeps_royals(&draft.at)
-                && wanted(ply, &draft.at)
-            {
+            if draft.play().is_ok() && self.keeps_royals(&draft.at) && wanted(ply, &draft.at) {
                 return true;
             }
             choices = self.next_choices(&draft);

@@ -20,7 +20,7 @@ impl View<'_> {
     #[inline(always)]
     fn best_steps(self, side: Side, best: &mut Steps) -> Option<Option<u8>> {
         let [preference] = &self.rules.preferences[side][..] else { return None };
-        let QuietRanks { table, except } =
+        let QuietRanks { table, except, .. } =
             preference.quiet_ranks.as_ref().filter(|_| self.rules.fast_paths.has_bare_steps)?;
         let (mut highest, mut others) = (0, Steps::new());
         let mut note = |rank, step| {

@@ -2,12 +2,13 @@
 
 use super::draft::{Draft, Illegal};
 use super::view::View;
-use crate::board::{Kind, Side, Square, SquareSet, Traits, Unit};
+use crate::board::{BySide, Kind, Side, Square, SquareSet, Traits, Unit};
 use crate::rules::Event;
-use crate::rules::fairy::{Bearing, Dictation, PendingPromotion, Rules, Stage, Touch};
+use crate::rules::fairy::{Dictation, PendingPromotion, Rules, Stage};
 
-#[derive(Default)]
 pub(crate) struct Promotions {
+    /// Where each side's pawns promote. A pawn that moves backwards uses the other side's squares.
+    pub(crate) squares: BySide<SquareSet>,
     /// Empty until all rules are installed, unless one of them prescribes the list.
     pub(crate) kinds: Vec<Kind>,
     marine_kinds: Vec<Kind>,
@@ -21,6 +22,22 @@ pub(crate) struct Promotions {
     pub(crate) marks: Traits,
     /// An orthodox officer may be given these.
     pub(crate) optional_marks: Traits,
+}
+
+impl Default for Promotions {
+    fn default() -> Promotions {
+        Promotions {
+            squares: Promotions::LAST_RANKS,
+            kinds: vec![],
+            marine_kinds: vec![],
+            dictation: None,
+            is_abolished: false,
+            includes_kings: false,
+            is_optional: false,
+            marks: Traits::NONE,
+            optional_marks: Traits::NONE,
+        }
+    }
 }
 
 const MARINE_PAWN: Kind = Kind::coded("MP");
@@ -52,38 +69,79 @@ pub(crate) fn install(rules: &mut Rules) {
         only if !only.is_empty() => (only.clone(), only.clone()),
         _ => (list(officers), list(MARINE_OFFICERS)),
     };
-    // No other effect has this stage, since the shortcuts allow for promotion alone there.
-    rules.on_move_within(Touch::Nothing, Stage::Promote, Bearing::Harmless, |draft| {
-        if let Some(on) = draft.mover.filter(|&on| may_promote(draft.at.kind(on), on)) {
+    let promotion = rules.on_move(Stage::Promote, |draft| {
+        if let Some(on) = draft
+            .mover
+            .filter(|&on| draft.before.rules.promotions.may_promote(draft.at.kind(on), on))
+        {
             draft.promotion = draft.promote(on, draft.side)?;
         }
         Ok(())
     });
+    promotion.is_promotion = true;
 }
 
 impl Promotions {
+    const LAST_RANKS: BySide<SquareSet> = BySide([SquareSet::rank(7), SquareSet::rank(0)]);
+
+    /// Whether a pawn must promote on its last rank, and the new unit gets no mark. The kinds on
+    /// offer, and who chooses among them, are left out of this.
+    pub(crate) fn are_usual(&self) -> bool {
+        // This names every field, so that a new one does not compile until it is accounted for.
+        let Promotions {
+            squares,
+            is_abolished,
+            is_optional,
+            marks,
+            optional_marks,
+            kinds: _,
+            marine_kinds: _,
+            dictation: _,
+            includes_kings: _,
+        } = self;
+        *squares == Promotions::LAST_RANKS
+            && !is_abolished
+            && !is_optional
+            && *marks | *optional_marks == Traits::NONE
+    }
+
+    /// The promotion squares of both sides.
+    #[inline(always)]
+    pub(crate) fn all_squares(&self) -> SquareSet {
+        self.squares[Side::White] | self.squares[Side::Black]
+    }
+
+    /// The squares on which no pawn can stand: the promotion squares and the end ranks.
+    pub(crate) fn barred_to_pawns(&self) -> SquareSet {
+        self.all_squares() | SquareSet::END_RANKS
+    }
+
+    /// This is false only if a unit of this kind cannot promote there, whoever moves it.
+    #[inline(always)]
+    pub(crate) fn may_promote(&self, kind: Kind, on: Square) -> bool {
+        self.all_squares().contains(on) && kind.is_pawn()
+    }
+
+    /// Whether the unit is a pawn of `side` on one of its promotion squares.
+    pub(crate) fn is_due(&self, unit: Unit, on: Square, side: Side) -> bool {
+        let squares = self.squares[if unit.kind.promotes_backwards() { !side } else { side }];
+        unit.kind.is_pawn() && unit.colour.serves(side) && squares.contains(on)
+    }
+
     /// Includes whatever a pawn could become.
     pub(crate) fn open_to(&self, pawn: Kind) -> &[Kind] {
         if pawn == MARINE_PAWN { &self.marine_kinds } else { &self.kinds }
     }
 }
 
-/// False only if a unit of this kind cannot promote there, whoever moves it.
-#[inline(always)]
-pub(crate) fn may_promote(kind: Kind, on: Square) -> bool {
-    on.rank().is_multiple_of(7) && kind.is_pawn()
-}
-
-/// Whether the unit is a pawn of `side` on its last rank.
-pub(crate) fn is_due(unit: Unit, on: Square, side: Side) -> bool {
-    let last = if unit.kind.promotes_backwards() { 0 } else { 7 };
-    unit.kind.is_pawn() && unit.colour.serves(side) && on.rank() == side.rank(last)
-}
-
 impl Draft<'_> {
-    /// Has the player promote the unit, if it is a pawn of `side` on its last rank.
+    /// Has the player promote the unit, if it is a pawn of `side` on a promotion square.
     pub(crate) fn promote(&mut self, on: Square, side: Side) -> Result<Option<Kind>, Illegal> {
-        if is_due(self.at.unit(on), on, side) { self.promote_here(on, side) } else { Ok(None) }
+        if self.before.rules.promotions.is_due(self.at.unit(on), on, side) {
+            self.promote_here(on, side)
+        } else {
+            Ok(None)
+        }
     }
 
     /// The same on any square.
@@ -113,22 +171,24 @@ impl Draft<'_> {
 }
 
 impl View<'_> {
-    /// Whether some promotion of a pawn that waits on its last rank would give check.
+    /// Whether some promotion of a pawn that waits on a promotion square would give check.
     pub(crate) fn may_promote_with_check(self, side: Side) -> bool {
         self.due_promotions(side, |_| true)
             .iter()
             .any(|it| self.of(&self.after(*it)).in_check(!side))
     }
 
-    /// The ways to promote one of the side's pawns that wait on their last rank.
+    /// The ways to promote one of the side's pawns that wait on a promotion square.
     pub(crate) fn due_promotions(
         self,
         side: Side,
         is_allowed: impl Fn(Kind) -> bool,
     ) -> Vec<PendingPromotion> {
-        let ends = self.at.sides[side] & SquareSet::END_RANKS;
+        let ends = self.at.sides[side] & self.rules.promotions.all_squares();
         let mut pending_promotions = vec![];
-        for on in ends.into_iter().filter(|&on| is_due(self.at.unit(on), on, side)) {
+        for on in
+            ends.into_iter().filter(|&on| self.rules.promotions.is_due(self.at.unit(on), on, side))
+        {
             let kinds =
                 (0..).zip(&self.rules.promotions.kinds).filter(|(_, kind)| is_allowed(**kind));
             pending_promotions.extend(kinds.map(|(choice, _)| PendingPromotion { on, choice }));

@@ -6,7 +6,7 @@ use super::questions::may_ask_further;
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::limits;
 use crate::rules::fairy::walks::{Field, Routes};
-use crate::rules::fairy::{Motion, Position, Rules, Step};
+use crate::rules::fairy::{Guarantees, Motion, Position, Rules, Step};
 
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
@@ -36,7 +36,7 @@ pub(crate) enum Layer {
 }
 
 /// One way in which a unit moves.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Power {
     /// What it counts as, for rules that ask which kind observes.
     pub(crate) kind: Kind,
@@ -320,8 +320,7 @@ impl<'a> View<'a> {
         let (rules, at) = (self.rules, self.at);
         let has_plain_captures = || {
             rules.fast_paths.has_bare_steps
-                && rules.extra_steps.is_empty()
-                && rules.check.is_empty()
+                && rules.guarantee(Guarantees::ADDS_NO_STEPS | Guarantees::USUAL_CHECK)
         };
         let is_in_passing = |step: Step, _| step.motion == Motion::EnPassant;
         let capturers = (at.sides[at.ep_side], at.ep_side);

@@ -13,9 +13,12 @@ pub(crate) struct Choices {
 }
 
 impl Choices {
+    /// What [`Choices::next`] gives if the next combination is too large for a number.
+    pub(crate) const OVERFLOW: u64 = u64::MAX;
+
     #[inline(always)]
-    pub(crate) fn new(code: u32) -> Choices {
-        Choices { code: code.into(), weight: 1, next: None }
+    pub(crate) fn new(code: u64) -> Choices {
+        Choices { code, weight: 1, next: None }
     }
 
     /// Which of `count` options to take. There is at least one.
@@ -58,10 +61,17 @@ mod tests {
     use super::Choices;
 
     #[test]
+    fn too_many_combinations_are_reported_and_do_not_wrap_round() {
+        let mut choices = Choices::new(0);
+        let picked: usize = (0..12).map(|_| choices.pick(65)).sum();
+        assert_eq!((picked, choices.next()), (0, Some(Choices::OVERFLOW)));
+    }
+
+    #[test]
     fn every_path_through_uneven_questions_comes_once() {
         let (mut paths, mut code) = (vec![], Some(0));
         while let Some(current) = code {
-            let mut choices = Choices::new(current as u32);
+            let mut choices = Choices::new(current);
             let first = choices.pick(3);
             paths.push((first, (first != 1).then(|| choices.pick(first + 1))));
             assert!(choices.is_spent());

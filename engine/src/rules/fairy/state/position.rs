@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::fields::{Fields, StateField};
+use super::marks::Marks;
 use super::step::Step;
 use crate::board::{
     BySide, Colour, Diagram, Key, Kind, Side, Square, SquareSet, Tag, Traits, Unit,
@@ -10,24 +12,25 @@ use crate::rules::Setup;
 
 #[derive(Clone)]
 pub(crate) struct Position {
-    /// Meaningful on occupied squares only.
-    cells: [(Kind, Traits); 64],
-    /// A neutral unit is in both sets.
+    /// The kind of the unit on each square. The entry of an empty square means nothing.
+    kinds: [Kind; 64],
+    /// The squares of each side's units. A neutral unit is in both sets.
     pub(crate) sides: BySide<SquareSet>,
-    /// This and the next repeat what the cells say, since every check test asks.
     pub(crate) royals: SquareSet,
-    pub(crate) second_board: SquareSet,
+    /// All traits but royalty.
+    marks: Marks,
     pub(crate) holes: SquareSet,
     /// The kings and rooks that may still castle.
     pub(crate) unmoved: SquareSet,
-    /// The squares that the pawn on `runner` has just passed over.
+    /// The squares that a pawn has just passed over, where it can be captured en passant.
     pub(crate) passed: SquareSet,
+    /// Where that pawn stands. It means nothing while `passed` is empty.
     pub(crate) ep_pawn: Square,
-    /// The side that did not make that double step. In a series it is not the one to move.
+    /// The side that may capture it. In a series, that is not the side to move.
     pub(crate) ep_side: Side,
     pub(crate) to_move: Side,
-    field: [u64; StateField::WORDS],
-    /// Shared, since it seldom changes.
+    fields: Fields,
+    /// The units that wait below the board. Copies share the list, since it seldom changes.
     underworld: Option<Arc<[Buried]>>,
 }
 
@@ -40,58 +43,20 @@ pub(crate) struct Buried {
     pub(crate) keeper: Square,
 }
 
-/// Some bits of every position that belong to one rule. They start at zero, and are in the key.
-#[derive(Clone, Copy)]
-pub(crate) struct StateField {
-    pub(crate) word: usize,
-    pub(crate) shift: u32,
-    pub(crate) bits: u32,
-}
-
-impl StateField {
-    pub(crate) const WORDS: usize = 4;
-
-    fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
-    }
-}
-
-/// Seven bits, of which zero means no square.
-pub(crate) fn square_to_bits(square: Option<Square>) -> u64 {
-    square.map_or(0, |square| 64 | square.index() as u64)
-}
-
-pub(crate) fn square_from_bits(bits: u64) -> Option<Square> {
-    (bits & 64 != 0).then(|| Square::from_index(bits as u8))
-}
-
-impl Unit {
-    pub(crate) const BITS: u32 = 34;
-
-    pub(crate) fn to_bits(self) -> u64 {
-        (self.colour as u64) << 32 | u64::from(self.kind.to_bits()) << 16 | u64::from(self.traits.0)
-    }
-
-    pub(crate) fn from_bits(bits: u64) -> Unit {
-        let colour = Colour::ALL[(bits >> 32 & 3) as usize];
-        Unit { colour, kind: Kind::from_bits((bits >> 16) as u16), traits: Traits(bits as u16) }
-    }
-}
-
 impl Position {
     pub(crate) fn new(setup: &Setup, prepared: impl Fn(Unit) -> Unit) -> Position {
         let mut at = Position {
-            cells: [(Kind::KING, Traits::NONE); 64],
+            kinds: [Kind::KING; 64],
             sides: BySide::default(),
             royals: SquareSet::EMPTY,
-            second_board: SquareSet::EMPTY,
+            marks: Marks::default(),
             holes: SquareSet::EMPTY,
             unmoved: setup.at_home(),
             passed: SquareSet::EMPTY,
             ep_pawn: Square::new(0, 0),
             ep_side: setup.to_move,
             to_move: setup.to_move,
-            field: Default::default(),
+            fields: Fields::default(),
             underworld: None,
         };
         setup.diagram.units().for_each(|(on, unit)| at.put(on, prepared(unit)));
@@ -131,12 +96,12 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn kind(&self, on: Square) -> Kind {
-        self.cells[on.index()].0
+        self.kinds[on.index()]
     }
 
     #[inline(always)]
     pub(crate) fn traits(&self, on: Square) -> Traits {
-        self.cells[on.index()].1
+        self.marks.on(on) | if self.royals.contains(on) { Traits::ROYAL } else { Traits::NONE }
     }
 
     #[inline(always)]
@@ -153,36 +118,38 @@ impl Position {
         self.sides[side].into_iter().filter(|&on| self.kind(on) == kind).collect()
     }
 
+    /// The units that have an attribute other than royalty, for which there is `royals`.
+    #[inline(always)]
     pub(crate) fn with_trait(&self, wanted: Traits) -> SquareSet {
-        self.units().into_iter().filter(|&on| self.traits(on).has(wanted)).collect()
+        self.marks.having(wanted)
     }
 
     #[inline(always)]
     pub(crate) fn clear(&mut self, on: Square) {
         self.sides.0.iter_mut().for_each(|side| *side -= on);
         self.royals -= on;
-        self.second_board -= on;
+        self.marks.set(on, Traits::NONE);
     }
 
     #[inline(always)]
     pub(crate) fn put(&mut self, on: Square, unit: Unit) {
-        let only_if = |wanted: bool| SquareSet(u64::from(wanted) << on.index());
-        self.clear(on);
-        self.cells[on.index()] = (unit.kind, unit.traits);
-        self.sides[Side::White] |= only_if(unit.colour.serves(Side::White));
-        self.sides[Side::Black] |= only_if(unit.colour.serves(Side::Black));
-        self.royals |= only_if(unit.is_royal());
-        self.second_board |= only_if(unit.traits.has(Traits::SECOND_BOARD));
+        let put_if =
+            |wanted: bool, set: SquareSet| (set - on) | SquareSet(u64::from(wanted) << on.index());
+        self.kinds[on.index()] = unit.kind;
+        self.sides =
+            BySide(Side::BOTH.map(|side| put_if(unit.colour.serves(side), self.sides[side])));
+        self.royals = put_if(unit.is_royal(), self.royals);
+        self.marks.set(on, unit.traits - Traits::ROYAL);
     }
 
     /// Makes this the position after a quiet step that has no effects. It must be `before`, or
     /// the result of another such step from there.
     #[inline(always)]
     pub(crate) fn shift(&mut self, before: &Position, Step { from, start, to, .. }: Step) {
-        self.cells[to.index()] = before.cells[from.index()];
+        self.kinds[to.index()] = before.kinds[from.index()];
         self.sides = BySide(before.sides.0.map(|side| side.shifted(from, to)));
         self.royals = before.royals.shifted(from, to);
-        self.second_board = before.second_board.shifted(from, to);
+        self.marks.shift(&before.marks, from, to);
         self.unmoved = before.unmoved - from - start - to;
         (self.to_move, self.passed) = (!before.to_move, SquareSet::EMPTY);
     }
@@ -223,16 +190,17 @@ impl Position {
     }
 
     pub(crate) fn set_tag(&mut self, tag: Tag, on: Square, value: u8) {
-        self.cells[on.index()].1 = tag.write(self.traits(on), value);
+        self.marks.set(on, tag.write(self.marks.on(on), value));
     }
 
+    #[inline]
     pub(crate) fn state(&self, field: StateField) -> u64 {
-        self.field[field.word] >> field.shift & field.mask()
+        self.fields.get(field)
     }
 
+    #[inline]
     pub(crate) fn set_state(&mut self, field: StateField, value: u64) {
-        test_assert!(value <= field.mask());
-        self.field[field.word] ^= (self.state(field) ^ value) << field.shift;
+        self.fields.set(field, value);
     }
 
     /// Of those under one square, the first is the next to return.
@@ -247,26 +215,26 @@ impl Position {
     /// Leaving out a double step that nobody can profit from lets more move orders transpose.
     pub(crate) fn key(&self, with_double_step: bool) -> Key {
         let mut key = Key::START.with(self.sides[Side::White].0).with(self.sides[Side::Black].0);
-        // Seven walks fill a word. The few units that have more to tell do so by their squares.
+        // Seven walks fill a word. Hunters, and royal units that are no kings, are added later.
         let (mut walks, mut unusual) = (1_u64, SquareSet::EMPTY);
         for on in self.units() {
-            let (kind, traits) = self.cells[on.index()];
+            let kind = self.kind(on);
             if walks >> 56 != 0 {
                 (key, walks) = (key.with(walks), 1);
             }
             walks = walks << 8 | kind.walk() as u64;
-            let usual = if kind == Kind::KING { Traits::ROYAL } else { Traits::NONE };
-            unusual |=
-                SquareSet(u64::from((traits != usual) | kind.halves().is_some()) << on.index());
+            let is_usual = (kind == Kind::KING) == self.royals.contains(on);
+            unusual |= SquareSet(u64::from(!is_usual | kind.halves().is_some()) << on.index());
         }
         key = key.with(walks);
         // No square that has to do with castling lies on the second rank.
         key = key.with(self.unmoved.0 | (self.to_move as u64) << 8 | u64::from(unusual.len()) << 9);
         for on in unusual {
-            key = key.with((on.index() as u64) << Unit::BITS | self.unit(on).to_bits());
+            key = key.with((on.index() as u64) << Unit::BITS | self.unit(on).to_words()[0]);
         }
+        key = self.marks.add_to(key);
         let passed = if with_double_step { self.passed.0 } else { 0 };
-        let seldom = [self.holes.0, passed].into_iter().chain(self.field);
+        let seldom = [self.holes.0, passed].into_iter().chain(self.fields.words().iter().copied());
         for (place, word) in (0..).zip(seldom).filter(|&(_, word)| word != 0) {
             key = key.with(place).with(word);
         }
@@ -274,6 +242,9 @@ impl Position {
             key = key.with(self.ep_pawn.index() as u64);
         }
         let places = |it: &Buried| (it.on.index() << 6 | it.keeper.index()) as u64;
-        self.underworld().iter().fold(key, |key, it| key.with(it.unit.to_bits() << 12 | places(it)))
+        self.underworld().iter().fold(key, |key, it| {
+            let [unit, traits] = it.unit.to_words();
+            key.with(unit << 12 | places(it)).with(traits)
+        })
     }
 }

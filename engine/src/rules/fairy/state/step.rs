@@ -85,22 +85,24 @@ impl Step {
 pub(crate) struct Ply {
     pub(crate) step: Step,
     /// See [`super::choices::Choices`].
-    pub(crate) choices: u32,
-}
-
-impl Ply {
-    pub(crate) const CHOICE_BITS: u32 = 23;
+    pub(crate) choices: u64,
 }
 
 impl Move for Ply {
+    /// The first digits of the choices come lowest, so that the many moves of one step have ids that
+    /// are close together. Any further digits come highest, so that they cost other moves nothing.
     fn id(self) -> MoveId {
+        const LOW_CHOICE_BITS: u32 = 23;
+        const STEP_BITS: u32 = 9 + 6 + 24 + 4;
         let Step { from, start, to, other, motion, prelude } = self.step;
         let squares =
             [from, to, start, other].iter().fold(0, |all, it| all << 6 | it.index() as u64);
         let prelude =
             prelude.map_or(0, |it| (u64::from(it.choice) + 1) << 6 | it.on.index() as u64);
-        let step = (prelude << 24 | squares) << 4 | motion as u64;
-        MoveId(step << Ply::CHOICE_BITS | u64::from(self.choices))
+        let step = u128::from((prelude << 24 | squares) << 4 | motion as u64);
+        let choices = u128::from(self.choices);
+        let (high, low) = (choices >> LOW_CHOICE_BITS, choices % (1 << LOW_CHOICE_BITS));
+        MoveId((high << STEP_BITS | step) << LOW_CHOICE_BITS | low)
     }
 
     fn departure(self) -> Square {

@@ -6,7 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::board::{Kind, Side, Square, SquareSet};
-use crate::rules::fairy::{Layer, Power, Powers, Rules, Scope, Steps, View};
+use crate::rules::fairy::{Layer, Power, Powers, Rules, Steps, View};
 
 impl Kind {
     pub(crate) const DUMMY: Kind = Kind::coded("DU");
@@ -22,7 +22,7 @@ pub(crate) fn install(rules: &mut Rules) {
     if !rules.task.kinds().iter().chain(&rules.promotions.kinds).any(|it| it.borrows()) {
         return;
     }
-    rules.adapt(Scope::Anything, borrow);
+    rules.adapt(borrow);
 }
 
 fn borrow(view: View, from: Square, side: Side, powers: &mut Powers) {

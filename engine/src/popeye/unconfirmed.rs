@@ -1,8 +1,8 @@
 //! The pairs that Popeye 4.104 refuses, or plays differently. Galley solves them by its own
 //! order of effects, which no other program confirms, and says so in a note.
 
-use super::{ATTRIBUTES, Conditions};
 use crate::board::{Colour, Diagram};
+use crate::catalogue::{Attribute, Conditions};
 
 const REFUSED: &[(&str, &[&str])] = &[
     (
@@ -51,9 +51,7 @@ impl Conditions {
         for (_, unit) in diagram.units() {
             present.extend((unit.colour == Colour::Neutral).then_some("neutral units"));
             present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));
-            present.extend(
-                ATTRIBUTES.iter().filter(|it| unit.traits.has(it.marks)).map(|it| it.names[0]),
-            );
+            present.extend(Attribute::among(unit.traits).map(|it| it.names[0]));
         }
         let pairs = REFUSED
             .iter()

@@ -1,8 +1,8 @@
 //! Moves that set out from a unit's Circe square.
 
 use super::variant::{Adjustment, Target, Variant};
-use crate::catalogue::conditions::prelude::*;
-use crate::rules::fairy::Sortie;
+use crate::catalogue::prelude::*;
+use crate::rules::fairy::Relocation;
 
 /// Gives each unit that the variant concerns the powers that `split` makes of each of its own: one
 /// to use where it stands, and one to use from its Circe square, while that is free.
@@ -18,8 +18,8 @@ pub(crate) fn install(
     ) {
         return Err("it needs a square that does not depend on a capture".into());
     }
-    let scope = scope(&variant, split);
-    rules.adapt(scope, move |view, from, side, powers| {
+    let (relocation, guarantees) = what_is_known(&variant, split);
+    let hook = rules.adapt_with(relocation, move |view, from, side, powers| {
         let unit = view.at.unit(from);
         if unit.is_royal() && !variant.includes_kings {
             return;
@@ -35,15 +35,19 @@ pub(crate) fn install(
             }
         }
     });
+    hook.guarantees(guarantees);
     Ok(())
 }
 
 /// A unit's sight can be tabulated if its kind and place alone decide its square.
-fn scope(variant: &Variant, split: fn(Power) -> [Power; 2]) -> Scope {
+fn what_is_known(
+    variant: &Variant,
+    split: fn(Power) -> [Power; 2],
+) -> (Option<Relocation>, Guarantees) {
     if matches!(variant.target, Target::Anywhere | Target::Diagram)
         || variant.adjustment == Some(Adjustment::Frischauf)
     {
-        return Scope::Anything;
+        return (None, Guarantees::empty());
     }
     let [staying, setting_out] = split(Power::plain(Kind::KING, Square::new(0, 0), 0));
     let (variant, includes_kings) = (variant.clone(), variant.includes_kings);
@@ -53,5 +57,7 @@ fn scope(variant: &Variant, split: fn(Power) -> [Power; 2]) -> Scope {
             [Some(from).filter(|_| staying.observes), square.filter(|_| setting_out.observes)];
         lookouts.into_iter().flatten().collect()
     };
-    Scope::Sortie(Sortie::new(includes_kings, staying.moves_quietly, Box::new(lookouts)))
+    let mut guarantees = Guarantees::OBSERVES_BY_OWN_WALK;
+    guarantees.set(Guarantees::KEEPS_FLIGHTS, staying.moves_quietly || !includes_kings);
+    (Some(Relocation::new(includes_kings, Box::new(lookouts))), guarantees)
 }
