@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use fastrand::Rng;
 
 use super::span::POINT_BITS;
-use crate::board::{Diagram, Kind, Piece, Side, Square, Unit};
+use crate::board::{Diagram, Kind, Piece, Side, Square, Traits, Unit, attacks};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::orthodox::Orthodox;
-use crate::rules::{Describe, Game, Manner, Move};
+use crate::rules::{Describe, Game, Manner, Move, Setup};
 use crate::solver;
 use crate::split::Ledger;
 use crate::testing::{
@@ -290,6 +290,88 @@ fn planning_keeps_to_fairy_rules_that_only_forbid_moves() {
     }
 }
 
+/// The end of a random game under the task's fairy rules. The game favours moves that orthodox
+/// chess lacks, and attacks on a king, since only an attacked king transmutes or vaults.
+fn random_fairy_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
+    let (game, orthodox) = (task.fairy_game(plain()).unwrap(), Orthodox::new(plain()));
+    let mut at = game.set_up(&task.setup);
+    for side in task.schedule(*task.stages().end()).movers {
+        let mut weighed = vec![];
+        for (played, next) in game.successors(&at) {
+            let record = game.record(&at, played);
+            let without_traits = |(on, unit)| (on, Unit { traits: Traits::NONE, ..unit });
+            let diagram = game.diagram(&next).units().map(without_traits).collect();
+            let as_orthodox = orthodox.set_up(&Setup { diagram, ..task.setup.clone() });
+            let king_leaps =
+                record.piece.is_king() && !attacks::king(record.from).contains(record.to);
+            let weight = if king_leaps || orthodox.in_check(&as_orthodox, side) {
+                40
+            } else if orthodox.in_check(&as_orthodox, !side) || record.promotion.is_some() {
+                15
+            } else if record.manner.is_capture() {
+                6
+            } else {
+                1
+            };
+            weighed.extend(std::iter::repeat_n(played, weight));
+        }
+        at = game.play(&at, dice.choice(weighed)?)?;
+    }
+    Some(game.diagram(&at))
+}
+
+/// Compares the planners with the plain search on the ends of random games under each condition.
+/// It takes only targets for which `is_telling` accepts the numbers of solutions with the condition
+/// and without it, and asserts that enough of them turn up.
+fn compare_fairy_games(conditions: &[&str], is_telling: fn(usize, usize) -> bool) {
+    let all = Prunings::default();
+    let count = |task: &Task| search(task, all, 1 << 20).found().len();
+    for (seed, condition) in (0..).zip(conditions) {
+        let (mut dice, rules) = (Rng::with_seed(seed), &format!("Condition {condition}"));
+        let compare_one = || {
+            let start = random_diagram(&mut dice, 5);
+            let pose = |end: &Diagram, rules: &str| {
+                task_on(&start, &format!("a=>b2 Pieces{} {rules}", pieces(end)))
+            };
+            let end = random_fairy_game(&mut dice, &pose(&start, rules)?)?;
+            let (task, orthodox) = (pose(&end, rules)?, pose(&end, "")?);
+            is_telling(count(&task), count(&orthodox)).then_some(())?;
+            let expected = compare_if_planned(&task)?;
+            for prunings in [all.without(Pruning::Rehearsal), all.without(Pruning::Strategies)] {
+                let found = search(&task, prunings, 1 << 20);
+                assert_eq!(found.found(), expected.found(), "{task} {prunings:?}");
+            }
+            (!expected.found().is_empty()).then_some(())
+        };
+        let attempts = std::iter::repeat_with(compare_one).take(scaled(5000));
+        let solved = attempts.flatten().take(scaled(10)).count();
+        assert_eq!(solved, scaled(10), "{condition}: too few telling targets were planned");
+    }
+}
+
+/// No target can be reached in orthodox chess. In Madrasi the fairy move is one that ignores the
+/// check of a paralysed unit.
+#[test]
+fn planning_finds_the_games_that_need_a_fairy_move() {
+    let conditions = [
+        "TransmutedKings",
+        "VaultingKings",
+        "VaultingKings S G",
+        "VaultingKings Transmuting N",
+        "TransmutedKings Hole d4 g7",
+        "Madrasi",
+    ];
+    compare_fairy_games(&conditions, |_, orthodox| orthodox == 0);
+}
+
+/// These conditions add no move, so every target is one of which they forbid an orthodox solution.
+#[test]
+fn planning_finds_the_games_that_a_condition_still_allows() {
+    let conditions = ["BlackMaximummer", "WhiteMinimummer", "Hole c3 c6 f3 f6", "PromOnly R S"];
+    compare_fairy_games(&conditions, |fairy, orthodox| fairy < orthodox);
+}
+
+/// Only pictures allow for dummies, so these problems are mates and stalemates.
 #[test]
 fn planning_knows_promotions_to_dummies() {
     let (mut dice, mut with_dummy) = (Rng::with_seed(7), 0);
