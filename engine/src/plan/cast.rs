@@ -1,7 +1,10 @@
-//! The units of the diagram as individuals, and who is who after some moves.
+//! Numbers the units of the diagram, and follows which unit is which as moves are played.
 //!
-//! Whether and where each side castles is a planner's first decision. A side that does pays one
-//! move, and its king and rook then simply start from their castled squares.
+//! A position does not tell two white rooks apart, but a plan must: it may want the one from a1 on
+//! d8.
+//!
+//! Whether and where each side castles is a planner's first decision. A side that castles pays one
+//! move for it, and the moves of its king and rook are then counted from their castled squares.
 
 use super::Clock;
 use crate::board::{BySide, Castling, Key, Kind, Piece, Side, Square, SquareSet, Unit};
@@ -9,7 +12,7 @@ use crate::rules::{Manner, MoveRecord, Setup};
 
 pub(super) const MOST_UNITS: usize = 32;
 
-/// Some units of the cast, one bit each.
+/// A set of units, with one bit for each unit's number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct UnitSet(pub(super) u32);
 
@@ -56,79 +59,85 @@ impl FromIterator<usize> for UnitSet {
     }
 }
 
+/// A unit as it is before the first move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Actor {
+pub(super) struct InitialUnit {
     pub(super) side: Side,
     pub(super) piece: Piece,
-    /// Where it stands in the diagram.
+    /// The square on which it stands in the diagram.
     pub(super) origin: Square,
-    /// From where its moves are counted: its origin, unless it castles.
+    /// The square from which its moves are counted. That is its origin, unless it castles.
     pub(super) home: Square,
 }
 
-impl Actor {
-    /// Planners know no pawns on the outer ranks. A dummy on its last rank is to them a pawn that
-    /// has stayed what it is, and they know no other dummies.
-    fn of(origin: Square, unit: Unit) -> Option<Actor> {
+impl InitialUnit {
+    /// Returns `None` for a unit that the planners cannot handle, such as a pawn on the first or
+    /// last rank. They accept a dummy only on its last rank, and treat it there as a pawn that has
+    /// not promoted.
+    fn of(origin: Square, unit: Unit) -> Option<InitialUnit> {
         let is_dummy = unit.kind == Kind::DUMMY;
         let kind = if is_dummy { Kind::PAWN } else { unit.kind };
         let (side, piece) = Unit { kind, ..unit }.orthodox()?;
         let ranks = if is_dummy { 7..8 } else { 1..7 };
         let is_known = piece != Piece::Pawn || ranks.contains(&side.rank(origin.rank()));
-        is_known.then_some(Actor { side, piece, origin, home: origin })
+        is_known.then_some(InitialUnit { side, piece, origin, home: origin })
     }
 }
 
+/// The numbered units of the diagram, together with one decision about who castles where.
 #[derive(Clone)]
 pub(super) struct Cast {
-    pub(super) actors: Vec<Actor>,
+    pub(super) units: Vec<InitialUnit>,
     pub(super) sides: BySide<UnitSet>,
     pub(super) kings: UnitSet,
     pub(super) pawns: UnitSet,
     /// The kings and rooks that castle.
     pub(super) castlers: UnitSet,
-    /// The moves of each side, castling aside.
+    /// How many moves each side has, not counting its castling.
     pub(super) moves: BySide<u8>,
 }
 
-/// Who stands where, in the course of play.
+/// Says which unit stands on which square, after some moves have been played.
 #[derive(Clone)]
-pub(super) struct Roster {
-    who: [u8; 64],
-    /// Those that have yet to castle, and so stand on their origins.
+pub(super) struct Identities {
+    unit_on: [u8; 64],
+    /// The kings and rooks that have yet to castle, and so still stand on their origins.
     pub(super) uncastled: UnitSet,
-    /// Tells apart positions in which equal units have changed places.
-    identity: u64,
+    /// This hash tells apart positions in which equal units have changed places.
+    hash: u64,
 }
 
-/// A move, told in terms of the cast.
+/// A move, with the numbers of the units that take part in it.
 #[derive(Clone, Copy)]
-pub(super) enum Deed {
+pub(super) enum UnitMove {
     Castling,
     Step(Step),
 }
 
+/// Any move but castling.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) unit: usize,
     pub(super) from: (Piece, Square),
     pub(super) to: (Piece, Square),
+    /// The captured unit and its square, which differs from the arrival square en passant.
     pub(super) victim: Option<(usize, Square)>,
 }
 
 impl Cast {
+    /// Whether the planners can handle every unit of this position, and its last double step.
     pub(super) fn fits(setup: &Setup) -> bool {
         setup.diagram.units().count() <= MOST_UNITS
-            && setup.diagram.units().all(|(on, unit)| Actor::of(on, unit).is_some())
+            && setup.diagram.units().all(|(on, unit)| InitialUnit::of(on, unit).is_some())
             && setup.double_step.is_none_or(|step| step.route().count() == 3)
     }
 
-    /// One cast for each way in which the two sides could castle or not.
+    /// Lists the units once for each way in which the two sides could castle or not.
     pub(super) fn all(setup: &Setup, clock: Clock) -> Vec<Cast> {
-        let actors: Vec<_> =
-            setup.diagram.units().filter_map(|(on, it)| Actor::of(on, it)).collect();
-        let those = |test: &dyn Fn(Actor) -> bool| {
-            (0..actors.len()).filter(|&unit| test(actors[unit])).collect::<UnitSet>()
+        let units: Vec<_> =
+            setup.diagram.units().filter_map(|(on, it)| InitialUnit::of(on, it)).collect();
+        let those = |test: &dyn Fn(InitialUnit) -> bool| {
+            (0..units.len()).filter(|&unit| test(units[unit])).collect::<UnitSet>()
         };
         let mut casts = vec![Cast {
             sides: BySide(Side::BOTH.map(|side| those(&|it| it.side == side))),
@@ -136,7 +145,7 @@ impl Cast {
             pawns: those(&|it| it.piece == Piece::Pawn),
             castlers: UnitSet::default(),
             moves: clock.moves,
-            actors,
+            units,
         }];
         for side in Side::BOTH.into_iter().filter(|&side| clock.moves[side] > 0) {
             let corners = setup.castling() & SquareSet::rank(side.rank(0));
@@ -152,9 +161,9 @@ impl Cast {
         let mut cast = self.clone();
         let Castling { crossed, to, .. } = Castling::towards(corner);
         for unit in self.sides[side] {
-            let actor = &mut cast.actors[unit];
-            if actor.piece == Piece::King || actor.origin == corner {
-                actor.home = if actor.piece == Piece::King { to } else { crossed };
+            let initial = &mut cast.units[unit];
+            if initial.piece == Piece::King || initial.origin == corner {
+                initial.home = if initial.piece == Piece::King { to } else { crossed };
                 cast.castlers = cast.castlers.with(UnitSet::of(unit));
             }
         }
@@ -166,67 +175,76 @@ impl Cast {
         self.sides[Side::White].with(self.sides[Side::Black])
     }
 
-    pub(super) fn roster(&self) -> Roster {
-        let mut who = [0; 64];
-        (0..).zip(&self.actors).for_each(|(unit, actor)| who[actor.origin.index()] = unit);
-        Roster { who, uncastled: self.castlers, identity: 0 }
+    pub(super) fn identities(&self) -> Identities {
+        let mut unit_on = [0; 64];
+        (0..).zip(&self.units).for_each(|(unit, initial)| unit_on[initial.origin.index()] = unit);
+        Identities { unit_on, uncastled: self.castlers, hash: 0 }
     }
 
-    /// `None` if the move goes against this cast's castlings.
+    /// Finds the units that take part in a move. Returns `None` if the move contradicts the
+    /// decision about castling, as when a rook moves that is meant to castle later.
     #[inline(always)]
-    pub(super) fn read(&self, roster: &Roster, played: &MoveRecord) -> Option<Deed> {
+    pub(super) fn read(&self, identities: &Identities, played: &MoveRecord) -> Option<UnitMove> {
         let (from, to) = (played.from, played.to);
-        let unit = roster.on(from);
+        let unit = identities.on(from);
         let victim = match played.manner {
             Manner::Castling => {
-                let is_planned = roster.uncastled.has(unit) && self.actors[unit].home == to;
-                return is_planned.then_some(Deed::Castling);
+                let is_planned = identities.uncastled.has(unit) && self.units[unit].home == to;
+                return is_planned.then_some(UnitMove::Castling);
             }
             Manner::Quiet => None,
             Manner::Capture => Some(to),
             Manner::EnPassant => Some(Square::new(to.file(), from.rank())),
         };
-        let victim = victim.map(|on| (roster.on(on), on));
-        if roster.uncastled.has(unit) || victim.is_some_and(|(it, _)| roster.uncastled.has(it)) {
+        let victim = victim.map(|on| (identities.on(on), on));
+        if identities.uncastled.has(unit)
+            || victim.is_some_and(|(it, _)| identities.uncastled.has(it))
+        {
             return None;
         }
         let piece = played.piece.orthodox()?;
         let arriving =
             played.promotion.filter(|&it| it != Kind::DUMMY).map_or(Some(piece), Kind::orthodox)?;
-        Some(Deed::Step(Step { unit, from: (piece, from), to: (arriving, to), victim }))
+        Some(UnitMove::Step(Step { unit, from: (piece, from), to: (arriving, to), victim }))
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, roster: &Roster, side: Side, deed: Deed) -> Roster {
-        let mut next = roster.clone();
-        match deed {
-            Deed::Castling => {
-                for unit in roster.uncastled.among(self.sides[side]) {
-                    next.who[self.actors[unit].home.index()] = unit as u8;
+    pub(super) fn after(
+        &self,
+        identities: &Identities,
+        side: Side,
+        unit_move: UnitMove,
+    ) -> Identities {
+        let mut next = identities.clone();
+        match unit_move {
+            UnitMove::Castling => {
+                for unit in identities.uncastled.among(self.sides[side]) {
+                    next.unit_on[self.units[unit].home.index()] = unit as u8;
                 }
-                next.uncastled = roster.uncastled.less(self.sides[side]);
+                next.uncastled = identities.uncastled.less(self.sides[side]);
             }
-            Deed::Step(Step { unit, from: (_, from), to: (_, to), victim }) => {
+            UnitMove::Step(Step { unit, from: (_, from), to: (_, to), victim }) => {
                 let tag =
                     |unit: usize, on: Square| Key::START.with((unit << 6 | on.index()) as u64);
-                next.who[to.index()] = unit as u8;
-                next.identity ^= tag(unit, from).0[0] ^ tag(unit, to).0[0];
-                next.identity ^= victim.map_or(0, |(unit, on)| tag(unit, on).0[0]);
+                next.unit_on[to.index()] = unit as u8;
+                next.hash ^= tag(unit, from).0[0] ^ tag(unit, to).0[0];
+                next.hash ^= victim.map_or(0, |(unit, on)| tag(unit, on).0[0]);
             }
         }
         next
     }
 }
 
-impl Roster {
-    /// Meaningful for occupied squares only.
+impl Identities {
+    /// The number of the unit on a square. The answer means nothing if the square is empty.
     #[inline(always)]
     pub(super) fn on(&self, square: Square) -> usize {
-        usize::from(self.who[square.index()]) % MOST_UNITS
+        usize::from(self.unit_on[square.index()]) % MOST_UNITS
     }
 
+    /// Adds to a position's key which unit is which, and who has yet to castle.
     #[inline(always)]
     pub(super) fn qualify(&self, key: Key) -> Key {
-        key.with(self.identity ^ u64::from(self.uncastled.0))
+        key.with(self.hash ^ u64::from(self.uncastled.0))
     }
 }

@@ -1,14 +1,15 @@
-//! Names parts of a planner's tree without knowing its shape.
+//! Names parts of a planner's tree by ranges of numbers, without knowing the tree's shape.
 //!
-//! The root has all points, and each decision shares its points evenly among its choices. A
-//! target sits at the first point of its leaf. So any span of points names a set of targets, and
-//! two halves of it name each of them exactly once.
+//! The numbers are called points. The root has them all, and each decision divides its points
+//! evenly among its choices: a decision with the points 0..90 and three choices gives them 0..30,
+//! 30..60 and 60..90. A target sits at the first point of its leaf. So any span of points names a
+//! set of targets, and if the span is cut in two, each of those targets lies in exactly one half.
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) type Point = u128;
 
-/// The points from `from` up to, and without, `to`.
+/// The points from `from` up to `to`, which is not included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Span {
     pub(crate) from: Point,
@@ -24,7 +25,7 @@ thread_local! {
 impl Span {
     pub(crate) const ALL: Span = Span { from: 0, to: Point::MAX };
 
-    /// A share of all points for each of the first few choices.
+    /// Divides all points among the choices of the first decision, of which there are only a few.
     pub(super) fn first_shares(choices: usize) -> impl Iterator<Item = Span> {
         let whole = Span::ALL;
         #[cfg(test)]
@@ -44,8 +45,9 @@ impl Span {
         self.from.max(other.from) < self.to.min(other.to)
     }
 
-    /// A share for each choice, unless the points have run out. Leaving a decision open is always
-    /// allowed: it makes a target that more lines fit.
+    /// Divides the span among the choices of a decision, or returns `None` if it has too few
+    /// points. The caller then leaves the decision open. That loses no solution, since it only
+    /// makes a target that more lines fit.
     pub(super) fn shares(self, choices: usize) -> Option<impl Iterator<Item = Span>> {
         let each = self.width() / choices.max(1) as Point;
         let share = move |index: usize| {

@@ -28,7 +28,7 @@ enum Feature {
 
 use Feature::{Castling, DoubleCheck, EnPassant, Pin, Promotion};
 
-/// How many problems had solutions, and how many of those had each feature in one.
+/// Counts the problems that had solutions, and for each feature those that showed it in a solution.
 #[derive(Debug, Default)]
 struct Census {
     solved: usize,
@@ -77,7 +77,9 @@ fn plain() -> Prunings {
         .fold(Prunings::default(), Prunings::without)
 }
 
-/// The features of the solutions, if there are some and no flood. Now and then the points are made to run out.
+/// Asserts that every planned search finds what the reference search does. Now and then it makes
+/// the planner run out of points. Returns the features of the solutions, unless there are none or
+/// very many.
 fn compare(
     dice: &mut Rng,
     task: &Task,
@@ -110,9 +112,9 @@ fn with_pawn_pair(dice: &mut Rng, diagram: &Diagram) -> Diagram {
 /// A stipulation, the most units for it, and its share of the sample in hundredths.
 type Play = (&'static str, usize, usize);
 
-/// Wanders from diagram to diagram, and lingers near those whose solutions have rare features.
-/// It goes on until each of the `features` is in one problem out of a hundred. `pose` makes a
-/// problem of a diagram, and `check` is [`compare`].
+/// Checks random problems until enough had solutions, and each of the `features` was in one out of
+/// a hundred. Most diagrams are small changes to earlier ones whose solutions had rare features.
+/// `pose` makes a problem of a diagram, and `check` is [`compare`].
 fn sample(
     (seed, wanted): (u64, usize),
     plays: &[Play],
@@ -128,11 +130,12 @@ fn sample(
     while !owed.is_empty() || census.rarity(features) < wanted / 100 {
         let &(stipulation, most_units, _) = owed.last().copied().unwrap_or(&plays[0]);
         let rarest = features.iter().copied().min_by_key(|&it| census.rarity(&[it]));
-        let shelf = [rarest, rarest, dice.choice(features).copied(), None, None][dice.usize(..5)];
-        let recent = favourites.get(&shelf).or(favourites.get(&None));
+        let favoured =
+            [rarest, rarest, dice.choice(features).copied(), None, None][dice.usize(..5)];
+        let recent = favourites.get(&favoured).or(favourites.get(&None));
         let recent = recent.map(|it| &it[it.len().saturating_sub(20)..]).unwrap_or_default();
         let diagram = match dice.choice(recent).filter(|_| dice.u8(..8) > 0) {
-            Some(near) if shelf == Some(EnPassant) && dice.bool() => {
+            Some(near) if favoured == Some(EnPassant) && dice.bool() => {
                 with_pawn_pair(&mut dice, near)
             }
             Some(near) => mutate(&mut dice, near, most_units),
@@ -144,8 +147,8 @@ fn sample(
         if let Some(found) = check(&mut dice, &task) {
             census.count(&found);
             owed.pop();
-            for shelf in found.into_iter().map(Some).chain([None]) {
-                favourites.entry(shelf).or_default().push(diagram.clone());
+            for favoured in found.into_iter().map(Some).chain([None]) {
+                favourites.entry(favoured).or_default().push(diagram.clone());
             }
         }
     }
@@ -157,7 +160,7 @@ fn compare_pictures(seed: u64, plays: &[Play], features: &[Feature]) {
     sample((seed, scaled(100)), plays, features, |_, diagram, play| task_on(diagram, play), check);
 }
 
-/// The end of a random game that is fond of captures, checks and the special moves.
+/// The end of a random orthodox game that favours captures, double checks, castling and en passant.
 fn random_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
     let game = Orthodox::new(Prunings::default());
     let mut at = game.set_up(&task.setup);
@@ -251,7 +254,8 @@ fn planning_finds_the_games_that_plain_search_finds() {
     compare_strategies((5, scaled(8)), &longer, &[], counting);
 }
 
-/// The plain search of a task, which must agree with the planned one. `None` if it gets no plan.
+/// Asserts that the planned search of a task agrees with the plain one, and returns the result.
+/// Returns `None` if the task is not planned.
 fn compare_if_planned(task: &Task) -> Option<Ledger> {
     let method = solver::for_task(task, Prunings::default()).method(*task.stages().end());
     let expected = method.has_targets().then(|| search(task, plain(), 1 << 20))?;

@@ -1,19 +1,22 @@
-//! Plans proof games and `a=>b`: lists the strategies by which the diagram could arise.
+//! Plans proof games and `a=>b` by listing the strategies by which the diagram could arise.
 //!
-//! A strategy says of each unit of the diagram which unit it was at the start, and of each
-//! missing unit where it was captured and by whom. Every game has exactly one strategy, and needs
-//! at least the moves that are counted for it, so dropping the overdrawn ones loses no solution.
+//! A strategy says of each unit of the diagram which unit it was at the start, and of each missing
+//! unit where it was captured and by whom. For example: the knight on f3 came from b1, and it
+//! captured the d-pawn on d4.
+//!
+//! Every game follows exactly one strategy, and takes at least the moves that are counted for that
+//! strategy. So no solution is lost by dropping the strategies that need more moves than there are.
 
-mod atlas;
-mod legs;
-mod play;
+mod distances;
+mod guide;
 mod rehearsal;
 mod route;
+mod route_cache;
 mod strategy;
 mod tally;
 
-use atlas::Atlas;
-use strategy::Strategist;
+use distances::Distances;
+use strategy::StrategyTree;
 pub(super) use tally::Tally;
 
 use super::cast::Cast;
@@ -40,7 +43,7 @@ fn survivors(task: &Task) -> Vec<Survivor> {
     units.filter_map(survivor).collect()
 }
 
-/// How many units each side loses, unless one would have to gain some.
+/// How many units each side loses. Returns `None` if a side would have to gain some.
 fn losses(task: &Task) -> Option<BySide<u8>> {
     let count = |diagram: &Diagram, side| {
         diagram.units().filter(|(_, unit)| unit.colour.serves(side)).count() as u8
@@ -50,12 +53,13 @@ fn losses(task: &Task) -> Option<BySide<u8>> {
     Some(BySide([lost(Side::White)?, lost(Side::Black)?]))
 }
 
-/// Where most moves capture, there are about as many strategies as games.
+/// Whether listing strategies is worthwhile. It is not if most moves capture, because there are
+/// then about as many strategies as games.
 pub(super) fn suits(task: &Task, clock: Clock) -> bool {
     losses(task).is_some_and(|BySide([white, black])| {
         let moves = clock.moves[Side::White] + clock.moves[Side::Black];
         let is_massacre = white + black > 5 && 2 * (white + black) > moves;
-        !is_massacre && white.max(black) <= route::Errands::MOST
+        !is_massacre && white.max(black) <= route::Captures::MOST
     })
 }
 
@@ -66,13 +70,16 @@ pub(super) fn run(
     director: &mut impl Director,
 ) -> Result<(), Paused> {
     let (casts, survivors) = (Cast::all(&task.setup, clock), survivors(task));
-    let mut atlas = Atlas::new(&casts[0], &survivors, orthodoxy);
-    let mut legs = legs::Legs::default();
+    let mut distances = Distances::new(&casts[0], &survivors, orthodoxy);
+    let mut routes = route_cache::RouteCache::default();
     let shares = Span::first_shares(casts.len());
     for (cast, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        let Some(mut strategist) = Strategist::new(cast, &survivors, &mut atlas) else { continue };
-        strategist.visit(whole, span, director, &mut |atlas, strategy, director, batch| {
-            director.play(&mut play::Play::new(cast, strategy, atlas, &mut legs, prunings), batch)
+        let Some(mut tree) = StrategyTree::new(cast, &survivors, &mut distances) else { continue };
+        tree.visit(whole, span, director, &mut |distances, strategy, director, batch| {
+            director.play(
+                &mut guide::StrategyGuide::new(cast, strategy, distances, &mut routes, prunings),
+                batch,
+            )
         })?;
     }
     Ok(())

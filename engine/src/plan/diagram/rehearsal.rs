@@ -1,132 +1,149 @@
-//! Lets one side play its part of a strategy alone.
+//! Tests a strategy by a rehearsal, in which one side plays its moves alone.
 //!
-//! The other side is gone, but for units that will not move again, and a victim is wherever it is
-//! wanted. A unit that has done its part makes no more moves: if it is to fall it is in nobody's
-//! way, and if it is to survive it vanishes for the price of two moves when another must pass.
-//! Dropping such units' moves from a real game leaves a rehearsal, so if there is no rehearsal
-//! there is no game. One side alone has far fewer positions than both, and they recur from
-//! strategy to strategy.
+//! The opponent's units are taken off the board, except those that will not move again, and a unit
+//! that is to be captured counts as standing wherever the capture is planned. A unit that has
+//! completed its route makes no more moves. If it is to be captured, it is in nobody's way from
+//! then on. If it is to survive and another unit must pass, it vanishes at the price of two moves,
+//! the fewest in which it could step aside and return.
+//!
+//! Take any real game, and drop the opponent's moves and those of units that have completed their
+//! routes: what remains is a rehearsal. So if no rehearsal succeeds there is no game, and no
+//! solution is lost. The test pays because one side alone has far fewer positions than both
+//! together, and the same ones recur from strategy to strategy.
 
 use smallvec::SmallVec;
 
-use super::atlas::{Atlas, Spot, arriving};
-use super::legs::{LegId, Legs};
-use super::route::{End, Errand};
+use super::distances::{Distances, Placement, arriving};
+use super::route::{Capture, End};
+use super::route_cache::{RouteCache, RouteId};
 use crate::board::{Key, Piece, Side, Square, SquareSet, attacks};
 use crate::limits::{self, Bounds, Notes};
 use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
-use crate::plan::terrain::Terrain;
+use crate::plan::terrain::Obstacles;
 
+/// Where a unit stands, what is left of its route, and the fewest moves that this takes.
 #[derive(Clone, Copy)]
-pub(super) struct Role {
-    pub(super) spot: Spot,
+pub(super) struct UnitState {
+    pub(super) placement: Placement,
     pub(super) moves: u8,
-    pub(super) leg: LegId,
+    pub(super) remaining: RouteId,
 }
 
-impl Role {
-    /// For a pawn that has one step straight ahead to make, and survives it: the lower square.
+impl UnitState {
+    /// If this is a surviving pawn with just one step straight ahead to make, the lower of its two
+    /// squares.
     #[inline(always)]
-    pub(super) fn seam(self, legs: &Legs) -> SquareSet {
-        match legs.get(self.leg).route.end {
-            End::Survives(Piece::Pawn, end) if end.index().abs_diff(self.spot.1.index()) == 8 => {
-                end.min(self.spot.1).into()
+    pub(super) fn file_barrier(self, routes: &RouteCache) -> SquareSet {
+        match routes.get(self.remaining).route.end {
+            End::Survives(Piece::Pawn, end)
+                if end.index().abs_diff(self.placement.1.index()) == 8 =>
+            {
+                end.min(self.placement.1).into()
             }
             _ => SquareSet::EMPTY,
         }
     }
 }
 
-pub(super) type Roles = [Role; MOST_UNITS];
+pub(super) type UnitStates = [UnitState; MOST_UNITS];
 
-/// One side's progress, apart from its roles.
+/// A summary of the states of one side's units.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Part {
+pub(super) struct SideTotals {
+    /// How many more moves the side has than its routes need.
     pub(super) spare: u8,
-    /// The units that have moves to make.
+    /// The units that still have moves to make.
     pub(super) busy: UnitSet,
-    /// The sum of the roles' tags.
-    pub(super) tags: [u64; 2],
+    /// The sum of the hashes of the units' states.
+    pub(super) hash_sum: [u64; 2],
 }
 
-impl Part {
+impl SideTotals {
     #[inline(always)]
-    pub(super) fn enter(&mut self, legs: &Legs, unit: usize, role: Role) {
-        let Key(tag) = legs.tag(role.leg, role.spot);
-        self.tags = [0, 1].map(|half| self.tags[half].wrapping_add(tag[half]));
-        self.busy = self.busy.with(UnitSet(u32::from(role.moves > 0) << unit));
+    pub(super) fn enter(&mut self, routes: &RouteCache, unit: usize, state: UnitState) {
+        let Key(hash) = routes.hash(state.remaining, state.placement);
+        self.hash_sum = [0, 1].map(|half| self.hash_sum[half].wrapping_add(hash[half]));
+        self.busy = self.busy.with(UnitSet(u32::from(state.moves > 0) << unit));
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, legs: &Legs, unit: usize, role: Role) {
-        let Key(tag) = legs.tag(role.leg, role.spot);
-        self.tags = [0, 1].map(|half| self.tags[half].wrapping_sub(tag[half]));
+    pub(super) fn leave(&mut self, routes: &RouteCache, unit: usize, state: UnitState) {
+        let Key(hash) = routes.hash(state.remaining, state.placement);
+        self.hash_sum = [0, 1].map(|half| self.hash_sum[half].wrapping_sub(hash[half]));
         self.busy = self.busy.less(UnitSet::of(unit));
     }
 }
 
-/// The other side's units that will not move again.
+/// The obstacles that the opponent's units make, as far as they will not move again or have only
+/// one pawn step left.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Scenery {
+pub(super) struct FixedEnemies {
     pub(super) walls: SquareSet,
     pub(super) barred: SquareSet,
-    pub(super) seams: SquareSet,
-    /// They stand in the way until they are captured.
+    pub(super) file_barriers: SquareSet,
+    /// The units on these squares stand in the way until they are captured.
     pub(super) victims: SquareSet,
 }
 
 pub(super) struct Rehearsal<'r, 'n> {
     pub(super) cast: &'r Cast,
-    pub(super) atlas: &'r mut Atlas,
-    pub(super) legs: &'r mut Legs,
+    pub(super) distances: &'r mut Distances,
+    pub(super) routes: &'r mut RouteCache,
     pub(super) notes: &'r mut Notes<'n>,
     pub(super) side: Side,
     pub(super) units: UnitSet,
-    pub(super) roles: Roles,
-    pub(super) scenery: Scenery,
-    /// When this runs out, the rest is taken to be playable.
-    pub(super) patience: u32,
+    pub(super) states: UnitStates,
+    pub(super) enemies: FixedEnemies,
+    /// When no nodes are left, the rehearsal is taken to succeed, which is the safe answer.
+    pub(super) nodes_left: u32,
 }
 
+/// A position in a rehearsal.
 #[derive(Clone, Copy)]
-struct Moment {
-    part: Part,
+struct Node {
+    totals: SideTotals,
     uncastled: UnitSet,
     /// The squares of the units that have moves to make, or have yet to castle.
-    restless: SquareSet,
-    /// Those of survivors that have arrived. Officers among them may still step aside.
+    unfinished: SquareSet,
+    /// The squares of the surviving officers and kings that have arrived, but may still step aside.
     settled: SquareSet,
-    /// Those from which an officer has stepped aside, and is in nobody's way any more.
+    /// The squares from which such a unit has stepped aside, so that it is in nobody's way any
+    /// more.
     vacated: SquareSet,
-    /// The scenery's, and those of the side's own pawns that have arrived.
+    /// The walls that the opponent's units make, and the side's own pawns that have arrived.
     walls: SquareSet,
     victims: SquareSet,
 }
 
-impl Moment {
+impl Node {
     #[inline(always)]
-    fn enter(&mut self, legs: &Legs, Role { spot: (piece, on), moves, leg }: Role) {
-        match legs.get(leg).route.end.is_survival() {
-            _ if moves > 0 => self.restless |= on,
+    fn enter(
+        &mut self,
+        routes: &RouteCache,
+        UnitState { placement: (piece, on), moves, remaining }: UnitState,
+    ) {
+        match routes.get(remaining).route.end.is_survival() {
+            _ if moves > 0 => self.unfinished |= on,
             true if piece == Piece::Pawn => self.walls |= on,
             true => self.settled |= on,
             false => {}
         }
     }
 
-    /// What no move may enter or cross.
+    /// The squares that no move may enter or cross.
     #[inline(always)]
     fn obstacles(&self) -> SquareSet {
-        let settled = if self.part.spare < 2 { self.settled } else { SquareSet::EMPTY };
-        self.restless | self.walls | settled
+        let settled = if self.totals.spare < 2 { self.settled } else { SquareSet::EMPTY };
+        self.unfinished | self.walls | settled
     }
 
-    /// Has the settled units on these squares step aside, which costs each two moves.
+    /// Makes the settled units on these squares step aside, at two moves each. Returns `None` if
+    /// the side cannot spare those moves.
     #[inline(always)]
     fn clear(&mut self, squares: SquareSet) -> Option<()> {
         let aside = self.settled & squares;
         if aside.any() {
-            self.part.spare = self.part.spare.checked_sub(2 * aside.len() as u8)?;
+            self.totals.spare = self.totals.spare.checked_sub(2 * aside.len() as u8)?;
             (self.settled, self.vacated) = (self.settled - aside, self.vacated | aside);
         }
         Some(())
@@ -134,164 +151,184 @@ impl Moment {
 }
 
 impl Rehearsal<'_, '_> {
-    pub(super) fn succeeds(&mut self, part: Part, uncastled: UnitSet) -> bool {
-        let (Scenery { walls, victims, .. }, none) = (self.scenery, SquareSet::EMPTY);
-        let restless = uncastled.map(|unit| self.cast.actors[unit].origin).collect();
+    pub(super) fn succeeds(&mut self, totals: SideTotals, uncastled: UnitSet) -> bool {
+        let (FixedEnemies { walls, victims, .. }, none) = (self.enemies, SquareSet::EMPTY);
+        let unfinished = uncastled.map(|unit| self.cast.units[unit].origin).collect();
         let mut now =
-            Moment { part, uncastled, restless, settled: none, vacated: none, walls, victims };
-        self.units.less(uncastled).for_each(|unit| now.enter(self.legs, self.roles[unit]));
-        self.goes_on(&now)
+            Node { totals, uncastled, unfinished, settled: none, vacated: none, walls, victims };
+        self.units.less(uncastled).for_each(|unit| now.enter(self.routes, self.states[unit]));
+        self.succeeds_from(&now)
     }
 
-    fn goes_on(&mut self, now: &Moment) -> bool {
-        let Moment { part, uncastled, .. } = *now;
-        if part.busy.with(uncastled).size() == 0 {
+    fn succeeds_from(&mut self, now: &Node) -> bool {
+        let Node { totals, uncastled, .. } = *now;
+        if totals.busy.with(uncastled).size() == 0 {
             // A single spare move is too little for a unit to leave and return.
-            return part.spare != 1 || now.vacated.any();
+            return totals.spare != 1 || now.vacated.any();
         }
-        let counts = u64::from(uncastled.0) << 8 | u64::from(part.spare);
+        let counts = u64::from(uncastled.0) << 8 | u64::from(totals.spare);
         let words = [
             counts,
             now.walls.0,
-            self.scenery.barred.0,
+            self.enemies.barred.0,
             now.victims.0,
             now.vacated.0,
-            self.scenery.seams.0,
+            self.enemies.file_barriers.0,
         ];
-        // The sum does not say who has which role, and a castler's spot may be another unit's too.
-        let castlers =
-            uncastled.map(|unit| self.legs.tag(self.roles[unit].leg, self.roles[unit].spot));
-        let key =
-            words.into_iter().chain(castlers.flat_map(|tag| tag.0)).fold(Key(part.tags), Key::with);
+        // The sum of hashes does not say which unit has which state. That matters for a unit that
+        // has yet to castle, because another may be standing on the square that it will castle to.
+        let castlers = uncastled
+            .map(|unit| self.routes.hash(self.states[unit].remaining, self.states[unit].placement));
+        let key = words
+            .into_iter()
+            .chain(castlers.flat_map(|hash| hash.0))
+            .fold(Key(totals.hash_sum), Key::with);
         let known = self.notes.get(key);
-        if known != Bounds::default() || self.patience == 0 {
+        if known != Bounds::default() || self.nodes_left == 0 {
             return known.fails_within == 0;
         }
-        self.patience -= 1;
+        self.nodes_left -= 1;
         limits::work(4);
         let succeeds = self.has_time(now)
-            && (self.castles(now)
-                || part.busy.less(uncastled).any(|unit| self.moves_on(now, unit)));
+            && (self.succeeds_by_castling(now)
+                || totals.busy.less(uncastled).any(|unit| self.succeeds_by_moving(now, unit)));
         self.notes
             .put(key, Bounds { fails_within: (!succeeds).into(), wins_within: succeeds.into() });
         succeeds
     }
 
-    /// False if the ways round the walls take more than the spare moves.
-    fn has_time(&self, now: &Moment) -> bool {
-        let mut terrain = Terrain {
-            barred: self.scenery.barred,
+    /// Returns `false` if the detours round the present obstacles take more than the spare moves.
+    fn has_time(&self, now: &Node) -> bool {
+        let mut obstacles = Obstacles {
+            barred: self.enemies.barred,
             walls: now.walls,
-            ..self.atlas.terrain[self.side]
+            ..self.distances.obstacles[self.side]
         };
-        let pawns =
-            now.part.busy.among(self.cast.pawns).map(|unit| self.roles[unit].seam(self.legs));
-        terrain.seams = pawns.fold(self.scenery.seams, |all, seam| all | seam);
-        let mut spare = now.part.spare;
+        let pawns = now
+            .totals
+            .busy
+            .among(self.cast.pawns)
+            .map(|unit| self.states[unit].file_barrier(self.routes));
+        obstacles.file_barriers = pawns.fold(self.enemies.file_barriers, |all, one| all | one);
+        let mut spare = now.totals.spare;
         if spare < 2 {
-            terrain.walls |= now.settled;
+            obstacles.walls |= now.settled;
         }
         let roams =
-            if self.atlas.orthodoxy.kings_roam { self.cast.kings } else { UnitSet::default() };
-        for Role { spot, moves, leg } in now.part.busy.less(roams).map(|unit| self.roles[unit]) {
-            let leg = self.legs.get(leg);
-            terrain.prey = leg.errands;
-            let Some(needed) = leg.moves_over(&terrain, spot, moves + spare) else { return false };
+            if self.distances.orthodoxy.kings_roam { self.cast.kings } else { UnitSet::default() };
+        for UnitState { placement, moves, remaining } in
+            now.totals.busy.less(roams).map(|unit| self.states[unit])
+        {
+            let remaining = self.routes.get(remaining);
+            obstacles.pawn_targets = remaining.capture_squares;
+            let Some(needed) = remaining.moves_over(&obstacles, placement, moves + spare) else {
+                return false;
+            };
             spare -= needed.saturating_sub(moves);
         }
         true
     }
 
-    fn castles(&mut self, now: &Moment) -> bool {
-        let mut pair = now.uncastled.map(|unit| self.cast.actors[unit]);
+    fn succeeds_by_castling(&mut self, now: &Node) -> bool {
+        let mut pair = now.uncastled.map(|unit| self.cast.units[unit]);
         let (Some(one), Some(other)) = (pair.next(), pair.next()) else { return false };
-        let (way, restless) =
-            (attacks::between(one.origin, other.origin), now.restless - one.origin - other.origin);
-        let mut next = Moment { uncastled: UnitSet::default(), restless, ..*now };
+        let (way, unfinished) = (
+            attacks::between(one.origin, other.origin),
+            now.unfinished - one.origin - other.origin,
+        );
+        let mut next = Node { uncastled: UnitSet::default(), unfinished, ..*now };
         !way.meets(now.obstacles() | now.victims)
-            && !self.scenery.barred.meets(SquareSet::of(one.home) | other.home)
+            && !self.enemies.barred.meets(SquareSet::of(one.home) | other.home)
             && next.clear(way).is_some()
             && {
-                now.uncastled.for_each(|unit| next.enter(self.legs, self.roles[unit]));
-                self.goes_on(&next)
+                now.uncastled.for_each(|unit| next.enter(self.routes, self.states[unit]));
+                self.succeeds_from(&next)
             }
     }
 
-    /// Tries the moves that waste no time first.
+    /// Whether the rehearsal succeeds with a move of this unit. Moves that waste no time come
+    /// first.
     #[inline(always)]
-    fn moves_on(&mut self, now: &Moment, unit: usize) -> bool {
-        let before = self.roles[unit];
-        let mut wasteful = SmallVec::<[Role; 32]>::new();
-        let mut tries = |rehearsal: &mut Self, spot: Spot, leg: LegId| {
-            let role = Role { spot, moves: rehearsal.legs.moves(rehearsal.atlas, leg, spot), leg };
-            if (before.moves..before.moves + now.part.spare).contains(&role.moves) {
-                wasteful.push(role);
+    fn succeeds_by_moving(&mut self, now: &Node, unit: usize) -> bool {
+        let before = self.states[unit];
+        let mut wasteful = SmallVec::<[UnitState; 32]>::new();
+        let mut tries = |rehearsal: &mut Self, placement: Placement, remaining: RouteId| {
+            let state = UnitState {
+                placement,
+                moves: rehearsal.routes.moves(rehearsal.distances, remaining, placement),
+                remaining,
+            };
+            if (before.moves..before.moves + now.totals.spare).contains(&state.moves) {
+                wasteful.push(state);
             }
-            role.moves < before.moves && rehearsal.takes(now, unit, role)
+            state.moves < before.moves && rehearsal.succeeds_after(now, unit, state)
         };
         self.any_move(now, before, &mut tries)
-            || wasteful.iter().any(|&role| self.takes(now, unit, role))
+            || wasteful.iter().any(|&state| self.succeeds_after(now, unit, state))
     }
 
     #[inline(always)]
     fn any_move(
         &mut self,
-        now: &Moment,
-        Role { spot: (piece, from), leg, .. }: Role,
-        tries: &mut impl FnMut(&mut Self, Spot, LegId) -> bool,
+        now: &Node,
+        UnitState { placement: (piece, from), remaining, .. }: UnitState,
+        tries: &mut impl FnMut(&mut Self, Placement, RouteId) -> bool,
     ) -> bool {
-        let (side, errands, occupied) =
-            (self.side, self.legs.get(leg).errands, now.obstacles() | now.victims);
-        let open = !(now.obstacles() | (now.victims - errands));
+        let (side, capture_squares, occupied) =
+            (self.side, self.routes.get(remaining).capture_squares, now.obstacles() | now.victims);
+        let open = !(now.obstacles() | (now.victims - capture_squares));
         let range = match piece {
-            Piece::King if self.atlas.orthodoxy.kings_roam => SquareSet::ALL,
-            Piece::King => attacks::king(from) - self.scenery.barred,
+            Piece::King if self.distances.orthodoxy.kings_roam => SquareSet::ALL,
+            Piece::King => attacks::king(from) - self.enemies.barred,
             _ => attacks::of(side, piece, from, occupied),
         };
-        // For an officer a capture is never the worse choice: what is left to do only shrinks.
+        // An officer that arrives where it has to capture is taken to capture at once. That is
+        // never the worse choice, because it only leaves less to do.
         let quiet = match piece {
             Piece::Pawn => SquareSet::of(from).pushed(side, occupied),
-            _ => (range & open) - errands,
+            _ => (range & open) - capture_squares,
         };
-        let mut arrives = |rehearsal: &mut Self, to: Square, leg: LegId| match piece {
-            Piece::Pawn => arriving(side, to).iter().any(|&form| tries(rehearsal, (form, to), leg)),
-            _ => tries(rehearsal, (piece, to), leg),
+        let mut arrives = |rehearsal: &mut Self, to: Square, remaining: RouteId| match piece {
+            Piece::Pawn => {
+                arriving(side, to).iter().any(|&form| tries(rehearsal, (form, to), remaining))
+            }
+            _ => tries(rehearsal, (piece, to), remaining),
         };
-        for on in range & open & errands {
-            for in_passing in [false, true] {
+        for on in range & open & capture_squares {
+            for en_passant in [false, true] {
                 if self
-                    .legs
-                    .after(leg, Errand { on, in_passing })
-                    .is_some_and(|leg| arrives(self, on, leg))
+                    .routes
+                    .after(remaining, Capture { on, en_passant })
+                    .is_some_and(|remaining| arrives(self, on, remaining))
                 {
                     return true;
                 }
             }
         }
-        quiet.into_iter().any(|to| arrives(self, to, leg))
+        quiet.into_iter().any(|to| arrives(self, to, remaining))
     }
 
-    fn takes(&mut self, now: &Moment, unit: usize, role: Role) -> bool {
-        let (before, spot) = (self.roles[unit], role.spot);
-        let spare = now.part.spare + before.moves - role.moves - 1;
+    fn succeeds_after(&mut self, now: &Node, unit: usize, state: UnitState) -> bool {
+        let (before, placement) = (self.states[unit], state.placement);
+        let spare = now.totals.spare + before.moves - state.moves - 1;
         let mut next = *now;
-        next.part.spare = spare;
-        let crossed = if spot.0 == Piece::King {
+        next.totals.spare = spare;
+        let crossed = if placement.0 == Piece::King {
             SquareSet::EMPTY
         } else {
-            attacks::between(before.spot.1, spot.1)
+            attacks::between(before.placement.1, placement.1)
         };
-        if next.clear(crossed | spot.1).is_none() {
+        if next.clear(crossed | placement.1).is_none() {
             return false;
         }
-        next.part.leave(self.legs, unit, before);
-        next.part.enter(self.legs, unit, role);
-        next.restless -= before.spot.1;
-        next.victims -= spot.1;
-        next.enter(self.legs, role);
-        self.roles[unit] = role;
-        let succeeds = self.goes_on(&next);
-        self.roles[unit] = before;
+        next.totals.leave(self.routes, unit, before);
+        next.totals.enter(self.routes, unit, state);
+        next.unfinished -= before.placement.1;
+        next.victims -= placement.1;
+        next.enter(self.routes, state);
+        self.states[unit] = state;
+        let succeeds = self.succeeds_from(&next);
+        self.states[unit] = before;
         succeeds
     }
 }

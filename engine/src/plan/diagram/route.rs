@@ -1,4 +1,4 @@
-//! What one unit has to do: its captures, and where it ends.
+//! A route is what one unit has to do under a strategy: which captures it makes, and how it ends.
 
 use crate::board::{Piece, Side, Square, SquareSet};
 
@@ -6,9 +6,10 @@ use crate::board::{Piece, Side, Square, SquareSet};
 pub(super) enum End {
     Undecided,
     Survives(Piece, Square),
-    /// It is captured there, in whatever form.
-    Falls(Square),
-    FallsInPassing(Square),
+    /// The unit is captured on this square, whether it has promoted or not.
+    Captured(Square),
+    /// The pawn is captured en passant after its double step to this square.
+    CapturedEnPassant(Square),
 }
 
 impl End {
@@ -20,15 +21,15 @@ impl End {
     pub(super) fn square(self) -> Option<Square> {
         match self {
             End::Undecided => None,
-            End::Survives(_, on) | End::Falls(on) | End::FallsInPassing(on) => Some(on),
+            End::Survives(_, on) | End::Captured(on) | End::CapturedEnPassant(on) => Some(on),
         }
     }
 
     pub(super) fn allows(self, piece: Piece) -> bool {
         match self {
             End::Survives(wanted, _) => piece == wanted,
-            End::FallsInPassing(_) => piece == Piece::Pawn,
-            End::Undecided | End::Falls(_) => true,
+            End::CapturedEnPassant(_) => piece == Piece::Pawn,
+            End::Undecided | End::Captured(_) => true,
         }
     }
 
@@ -40,31 +41,32 @@ impl End {
         let kind = match self {
             End::Survives(piece, _) => piece as u64,
             End::Undecided => 6,
-            End::Falls(_) => 7,
-            End::FallsInPassing(_) => 8,
+            End::Captured(_) => 7,
+            End::CapturedEnPassant(_) => 8,
         };
         kind << 6 | self.square().map_or(0, |on| on.index() as u64)
     }
 }
 
-/// A capture, by the square that the capturer lands on.
+/// A capture that a unit has to make. `on` is the square where the capturing unit lands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Errand {
+pub(super) struct Capture {
     pub(super) on: Square,
-    pub(super) in_passing: bool,
+    pub(super) en_passant: bool,
 }
 
-impl Errand {
+impl Capture {
     fn to_byte(self) -> u8 {
-        0x80 | u8::from(self.in_passing) << 6 | self.on.index() as u8
+        0x80 | u8::from(self.en_passant) << 6 | self.on.index() as u8
     }
 }
 
-/// Errands in no particular order: one byte each, sorted so that equal lists are equal numbers.
+/// The captures of one unit, which it may make in any order. Each takes a byte, and the bytes are
+/// sorted so that equal collections are equal numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Errands(u128);
+pub(super) struct Captures(u128);
 
-impl Errands {
+impl Captures {
     pub(super) const MOST: u8 = 15;
 
     pub(super) fn is_empty(self) -> bool {
@@ -75,29 +77,30 @@ impl Errands {
         16 - self.0.leading_zeros() / 8
     }
 
-    pub(super) fn each(self) -> impl Iterator<Item = Errand> {
+    pub(super) fn each(self) -> impl Iterator<Item = Capture> {
         let bytes = self.0.to_le_bytes().into_iter().take_while(|&byte| byte != 0);
-        bytes.map(|byte| Errand { on: Square::from_index(byte), in_passing: byte & 0x40 != 0 })
+        bytes.map(|byte| Capture { on: Square::from_index(byte), en_passant: byte & 0x40 != 0 })
     }
 
     pub(super) fn squares(self) -> SquareSet {
-        self.each().map(|errand| errand.on).collect()
+        self.each().map(|capture| capture.on).collect()
     }
 
-    /// The errands that sort before this one, and the others, with the number of bits between.
-    fn around(self, errand: Errand) -> (u128, u128, u32) {
-        let bits = 8 * self.each().take_while(|it| it.to_byte() < errand.to_byte()).count() as u32;
+    /// Splits the captures into those that sort before this one and the rest. The third value is
+    /// the number of bits that the first part takes.
+    fn around(self, capture: Capture) -> (u128, u128, u32) {
+        let bits = 8 * self.each().take_while(|it| it.to_byte() < capture.to_byte()).count() as u32;
         (self.0 & !(u128::MAX << bits), self.0 >> bits, bits)
     }
 
-    pub(super) fn with(self, errand: Errand) -> Errands {
-        let (before, after, bits) = self.around(errand);
-        Errands(before | (after << 8 | u128::from(errand.to_byte())) << bits)
+    pub(super) fn with(self, capture: Capture) -> Captures {
+        let (before, after, bits) = self.around(capture);
+        Captures(before | (after << 8 | u128::from(capture.to_byte())) << bits)
     }
 
-    pub(super) fn without(self, errand: Errand) -> Option<Errands> {
-        let (before, after, bits) = self.around(errand);
-        (after as u8 == errand.to_byte()).then_some(Errands(before | after >> 8 << bits))
+    pub(super) fn without(self, capture: Capture) -> Option<Captures> {
+        let (before, after, bits) = self.around(capture);
+        (after as u8 == capture.to_byte()).then_some(Captures(before | after >> 8 << bits))
     }
 }
 
@@ -105,16 +108,18 @@ impl Errands {
 pub(super) struct Route {
     pub(super) side: Side,
     pub(super) end: End,
-    pub(super) errands: Errands,
-    /// How many further captures it may make as a pawn, anywhere.
-    pub(super) licence: u8,
+    pub(super) captures: Captures,
+    /// How many further captures the unit may make as a pawn, on any squares. They stand for the
+    /// captures that the strategy has not assigned yet.
+    pub(super) free_captures: u8,
 }
 
 impl Route {
-    /// Names the route together with 32 further bits.
+    /// A cache key that identifies the route, together with 32 bits of the caller's choice.
     #[inline(always)]
-    pub(super) fn name(self, detail: u32) -> [u64; 3] {
-        let rest = (self.end.to_bits() << 8 | u64::from(self.licence)) << 1 | self.side as u64;
-        [rest << 32 | u64::from(detail), self.errands.0 as u64, (self.errands.0 >> 64) as u64]
+    pub(super) fn cache_key(self, detail: u32) -> [u64; 3] {
+        let rest =
+            (self.end.to_bits() << 8 | u64::from(self.free_captures)) << 1 | self.side as u64;
+        [rest << 32 | u64::from(detail), self.captures.0 as u64, (self.captures.0 >> 64) as u64]
     }
 }

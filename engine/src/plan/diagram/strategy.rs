@@ -1,34 +1,39 @@
-//! The tree of strategies: first the origin of every survivor, then the fate of every victim.
+//! Walks the tree of strategies. It decides first where each surviving unit came from, and then
+//! where and by whom each missing unit was captured.
 
 use super::Survivor;
-use super::atlas::{Atlas, Spot};
-use super::route::{End, Errand, Errands, Route};
+use super::distances::{Distances, Placement};
+use super::route::{Capture, Captures, End, Route};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
 use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
 use crate::plan::terrain::{NEVER, forms};
 use crate::plan::{Director, Span};
 use crate::search::Paused;
 
-/// A pawn makes no more captures than this.
-pub(super) const LONGEST_LICENCE: u8 = 6;
+/// A pawn advances with every capture, so it cannot make more than this many.
+pub(super) const MOST_PAWN_CAPTURES: u8 = 6;
 
+/// What a strategy has decided about one unit.
 #[derive(Clone, Copy)]
 pub(super) struct Fate {
     pub(super) end: End,
-    pub(super) errands: Errands,
+    pub(super) captures: Captures,
     pub(super) captor: u8,
-    /// The fewest moves, and the fewest captures that it needs as a pawn beyond its errands.
+    /// The fewest moves that the unit needs.
     moves: u8,
-    captures: u8,
+    /// The fewest captures that it needs as a pawn, beyond those that are assigned to it. A pawn
+    /// from a2 that ends on c4 needs two, for example.
+    extra_captures: u8,
 }
 
 pub(super) type Strategy = [Fate; MOST_UNITS];
 
-/// The sums of the fates, for one side.
+/// What one side has to spare after the decisions so far.
 #[derive(Clone, Copy)]
 struct Account {
     spare_moves: u8,
-    /// The enemy's undecided victims that no pawn is counting on.
+    /// How many of the opponent's missing units have no captor yet, and are not needed by a pawn
+    /// that must change files.
     spare_victims: u8,
 }
 
@@ -39,26 +44,28 @@ struct Decision {
     captor: u8,
 }
 
-pub(super) struct Strategist<'a> {
+pub(super) struct StrategyTree<'a> {
     cast: &'a Cast,
-    atlas: &'a mut Atlas,
-    /// In the order of deciding, each with the moves that each side needs for those after it.
+    distances: &'a mut Distances,
+    /// The survivors in the order of deciding, each with the fewest moves that each side needs for
+    /// the later ones.
     survivors: Vec<(Survivor, BySide<u8>)>,
     strategy: Strategy,
     accounts: BySide<Account>,
     undecided: UnitSet,
-    /// The decisions that are open at every level on the way, one list after another.
+    /// A stack of the alternatives at every level from the root to the present node.
     decisions: Vec<Decision>,
 }
 
-type Stage<'a, D> = dyn FnMut(&mut Atlas, &Strategy, &mut D, Span) -> Result<(), Paused> + 'a;
+type PlayStrategy<'a, D> =
+    dyn FnMut(&mut Distances, &Strategy, &mut D, Span) -> Result<(), Paused> + 'a;
 
-impl<'a> Strategist<'a> {
-    /// `None` if it is clear already that the moves do not suffice.
+impl<'a> StrategyTree<'a> {
+    /// Returns `None` if it is already clear that the moves do not suffice.
     pub(super) fn new(
         cast: &'a Cast,
         survivors: &[Survivor],
-        atlas: &'a mut Atlas,
+        distances: &'a mut Distances,
     ) -> Option<Self> {
         let account = |side: Side| {
             let kept = survivors.iter().filter(|it| it.side != side).count() as u8;
@@ -69,21 +76,21 @@ impl<'a> Strategist<'a> {
         };
         let blank = Fate {
             end: End::Undecided,
-            errands: Errands::default(),
+            captures: Captures::default(),
             captor: 0,
             moves: 0,
-            captures: 0,
+            extra_captures: 0,
         };
-        let mut strategist = Strategist {
+        let mut tree = StrategyTree {
             cast,
-            atlas,
+            distances,
             survivors: vec![],
             strategy: [blank; MOST_UNITS],
             accounts: BySide(Side::BOTH.map(account)),
             undecided: cast.everyone(),
             decisions: vec![],
         };
-        let mut costs: Vec<_> = survivors.iter().map(|&it| (it, strategist.cheapest(it))).collect();
+        let mut costs: Vec<_> = survivors.iter().map(|&it| (it, tree.cheapest(it))).collect();
         let needed = |side| {
             costs
                 .iter()
@@ -99,55 +106,55 @@ impl<'a> Strategist<'a> {
         let mut later = BySide(Side::BOTH.map(|side| cast.moves[side] - spare[side]));
         for (survivor, moves) in costs {
             later[survivor.side] -= moves;
-            strategist.survivors.push((survivor, later));
+            tree.survivors.push((survivor, later));
         }
-        Some(strategist)
+        Some(tree)
     }
 
     fn cheapest(&mut self, survivor: Survivor) -> u8 {
         let end = End::Survives(survivor.piece, survivor.on);
         let origins = self.origins(survivor);
         origins
-            .map(|unit| self.atlas.moves(Route { end, ..self.route(unit) }, self.start(unit)))
+            .map(|unit| self.distances.moves(Route { end, ..self.route(unit) }, self.start(unit)))
             .min()
             .unwrap_or(NEVER)
     }
 
     fn origins(&self, survivor: Survivor) -> UnitSet {
         let units = self.undecided.among(self.cast.sides[survivor.side]);
-        units
-            .filter(|&unit| forms(self.cast.actors[unit].piece).contains(&survivor.piece))
-            .collect()
+        units.filter(|&unit| forms(self.cast.units[unit].piece).contains(&survivor.piece)).collect()
     }
 
-    fn start(&self, unit: usize) -> Spot {
-        (self.cast.actors[unit].piece, self.cast.actors[unit].home)
+    fn start(&self, unit: usize) -> Placement {
+        (self.cast.units[unit].piece, self.cast.units[unit].home)
     }
 
     /// A unit's route so far, with every capture that it could still be given.
     fn route(&self, unit: usize) -> Route {
-        let (actor, Fate { end, errands, captures, .. }) =
-            (self.cast.actors[unit], self.strategy[unit]);
-        let licence = match actor.piece {
+        let (initial, Fate { end, captures, extra_captures, .. }) =
+            (self.cast.units[unit], self.strategy[unit]);
+        let free_captures = match initial.piece {
             Piece::Pawn => {
-                (captures + self.accounts[actor.side].spare_victims).min(LONGEST_LICENCE)
+                (extra_captures + self.accounts[initial.side].spare_victims).min(MOST_PAWN_CAPTURES)
             }
             _ => 0,
         };
-        Route { side: actor.side, end, errands, licence }
+        Route { side: initial.side, end, captures, free_captures }
     }
 
-    fn allowance(&self, unit: usize) -> u8 {
-        self.strategy[unit].moves + self.accounts[self.cast.actors[unit].side].spare_moves
+    /// The most moves that a unit can make, which is when it gets all its side's spare moves.
+    fn move_limit(&self, unit: usize) -> u8 {
+        self.strategy[unit].moves + self.accounts[self.cast.units[unit].side].spare_moves
     }
 
-    /// Has every strategy of `wanted` played that lies below the present decisions.
+    /// Plays every strategy that follows from the present decisions and lies within `wanted`.
+    /// `span` holds the points of the present node.
     pub(super) fn visit<D: Director>(
         &mut self,
         span: Span,
         wanted: Span,
         director: &mut D,
-        stage: &mut Stage<D>,
+        play_strategy: &mut PlayStrategy<D>,
     ) -> Result<(), Paused> {
         if director.is_due(span.from) {
             return Err(director.pause(span.from));
@@ -162,16 +169,19 @@ impl<'a> Strategist<'a> {
         let Some(shares) = span.shares(end - first).filter(|_| self.undecided.size() > 0) else {
             self.decisions.truncate(first);
             return match wanted.contains(span.from) {
-                true => {
-                    stage(self.atlas, &self.strategy, director, Span { to: span.from + 1, ..span })
-                }
+                true => play_strategy(
+                    self.distances,
+                    &self.strategy,
+                    director,
+                    Span { to: span.from + 1, ..span },
+                ),
                 false => Ok(()),
             };
         };
         for (index, share) in (first..end).zip(shares).filter(|(_, share)| share.meets(wanted)) {
             let before = (self.strategy, self.accounts, self.undecided);
             if self.decide(self.decisions[index]).is_some() {
-                self.visit(share, wanted, director, stage)?;
+                self.visit(share, wanted, director, play_strategy)?;
             }
             (self.strategy, self.accounts, self.undecided) = before;
         }
@@ -182,24 +192,27 @@ impl<'a> Strategist<'a> {
     fn list_origins(&mut self, survivor: Survivor, reserved: u8) {
         let end = End::Survives(survivor.piece, survivor.on);
         for unit in self.origins(survivor) {
-            let moves = self.atlas.moves(Route { end, ..self.route(unit) }, self.start(unit));
-            if moves.saturating_add(reserved) <= self.allowance(unit) {
+            let moves = self.distances.moves(Route { end, ..self.route(unit) }, self.start(unit));
+            if moves.saturating_add(reserved) <= self.move_limit(unit) {
                 self.decisions.push(Decision { unit: unit as u8, end, captor: 0 });
             }
         }
     }
 
-    /// Takes the victim that has the fewest possible fates.
+    /// Lists the possible fates of one missing unit. It takes the unit that has the fewest, to keep
+    /// the tree narrow.
     fn list_fates(&mut self) {
         let cast = self.cast;
-        let mut detours = [SquareSet::EMPTY; MOST_UNITS];
+        let mut captor_squares = [SquareSet::EMPTY; MOST_UNITS];
         for side in
             Side::BOTH.into_iter().filter(|&it| self.undecided.among(cast.sides[!it]).size() > 0)
         {
             for unit in self.captors(side) {
                 let mut route = self.route(unit);
-                route.licence -= u8::from((1..LONGEST_LICENCE).contains(&route.licence));
-                detours[unit] = self.atlas.detours(route, self.start(unit), self.allowance(unit));
+                route.free_captures -=
+                    u8::from((1..MOST_PAWN_CAPTURES).contains(&route.free_captures));
+                captor_squares[unit] =
+                    self.distances.captor_squares(route, self.start(unit), self.move_limit(unit));
             }
         }
         let mut hardest: Option<(u32, usize, SquareSet)> = None;
@@ -207,55 +220,59 @@ impl<'a> Strategist<'a> {
             if cast.kings.has(unit) {
                 return;
             }
-            let graves =
-                self.atlas.graves(self.route(unit), self.start(unit), self.allowance(unit));
-            let captors = cast.sides[!cast.actors[unit].side];
-            let count = captors.map(|captor| (detours[captor] & graves).len()).sum();
+            let victim_squares = self.distances.victim_squares(
+                self.route(unit),
+                self.start(unit),
+                self.move_limit(unit),
+            );
+            let captors = cast.sides[!cast.units[unit].side];
+            let count = captors.map(|captor| (captor_squares[captor] & victim_squares).len()).sum();
             if hardest.is_none_or(|(fewest, ..)| count < fewest) {
-                hardest = Some((count, unit, graves));
+                hardest = Some((count, unit, victim_squares));
             }
         }
-        let Some((_, victim, graves)) = hardest else { return };
-        let (actor, unit) = (cast.actors[victim], victim as u8);
-        let stride = Square::new(actor.home.file(), actor.side.rank(3));
-        let may_stride = actor.piece == Piece::Pawn && graves.contains(stride);
-        for captor in self.captors(!actor.side) {
-            let ends = (detours[captor] & graves).into_iter().map(End::Falls);
-            let passes = (may_stride && cast.pawns.with(cast.kings).has(captor))
-                && detours[captor].meets(SquareSet::of(stride).advanced(!actor.side));
-            let ends = ends.chain(passes.then_some(End::FallsInPassing(stride)));
+        let Some((_, victim, victim_squares)) = hardest else { return };
+        let (initial, unit) = (cast.units[victim], victim as u8);
+        let double_step = Square::new(initial.home.file(), initial.side.rank(3));
+        let may_double_step = initial.piece == Piece::Pawn && victim_squares.contains(double_step);
+        for captor in self.captors(!initial.side) {
+            let ends = (captor_squares[captor] & victim_squares).into_iter().map(End::Captured);
+            let takes_en_passant = (may_double_step && cast.pawns.with(cast.kings).has(captor))
+                && captor_squares[captor].meets(SquareSet::of(double_step).advanced(!initial.side));
+            let ends = ends.chain(takes_en_passant.then_some(End::CapturedEnPassant(double_step)));
             self.decisions.extend(ends.map(|end| Decision { unit, end, captor: captor as u8 }));
         }
     }
 
-    /// If the pawns need every victim, nobody else gets one.
+    /// The units that could make a capture. If pawns need all the missing units to change files,
+    /// only those pawns can.
     fn captors(&self, side: Side) -> UnitSet {
         let may_capture = |&unit: &usize| {
-            self.accounts[side].spare_victims > 0 || self.strategy[unit].captures > 0
+            self.accounts[side].spare_victims > 0 || self.strategy[unit].extra_captures > 0
         };
         self.cast.sides[side].filter(may_capture).collect()
     }
 
     fn decide(&mut self, Decision { unit, end, captor }: Decision) -> Option<()> {
         let unit = usize::from(unit);
-        let side = self.cast.actors[unit].side;
+        let side = self.cast.units[unit].side;
         self.undecided = self.undecided.less(UnitSet::of(unit));
         (self.strategy[unit].end, self.strategy[unit].captor) = (end, captor);
-        let errand = match end {
-            End::Falls(on) => Errand { on, in_passing: false },
-            End::FallsInPassing(on) => {
-                Errand { on: on.offset(0, -side.forward())?, in_passing: true }
+        let capture = match end {
+            End::Captured(on) => Capture { on, en_passant: false },
+            End::CapturedEnPassant(on) => {
+                Capture { on: on.offset(0, -side.forward())?, en_passant: true }
             }
             End::Survives(..) | End::Undecided => return self.recount(unit),
         };
         let (captor, account) = (usize::from(captor), &mut self.accounts[!side]);
         let fate = &mut self.strategy[captor];
-        fate.errands = fate.errands.with(errand);
+        fate.captures = fate.captures.with(capture);
         account.spare_victims =
-            (account.spare_victims + std::mem::take(&mut fate.captures)).checked_sub(1)?;
+            (account.spare_victims + std::mem::take(&mut fate.extra_captures)).checked_sub(1)?;
         self.recount(captor)?;
         self.recount(unit)?;
-        // With fewer victims to go round, a pawn may have lost its short cut.
+        // One victim fewer is free now, so a pawn may have lost its shortest way.
         let is_busy = |&pawn: &usize| self.strategy[pawn].moves > 0;
         let mut pawns: UnitSet = self.cast.pawns.filter(is_busy).collect();
         pawns.try_for_each(|pawn| self.recount(pawn))
@@ -263,14 +280,16 @@ impl<'a> Strategist<'a> {
 
     /// Counts a unit's moves and captures again, and fails if its side cannot afford them.
     fn recount(&mut self, unit: usize) -> Option<()> {
-        let (route, start, allowance) = (self.route(unit), self.start(unit), self.allowance(unit));
-        let moves = self.atlas.moves(route, start);
+        let (route, start, move_limit) =
+            (self.route(unit), self.start(unit), self.move_limit(unit));
+        let moves = self.distances.moves(route, start);
         let (account, fate) = (&mut self.accounts[route.side], &mut self.strategy[unit]);
-        (account.spare_moves, fate.moves) = (allowance.checked_sub(moves)?, moves);
-        while fate.captures < route.licence
-            && self.atlas.moves(Route { licence: fate.captures, ..route }, start) > allowance
+        (account.spare_moves, fate.moves) = (move_limit.checked_sub(moves)?, moves);
+        while fate.extra_captures < route.free_captures
+            && self.distances.moves(Route { free_captures: fate.extra_captures, ..route }, start)
+                > move_limit
         {
-            fate.captures += 1;
+            fate.extra_captures += 1;
             account.spare_victims -= 1;
         }
         Some(())

@@ -1,30 +1,34 @@
-//! Counts without knowing who is who. A move captures at most one unit, and fills at most one
-//! square of the diagram, or two by castling.
+//! Prunes a proof game by counting moves and captures, without knowing which unit is which.
+//!
+//! A move captures at most one unit, and puts the right unit on at most one square of the final
+//! diagram, or on two by castling. So a side that has more captures to make or more squares to fill
+//! than its moves allow cannot reach the diagram, and no solution is lost by stopping there.
 
 use super::{losses, survivors};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
 use crate::plan::Clock;
-use crate::plan::terrain::Spots;
+use crate::plan::terrain::PieceSquares;
 use crate::problem::Task;
 use crate::rules::{Manner, MoveRecord};
 use crate::search::Guide;
 
 pub(in crate::plan) struct Tally {
-    wanted: BySide<Spots>,
-    start: Option<BySide<Debts>>,
+    wanted: BySide<PieceSquares>,
+    start: Option<BySide<Needs>>,
 }
 
+/// What one side still has to do, and the moves that it has left for that.
 #[derive(Clone, Copy)]
-pub(in crate::plan) struct Debts {
+pub(in crate::plan) struct Needs {
     moves: u8,
     captures: u8,
-    /// The squares that lack their unit.
+    /// The squares on which the final diagram has a unit of this side that is not there yet.
     unfilled: SquareSet,
     may_castle: bool,
 }
 
-impl Debts {
-    fn can_be_paid(self) -> bool {
+impl Needs {
+    fn can_be_met(self) -> bool {
         self.captures <= self.moves
             && self.unfilled.len() <= u32::from(self.moves + u8::from(self.may_castle))
     }
@@ -33,14 +37,14 @@ impl Debts {
 impl Tally {
     pub(in crate::plan) fn new(task: &Task, clock: Clock) -> Tally {
         let (mut wanted, mut unfilled) =
-            (BySide::<Spots>::default(), BySide::<SquareSet>::default());
+            (BySide::<PieceSquares>::default(), BySide::<SquareSet>::default());
         for it in survivors(task) {
             wanted[it.side][it.piece] |= it.on;
             if !task.setup.diagram.holds(it.on, it.side, it.piece) {
                 unfilled[it.side] |= it.on;
             }
         }
-        let debts = |lost: BySide<u8>, side: Side| Debts {
+        let needs = |lost: BySide<u8>, side: Side| Needs {
             moves: clock.moves[side],
             captures: lost[!side],
             unfilled: unfilled[side],
@@ -48,25 +52,25 @@ impl Tally {
         };
         Tally {
             wanted,
-            start: losses(task).map(|lost| BySide(Side::BOTH.map(|side| debts(lost, side)))),
+            start: losses(task).map(|lost| BySide(Side::BOTH.map(|side| needs(lost, side)))),
         }
     }
 }
 
 impl Guide for Tally {
-    type State = BySide<Debts>;
+    type State = BySide<Needs>;
 
-    fn start(&mut self) -> Option<BySide<Debts>> {
-        self.start.filter(|debts| debts.0.iter().all(|it| it.can_be_paid()))
+    fn start(&mut self) -> Option<BySide<Needs>> {
+        self.start.filter(|needs| needs.0.iter().all(|it| it.can_be_met()))
     }
 
     #[inline(always)]
     fn after(
         &mut self,
-        now: &BySide<Debts>,
+        now: &BySide<Needs>,
         side: Side,
         played: &MoveRecord,
-    ) -> Option<BySide<Debts>> {
+    ) -> Option<BySide<Needs>> {
         let (mut next, MoveRecord { from, to, manner, .. }) = (*now, *played);
         let (wanted, own) = (&self.wanted[side], &mut next[side]);
         let piece = played.promotion.unwrap_or(played.piece).orthodox()?;
@@ -80,6 +84,6 @@ impl Guide for Tally {
         } else if manner == Manner::Capture {
             next[!side].unfilled |= self.wanted[!side].squares() & to;
         }
-        next.0.iter().all(|it| it.can_be_paid()).then_some(next)
+        next.0.iter().all(|it| it.can_be_met()).then_some(next)
     }
 }

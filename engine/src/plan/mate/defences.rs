@@ -1,57 +1,64 @@
-//! Flaws that show once the resting units are taken to stand at home: lines that they close,
-//! checks that must not be, and defences against the mate.
+//! The flaws that appear when the untouched units are assumed to stay where they began: guards that
+//! they obstruct, checks that must not be there, and defences against the mate.
 //!
-//! A flaw that involves a resting unit is first narrowed down by deciding whether it stays.
+//! That assumption may be wrong. So if a flaw involves an untouched unit, the remedies only decide
+//! whether the unit stays, and every real mate fits one of the two cases.
 
-use super::flaws::Critic;
+use super::flaws::FlawFinder;
 use crate::board::{Piece, Side, Square, SquareSet, attacks};
 use crate::plan::cast::UnitSet;
-use crate::plan::terrain::Spots;
+use crate::plan::terrain::PieceSquares;
 
-impl Critic<'_> {
-    fn resting(&self) -> UnitSet {
-        self.picture.resting(self.scene)
+impl FlawFinder<'_> {
+    fn untouched(&self) -> UnitSet {
+        self.picture.untouched(self.context)
     }
 
+    /// A side's fixed and untouched units.
     fn present(&self, side: Side) -> UnitSet {
-        self.resting().with(self.picture.fixed).among(self.scene.cast.sides[side])
+        self.untouched().with(self.picture.fixed).among(self.context.cast.sides[side])
     }
 
-    fn crowd(&self) -> SquareSet {
-        self.solid | self.picture.squares(self.resting())
+    /// The squares that are occupied if all untouched units stay where they began.
+    fn likely_occupied(&self) -> SquareSet {
+        self.surely_occupied | self.picture.squares(self.untouched())
     }
 
-    pub(super) fn has_shaded_guard(&mut self) -> bool {
-        let guards = self.fixed(self.scene.victor);
-        let flights = self.field() - self.attacked_by(guards, self.screening(self.crowd()));
+    /// Whether an untouched unit stands between a flight and its guard.
+    pub(super) fn has_obstructed_guard(&mut self) -> bool {
+        let guards = self.fixed(self.context.mating_side);
+        let flights =
+            self.field() - self.attacked_by(guards, self.screening(self.likely_occupied()));
         let Some(flight) = flights.first() else { return false };
         let sees = |&unit: &usize| {
-            self.attacked_by(UnitSet::of(unit), self.screening(self.solid)).contains(flight)
+            self.attacked_by(UnitSet::of(unit), self.screening(self.surely_occupied))
+                .contains(flight)
         };
         let line =
-            { guards }.find(sees).map(|it| attacks::between(self.picture.spots[it].1, flight));
+            { guards }.find(sees).map(|it| attacks::between(self.picture.placements[it].1, flight));
         let is_in_line =
-            |&unit: &usize| line.is_some_and(|it| it.contains(self.picture.spots[unit].1));
-        self.resting().find(is_in_line).map(|unit| self.offer_to_settle(unit)).is_some()
+            |&unit: &usize| line.is_some_and(|it| it.contains(self.picture.placements[unit].1));
+        self.untouched().find(is_in_line).map(|unit| self.offer_to_settle(unit)).is_some()
     }
 
-    /// A check to the victor's king, one in a stalemate, or a second that no move could give.
+    /// Whether there is a check that the final position cannot have: one to the mating side's king,
+    /// one in a stalemate, or a double check that no single move could give.
     pub(super) fn has_wrong_check(&mut self) -> bool {
-        let (picture, crowd) = (self.picture, self.crowd());
-        for side in [self.scene.victim, self.scene.victor] {
-            let Some(king) = self.scene.cast.kings.among(self.present(side)).next() else {
+        let (picture, likely_occupied) = (self.picture, self.likely_occupied());
+        for side in [self.context.mated_side, self.context.mating_side] {
+            let Some(king) = self.context.cast.kings.among(self.present(side)).next() else {
                 continue;
             };
-            let target = picture.spots[king].1;
+            let target = picture.placements[king].1;
             for unit in self.present(!side) {
-                let (piece, on) = picture.spots[unit];
+                let (piece, on) = picture.placements[unit];
                 let is_wanted = || {
-                    side == self.scene.victim
+                    side == self.context.mated_side
                         && (picture.checker == Some(unit as u8) || self.may_also_check(piece, on))
                 };
-                if attacks::of(!side, piece, on, crowd).contains(target) && !is_wanted() {
-                    match [unit, king].into_iter().find(|&it| self.resting().has(it)) {
-                        Some(resting) => self.offer_to_settle(resting),
+                if attacks::of(!side, piece, on, likely_occupied).contains(target) && !is_wanted() {
+                    match [unit, king].into_iter().find(|&it| self.untouched().has(it)) {
+                        Some(untouched) => self.offer_to_settle(untouched),
                         None => self.offer_anyone(attacks::between(on, target)),
                     }
                     return true;
@@ -66,51 +73,54 @@ impl Critic<'_> {
         let Some(checker) = self.picture.checker.filter(|_| piece != Piece::King) else {
             return false;
         };
-        let (victor, first) = (self.scene.victor, self.picture.spots[usize::from(checker)]);
+        let (mating_side, first) =
+            (self.context.mating_side, self.picture.placements[usize::from(checker)]);
         let line = |on| attacks::between(on, self.king);
         let discovers = |(piece, on): (Piece, Square), rear: Square| {
-            let back = SquareSet::of(on).advanced(!victor);
-            let as_pawn = back | back.beside() | back.advanced(!victor);
+            let back = SquareSet::of(on).advanced(!mating_side);
+            let as_pawn = back | back.beside() | back.advanced(!mating_side);
             let origins = match piece {
                 Piece::Pawn => as_pawn,
-                _ if on.rank() == victor.rank(7) => {
-                    as_pawn | attacks::on_open_board(victor, piece, on)
+                _ if on.rank() == mating_side.rank(7) => {
+                    as_pawn | attacks::on_open_board(mating_side, piece, on)
                 }
-                _ => attacks::on_open_board(victor, piece, on),
+                _ => attacks::on_open_board(mating_side, piece, on),
             };
             origins.meets(line(rear))
         };
         // A capture en passant vacates two squares of the fifth rank.
-        let (cast, fifth) = (&self.scene.cast, SquareSet::rank(victor.rank(4)));
-        let in_passing = |(piece, on): (Piece, Square), rear: Square| {
+        let (cast, fifth) = (&self.context.cast, SquareSet::rank(mating_side.rank(4)));
+        let en_passant = |(piece, on): (Piece, Square), rear: Square| {
             line(rear).meets(fifth)
-                && (line(on).meets(fifth) || piece == Piece::Pawn && on.rank() == victor.rank(5))
+                && (line(on).meets(fifth)
+                    || piece == Piece::Pawn && on.rank() == mating_side.rank(5))
                 && Side::BOTH.into_iter().all(|side| cast.pawns.among(cast.sides[side]).size() > 0)
         };
         [(first, on), ((piece, on), first.1)]
             .into_iter()
-            .any(|(front, rear)| discovers(front, rear) || in_passing(front, rear))
+            .any(|(front, rear)| discovers(front, rear) || en_passant(front, rear))
     }
 
-    /// Takes a fixed defender first, since it has fewer remedies.
+    /// Whether some unit could capture the checking unit or interpose. A fixed defender is taken
+    /// first, since it has fewer remedies.
     pub(super) fn has_defence(&mut self) -> bool {
-        let (scene, picture) = (self.scene, self.picture);
+        let (context, picture) = (self.context, self.picture);
         let Some(checker) = picture.checker.map(usize::from) else { return false };
-        let posts = self.posts(self.king, self.solid);
+        let attacking = self.attacking_placements(self.king, self.surely_occupied);
         let is_second = |&(piece, on): &(Piece, Square)| {
-            posts[piece].contains(on) && self.may_also_check(piece, on)
+            attacking[piece].contains(on) && self.may_also_check(piece, on)
         };
-        let mut others = self.fixed(scene.victor).less(UnitSet::of(checker));
-        if others.any(|unit| is_second(&picture.spots[unit])) {
+        let mut others = self.fixed(context.mating_side).less(UnitSet::of(checker));
+        if others.any(|unit| is_second(&picture.placements[unit])) {
             return false;
         }
-        let (crowd, source) = (self.crowd(), picture.spots[checker].1);
-        let defenders = self.present(scene.victim).less(scene.cast.kings);
+        let (likely_occupied, source) = (self.likely_occupied(), picture.placements[checker].1);
+        let defenders = self.present(context.mated_side).less(context.cast.kings);
         for unit in defenders.among(picture.fixed).chain(defenders.less(picture.fixed)) {
-            let (piece, from) = picture.spots[unit];
-            let range = attacks::of(scene.victim, piece, from, crowd);
+            let (piece, from) = picture.placements[unit];
+            let range = attacks::of(context.mated_side, piece, from, likely_occupied);
             let parries = match piece {
-                Piece::Pawn => range & source | self.pushes(from, crowd) & picture.clear,
+                Piece::Pawn => range & source | self.pushes(from, likely_occupied) & picture.clear,
                 _ => range & (picture.clear | source),
             };
             let Some(to) = parries.first().filter(|_| !self.is_pinned(from)) else { continue };
@@ -118,42 +128,47 @@ impl Critic<'_> {
                 self.offer_to_settle(unit);
                 return true;
             }
-            // The three kinds of remedy use different squares, so none is listed twice.
+            // The remedies are to obstruct the defender, to pin it, or to give double check. They
+            // use different squares, so none is listed twice.
             self.offer_anyone(attacks::between(from, to));
-            self.offer(self.open(scene.victor), &self.pinning_posts(from));
-            let mut seconds = posts.less(&Spots::default(), attacks::between(from, to));
-            let candidates = self.all_options(self.open(scene.victor)).shared(&seconds);
+            self.offer(self.open(context.mating_side), &self.pinning_placements(from));
+            let mut seconds = attacking.less(&PieceSquares::default(), attacks::between(from, to));
+            let candidates = self.all_options(self.open(context.mating_side)).shared(&seconds);
             for piece in Piece::ALL {
                 let fit =
                     candidates[piece].into_iter().filter(|&on| self.may_also_check(piece, on));
                 seconds[piece] = fit.collect();
             }
-            self.offer(self.open(scene.victor), &seconds);
+            self.offer(self.open(context.mating_side), &seconds);
             return true;
         }
         false
     }
 
-    fn pushes(&self, from: Square, crowd: SquareSet) -> SquareSet {
-        SquareSet::of(from).pushed(self.scene.victim, crowd)
+    fn pushes(&self, from: Square, likely_occupied: SquareSet) -> SquareSet {
+        SquareSet::of(from).pushed(self.context.mated_side, likely_occupied)
     }
 
-    /// From where the victor would pin the unit on a square.
-    pub(super) fn pinning_posts(&self, on: Square) -> Spots {
-        let solid = self.solid | on;
-        let (seen, beyond) = (self.posts(self.king, solid), self.posts(self.king, solid - on));
-        let mut posts = Spots::default();
+    /// The placements from which the mating side would pin the unit on a square.
+    pub(super) fn pinning_placements(&self, on: Square) -> PieceSquares {
+        let surely_occupied = self.surely_occupied | on;
+        let (seen, beyond) = (
+            self.attacking_placements(self.king, surely_occupied),
+            self.attacking_placements(self.king, surely_occupied - on),
+        );
+        let mut attacking = PieceSquares::default();
         for piece in [Piece::Queen, Piece::Rook, Piece::Bishop] {
-            posts[piece] = beyond[piece] - seen[piece];
+            attacking[piece] = beyond[piece] - seen[piece];
         }
-        posts
+        attacking
     }
 
     pub(super) fn is_pinned(&self, on: Square) -> bool {
-        attacks::ray(self.king, on).meets(self.picture.taken[self.scene.victor]) && {
-            let posts = self.pinning_posts(on);
-            let mut spots = self.fixed(self.scene.victor).map(|unit| self.picture.spots[unit]);
-            spots.any(|(piece, on)| posts[piece].contains(on))
+        attacks::ray(self.king, on).meets(self.picture.taken[self.context.mating_side]) && {
+            let attacking = self.pinning_placements(on);
+            let mut placements =
+                self.fixed(self.context.mating_side).map(|unit| self.picture.placements[unit]);
+            placements.any(|(piece, on)| attacking[piece].contains(on))
         }
     }
 }

@@ -1,86 +1,95 @@
-//! Finds a flaw in a picture, and lists every remedy. Here: the king, the check and the flights.
+//! Finds a flaw in a picture, and lists every remedy for it. This file has the flaws that concern
+//! the king's square, the check and the flights.
 //!
 //! Guards are judged with only the fixed units in the way. More units can only close lines, so a
-//! flight that is open now is open in the end too, unless a new unit blocks or guards it.
+//! flight that is open now is open in the end too, unless a further unit blocks or guards it. Those
+//! are therefore all the remedies.
 
-use super::Painter;
+use super::PictureTree;
+use super::context::Context;
 use super::picture::{Choice, Picture};
-use super::scene::Scene;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
 use crate::plan::cast::UnitSet;
-use crate::plan::terrain::{Spots, forms};
+use crate::plan::terrain::{PieceSquares, forms};
 
-/// A picture whose king is placed, under examination.
-pub(super) struct Critic<'a> {
-    pub(super) scene: &'a Scene,
+/// Examines one picture. Each `lacks_` and `has_` method tells whether the picture has a certain
+/// flaw, and if so appends the remedies. With no remedies, the picture is a dead end.
+pub(super) struct FlawFinder<'a> {
+    pub(super) context: &'a Context,
     pub(super) picture: &'a Picture,
+    /// The square of the mated king. It means nothing until the picture has placed that king.
     pub(super) king: Square,
-    pub(super) solid: SquareSet,
-    denied: &'a [Spots],
+    pub(super) surely_occupied: SquareSet,
+    excluded: &'a [PieceSquares],
     pub(super) remedies: &'a mut Vec<Choice>,
 }
 
-impl Painter<'_> {
-    /// Appends the remedies for one flaw, unless the picture has none.
+impl PictureTree<'_> {
+    /// Appends the remedies for one flaw to `choices`. Returns `false` if the picture has no flaw.
     pub(super) fn list_remedies(&mut self, picture: &Picture) -> bool {
-        let scene = self.scene;
-        let mut critic = Critic {
-            scene,
+        let context = self.context;
+        let mut finder = FlawFinder {
+            context,
             picture,
             king: picture.king.unwrap_or(Square::new(0, 0)),
-            solid: picture.solid(scene),
-            denied: &self.denied,
+            surely_occupied: picture.surely_occupied(context),
+            excluded: &self.excluded,
             remedies: &mut self.choices,
         };
-        critic.lacks_last_move()
-            || critic.lacks_king()
-            || scene.is_mate && critic.lacks_check()
-            || critic.has_flight()
-            || !scene.is_mate && critic.has_mobile_unit()
-            || critic.has_shaded_guard()
-            || critic.has_wrong_check()
-            || scene.is_mate && critic.has_defence()
+        finder.lacks_last_move()
+            || finder.lacks_king()
+            || context.is_mate && finder.lacks_check()
+            || finder.has_flight()
+            || !context.is_mate && finder.has_mobile_unit()
+            || finder.has_obstructed_guard()
+            || finder.has_wrong_check()
+            || context.is_mate && finder.has_defence()
     }
 }
 
-impl Critic<'_> {
-    /// Where an open unit may still end.
+impl FlawFinder<'_> {
+    /// Where a unit that is neither fixed nor captured may still end.
     #[inline(always)]
-    pub(super) fn options(&self, unit: usize) -> Spots {
-        let (scene, picture) = (self.scene, self.picture);
-        let reach = scene.within(unit, picture.allowance(scene, unit));
-        let mut spots = reach.less(&self.denied[unit], self.solid | picture.clear);
-        if picture.evicted.has(unit) {
-            let (piece, home) = picture.spots[unit];
-            spots[piece] -= home;
+    pub(super) fn options(&self, unit: usize) -> PieceSquares {
+        let (context, picture) = (self.context, self.picture);
+        let reach = context.within(unit, picture.move_limit(context, unit));
+        let mut placements = reach.less(&self.excluded[unit], self.surely_occupied | picture.clear);
+        if picture.displaced.has(unit) {
+            let (piece, home) = picture.placements[unit];
+            placements[piece] -= home;
         }
-        if scene.cast.kings.has(unit) && picture.king.is_some() {
-            spots[Piece::King] -= attacks::king(self.king);
+        if context.cast.kings.has(unit) && picture.king.is_some() {
+            placements[Piece::King] -= attacks::king(self.king);
         }
-        spots
+        placements
     }
 
     #[inline(always)]
-    pub(super) fn all_options(&self, units: UnitSet) -> Spots {
-        units.fold(Spots::default(), |all, unit| all.with(&self.options(unit)))
+    pub(super) fn all_options(&self, units: UnitSet) -> PieceSquares {
+        units.fold(PieceSquares::default(), |all, unit| all.with(&self.options(unit)))
     }
 
     #[inline(always)]
     pub(super) fn open(&self, side: Side) -> UnitSet {
-        self.picture.open(self.scene, side)
+        self.picture.open(self.context, side)
     }
 
-    /// Lists that one of these units ends on one of these spots.
+    /// Lists a remedy for each of these units and each of these placements that it can reach.
     #[inline(always)]
-    pub(super) fn offer(&mut self, units: UnitSet, spots: &Spots) {
-        self.offer_as(Choice::Stands, units, spots);
+    pub(super) fn offer(&mut self, units: UnitSet, placements: &PieceSquares) {
+        self.offer_as(Choice::Stands, units, placements);
     }
 
     #[inline(always)]
-    fn offer_as(&mut self, choice: fn(u8, Piece, Square) -> Choice, units: UnitSet, spots: &Spots) {
+    fn offer_as(
+        &mut self,
+        choice: fn(u8, Piece, Square) -> Choice,
+        units: UnitSet,
+        placements: &PieceSquares,
+    ) {
         for unit in units {
-            let options = self.options(unit).shared(spots);
-            for &form in forms(self.scene.cast.actors[unit].piece) {
+            let options = self.options(unit).shared(placements);
+            for &form in forms(self.context.cast.units[unit].piece) {
                 for on in options[form] {
                     self.remedies.push(choice(unit as u8, form, on));
                 }
@@ -90,62 +99,63 @@ impl Critic<'_> {
 
     pub(super) fn offer_anyone(&mut self, squares: SquareSet) {
         let units = self.open(Side::White).with(self.open(Side::Black));
-        self.offer(units, &Spots::on(squares));
+        self.offer(units, &PieceSquares::on(squares));
     }
 
-    /// Lists that a resting unit ends as it began, or does not.
+    /// Lists the two cases for an untouched unit: it ends as it began, or it does not.
     pub(super) fn offer_to_settle(&mut self, unit: usize) {
-        let (piece, home) = self.picture.spots[unit];
-        self.offer(UnitSet::of(unit), &Spots::of(piece, home));
+        let (piece, home) = self.picture.placements[unit];
+        self.offer(UnitSet::of(unit), &PieceSquares::of(piece, home));
         self.remedies.push(Choice::Leaves(unit as u8));
     }
 
-    /// From where the victor's units would attack a square.
+    /// The placements from which a unit of the mating side would attack a square.
     #[inline(always)]
-    pub(super) fn posts(&self, target: Square, occupied: SquareSet) -> Spots {
-        let mut posts = Spots::default();
-        posts[Piece::Rook] = attacks::rook(target, occupied);
-        posts[Piece::Bishop] = attacks::bishop(target, occupied);
-        posts[Piece::Queen] = posts[Piece::Rook] | posts[Piece::Bishop];
-        posts[Piece::Knight] = attacks::knight(target);
-        posts[Piece::King] = attacks::king(target);
-        posts[Piece::Pawn] = attacks::pawn(self.scene.victim, target);
-        posts
+    pub(super) fn attacking_placements(&self, target: Square, occupied: SquareSet) -> PieceSquares {
+        let mut attacking = PieceSquares::default();
+        attacking[Piece::Rook] = attacks::rook(target, occupied);
+        attacking[Piece::Bishop] = attacks::bishop(target, occupied);
+        attacking[Piece::Queen] = attacking[Piece::Rook] | attacking[Piece::Bishop];
+        attacking[Piece::Knight] = attacks::knight(target);
+        attacking[Piece::King] = attacks::king(target);
+        attacking[Piece::Pawn] = attacks::pawn(self.context.mated_side, target);
+        attacking
     }
 
-    /// The squares that these of the victor's units attack.
+    /// The squares that these units of the mating side attack.
     #[inline(always)]
     pub(super) fn attacked_by(&self, units: UnitSet, occupied: SquareSet) -> SquareSet {
         units.fold(SquareSet::EMPTY, |all, unit| {
-            let (piece, on) = self.picture.spots[unit];
-            all | attacks::of(self.scene.victor, piece, on, occupied)
+            let (piece, on) = self.picture.placements[unit];
+            all | attacks::of(self.context.mating_side, piece, on, occupied)
         })
     }
 
     pub(super) fn fixed(&self, side: Side) -> UnitSet {
-        self.picture.fixed.among(self.scene.cast.sides[side])
+        self.picture.fixed.among(self.context.cast.sides[side])
     }
 
-    /// A side with a single move is best pinned down at once.
+    /// If the mating side has only one move, that move is decided first. It leaves the side no
+    /// moves for other remedies, which keeps the tree small.
     fn lacks_last_move(&mut self) -> bool {
-        let (scene, victor) = (self.scene, self.scene.victor);
-        let is_due = scene.clock.moves[victor] == 1 && self.picture.spare[victor] == 1;
-        for unit in Some(self.open(victor)).filter(|_| is_due).unwrap_or_default() {
-            let elsewhere = Spots::ALL.less(scene.within(unit, 0), SquareSet::EMPTY);
+        let (context, mating_side) = (self.context, self.context.mating_side);
+        let is_due = context.clock.moves[mating_side] == 1 && self.picture.spare[mating_side] == 1;
+        for unit in Some(self.open(mating_side)).filter(|_| is_due).unwrap_or_default() {
+            let elsewhere = PieceSquares::ALL.less(context.within(unit, 0), SquareSet::EMPTY);
             self.offer(UnitSet::of(unit), &elsewhere);
         }
         is_due
     }
 
     fn lacks_king(&mut self) -> bool {
-        let (cast, picture) = (&self.scene.cast, self.picture);
+        let (cast, picture) = (&self.context.cast, self.picture);
         if picture.king.is_some() {
             return false;
         }
         let barred = self.attacked_by(picture.fixed.among(cast.kings), SquareSet::ALL);
         self.offer(
-            cast.kings.among(self.open(self.scene.victim)),
-            &Spots::of(Piece::King, !barred),
+            cast.kings.among(self.open(self.context.mated_side)),
+            &PieceSquares::of(Piece::King, !barred),
         );
         true
     }
@@ -154,45 +164,48 @@ impl Critic<'_> {
         if self.picture.checker.is_some() {
             return false;
         }
-        let mut posts = self.posts(self.king, self.solid);
-        posts[Piece::King] = SquareSet::EMPTY;
-        for unit in self.fixed(self.scene.victor) {
-            let (piece, on) = self.picture.spots[unit];
-            self.remedies
-                .extend(posts[piece].contains(on).then_some(Choice::Checks(unit as u8, piece, on)));
+        let mut attacking = self.attacking_placements(self.king, self.surely_occupied);
+        attacking[Piece::King] = SquareSet::EMPTY;
+        for unit in self.fixed(self.context.mating_side) {
+            let (piece, on) = self.picture.placements[unit];
+            self.remedies.extend(
+                attacking[piece].contains(on).then_some(Choice::Checks(unit as u8, piece, on)),
+            );
         }
-        self.offer_as(Choice::Checks, self.open(self.scene.victor), &posts);
+        self.offer_as(Choice::Checks, self.open(self.context.mating_side), &attacking);
         true
     }
 
-    /// The king's neighbours that need a guard.
+    /// The squares beside the king that are not blocked, and so need a guard.
     pub(super) fn field(&self) -> SquareSet {
-        attacks::king(self.king) - self.picture.taken[self.scene.victim] - self.scene.holes
+        attacks::king(self.king) - self.picture.taken[self.context.mated_side] - self.context.holes
     }
 
-    /// In a mate the king hides no square behind itself. In a stalemate no line reaches it.
+    /// The squares that stop a guard's line. A mated king does not, since it cannot flee along the
+    /// line of a check. No line reaches a stalemated king anyway.
     pub(super) fn screening(&self, occupied: SquareSet) -> SquareSet {
-        if self.scene.is_mate { occupied - self.king } else { occupied }
+        if self.context.is_mate { occupied - self.king } else { occupied }
     }
 
-    /// Takes the flight with the fewest remedies.
+    /// Of several flights it takes the one with the fewest remedies, to keep the tree narrow.
     fn has_flight(&mut self) -> bool {
-        let (victor, victim) = (self.scene.victor, self.scene.victim);
-        let occupied = self.screening(self.solid);
-        let flights = self.field() - self.attacked_by(self.fixed(victor), occupied);
+        let (mating_side, mated_side) = (self.context.mating_side, self.context.mated_side);
+        let occupied = self.screening(self.surely_occupied);
+        let flights = self.field() - self.attacked_by(self.fixed(mating_side), occupied);
         if flights.is_empty() {
             return false;
         }
         let options = BySide(Side::BOTH.map(|side| self.all_options(self.open(side))));
-        let mut guards = options[victor];
-        if !self.scene.is_mate {
-            guards = guards.less(&self.posts(self.king, SquareSet::ALL), SquareSet::EMPTY);
+        let mut guards = options[mating_side];
+        if !self.context.is_mate {
+            guards = guards
+                .less(&self.attacking_placements(self.king, SquareSet::ALL), SquareSet::EMPTY);
         }
         let (mut hardest, mut unguardable) = (None, SquareSet::EMPTY);
         for flight in flights {
-            let posts = self.posts(flight, occupied).shared(&guards);
+            let attacking = self.attacking_placements(flight, occupied).shared(&guards);
             let (count, may_block) =
-                (posts.squares().len(), options[victim].squares().contains(flight));
+                (attacking.squares().len(), options[mated_side].squares().contains(flight));
             if count == 0 && !may_block {
                 return true;
             } else if count == 0 {
@@ -200,27 +213,28 @@ impl Critic<'_> {
             }
             let count = 2 * count + u32::from(may_block);
             if hardest.as_ref().is_none_or(|&(fewest, _, _)| count < fewest) {
-                hardest = Some((count, flight, posts));
+                hardest = Some((count, flight, attacking));
             }
         }
-        if let Some((_, flight, posts)) = hardest.filter(|_| self.can_block(unguardable)) {
-            self.offer(self.open(victor), &posts);
-            self.offer(self.open(victim), &Spots::on(SquareSet::of(flight)));
+        if let Some((_, flight, attacking)) = hardest.filter(|_| self.can_block(unguardable)) {
+            self.offer(self.open(mating_side), &attacking);
+            self.offer(self.open(mated_side), &PieceSquares::on(SquareSet::of(flight)));
         }
         true
     }
 
-    /// False only if the victim lacks the units or the moves to fill all these squares.
+    /// Returns `false` only if the mated side lacks the units or the moves to block all these
+    /// squares.
     pub(super) fn can_block(&self, mut squares: SquareSet) -> bool {
-        let (scene, picture) = (self.scene, self.picture);
+        let (context, picture) = (self.context, self.picture);
         let (blockers, mut spare) =
-            (self.open(scene.victim), u32::from(picture.spare[scene.victim]));
+            (self.open(context.mated_side), u32::from(picture.spare[context.mated_side]));
         if !squares.has_several() || squares.len() > blockers.size().into() {
             return !squares.has_several();
         }
         for more in 0.. {
             for unit in blockers {
-                squares -= scene.within(unit, picture.spent[unit] + more).squares();
+                squares -= context.within(unit, picture.spent[unit] + more).squares();
             }
             match spare.checked_sub(squares.len()) {
                 Some(left) if squares.any() => spare = left,

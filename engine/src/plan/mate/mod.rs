@@ -1,20 +1,23 @@
-//! Plans mates and stalemates: lists the pictures in which the play could end.
+//! Plans mates and stalemates by listing the pictures in which the play could end.
 //!
-//! A [`Picture`] says where a few units end. It grows by finding a flaw, such as a flight or a
-//! defence, and trying every way to mend it within the moves left. Any real mate that fits the
-//! picture has no such flaw, and so fits one of the mended pictures: no solution is lost.
+//! A [`Picture`] says where a few units end. It grows by finding a flaw and trying every remedy
+//! that the remaining moves allow. If the king on a8 has a flight on b8, for example, some unit
+//! must guard b8 or block it, and each way to do so gives a new picture.
+//!
+//! A real mate that fits a picture has no flaw, so it contains one of the remedies, and fits one of
+//! the new pictures too. Hence no solution is lost.
 
+mod batch;
+mod context;
 mod defences;
+mod distances;
 mod flaws;
-mod itineraries;
-mod lanes;
 mod picture;
-mod scene;
 mod stalemate;
 
-use lanes::Lanes;
+use batch::Batch;
+use context::Context;
 use picture::{Choice, Ending, Picture};
-use scene::Scene;
 
 use super::cast::Cast;
 use super::{Clock, Director, Point, Span};
@@ -22,10 +25,12 @@ use crate::problem::Task;
 use crate::search::Paused;
 use crate::shortcuts::Orthodoxy;
 
+/// Whether pictures apply: mate must mean what it does in orthodox chess, and there must be a king
+/// to mate.
 pub(super) fn suits(task: &Task, orthodoxy: Orthodoxy) -> bool {
-    let victim = !task.achiever();
+    let mated_side = !task.achiever();
     let mut units = task.setup.diagram.units();
-    orthodoxy.keeps_mates && units.any(|(_, it)| it.kind.is_king() && it.colour.serves(victim))
+    orthodoxy.keeps_mates && units.any(|(_, it)| it.kind.is_king() && it.colour.serves(mated_side))
 }
 
 pub(super) fn run(
@@ -38,70 +43,73 @@ pub(super) fn run(
     let casts = Cast::all(&task.setup, clock);
     let shares = Span::first_shares(casts.len());
     for (cast, whole) in casts.into_iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        let scene = Scene::new(cast, clock, task.stipulation.goal, orthodoxy);
-        let lanes = Lanes::new(&scene, whole);
-        let mut survey = Survey { painter: Painter::new(&scene), lanes, span, director, waited: 0 };
-        survey.visit(&Picture::blank(&scene), whole)?;
-        survey.play(whole.to.min(span.to))?;
+        let context = Context::new(cast, clock, task.stipulation.goal, orthodoxy);
+        let batch = Batch::new(&context, whole);
+        let mut batcher =
+            Batcher { tree: PictureTree::new(&context), batch, span, director, waited: 0 };
+        batcher.visit(&Picture::blank(&context), whole)?;
+        batcher.play(whole.to.min(span.to))?;
     }
     Ok(())
 }
 
 /// Walks down the tree of pictures.
-struct Painter<'a> {
-    scene: &'a Scene,
-    /// The choices of every picture on the way, one list after another.
+struct PictureTree<'a> {
+    context: &'a Context,
+    /// A stack of the choices at every level from the root to the present picture.
     choices: Vec<Choice>,
-    /// By unit, what earlier choices have covered already.
-    denied: Vec<super::terrain::Spots>,
+    /// For each unit, the placements that earlier choices have covered, and later ones leave out.
+    excluded: Vec<super::terrain::PieceSquares>,
 }
 
-impl<'a> Painter<'a> {
-    fn new(scene: &'a Scene) -> Painter<'a> {
-        let denied = vec![Default::default(); scene.cast.actors.len()];
-        Painter { scene, choices: vec![], denied }
+impl<'a> PictureTree<'a> {
+    fn new(context: &'a Context) -> PictureTree<'a> {
+        let excluded = vec![Default::default(); context.cast.units.len()];
+        PictureTree { context, choices: vec![], excluded }
     }
 
     /// Makes later choices leave out the pictures of this one, or takes that back. A choice is
-    /// never listed while it is denied, so the two calls cancel out.
-    fn toggle_denial(&mut self, choice: Choice) {
+    /// never listed while it is excluded, so a second call exactly undoes the first.
+    fn toggle_exclusion(&mut self, choice: Choice) {
         if let Choice::Stands(unit, piece, on) = choice {
-            let denied = &mut self.denied[usize::from(unit)][piece];
-            *denied = *denied ^ on;
+            let excluded = &mut self.excluded[usize::from(unit)][piece];
+            *excluded = *excluded ^ on;
         }
     }
 
-    /// The point of the first target that an ending fits.
+    /// Finds the point of the first target that a final position fits. Only that target reports the
+    /// solution, so that none is reported twice.
     fn owner(mut self, ending: &Ending, mut span: Span) -> Option<Point> {
-        let mut picture = Picture::blank(self.scene);
+        let mut picture = Picture::blank(self.context);
         loop {
             self.choices.clear();
             let has_flaw = self.list_remedies(&picture);
             let Some(shares) = span.shares(self.choices.len()).filter(|_| has_flaw) else {
                 return Some(span.from);
             };
-            let fits = |&choice: &Choice| ending.fits(self.scene, &picture, choice);
+            let fits = |&choice: &Choice| ending.fits(self.context, &picture, choice);
             let index = self.choices.iter().position(fits)?;
-            (0..index).for_each(|earlier| self.toggle_denial(self.choices[earlier]));
-            picture = picture.after(self.scene, self.choices[index])?;
+            (0..index).for_each(|earlier| self.toggle_exclusion(self.choices[earlier]));
+            picture = picture.after(self.context, self.choices[index])?;
             span = { shares }.nth(index)?;
         }
     }
 }
 
 /// Collects the targets of a span in batches, and has each batch searched.
-struct Survey<'a, D> {
-    painter: Painter<'a>,
-    lanes: Lanes<'a>,
+struct Batcher<'a, D> {
+    tree: PictureTree<'a>,
+    batch: Batch<'a>,
     span: Span,
     director: &'a mut D,
-    /// The pictures visited since the batch's first target.
+    /// How many pictures have been visited since the batch got its first target.
     waited: u32,
 }
 
-impl<D: Director> Survey<'_, D> {
-    /// Whoever resumes a batch, or takes a share of it, has to collect it again. So it closes
-    /// after some milliseconds, full or not. A second collection visits no more than the first.
+impl<D: Director> Batcher<'_, D> {
+    /// A batch closes after this many pictures, which take some milliseconds, even if it is not
+    /// full. The reason is that whoever resumes a batch, or takes a share of it, has to collect it
+    /// again. That second collection visits no more pictures than the first.
     const LONGEST_WAIT: u32 = 16_384;
 
     fn visit(&mut self, picture: &Picture, span: Span) -> Result<(), Paused> {
@@ -109,42 +117,42 @@ impl<D: Director> Survey<'_, D> {
             self.play(span.from)?;
             return Err(self.director.pause(span.from));
         }
-        self.waited += u32::from(!self.lanes.is_empty());
+        self.waited += u32::from(!self.batch.is_empty());
         if self.waited > Self::LONGEST_WAIT {
             self.play(span.from)?;
         }
-        let first = self.painter.choices.len();
-        let has_flaw = self.painter.list_remedies(picture);
-        let end = self.painter.choices.len();
+        let first = self.tree.choices.len();
+        let has_flaw = self.tree.list_remedies(picture);
+        let end = self.tree.choices.len();
         match span.shares(end - first).filter(|_| has_flaw) {
             Some(shares) => {
                 for (index, share) in (first..end).zip(shares) {
-                    let choice = self.painter.choices[index];
+                    let choice = self.tree.choices[index];
                     if share.meets(self.span)
-                        && let Some(next) = picture.after(self.painter.scene, choice)
+                        && let Some(next) = picture.after(self.tree.context, choice)
                     {
                         self.visit(&next, share)?;
                     }
-                    self.painter.toggle_denial(choice);
+                    self.tree.toggle_exclusion(choice);
                 }
-                (first..end).for_each(|it| self.painter.toggle_denial(self.painter.choices[it]));
+                (first..end).for_each(|it| self.tree.toggle_exclusion(self.tree.choices[it]));
             }
             None if self.span.contains(span.from) => {
-                self.lanes.add(picture, span.from);
-                if self.lanes.is_full() {
+                self.batch.add(picture, span.from);
+                if self.batch.is_full() {
                     self.play(span.from + 1)?;
                 }
             }
             None => {}
         }
-        self.painter.choices.truncate(first);
+        self.tree.choices.truncate(first);
         Ok(())
     }
 
     fn play(&mut self, until: Point) -> Result<(), Paused> {
-        if let Some(from) = self.lanes.first_point() {
-            self.director.play(&mut self.lanes, Span { from, to: until })?;
-            self.lanes.clear();
+        if let Some(from) = self.batch.first_point() {
+            self.director.play(&mut self.batch, Span { from, to: until })?;
+            self.batch.clear();
             self.waited = 0;
         }
         Ok(())

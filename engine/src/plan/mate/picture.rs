@@ -1,56 +1,60 @@
-//! A final position, decided in part.
+//! A picture is a final position of which only a part is decided.
 
-use super::scene::Scene;
+use super::context::Context;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
 use crate::plan::cast::{MOST_UNITS, UnitSet};
-use crate::plan::terrain::Spots;
+use crate::plan::terrain::PieceSquares;
 
-/// One way to mend a flaw. Each names a unit of the cast.
+/// One remedy for a flaw. Each names a unit by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
-    /// It ends there, in that form.
+    /// The unit ends as this piece on this square.
     Stands(u8, Piece, Square),
-    /// The same, and nothing stands between it and the king.
+    /// The unit ends as this piece on this square, and nothing stands between it and the king.
     Checks(u8, Piece, Square),
-    /// It does not end as it began: it moves, or is captured.
+    /// The unit does not end as it began, because it moves or is captured.
     Leaves(u8),
-    /// It is captured.
-    Falls(u8),
+    /// The unit is captured.
+    Captured(u8),
 }
 
 #[derive(Clone)]
 pub(super) struct Picture {
-    /// For a unit that is not fixed, as it begins.
-    pub(super) spots: [(Piece, Square); MOST_UNITS],
-    /// The moves that each unit needs at least.
+    /// Where each fixed unit ends, and where each other unit begins.
+    pub(super) placements: [(Piece, Square); MOST_UNITS],
+    /// The fewest moves that each unit needs.
     pub(super) spent: [u8; MOST_UNITS],
     pub(super) spare: BySide<u8>,
-    /// The captures that each side's fixed pawns need at least.
+    /// The fewest captures that each side's fixed pawns need to reach their files.
     captures: BySide<u8>,
+    /// The units whose final form and square are decided.
     pub(super) fixed: UnitSet,
-    pub(super) fallen: UnitSet,
-    /// Neither fixed nor fallen, but known not to end as they began.
-    pub(super) evicted: UnitSet,
+    pub(super) captured: UnitSet,
+    /// The units that do not end as they began, though it is still open how they do end.
+    pub(super) displaced: UnitSet,
     pub(super) checker: Option<u8>,
     pub(super) king: Option<Square>,
     /// The squares of the fixed units.
     pub(super) taken: BySide<SquareSet>,
-    /// The line of the check.
+    /// The squares between the checking unit and the king, which must stay empty.
     pub(super) clear: SquareSet,
 }
 
 impl Picture {
-    pub(super) fn blank(scene: &Scene) -> Picture {
-        let mut spots = [(Piece::King, Square::new(0, 0)); MOST_UNITS];
-        spots.iter_mut().zip(&scene.cast.actors).for_each(|(spot, it)| *spot = (it.piece, it.home));
+    pub(super) fn blank(context: &Context) -> Picture {
+        let mut placements = [(Piece::King, Square::new(0, 0)); MOST_UNITS];
+        placements
+            .iter_mut()
+            .zip(&context.cast.units)
+            .for_each(|(placement, it)| *placement = (it.piece, it.home));
         Picture {
-            spots,
+            placements,
             spent: [0; MOST_UNITS],
-            spare: scene.cast.moves,
+            spare: context.cast.moves,
             captures: BySide::default(),
             fixed: UnitSet::default(),
-            fallen: UnitSet::default(),
-            evicted: UnitSet::default(),
+            captured: UnitSet::default(),
+            displaced: UnitSet::default(),
             checker: None,
             king: None,
             taken: BySide::default(),
@@ -60,72 +64,73 @@ impl Picture {
 
     /// The units of a side that may yet be fixed.
     #[inline(always)]
-    pub(super) fn open(&self, scene: &Scene, side: Side) -> UnitSet {
-        scene.cast.sides[side].less(self.fixed).less(self.fallen)
+    pub(super) fn open(&self, context: &Context, side: Side) -> UnitSet {
+        context.cast.sides[side].less(self.fixed).less(self.captured)
     }
 
     /// The units of which nothing is decided.
     #[inline(always)]
-    pub(super) fn resting(&self, scene: &Scene) -> UnitSet {
-        scene.cast.everyone().less(self.fixed).less(self.fallen).less(self.evicted)
+    pub(super) fn untouched(&self, context: &Context) -> UnitSet {
+        context.cast.everyone().less(self.fixed).less(self.captured).less(self.displaced)
     }
 
-    /// What stands in the way for sure.
+    /// The squares that surely block a line: those of the fixed units, and holes.
     #[inline(always)]
-    pub(super) fn solid(&self, scene: &Scene) -> SquareSet {
-        self.taken[Side::White] | self.taken[Side::Black] | scene.holes
+    pub(super) fn surely_occupied(&self, context: &Context) -> SquareSet {
+        self.taken[Side::White] | self.taken[Side::Black] | context.holes
     }
 
     pub(super) fn squares(&self, units: UnitSet) -> SquareSet {
-        units.map(|unit| self.spots[unit].1).collect()
+        units.map(|unit| self.placements[unit].1).collect()
     }
 
     /// The most moves that a unit can make.
     #[inline(always)]
-    pub(super) fn allowance(&self, scene: &Scene, unit: usize) -> u8 {
-        self.spent[unit] + self.spare[scene.cast.actors[unit].side]
+    pub(super) fn move_limit(&self, context: &Context, unit: usize) -> u8 {
+        self.spent[unit] + self.spare[context.cast.units[unit].side]
     }
 
-    /// `None` if the moves do not suffice.
+    /// The picture with one more choice made, or `None` if the moves do not suffice for it.
     #[inline(always)]
-    pub(super) fn after(&self, scene: &Scene, choice: Choice) -> Option<Picture> {
+    pub(super) fn after(&self, context: &Context, choice: Choice) -> Option<Picture> {
         let mut next = self.clone();
         match choice {
-            Choice::Stands(unit, piece, on) => next.fix(scene, unit.into(), piece, on)?,
+            Choice::Stands(unit, piece, on) => next.fix(context, unit.into(), piece, on)?,
             Choice::Checks(unit, piece, on) => {
                 (next.checker, next.clear) = (Some(unit), attacks::between(on, self.king?));
                 if !self.fixed.has(unit.into()) {
-                    next.fix(scene, unit.into(), piece, on)?;
+                    next.fix(context, unit.into(), piece, on)?;
                 }
             }
-            Choice::Leaves(unit) => next.evicted = self.evicted.with(UnitSet::of(unit.into())),
-            Choice::Falls(unit) => {
-                next.fallen = self.fallen.with(UnitSet::of(unit.into()));
-                next.evicted = self.evicted.less(next.fallen);
+            Choice::Leaves(unit) => next.displaced = self.displaced.with(UnitSet::of(unit.into())),
+            Choice::Captured(unit) => {
+                next.captured = self.captured.with(UnitSet::of(unit.into()));
+                next.displaced = self.displaced.less(next.captured);
             }
         }
-        let lost = next.solid(scene) | next.clear;
-        let ousted = next.resting(scene).filter(|&unit| lost.contains(next.spots[unit].1));
-        next.evicted = next.evicted.with(ousted.collect());
-        Side::BOTH.into_iter().try_for_each(|side| next.charge_departures(scene, side))?;
+        let lost = next.surely_occupied(context) | next.clear;
+        let newly_displaced =
+            next.untouched(context).filter(|&unit| lost.contains(next.placements[unit].1));
+        next.displaced = next.displaced.with(newly_displaced.collect());
+        Side::BOTH.into_iter().try_for_each(|side| next.charge_departures(context, side))?;
         Some(next)
     }
 
     #[inline(always)]
-    fn fix(&mut self, scene: &Scene, unit: usize, piece: Piece, on: Square) -> Option<()> {
-        let (cast, actor) = (&scene.cast, scene.cast.actors[unit]);
-        self.charge(actor.side, unit, scene.distance(unit, piece, on))?;
-        self.spots[unit] = (piece, on);
+    fn fix(&mut self, context: &Context, unit: usize, piece: Piece, on: Square) -> Option<()> {
+        let (cast, initial) = (&context.cast, context.cast.units[unit]);
+        self.charge(initial.side, unit, context.distance(unit, piece, on))?;
+        self.placements[unit] = (piece, on);
         self.fixed = self.fixed.with(UnitSet::of(unit));
-        self.evicted = self.evicted.less(self.fixed);
-        self.taken[actor.side] |= on;
+        self.displaced = self.displaced.less(self.fixed);
+        self.taken[initial.side] |= on;
         if piece == Piece::Pawn {
-            self.captures[actor.side] += actor.home.file().abs_diff(on.file());
-        } else if piece == Piece::King && actor.side == scene.victim {
+            self.captures[initial.side] += initial.home.file().abs_diff(on.file());
+        } else if piece == Piece::King && initial.side == context.mated_side {
             self.king = Some(on);
         }
-        let prey = |side: Side| cast.sides[!side].less(self.fixed).less(cast.kings).size();
-        Side::BOTH.into_iter().all(|side| self.captures[side] <= prey(side)).then_some(())
+        let capturable = |side: Side| cast.sides[!side].less(self.fixed).less(cast.kings).size();
+        Side::BOTH.into_iter().all(|side| self.captures[side] <= capturable(side)).then_some(())
     }
 
     /// Notes that a unit needs at least so many moves.
@@ -137,63 +142,66 @@ impl Picture {
         Some(())
     }
 
-    /// A unit that must go needs a move, unless it is captured at home. One that must fall has
-    /// to get to where it can be captured.
+    /// Counts the moves of the units that are displaced or captured. A displaced unit needs a move,
+    /// unless it can be captured where it began. A captured one has to reach a square on which the
+    /// opponent can capture it.
     #[inline(always)]
-    fn charge_departures(&mut self, scene: &Scene, side: Side) -> Option<()> {
-        let own = scene.cast.sides[side];
-        let idle: UnitSet = self.evicted.among(own).filter(|&unit| self.spent[unit] == 0).collect();
-        let fallen = self.fallen.among(own);
-        if idle.with(fallen).size() == 0 {
+    fn charge_departures(&mut self, context: &Context, side: Side) -> Option<()> {
+        let own = context.cast.sides[side];
+        let idle: UnitSet =
+            self.displaced.among(own).filter(|&unit| self.spent[unit] == 0).collect();
+        let captured = self.captured.among(own);
+        if idle.with(captured).size() == 0 {
             return Some(());
-        } else if fallen.size() > scene.cast.moves[!side] {
+        } else if captured.size() > context.cast.moves[!side] {
             return None;
         }
-        let graves = self.graves(scene, side);
+        let victim_squares = self.victim_squares(context, side);
         for unit in idle {
-            if scene.cast.kings.has(unit) || !graves.contains(self.spots[unit].1) {
+            if context.cast.kings.has(unit) || !victim_squares.contains(self.placements[unit].1) {
                 self.charge(side, unit, 1)?;
             }
         }
-        for unit in fallen {
-            let arrives = |&moves: &u8| scene.within(unit, moves).squares().meets(graves);
-            let moves = (self.spent[unit]..=self.allowance(scene, unit)).find(arrives)?;
+        for unit in captured {
+            let arrives = |&moves: &u8| context.within(unit, moves).squares().meets(victim_squares);
+            let moves = (self.spent[unit]..=self.move_limit(context, unit)).find(arrives)?;
             self.charge(side, unit, moves)?;
         }
         Some(())
     }
 
     /// The squares on which units of `side` could be captured.
-    pub(super) fn graves(&self, scene: &Scene, side: Side) -> SquareSet {
-        let mut landings = Spots::default();
-        for unit in scene.cast.sides[!side] {
-            let moves = self.allowance(scene, unit);
+    pub(super) fn victim_squares(&self, context: &Context, side: Side) -> SquareSet {
+        let mut landings = PieceSquares::default();
+        for unit in context.cast.sides[!side] {
+            let moves = self.move_limit(context, unit);
             if !self.fixed.has(unit) {
-                landings = landings.with(scene.strikes(unit, moves));
+                landings = landings.with(context.after_capture(unit, moves));
                 continue;
             }
-            let (piece, on) = self.spots[unit];
-            let mut on_the_way = Spots::of(piece, on);
+            let (piece, on) = self.placements[unit];
+            let mut on_the_way = PieceSquares::of(piece, on);
             for moves in (1..=moves).rev() {
-                landings = landings.with(&scene.strikes(unit, moves).shared(&on_the_way));
+                landings = landings.with(&context.after_capture(unit, moves).shared(&on_the_way));
                 if moves > 1 {
-                    let before =
-                        scene.terrain[!side].behind(scene.cast.actors[unit].piece, &on_the_way);
+                    let before = context.obstacles[!side]
+                        .one_move_before(context.cast.units[unit].piece, &on_the_way);
                     on_the_way = on_the_way.with(&before);
                 }
             }
         }
-        let has_runner = scene.cast.pawns.among(scene.cast.sides[side]).less(self.fixed).size() > 0;
-        let passed = if has_runner { SquareSet::rank(side.rank(2)) } else { SquareSet::EMPTY };
+        let has_open_pawn =
+            context.cast.pawns.among(context.cast.sides[side]).less(self.fixed).size() > 0;
+        let passed = if has_open_pawn { SquareSet::rank(side.rank(2)) } else { SquareSet::EMPTY };
         landings.squares() | (landings[Piece::Pawn] & passed).advanced(side)
     }
 }
 
-/// How every unit has really ended; `None` if it was captured.
+/// The form and square in which each unit has ended in a real line, or `None` if it was captured.
 pub(super) struct Ending(pub(super) Vec<Option<(Piece, Square)>>);
 
 impl Ending {
-    pub(super) fn fits(&self, scene: &Scene, picture: &Picture, choice: Choice) -> bool {
+    pub(super) fn fits(&self, context: &Context, picture: &Picture, choice: Choice) -> bool {
         let end = |unit: u8| self.0[usize::from(unit)];
         match choice {
             Choice::Stands(unit, piece, on) => end(unit) == Some((piece, on)),
@@ -203,10 +211,10 @@ impl Ending {
                     && !self.0.iter().flatten().any(|&(_, on)| line.contains(on))
             }
             Choice::Leaves(unit) => {
-                let actor = scene.cast.actors[usize::from(unit)];
-                end(unit) != Some((actor.piece, actor.home))
+                let initial = context.cast.units[usize::from(unit)];
+                end(unit) != Some((initial.piece, initial.home))
             }
-            Choice::Falls(unit) => end(unit).is_none(),
+            Choice::Captured(unit) => end(unit).is_none(),
         }
     }
 }
