@@ -1,4 +1,4 @@
-//! The one list of the search's shortcuts, each with its switch.
+//! Lists every shortcut of the search, and lets each be switched off.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -6,39 +6,49 @@ use std::str::FromStr;
 /// Stands before the text of a task that is to be searched with [`Prunings::plain`].
 const PLAIN_LABEL: &str = "Plain ";
 
-/// A shortcut that changes how long a search takes, and never what it finds. The file named
-/// with each one argues why it loses no solution.
+/// A shortcut that changes how long a search takes, and never what it finds. The files named with
+/// each one argue why it loses no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pruning {
-    /// Only checks are tried as mating moves (`orthodox/checks.rs`, `fairy/net.rs`).
+    /// Only checks are tried as mating moves (`shortcuts/orthodox/checks.rs`,
+    /// `shortcuts/fairy/net.rs`).
     ChecksOnly,
-    /// Last moves that must leave a flight are not played (`orthodox/checks.rs`, `fairy/net.rs`).
+    /// A last move is not played if it surely leaves the king a flight
+    /// (`shortcuts/orthodox/checks.rs`, `shortcuts/fairy/net.rs`).
     FlightFilter,
-    /// The moves before the last must provide for every flight (`orthodox/twomover.rs`,
-    /// `fairy/yielding.rs`).
+    /// The moves before the last must provide for every flight (`shortcuts/orthodox/twomover.rs`,
+    /// `shortcuts/fairy/penultimate.rs`).
     FlightsInTwo,
-    /// Selfmate attacks that leave a harmless defence are not played (`orthodox/selfmate.rs`).
+    /// The last attack of a selfmate is not played if it leaves a defence that does not even check
+    /// (`shortcuts/orthodox/selfmate.rs`, `shortcuts/orthodox/harmless.rs`).
     HarmlessDefence,
-    /// The last two selfmate attacks must prepare a possible mate (`orthodox/snare.rs`).
+    /// The last two attacks of a selfmate must prepare a mate that the defender could give
+    /// (`shortcuts/orthodox/possible_mates.rs`, `shortcuts/orthodox/self_twomover.rs`).
     Snares,
     /// Defences that refuted other attacks are tried first (`search/refutations.rs`).
     Refutations,
     /// Short wins are looked for before long ones (`search/battle/`).
     Deepening,
-    /// A position reached again is not searched again (`search/table.rs`).
+    /// A position reached again is not searched again (`limits/table.rs`).
     Transpositions,
-    /// Fairy check is found without playing every capture (`fairy/check.rs`, `fairy/sight.rs`).
+    /// Fairy check is found without playing every capture (`rules/fairy/play/check.rs`,
+    /// `rules/fairy/fast_paths/sight.rs`).
     CheckShortcuts,
-    /// Quiet fairy moves are listed as sets, and played and judged without a draft (`fairy/plain.rs`).
+    /// Quiet fairy moves that have no side effects are listed as sets of squares, and played and
+    /// judged directly (`rules/fairy/fast_paths/quiet.rs`).
     PlainSteps,
-    /// Help and series play heads for mating pictures that are within reach (`plan/mate`).
+    /// Help and series play first lists the mating positions that are within reach, and then plays
+    /// only moves that lead to one (`plan/mate/`).
     Pictures,
-    /// A proof game is played one strategy at a time (`plan/diagram`).
+    /// A proof game first decides which unit ends where and which captures which, and then plays
+    /// only moves that fit (`plan/diagram/`).
     Strategies,
-    /// Each side must be able to play its part of a strategy alone (`plan/diagram/rehearsal.rs`).
+    /// Each side must be able to play its moves of a strategy with the other side out of the way
+    /// (`plan/diagram/rehearsal.rs`).
     Rehearsal,
-    /// Moves and captures are counted where no strategies are listed (`plan/diagram/tally.rs`).
+    /// Where no strategies are listed, a proof game must have enough moves left for its captures
+    /// and misplaced units (`plan/diagram/tally.rs`, `shortcuts/fairy/distance.rs`).
     Tally,
     /// Likely refutations are played before the defences are listed (`search/battle/order.rs`).
     Guesses,
@@ -107,7 +117,7 @@ impl Prunings {
         }
     }
 
-    /// These prunings less one.
+    /// The same prunings, with one switched off.
     #[must_use]
     pub fn without(self, pruning: Pruning) -> Prunings {
         Prunings { off: self.off | 1 << pruning as u32 }

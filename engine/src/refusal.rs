@@ -1,9 +1,12 @@
+//! The reasons for which Galley declines to search a problem.
+
 use serde::{Deserialize, Serialize};
 
+/// The cause that is given when the rules could not decide whether a move is legal.
 pub(crate) const UNDECIDED: &str =
     "whether some move is legal depends on more further moves than Galley follows";
 
-/// Why a problem is not searched. Galley never solves a guess.
+/// Why a problem is not searched. Galley refuses a problem sooner than guess what was meant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{cause}")]
 #[non_exhaustive]

@@ -1,10 +1,11 @@
-//! Bounds on work whose result is part of a verdict or a report.
+//! Limits a job by counted work and not by time, so that a verdict or report that depends on it is
+//! the same on every machine.
 
 use std::cell::Cell;
 
-use super::{Limits, Memory, watch, work_done};
+use super::{Limits, Memory, check_points, work_done};
 
-/// A store of work for one or several jobs. It runs out at the same place on every machine.
+/// An amount of work that one or several jobs may use up.
 pub(crate) struct Allowance(Cell<u64>);
 
 impl Allowance {
@@ -15,7 +16,8 @@ impl Allowance {
         Allowance(work.into())
     }
 
-    /// Runs `job` within what is left, and within a modest amount of memory.
+    /// Runs `job` with the work that is left and a modest amount of memory. Returns `None` if
+    /// either runs out.
     pub(crate) fn spend<T>(&self, job: impl FnOnce() -> T) -> Option<T> {
         let (limits, before) =
             (Limits { work: Some(self.0.get()), ..Limits::default() }, work_done());
@@ -24,9 +26,10 @@ impl Allowance {
         outcome.ok()
     }
 
-    /// The same for a job that its caller can do without, and so does not have to pay for.
+    /// Like [`Allowance::spend`], but the work does not count towards the caller's own limit. It is
+    /// for a job that the caller can do without.
     pub(crate) fn spend_aside<T>(&self, job: impl FnOnce() -> T) -> Option<T> {
-        watch::uncounted(|| self.spend(job))
+        check_points::uncounted(|| self.spend(job))
     }
 }
 

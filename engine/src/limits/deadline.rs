@@ -1,4 +1,5 @@
-//! A time at which work has to end. The clock that tells it is handed in from the engine's edge.
+//! A time at which work has to end. The caller supplies the clock, so that this layer reads none
+//! itself.
 
 use std::time::Duration;
 
@@ -21,7 +22,8 @@ pub(crate) struct Deadline {
 }
 
 impl Deadline {
-    /// `None` if the time is too long for the clock to tell.
+    /// The deadline that lies `time` ahead, or `None` if that is too far for the clock to
+    /// represent.
     pub(crate) fn after(time: Duration, clock: Clock) -> Option<Deadline> {
         let not_before = (clock.wall)().checked_add(time)?;
         Some(Deadline { clock, due: (clock.counted)().checked_add(time)?, not_before })
@@ -31,7 +33,7 @@ impl Deadline {
         Some(Deadline { due: self.due.checked_add(time)?, ..self })
     }
 
-    /// Both deadlines must go by the same clock.
+    /// The earlier of two deadlines, which must use the same clock.
     pub(crate) fn earlier(one: Option<Deadline>, other: Option<Deadline>) -> Option<Deadline> {
         one.into_iter().chain(other).min_by_key(|deadline| deadline.due)
     }

@@ -1,9 +1,10 @@
-//! Shares a fixed amount of memory among the transposition tables of several tasks, and the
-//! lists and caches of their searches.
+//! Shares a fixed amount of memory among the transposition tables of several tasks, and the lists
+//! and caches of their searches.
 //!
-//! A table starts tiny, so that a twomover pays for no more, and grows fourfold when crowded. It
-//! outlives a paused search, so that the next slice of the same task finds it warm. A search can do
-//! without its table, but not without its lists, so tables make way for those.
+//! A table starts tiny, so that a twomover does not pay for a large one, and grows fourfold when it
+//! is crowded. It outlives a paused search, so that the next slice of the same task can use what it
+//! holds. A search can do without its table but not without its lists, so tables are cleared when
+//! lists need the room.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -18,30 +19,31 @@ use crate::limits;
 /// Memory for tables, lists of moves and caches, shared by all the threads that search with it.
 pub struct Memory {
     bytes: usize,
-    /// The least recently opened comes first.
-    shelves: Mutex<Vec<Shelf>>,
-    /// The bytes that searches have borrowed for all but tables.
+    /// One slot for each task that has a table. The least recently opened comes first.
+    slots: Mutex<Vec<TableSlot>>,
+    /// The bytes that searches have borrowed for their lists and caches.
     lent: AtomicUsize,
-    /// Some search is waiting for the others to give way, or was, so nothing more is lent to them.
-    is_promised: AtomicBool,
+    /// Whether some search has taken priority. Until it ends, nothing more is lent to the others.
+    is_priority_taken: AtomicBool,
     /// Wakes the searches that wait for memory, when another gives some back.
     repaid: Condvar,
 }
 
-struct Shelf {
+/// The table of one task.
+struct TableSlot {
     task: String,
     table: Arc<Table>,
     users: usize,
     /// Bytes set aside for the larger table that is being filled.
     reserved: usize,
-    /// That table, if a hard limit has stopped the filling.
+    /// The larger table, if a hard limit has interrupted its filling.
     growth: Option<Growth>,
 }
 
-impl Shelf {
-    fn new(task: &str) -> Shelf {
+impl TableSlot {
+    fn new(task: &str) -> TableSlot {
         let table = Table::smallest().into();
-        Shelf { task: task.into(), table, users: 0, reserved: 0, growth: None }
+        TableSlot { task: task.into(), table, users: 0, reserved: 0, growth: None }
     }
 
     fn bytes(&self) -> usize {
@@ -52,17 +54,24 @@ impl Shelf {
 impl Memory {
     const MOST_IDLE_TABLES: usize = 32;
 
-    /// Ordinary problems are solved even with no memory for tables.
+    /// Lists may always take this much, so that ordinary problems are solved even with no memory
+    /// for tables.
     const LEAST_LENT: usize = 16 << 20;
 
     /// Searches may take up to this many bytes in all. Whatever the number, their lists and caches
     /// may take 16 MiB together, and half a megabyte more for each thread.
     pub fn new(bytes: u64) -> Memory {
-        let (shelves, lent, is_promised, repaid) = Default::default();
-        Memory { bytes: bytes.try_into().unwrap_or(usize::MAX), shelves, lent, is_promised, repaid }
+        let (slots, lent, is_priority_taken, repaid) = Default::default();
+        Memory {
+            bytes: bytes.try_into().unwrap_or(usize::MAX),
+            slots,
+            lent,
+            is_priority_taken,
+            repaid,
+        }
     }
 
-    /// For work other than searching.
+    /// A small amount of memory, for work other than searching.
     pub(crate) fn modest() -> Memory {
         Memory::new(64 << 20)
     }
@@ -71,66 +80,68 @@ impl Memory {
         self.bytes
     }
 
-    fn shelves(&self) -> MutexGuard<'_, Vec<Shelf>> {
-        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    fn slots(&self) -> MutexGuard<'_, Vec<TableSlot>> {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn open<'a>(&'a self, task: &'a str) -> OpenTable<'a> {
-        let mut shelves = self.shelves();
-        let mut shelf = match shelves.iter().position(|shelf| shelf.task == task) {
-            Some(index) => shelves.remove(index),
-            None => Shelf::new(task),
+        let mut slots = self.slots();
+        let mut slot = match slots.iter().position(|slot| slot.task == task) {
+            Some(index) => slots.remove(index),
+            None => TableSlot::new(task),
         };
-        shelf.users += 1;
-        let table = shelf.table.clone();
-        shelves.push(shelf);
-        if shelves.iter().filter(|shelf| shelf.users == 0).count() > Memory::MOST_IDLE_TABLES {
-            drop_oldest_idle(&mut shelves);
+        slot.users += 1;
+        let table = slot.table.clone();
+        slots.push(slot);
+        if slots.iter().filter(|slot| slot.users == 0).count() > Memory::MOST_IDLE_TABLES {
+            drop_oldest_idle(&mut slots);
         }
-        OpenTable { memory: self, task, table, puts: 0, taken: 0, grace: None }
+        OpenTable { memory: self, task, table, puts: 0, taken: 0, free_overwrites: None }
     }
 
     /// Frees the table of a task that is finished.
     pub(crate) fn forget(&self, task: &str) {
-        self.shelves().retain(|shelf| shelf.task != task || shelf.users > 0);
+        self.slots().retain(|slot| slot.task != task || slot.users > 0);
     }
 
     pub(crate) fn most_lent(&self) -> usize {
         self.bytes.max(Memory::LEAST_LENT)
     }
 
-    /// Lends bytes unless other searches have them, and clears as many tables as that takes.
+    /// Lends bytes, and clears as many tables as that takes. Returns `false` if other searches have
+    /// borrowed too much, or one of them has priority.
     pub(crate) fn lend(&self, bytes: usize, has_priority: bool) -> bool {
-        let mut shelves = self.shelves();
+        let mut slots = self.slots();
         let Some(for_tables) = self.left_after(bytes, has_priority) else { return false };
         self.lent.fetch_add(bytes, Relaxed);
-        while total(&shelves) > for_tables
-            && (drop_oldest_idle(&mut shelves) || clear_largest(&mut shelves))
+        while total(&slots) > for_tables
+            && (drop_oldest_idle(&mut slots) || clear_largest(&mut slots))
         {}
         true
     }
 
     /// Lends bytes only if nobody has a use for them.
     pub(crate) fn lend_spare(&self, bytes: usize) -> bool {
-        let shelves = self.shelves();
-        let is_spare = self.left_after(bytes, false).is_some_and(|left| total(&shelves) <= left);
+        let slots = self.slots();
+        let is_spare = self.left_after(bytes, false).is_some_and(|left| total(&slots) <= left);
         self.lent.fetch_add(if is_spare { bytes } else { 0 }, Relaxed);
         is_spare
     }
 
     fn left_after(&self, loan: usize, has_priority: bool) -> Option<usize> {
         let left = self.most_lent().checked_sub(self.lent.load(Relaxed) + loan);
-        left.filter(|_| has_priority || !self.is_promised.load(Relaxed))
+        left.filter(|_| has_priority || !self.is_priority_taken.load(Relaxed))
     }
 
-    /// Puts the caller before all other borrowers, unless one of them is there already.
+    /// Gives the caller priority over all other borrowers. Returns `false` if one of them has it
+    /// already.
     pub(crate) fn take_priority(&self) -> bool {
-        !self.is_promised.swap(true, Relaxed)
+        !self.is_priority_taken.swap(true, Relaxed)
     }
 
     pub(crate) fn take_back(&self, bytes: usize, had_priority: bool) {
         self.lent.fetch_sub(bytes, Relaxed);
-        self.is_promised.fetch_and(!had_priority, Relaxed);
+        self.is_priority_taken.fetch_and(!had_priority, Relaxed);
         if bytes > 0 || had_priority {
             self.repaid.notify_all();
         }
@@ -138,53 +149,53 @@ impl Memory {
 
     /// Returns soon even if nothing is repaid, so that the caller can look at its limits.
     pub(crate) fn wait_for_repayment(&self) {
-        drop(self.repaid.wait_timeout(self.shelves(), Duration::from_millis(5)));
+        drop(self.repaid.wait_timeout(self.slots(), Duration::from_millis(5)));
     }
 
-    /// Begins a task's next table, or goes on with it.
+    /// Begins a task's next larger table, or returns the one whose filling was interrupted.
     fn growth(&self, task: &str) -> Option<Growth> {
-        let begun = find(&mut self.shelves(), task)?.growth.take();
+        let begun = find(&mut self.slots(), task)?.growth.take();
         // If the system refuses, the reservation stays, and nobody asks again.
         begun.or_else(|| Growth::to(self.reserve(task)?))
     }
 
     /// Sets aside the bytes for a task's next table, if it can have a much larger one.
     fn reserve(&self, task: &str) -> Option<usize> {
-        let mut shelves = self.shelves();
-        let present = find(&mut shelves, task).filter(|shelf| shelf.reserved == 0)?.table.bytes();
+        let mut slots = self.slots();
+        let present = find(&mut slots, task).filter(|slot| slot.reserved == 0)?.table.bytes();
         // The old table lives on while the new one is filled, hence four fifths.
-        let mut wanted =
-            self.bytes / shelves.iter().filter(|shelf| shelf.users > 0).count() / 5 * 4;
+        let mut wanted = self.bytes / slots.iter().filter(|slot| slot.users > 0).count() / 5 * 4;
         while wanted / 4 > 2 * present {
             wanted /= 4;
         }
         let room = self.bytes.min(self.most_lent() - self.lent.load(Relaxed));
-        let free = |shelves: &[Shelf]| room.saturating_sub(total(shelves));
-        while wanted >= 2 * present && free(&shelves) < wanted && drop_oldest_idle(&mut shelves) {}
-        let granted = Some(wanted.min(free(&shelves))).filter(|&bytes| bytes >= 2 * present)?;
-        find(&mut shelves, task)?.reserved = granted;
+        let free = |slots: &[TableSlot]| room.saturating_sub(total(slots));
+        while wanted >= 2 * present && free(&slots) < wanted && drop_oldest_idle(&mut slots) {}
+        let granted = Some(wanted.min(free(&slots))).filter(|&bytes| bytes >= 2 * present)?;
+        find(&mut slots, task)?.reserved = granted;
         Some(granted)
     }
 }
 
-fn find<'a>(shelves: &'a mut [Shelf], task: &str) -> Option<&'a mut Shelf> {
-    shelves.iter_mut().find(|shelf| shelf.task == task)
+fn find<'a>(slots: &'a mut [TableSlot], task: &str) -> Option<&'a mut TableSlot> {
+    slots.iter_mut().find(|slot| slot.task == task)
 }
 
-fn total(shelves: &[Shelf]) -> usize {
-    shelves.iter().map(Shelf::bytes).sum()
+fn total(slots: &[TableSlot]) -> usize {
+    slots.iter().map(TableSlot::bytes).sum()
 }
 
-/// The table itself is freed once its users have noticed.
-fn clear_largest(shelves: &mut [Shelf]) -> bool {
-    let Some(shelf) = shelves.iter_mut().max_by_key(|shelf| shelf.bytes()) else { return false };
-    let before = shelf.bytes();
-    *shelf = Shelf { users: shelf.users, ..Shelf::new(&shelf.task) };
-    shelf.bytes() < before
+/// Replaces the largest table by an empty one, and tells whether that saved anything. The old table
+/// is freed only once its users have noticed.
+fn clear_largest(slots: &mut [TableSlot]) -> bool {
+    let Some(slot) = slots.iter_mut().max_by_key(|slot| slot.bytes()) else { return false };
+    let before = slot.bytes();
+    *slot = TableSlot { users: slot.users, ..TableSlot::new(&slot.task) };
+    slot.bytes() < before
 }
 
-fn drop_oldest_idle(shelves: &mut Vec<Shelf>) -> bool {
-    shelves.iter().position(|shelf| shelf.users == 0).map(|index| shelves.remove(index)).is_some()
+fn drop_oldest_idle(slots: &mut Vec<TableSlot>) -> bool {
+    slots.iter().position(|slot| slot.users == 0).map(|index| slots.remove(index)).is_some()
 }
 
 /// One thread's access to a task's table.
@@ -194,11 +205,13 @@ pub(crate) struct OpenTable<'a> {
     table: Arc<Table>,
     puts: usize,
     taken: usize,
-    /// For facts of passing use: how many more may be put before they count as crowding.
-    grace: Option<usize>,
+    /// This is `Some` while the facts being stored are short-lived. It counts how many more can be
+    /// stored before they make the table count as crowded.
+    free_overwrites: Option<usize>,
 }
 
-/// A search's table, if it has one.
+/// A search's access to its transposition table. If that is switched off, nothing is stored or
+/// found.
 pub(crate) struct Notes<'a>(pub(crate) Option<OpenTable<'a>>);
 
 impl Notes<'_> {
@@ -207,7 +220,7 @@ impl Notes<'_> {
         self.0.as_ref().map(|table| table.get(key)).unwrap_or_default()
     }
 
-    /// Readies the table for these keys.
+    /// Prefetches the entries for these keys.
     #[inline]
     pub(crate) fn fetch(&self, keys: impl Iterator<Item = Key>) {
         if let Some(open) = &self.0 {
@@ -222,12 +235,16 @@ impl Notes<'_> {
         }
     }
 
-    /// Says whether the coming facts are of passing use, and if so, whether some are there already.
-    /// Those overwrite older ones freely, so the table stays as small as one subject needs.
+    /// Tells the table how long the facts that follow will be useful.
+    ///
+    /// `None` means for the whole search. `Some` means only for the present batch of a planner's
+    /// targets, and holds whether that batch is being resumed, so that some of its facts are stored
+    /// already. Such facts overwrite older ones freely, which keeps the table as small as one batch
+    /// needs.
     pub(crate) fn change_subject(&mut self, passing: Option<bool>) {
         if let Some(open) = &mut self.0 {
             let room = open.table.entries() / 8;
-            open.grace = passing.map(|resumes| if resumes { 0 } else { room });
+            open.free_overwrites = passing.map(|resumes| if resumes { 0 } else { room });
         }
     }
 }
@@ -240,50 +257,51 @@ impl OpenTable<'_> {
 
     #[inline]
     pub(crate) fn put(&mut self, key: Key, bounds: Bounds) {
-        match &mut self.grace {
+        match &mut self.free_overwrites {
             None => self.taken += usize::from(self.table.put(key, bounds)),
-            Some(grace) => {
+            Some(free_overwrites) => {
                 self.table.overwrite(key, bounds);
-                self.taken += usize::from(*grace == 0);
-                *grace = grace.saturating_sub(1);
+                self.taken += usize::from(*free_overwrites == 0);
+                *free_overwrites = free_overwrites.saturating_sub(1);
             }
         }
         self.puts += 1;
-        // Often while the table is small, and then seldom enough not to contend for the lock.
+        // This happens often while the table is small, and later seldom enough not to contend for
+        // the lock.
         if self.puts >= (self.table.bytes() / 64).min(4096) {
-            self.keep_up();
+            self.grow_or_switch();
         }
     }
 
     /// Grows the table if it is crowded, or moves over to the one that another thread has grown.
     #[cold]
     #[inline(never)]
-    fn keep_up(&mut self) {
+    fn grow_or_switch(&mut self) {
         let crowded = self.table.count(self.taken);
         (self.puts, self.taken) = (0, 0);
-        let Some(shelf) = find(&mut self.memory.shelves(), self.task).map(|it| it.table.clone())
+        let Some(slot) = find(&mut self.memory.slots(), self.task).map(|it| it.table.clone())
         else {
             return;
         };
-        if !Arc::ptr_eq(&shelf, &self.table) {
-            self.table = shelf;
+        if !Arc::ptr_eq(&slot, &self.table) {
+            self.table = slot;
         } else if let Some(mut growth) = crowded.then(|| self.memory.growth(self.task)).flatten() {
             while !growth.is_done(&self.table) && !limits::is_reached() {
                 growth.advance(&self.table);
             }
-            let mut shelves = self.memory.shelves();
+            let mut slots = self.memory.slots();
             // The table may have had to make way in the meantime.
-            let shelf = find(&mut shelves, self.task);
-            let Some(shelf) = shelf.filter(|it| Arc::ptr_eq(&it.table, &self.table)) else {
+            let slot = find(&mut slots, self.task);
+            let Some(slot) = slot.filter(|it| Arc::ptr_eq(&it.table, &self.table)) else {
                 return;
             };
             if growth.is_done(&self.table) {
-                (shelf.table, shelf.reserved) = (Arc::new(growth.table), 0);
-                let grown = shelf.table.clone();
-                drop(shelves);
+                (slot.table, slot.reserved) = (Arc::new(growth.table), 0);
+                let grown = slot.table.clone();
+                drop(slots);
                 self.table = grown;
             } else {
-                shelf.growth = Some(growth);
+                slot.growth = Some(growth);
             }
         }
     }
@@ -292,8 +310,8 @@ impl OpenTable<'_> {
 impl Drop for OpenTable<'_> {
     fn drop(&mut self) {
         self.table.count(self.taken);
-        if let Some(shelf) = find(&mut self.memory.shelves(), self.task) {
-            shelf.users -= 1;
+        if let Some(slot) = find(&mut self.memory.slots(), self.task) {
+            slot.users -= 1;
         }
     }
 }
@@ -329,10 +347,10 @@ mod tests {
                 signal.store(true, Relaxed);
                 fill(&mut table, 1000);
             });
-        assert!(stopped.is_ok() && memory.shelves()[0].growth.is_some());
+        assert!(stopped.is_ok() && memory.slots()[0].growth.is_some());
         assert_eq!(table.table.bytes(), Table::smallest().bytes());
         fill(&mut table, 1000);
-        assert!(table.table.entries() > 1000 && memory.shelves()[0].growth.is_none());
+        assert!(table.table.entries() > 1000 && memory.slots()[0].growth.is_none());
     }
 
     #[test]
@@ -356,7 +374,7 @@ mod tests {
             let mut table = memory.open(task);
             fill(&mut table, 200_000);
             assert!(table.table.bytes() > 1 << 19);
-            assert!(memory.shelves().iter().map(Shelf::bytes).sum::<usize>() <= 1 << 20);
+            assert!(memory.slots().iter().map(TableSlot::bytes).sum::<usize>() <= 1 << 20);
         }
     }
 }

@@ -1,32 +1,32 @@
-//! Hard limits, which stop the engine wherever it is.
+//! Hard limits on time, work and memory, which stop the engine wherever it is.
 //!
 //! Code that may run long reports its [`work`] as it goes, and code that may take much memory says
-//! what is [`Held`]. These calls are the *check points*. Once a limit is reached, a check point
+//! how much is [`Held`]. These calls are the *check points*. Once a limit is reached, a check point
 //! does not return: it unwinds the stack to the nearest [`attempt`] or [`Limits::enforce`]. A
 //! stopped computation thus has no value at all, so nobody can mistake half a list of moves for the
 //! whole, or put the answer to half a question into a table.
 
 mod allowance;
+mod check_points;
 mod deadline;
-mod holding;
+mod held;
 mod memory;
 mod table;
 #[cfg(test)]
 mod tests;
-mod watch;
 
 use std::fmt;
 
 pub(crate) use allowance::Allowance;
+pub(crate) use check_points::{Limits, attempt, is_reached, stop, work, work_done};
 pub(crate) use deadline::{Clock, Deadline};
-pub(crate) use holding::{Held, has_borrowed};
+pub(crate) use held::{Held, has_borrowed};
 pub use memory::Memory;
 pub(crate) use memory::Notes;
 use serde::{Deserialize, Serialize};
 pub(crate) use table::Bounds;
-pub(crate) use watch::{Limits, attempt, is_reached, stop, work, work_done};
 
-/// What a piece of work lacked to get anything done.
+/// The reason why a computation was stopped before it got anything done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shortage {

@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use crate::board::Key;
 
-/// Lengths are in moves for battle play and half moves otherwise; zero means unknown.
+/// What is known of a position: the greatest length at which it fails, and the least at which it
+/// succeeds. Lengths are in moves for battle play and in half moves otherwise. Zero means unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub(crate) fails_within: u16,
@@ -31,7 +32,7 @@ impl Bounds {
         Bounds { fails_within: (word >> 12 & 0xfff) as u16, wins_within: (word & 0xfff) as u16 }
     }
 
-    /// Deeper facts took longer to prove.
+    /// How much an entry deserves to be kept. Facts about greater lengths took longer to prove.
     fn worth(self) -> u16 {
         self.fails_within.max(self.wins_within)
     }
@@ -65,7 +66,8 @@ pub(super) struct Table {
     filled: AtomicUsize,
 }
 
-/// A larger table, which is filled from an old one bit by bit, since that can take seconds.
+/// A larger table that is being filled from an old one. That can take seconds, so it is done in
+/// small steps between which the job can stop.
 pub(super) struct Growth {
     pub(super) table: Table,
     buckets: usize,
@@ -76,7 +78,7 @@ pub(super) struct Growth {
 impl Growth {
     const BUCKETS_AT_ONCE: usize = 1 << 14;
 
-    /// `None` if the system will not give so many bytes.
+    /// Returns `None` if the system will not give so many bytes.
     pub(super) fn to(bytes: usize) -> Option<Growth> {
         let buckets = (bytes / size_of::<Bucket>()).min(u32::MAX as usize);
         let mut table = Table { buckets: vec![], filled: 0.into() };
@@ -136,7 +138,8 @@ impl Table {
         entries.find(|(stored, _)| *stored == kept_part(key)).unwrap_or((key, Bounds::default())).1
     }
 
-    /// Brings buckets into the cache. No branch depends on these reads, so their waits overlap.
+    /// Brings buckets into the processor's cache. No branch depends on these reads, so the
+    /// processor can wait for all of them at once.
     #[inline]
     pub(super) fn fetch(&self, keys: impl Iterator<Item = Key>) {
         std::hint::black_box(
@@ -144,7 +147,8 @@ impl Table {
         );
     }
 
-    /// Tells whether an empty entry was taken.
+    /// Stores a fact, if need be in place of the bucket's least valuable one. Tells whether an
+    /// empty entry was taken.
     #[inline]
     pub(super) fn put(&self, key: Key, bounds: Bounds) -> bool {
         let key = kept_part(key);
@@ -163,7 +167,8 @@ impl Table {
         least == 0
     }
 
-    /// Puts a fact in a place that its key chooses, whatever that held.
+    /// Stores a fact in an entry that its key alone chooses, however valuable the fact that was
+    /// there.
     #[inline]
     pub(super) fn overwrite(&self, key: Key, bounds: Bounds) {
         self.bucket(key).0[key.0[1] as usize % 4].write(key, bounds);

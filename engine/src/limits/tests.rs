@@ -1,4 +1,5 @@
-//! The limits as a whole. These tests count work, so they say the same on every machine.
+//! Tests the limits on whole searches. They count work and not time, so they give the same result
+//! on every machine.
 
 use fastrand::Rng;
 

@@ -1,51 +1,53 @@
-//! Legal moves, from pins and checks rather than by trial.
+//! Generates legal moves. Pins and checks are worked out first, so that an ordinary move need not
+//! be played to see whether it is legal.
 
 use super::position::Position;
 use super::step::{Special, Step};
 use crate::board::{Castling, Piece, Side, Square, SquareSet, attacks};
 use crate::rules::Move;
 
-/// The lines of one side that bear on a king.
-pub(crate) struct Pressure {
+/// The units of one side that check a king, and the units that alone prevent a check.
+pub(crate) struct KingAttackers {
     pub(crate) checkers: SquareSet,
     /// Units of either side that stand alone between a line piece and the king.
-    pub(crate) screens: SquareSet,
+    pub(crate) blockers: SquareSet,
 }
 
-impl Pressure {
+impl KingAttackers {
     #[inline(always)]
-    pub(crate) fn on(at: &Position, king: Square, by: Side) -> Pressure {
+    pub(crate) fn on(at: &Position, king: Square, by: Side) -> KingAttackers {
         let mut checkers = at.leapers_attacking(king, by);
-        let mut screens = SquareSet::EMPTY;
+        let mut blockers = SquareSet::EMPTY;
         for line_piece in at.aiming_at(king) & at.sides[by] {
             let in_the_way = attacks::between(king, line_piece) & at.occupied();
             if in_the_way.is_empty() {
                 checkers |= line_piece;
             } else if !in_the_way.has_several() {
-                screens |= in_the_way;
+                blockers |= in_the_way;
             }
         }
-        Pressure { checkers, screens }
+        KingAttackers { checkers, blockers }
     }
 }
 
-/// Where the units of the side to move, king apart, may go without leaving it in check.
-pub(crate) struct Freedom {
+/// The squares to which the units of the side to move, other than the king, may go without leaving
+/// that king in check.
+pub(crate) struct LegalTargets {
     king: Square,
     pinned: SquareSet,
     targets: SquareSet,
     pub(crate) in_check: bool,
 }
 
-impl Freedom {
+impl LegalTargets {
     #[inline(always)]
-    pub(crate) fn of(at: &Position) -> Freedom {
+    pub(crate) fn of(at: &Position) -> LegalTargets {
         let (us, mut targets) = (at.to_move, !at.sides[at.to_move]);
         let Some(king) = at.king(us) else {
             let king = Square::new(0, 0);
-            return Freedom { king, pinned: SquareSet::EMPTY, targets, in_check: false };
+            return LegalTargets { king, pinned: SquareSet::EMPTY, targets, in_check: false };
         };
-        let Pressure { checkers, screens } = Pressure::on(at, king, !us);
+        let KingAttackers { checkers, blockers } = KingAttackers::on(at, king, !us);
         if let Some(checker) = checkers.first() {
             targets = if checkers.has_several() {
                 SquareSet::EMPTY
@@ -53,7 +55,7 @@ impl Freedom {
                 attacks::between(king, checker) | checker
             };
         }
-        Freedom { king, pinned: screens, targets, in_check: checkers.any() }
+        LegalTargets { king, pinned: blockers, targets, in_check: checkers.any() }
     }
 
     #[inline(always)]
@@ -66,8 +68,8 @@ impl Freedom {
     }
 }
 
-/// Where a unit of the side to move can go, en passant and castling aside, if neither its king's
-/// safety nor a friend on the square is of concern.
+/// Where a unit of the side to move can go, apart from en passant and castling. The caller must
+/// still remove the squares of its own side's units, and the moves that leave its king in check.
 #[inline(always)]
 pub(crate) fn reach(at: &Position, piece: Piece, from: Square) -> SquareSet {
     let us = at.to_move;
@@ -79,8 +81,8 @@ pub(crate) fn reach(at: &Position, piece: Piece, from: Square) -> SquareSet {
     }
 }
 
-/// Includes every square from which a pawn could check one of `kings` by itself in one move,
-/// en passant aside.
+/// Every square from which a pawn could give a direct check to one of `kings` in one move other
+/// than en passant, and perhaps some more.
 #[inline(always)]
 pub(crate) fn pawns_near(us: Side, kings: SquareSet) -> SquareSet {
     let one_short = kings.advanced(!us).beside().advanced(!us);
@@ -117,13 +119,13 @@ pub(crate) fn any_move(
     mut limit: impl FnMut(Piece, Square, SquareSet) -> SquareSet,
     mut wanted: impl FnMut(Step) -> bool,
 ) -> bool {
-    let freedom = Freedom::of(at);
+    let legal_targets = LegalTargets::of(at);
     let wanted = &mut wanted;
-    any_move_of(Piece::Queen, at, &freedom, &mut limit, wanted)
-        || any_move_of(Piece::Rook, at, &freedom, &mut limit, wanted)
-        || any_move_of(Piece::Bishop, at, &freedom, &mut limit, wanted)
-        || any_move_of(Piece::Knight, at, &freedom, &mut limit, wanted)
-        || any_move_of(Piece::Pawn, at, &freedom, &mut limit, wanted)
+    any_move_of(Piece::Queen, at, &legal_targets, &mut limit, wanted)
+        || any_move_of(Piece::Rook, at, &legal_targets, &mut limit, wanted)
+        || any_move_of(Piece::Bishop, at, &legal_targets, &mut limit, wanted)
+        || any_move_of(Piece::Knight, at, &legal_targets, &mut limit, wanted)
+        || any_move_of(Piece::Pawn, at, &legal_targets, &mut limit, wanted)
         || at.king(at.to_move).is_some_and(
             #[inline(always)]
             |king| {
@@ -139,19 +141,19 @@ pub(crate) fn any_move(
                 )
             },
         )
-        || any_rare_move(at, &freedom, wanted)
+        || any_castling_or_en_passant(at, &legal_targets, wanted)
 }
 
 #[inline(always)]
 fn any_move_of(
     piece: Piece,
     at: &Position,
-    freedom: &Freedom,
+    legal_targets: &LegalTargets,
     limit: &mut impl FnMut(Piece, Square, SquareSet) -> SquareSet,
     wanted: &mut impl FnMut(Step) -> bool,
 ) -> bool {
     for from in at.pieces(piece) & at.sides[at.to_move] {
-        let targets = reach(at, piece, from) & freedom.for_unit(from);
+        let targets = reach(at, piece, from) & legal_targets.for_unit(from);
         if any_step(piece, from, limit(piece, from, targets), wanted) {
             return true;
         }
@@ -163,7 +165,7 @@ fn any_move_of(
 pub(crate) fn has_move(at: &Position) -> bool {
     let others = |piece, _, all| if piece == Piece::King { SquareSet::EMPTY } else { all };
     if let Some(king) = at.king(at.to_move) {
-        // Captures come first, since a check from next door is often unguarded.
+        // The king's captures are tried first, since an adjacent checking unit is often unguarded.
         let (field, occupied) = (attacks::king(king) - at.sides[at.to_move], at.occupied() - king);
         for to in (field & occupied).into_iter().chain(field - occupied) {
             if !at.is_attacked(to, !at.to_move, occupied) {
@@ -188,20 +190,20 @@ pub(crate) fn flights(at: &Position, king: Square, among: SquareSet) -> SquareSe
 
 /// Offers the legal castlings and captures en passant.
 #[inline(always)]
-pub(crate) fn any_rare_move(
+pub(crate) fn any_castling_or_en_passant(
     at: &Position,
-    freedom: &Freedom,
+    legal_targets: &LegalTargets,
     wanted: &mut impl FnMut(Step) -> bool,
 ) -> bool {
-    let possible = at.passed_squares().any() || at.may_castle(at.to_move) && !freedom.in_check;
-    possible && rare_moves(at).any(wanted)
+    let possible = at.ep_squares().any() || at.may_castle(at.to_move) && !legal_targets.in_check;
+    possible && castlings_and_en_passant(at).any(wanted)
 }
 
-/// These move or remove two units, so each is tried on the board.
+/// Castling and en passant move or remove two units, so each is played to see whether it is legal.
 #[cold]
-fn rare_moves(at: &Position) -> impl Iterator<Item = Step> {
+fn castlings_and_en_passant(at: &Position) -> impl Iterator<Item = Step> {
     let us = at.to_move;
-    let en_passant = at.passed_squares().into_iter().flat_map(move |to| {
+    let en_passant = at.ep_squares().into_iter().flat_map(move |to| {
         let capturers = attacks::pawn(!us, to) & at.pawns & at.sides[us];
         capturers
             .into_iter()
@@ -228,7 +230,9 @@ pub(crate) fn replay(at: &Position, step: Step) -> Option<Position> {
     }
     let to = step.arrival();
     let possible = match (step.kind(), piece) {
-        (Special::EnPassant | Special::Castling, _) => rare_moves(at).any(|rare| rare == step),
+        (Special::EnPassant | Special::Castling, _) => {
+            castlings_and_en_passant(at).any(|legal| legal == step)
+        }
         (_, Piece::Pawn) => reach(at, Piece::Pawn, from).contains(to),
         _ => !at.sides[us].contains(to) && !attacks::between(from, to).meets(at.occupied()),
     };

@@ -58,7 +58,7 @@ impl Game for Orthodox {
     }
 
     fn pass(&self, at: &Position) -> Position {
-        at.passed()
+        at.after_pass()
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The orthodox position: one cache line, copied for every move.
+//! The orthodox position. It fits in one cache line, so every move makes a copy and none is undone.
 
 use super::step::{Special, Step};
 use crate::board::{BySide, Castling, Key, Piece, Side, Square, SquareSet, attacks};
@@ -19,10 +19,10 @@ pub(crate) struct Position {
     pub(crate) to_move: Side,
     /// One bit for each corner whose rook may castle: see [`castling_bit`].
     castling: u8,
-    /// How many squares the pawn on `runner` has just passed over, if one of them is attacked by
-    /// a pawn. Leaving it at zero otherwise lets more move orders transpose.
-    passed: u8,
-    runner: Square,
+    /// How many squares the pawn on `ep_pawn` has just passed over. After a move it stays zero
+    /// unless an enemy pawn stands ready to capture en passant, so that more move orders transpose.
+    ep_count: u8,
+    ep_pawn: Square,
 }
 
 const fn castling_bit(corner: Square) -> u8 {
@@ -48,8 +48,8 @@ impl Position {
             pawns: SquareSet::EMPTY,
             to_move: setup.to_move,
             castling: setup.castling().into_iter().map(castling_bit).sum(),
-            passed: 0,
-            runner: Square::new(0, 0),
+            ep_count: 0,
+            ep_pawn: Square::new(0, 0),
         };
         for (square, unit) in setup.diagram.units() {
             let (side, piece) = unit.orthodox().expect("the task is orthodox");
@@ -57,7 +57,7 @@ impl Position {
         }
         at.pawns -= SquareSet::END_RANKS;
         if let Some(step) = setup.double_step {
-            (at.passed, at.runner) = (step.from.rank().abs_diff(step.to.rank()) - 1, step.to);
+            (at.ep_count, at.ep_pawn) = (step.from.rank().abs_diff(step.to.rank()) - 1, step.to);
         }
         at
     }
@@ -67,9 +67,9 @@ impl Position {
         self.sides[Side::White] | self.sides[Side::Black]
     }
 
-    /// All units but the pawns on the first and last ranks.
+    /// All units but the pawns on the first and last ranks, which neither move nor attack.
     #[inline(always)]
-    pub(crate) fn powerful(&self) -> SquareSet {
+    pub(crate) fn with_powers(&self) -> SquareSet {
         self.kings | self.orthogonals | self.diagonals | self.knights | self.pawns
     }
 
@@ -133,19 +133,19 @@ impl Position {
 
     /// Where a pawn of the side to move could capture en passant.
     #[inline(always)]
-    pub(crate) fn passed_squares(&self) -> SquareSet {
-        if self.passed == 0 {
+    pub(crate) fn ep_squares(&self) -> SquareSet {
+        if self.ep_count == 0 {
             return SquareSet::EMPTY;
         }
-        let nearest = SquareSet::of(self.runner).advanced(self.to_move);
-        if self.passed == 1 { nearest } else { nearest | nearest.advanced(self.to_move) }
+        let nearest = SquareSet::of(self.ep_pawn).advanced(self.to_move);
+        if self.ep_count == 1 { nearest } else { nearest | nearest.advanced(self.to_move) }
     }
 
     /// The position after a step, which may leave the mover in check.
     #[inline(always)]
     pub(crate) fn after(&self, step: Step) -> Position {
         let (us, from, to) = (self.to_move, step.departure(), step.arrival());
-        let mut next = self.passed();
+        let mut next = self.after_pass();
         next.clear(SquareSet::of(from) | to);
         next.place(us, step.arriving(), to);
         next.castling &= CASTLING_KEPT[from.index()] & CASTLING_KEPT[to.index()];
@@ -155,11 +155,11 @@ impl Position {
                     && from.index() ^ to.index() == 16
                     && SquareSet::of(to).beside().meets(self.pawns & self.sides[!us])
                 {
-                    (next.passed, next.runner) = (1, to);
+                    (next.ep_count, next.ep_pawn) = (1, to);
                 }
             }
             Special::Promotion => {}
-            Special::EnPassant => next.clear(self.runner.into()),
+            Special::EnPassant => next.clear(self.ep_pawn.into()),
             Special::Castling => {
                 let Castling { corner, crossed, .. } = Castling::towards(to);
                 next.clear(corner.into());
@@ -176,9 +176,10 @@ impl Position {
         (!next.in_check(self.to_move)).then_some(next)
     }
 
+    /// The same position with the other side to move, and no right to capture en passant.
     #[inline(always)]
-    pub(crate) fn passed(&self) -> Position {
-        Position { to_move: !self.to_move, passed: 0, runner: Square::new(0, 0), ..*self }
+    pub(crate) fn after_pass(&self) -> Position {
+        Position { to_move: !self.to_move, ep_count: 0, ep_pawn: Square::new(0, 0), ..*self }
     }
 
     #[inline(always)]
@@ -192,7 +193,7 @@ impl Position {
         self.pawns -= squares;
     }
 
-    /// Written without branches: which piece moves next is the hardest thing to predict.
+    /// This has no branches, because the processor cannot predict which piece moves next.
     #[inline(always)]
     fn place(&mut self, side: Side, piece: Piece, square: Square) {
         let when = |wanted: bool| SquareSet(u64::from(wanted) << square.index());
@@ -205,10 +206,10 @@ impl Position {
         self.pawns |= when(piece == Piece::Pawn);
     }
 
-    /// The placement in four words: each square's four bits spell its unit.
+    /// The placement of the units in four words. A square's four bits together identify its unit.
     #[inline(always)]
     pub(crate) fn placement(&self) -> [u64; 4] {
-        let powerless = self.occupied() - self.powerful();
+        let powerless = self.occupied() - self.with_powers();
         [
             self.sides[Side::White].0,
             (self.orthogonals | self.kings | powerless).0,
@@ -217,10 +218,11 @@ impl Position {
         ]
     }
 
-    /// Computed afresh, since only a small share of the positions played is ever looked up.
+    /// The key is computed afresh and not updated move by move, since only a small share of the
+    /// positions played is ever looked up.
     #[inline(always)]
     pub(crate) fn key(&self) -> Key {
-        let rights = [self.to_move as u8, self.castling, self.passed, self.runner.index() as u8];
+        let rights = [self.to_move as u8, self.castling, self.ep_count, self.ep_pawn.index() as u8];
         let start = Key::START.with(u32::from_le_bytes(rights).into());
         self.placement().into_iter().fold(start, Key::with)
     }

@@ -1,3 +1,5 @@
+//! An orthodox move, packed into 32 bits.
+
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -18,7 +20,8 @@ pub(crate) enum Special {
 }
 
 impl Step {
-    /// Never zero, so that an `Option<Step>` is no larger than a step.
+    /// This bit is set in every step, so that none is zero and an `Option<Step>` needs no extra
+    /// room.
     const MARK: NonZeroU32 = NonZeroU32::new(1 << 17).unwrap();
 
     #[inline(always)]

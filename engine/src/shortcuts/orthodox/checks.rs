@@ -1,38 +1,40 @@
-//! The last move of a mate: only checks, and only those that could take every flight.
+//! Finds the candidates for the last move of a mate: the checks that could take every flight.
 //!
-//! Neither filter loses a mate. A move checks only by arriving on a checking square or by
-//! opening a battery. After it, a square beside the king is guarded only if another unit guarded
-//! it before, a line through the vacated square reaches it, or the mover attacks it; and the last
-//! two are overestimated by ignoring whatever stands in the way. Promotions that could check,
-//! castling and en passant skip the second filter.
+//! Neither of the two filters loses a mate. The first keeps only checks, and a move checks only by
+//! arriving on a square that attacks the king or by opening a battery.
+//!
+//! The second drops a check that surely leaves a flight. After a move, a square beside the king is
+//! guarded only if another unit guarded it before, if a line through the vacated square reaches it,
+//! or if the moved unit attacks it. The last two are overestimated by ignoring whatever stands in
+//! the way. Promotions skip the second filter, and castling and en passant skip both.
 
 use crate::board::{Piece, Square, SquareSet, attacks};
-use crate::rules::orthodox::generate::{self, Freedom, Pressure};
+use crate::rules::orthodox::generate::{self, KingAttackers, LegalTargets};
 use crate::rules::orthodox::position::Position;
 use crate::rules::orthodox::step::Step;
 
-/// The enemy king, seen by the side to move.
-pub(super) struct Target {
+/// The enemy king, and the ways in which the side to move could check it.
+pub(super) struct EnemyKing {
     king: Square,
     orthogonal_checks: SquareSet,
     diagonal_checks: SquareSet,
-    /// Our units that check by leaving a line.
+    /// The front pieces of our batteries, which give check by leaving their line.
     pub(super) batteries: SquareSet,
 }
 
-impl Target {
+impl EnemyKing {
     #[inline(always)]
-    pub(super) fn of(at: &Position) -> Option<Target> {
+    pub(super) fn of(at: &Position) -> Option<EnemyKing> {
         let king = at.king(!at.to_move)?;
-        Some(Target {
+        Some(EnemyKing {
             king,
             orthogonal_checks: attacks::rook(king, at.occupied()),
             diagonal_checks: attacks::bishop(king, at.occupied()),
-            batteries: Pressure::on(at, king, at.to_move).screens & at.sides[at.to_move],
+            batteries: KingAttackers::on(at, king, at.to_move).blockers & at.sides[at.to_move],
         })
     }
 
-    /// Includes every square from which a unit now on `from` would give check.
+    /// Every square on which the unit now on `from` would give check, and perhaps some more.
     #[inline(always)]
     pub(super) fn checking_squares(&self, at: &Position, piece: Piece, from: Square) -> SquareSet {
         let direct = match piece {
@@ -50,21 +52,21 @@ impl Target {
 }
 
 /// How the side to move guards the squares that the enemy king might flee to.
-pub(super) struct Net {
-    /// The king's neighbours that its own units do not block.
+pub(super) struct MatingNet {
+    /// The squares beside the king that its own units do not block.
     field: SquareSet,
     guarded: SquareSet,
     guarded_twice: SquareSet,
-    /// Without the king, which cannot hide behind itself.
+    /// All units but the enemy king, which cannot escape a line piece by stepping along its line.
     occupied: SquareSet,
 }
 
-impl Net {
+impl MatingNet {
     #[inline(always)]
-    pub(super) fn around(king: Square, at: &Position) -> Net {
+    pub(super) fn around(king: Square, at: &Position) -> MatingNet {
         let (us, ours) = (at.to_move, at.sides[at.to_move]);
         let [left, right] = (at.pawns & ours).advanced(us).flanks();
-        let mut net = Net {
+        let mut net = MatingNet {
             field: attacks::king(king) - at.sides[!us],
             guarded: left | right,
             guarded_twice: left & right,
@@ -91,8 +93,8 @@ impl Net {
         self.guarded |= squares;
     }
 
-    /// Those of `targets` from which the unit on `from` could take all the flights that nothing
-    /// else takes.
+    /// Keeps those of `targets` from which the unit now on `from` could guard all the flights that
+    /// no other unit guards.
     #[inline(always)]
     pub(super) fn closing(
         &self,
@@ -115,26 +117,27 @@ impl Net {
     }
 }
 
-struct Hunt<'a> {
+struct CheckGenerator<'a> {
     at: &'a Position,
-    target: Target,
-    freedom: Freedom,
-    net: Option<Net>,
+    enemy_king: EnemyKing,
+    legal_targets: LegalTargets,
+    net: Option<MatingNet>,
 }
 
-impl Hunt<'_> {
+impl CheckGenerator<'_> {
     #[inline(always)]
     fn any_check_by(&self, piece: Piece, wanted: &mut impl FnMut(Step) -> bool) -> bool {
         let at = self.at;
         let mut units = at.pieces(piece) & at.sides[at.to_move];
         if piece == Piece::Pawn {
-            units &=
-                generate::pawns_near(at.to_move, self.target.king.into()) | self.target.batteries;
+            units &= generate::pawns_near(at.to_move, self.enemy_king.king.into())
+                | self.enemy_king.batteries;
         }
         for from in units {
             let reach = generate::reach(at, piece, from);
-            let mut targets =
-                reach & self.target.checking_squares(at, piece, from) & self.freedom.for_unit(from);
+            let mut targets = reach
+                & self.enemy_king.checking_squares(at, piece, from)
+                & self.legal_targets.for_unit(from);
             if targets.is_empty() {
                 continue;
             }
@@ -150,26 +153,26 @@ impl Hunt<'_> {
     }
 }
 
-/// Offers legal moves, all checks among them, until `wanted` accepts one. With `flight_filter`
-/// it may leave out those checks that allow the king to move.
+/// Offers legal moves until `wanted` accepts one. Every check is among them, except that with
+/// `flight_filter` it may leave out checks that allow the king to move.
 #[inline(always)]
 pub(super) fn any_check(
     at: &Position,
     flight_filter: bool,
     mut wanted: impl FnMut(Step) -> bool,
 ) -> bool {
-    let Some(target) = Target::of(at) else { return false };
-    let net = flight_filter.then(|| Net::around(target.king, at));
-    let hunt = Hunt { at, target, freedom: Freedom::of(at), net };
+    let Some(enemy_king) = EnemyKing::of(at) else { return false };
+    let net = flight_filter.then(|| MatingNet::around(enemy_king.king, at));
+    let generator = CheckGenerator { at, enemy_king, legal_targets: LegalTargets::of(at), net };
     let wanted = &mut wanted;
-    hunt.any_check_by(Piece::Queen, wanted)
-        || hunt.any_check_by(Piece::Rook, wanted)
-        || hunt.any_check_by(Piece::Bishop, wanted)
-        || hunt.any_check_by(Piece::Knight, wanted)
-        || hunt.any_check_by(Piece::Pawn, wanted)
-        || (at.kings & hunt.target.batteries).first().is_some_and(|king| {
-            let checks = hunt.target.checking_squares(at, Piece::King, king);
+    generator.any_check_by(Piece::Queen, wanted)
+        || generator.any_check_by(Piece::Rook, wanted)
+        || generator.any_check_by(Piece::Bishop, wanted)
+        || generator.any_check_by(Piece::Knight, wanted)
+        || generator.any_check_by(Piece::Pawn, wanted)
+        || (at.kings & generator.enemy_king.batteries).first().is_some_and(|king| {
+            let checks = generator.enemy_king.checking_squares(at, Piece::King, king);
             generate::any_step(Piece::King, king, generate::flights(at, king, checks), wanted)
         })
-        || generate::any_rare_move(at, &hunt.freedom, wanted)
+        || generate::any_castling_or_en_passant(at, &generator.legal_targets, wanted)
 }

@@ -4,14 +4,16 @@
 
 use crate::board::{Piece, SquareSet, attacks};
 use crate::rules::Move;
-use crate::rules::orthodox::generate::{self, Freedom};
+use crate::rules::orthodox::generate::{self, LegalTargets};
 use crate::rules::orthodox::position::Position;
 use crate::rules::orthodox::step::Step;
 
+/// A defence with a higher rank is tried earlier. It ranks high if it checks, captures, gains
+/// flights or leaves the attacker few moves.
 #[inline(always)]
 pub(super) fn rank(at: &Position, defence: Step) -> i32 {
     let next = at.after(defence);
-    let (us, them, freedom) = (at.to_move, next.to_move, Freedom::of(&next));
+    let (us, them, legal_targets) = (at.to_move, next.to_move, LegalTargets::of(&next));
     let occupied = next.occupied() - (next.kings & next.sides[us]);
     let (mut attacks_left, mut guarded) = (0, SquareSet::EMPTY);
     for piece in Piece::ALL {
@@ -20,8 +22,10 @@ pub(super) fn rank(at: &Position, defence: Step) -> i32 {
             guarded |= attacked;
             let arrivals = match piece {
                 Piece::King => attacked - next.sides[them],
-                Piece::Pawn => generate::reach(&next, Piece::Pawn, from) & freedom.for_unit(from),
-                _ => attacked & freedom.for_unit(from),
+                Piece::Pawn => {
+                    generate::reach(&next, Piece::Pawn, from) & legal_targets.for_unit(from)
+                }
+                _ => attacked & legal_targets.for_unit(from),
             };
             attacks_left += arrivals.len() as i32;
         }
@@ -36,6 +40,6 @@ pub(super) fn rank(at: &Position, defence: Step) -> i32 {
         None => 0,
     };
     let flees = defence.arriving() == Piece::King;
-    taken + 80 * i32::from(freedom.in_check) + 20 * i32::from(flees) + 10 * flights as i32
+    taken + 80 * i32::from(legal_targets.in_check) + 20 * i32::from(flees) + 10 * flights as i32
         - 8 * attacks_left
 }

@@ -1,14 +1,15 @@
-//! The shortcuts of orthodox chess. They need no guarantees, since its rules never vary.
+//! The shortcuts of orthodox chess. Unlike the fairy ones they always apply, since the rules never
+//! vary.
 
 mod checks;
 mod defences;
+mod harmless;
+mod possible_mates;
 mod self_twomover;
 mod selfmate;
-mod snare;
 #[cfg(test)]
 mod tests;
 mod twomover;
-mod weakness;
 
 use super::{Orthodoxy, Shortcuts};
 use crate::board::{SquareSet, at_best_speed};

@@ -1,3 +1,6 @@
+//! Tests the orthodox move generator against published counts, and the shortcuts against the plain
+//! search.
+
 use fastrand::Rng;
 
 use super::*;
@@ -152,10 +155,10 @@ fn the_key_tells_rights_and_units_apart() {
 }
 
 impl Position {
-    /// For the side to move.
+    /// The units that check the side to move, and that side's pinned units.
     pub(crate) fn checkers_and_pinned(&self) -> (SquareSet, SquareSet) {
-        let pressure =
-            generate::Pressure::on(self, self.king(self.to_move).unwrap(), !self.to_move);
-        (pressure.checkers, pressure.screens & self.sides[self.to_move])
+        let attackers =
+            generate::KingAttackers::on(self, self.king(self.to_move).unwrap(), !self.to_move);
+        (attackers.checkers, attackers.blockers & self.sides[self.to_move])
     }
 }

@@ -1,36 +1,38 @@
-//! The last two moves of a mate: only attacks after which every flight could still be punished.
+//! Finds the candidates for the key of a mate in two: the attacks that provide for every flight.
 //!
-//! Suppose that the king can flee to some square. An attack must then take that flight away, or
-//! prepare a mate on it: the attack and the mating move together must check there and guard all
-//! the squares around. What two moves can guard is overestimated throughout: a unit that has moved
-//! sees through everything, lines open wherever the attacker's own units could leave them, and
-//! pins and parries are ignored. Captures, promotions, castling and en passant are always tried.
-//! So an attack that is left out is refuted by that flight.
+//! Suppose that the king can flee to some square. An attack must then either take that flight away
+//! or prepare a mate there, which means that the attack and the mating move together must check on
+//! that square and guard all the squares around it.
+//!
+//! What two moves can guard is overestimated throughout. A unit that has moved sees through
+//! everything, lines open wherever the attacker's own units could leave them, and pins and parries
+//! are ignored. Captures, promotions, castling and en passant are always tried. So an attack that
+//! is left out is refuted by that flight, and no solution is lost.
 
 use smallvec::SmallVec;
 
 use crate::board::attacks::{self, Sight};
 use crate::board::{Piece, Square, SquareSet};
-use crate::rules::orthodox::generate::{self, Freedom};
+use crate::rules::orthodox::generate::{self, LegalTargets};
 use crate::rules::orthodox::position::Position;
 use crate::rules::orthodox::step::Step;
 
 /// One of the attacker's units.
-struct Hunter {
+struct Attacker {
     piece: Piece,
     from: Square,
-    /// What it attacks after a move, by the square that it arrives on.
+    /// For each square, what the unit would attack from there on an empty board.
     sees: Sight,
-    /// The converse: from where it would attack a square.
+    /// For each square, from where the unit would attack it on an empty board.
     seen_from: Sight,
     guards: SquareSet,
-    /// Where it could go if its own side were out of the way.
+    /// Where the unit could go if the other units of its side were out of the way.
     reach: SquareSet,
-    /// What other units might guard once it has left.
+    /// The squares that other units might guard once this one has left.
     frees: SquareSet,
-    /// The first moves that no flight has refuted yet...
+    /// The arrival squares of its first moves that no flight has refuted yet.
     attacks: SquareSet,
-    /// ...and those of them that the flight in hand still would.
+    /// Those of `attacks` for which no answer to the present flight has been found yet.
     doubtful: SquareSet,
 }
 
@@ -45,7 +47,8 @@ impl Guards {
         self.0 = [once | squares, twice | once & squares, thrice | twice & squares];
     }
 
-    /// Errs towards more guards where there were three.
+    /// Takes away one unit's guards. A square that had three keeps three, since it may have had
+    /// more.
     #[inline(always)]
     fn without(self, squares: SquareSet) -> Guards {
         let [once, twice, thrice] = self.0;
@@ -58,26 +61,27 @@ impl Guards {
     }
 }
 
-struct Chase<'a> {
+struct FlightAnalysis<'a> {
     at: &'a Position,
-    hunters: SmallVec<[Hunter; 16]>,
-    /// The hunters' squares.
+    attackers: SmallVec<[Attacker; 16]>,
+    /// The squares of the attacker's units.
     mobile: SquareSet,
-    /// The defender's units but the king. None of the attacker's is a wall: the king may take it.
+    /// The defender's units, without its king. The attacker's own do not count as walls, because
+    /// they may move away or be captured by the king.
     walls: SquareSet,
     guards: Guards,
 }
 
-impl<'a> Chase<'a> {
+impl<'a> FlightAnalysis<'a> {
     #[inline(always)]
-    fn new(at: &'a Position, king: Square) -> Chase<'a> {
-        let mobile = at.powerful() & at.sides[at.to_move];
+    fn new(at: &'a Position, king: Square) -> FlightAnalysis<'a> {
+        let mobile = at.with_powers() & at.sides[at.to_move];
         let walls = at.sides[!at.to_move] - king;
-        Chase { at, hunters: SmallVec::new(), mobile, walls, guards: Guards::default() }
+        FlightAnalysis { at, attackers: SmallVec::new(), mobile, walls, guards: Guards::default() }
     }
 
     #[inline(always)]
-    fn enlist(&mut self, piece: Piece, freedom: &Freedom, king: Square) {
+    fn add_attackers(&mut self, piece: Piece, legal_targets: &LegalTargets, king: Square) {
         let (at, us) = (self.at, self.at.to_move);
         for from in at.pieces(piece) & self.mobile {
             let guards = attacks::of(us, piece, from, at.occupied() - king);
@@ -89,66 +93,73 @@ impl<'a> Chase<'a> {
                         (sees, seen_from) = (Sight::PROMOTED, Sight::PROMOTED);
                     }
                     let reach = SquareSet::of(from).pushed(us, self.walls) | guards & self.walls;
-                    (generate::reach(at, Piece::Pawn, from) & freedom.for_unit(from), reach)
+                    (generate::reach(at, Piece::Pawn, from) & legal_targets.for_unit(from), reach)
                 }
                 Piece::King => (guards - at.sides[us], guards),
-                _ => (guards & freedom.for_unit(from), attacks::of(us, piece, from, self.walls)),
+                _ => (
+                    guards & legal_targets.for_unit(from),
+                    attacks::of(us, piece, from, self.walls),
+                ),
             };
             let (frees, doubtful) = (SquareSet::EMPTY, SquareSet::EMPTY);
-            let hunter =
-                Hunter { piece, from, sees, seen_from, guards, reach, frees, attacks, doubtful };
-            self.hunters.push(hunter);
+            let attacker =
+                Attacker { piece, from, sees, seen_from, guards, reach, frees, attacks, doubtful };
+            self.attackers.push(attacker);
         }
     }
 
-    /// Notes which lines the hunters stand on. The first `line_pieces` of them have lines.
+    /// Notes which lines each unit would open by moving. The first `line_pieces` units are the
+    /// queens, rooks and bishops.
     #[inline(always)]
     fn open_lines(&mut self, line_pieces: usize) {
-        let hunters = &mut self.hunters[..];
+        let attackers = &mut self.attackers[..];
         for index in 0..line_pieces {
-            let Hunter { from: behind, reach, .. } = hunters[index];
+            let Attacker { from: behind, reach, .. } = attackers[index];
             if reach.meets(self.mobile) {
-                for front in hunters.iter_mut() {
+                for front in attackers.iter_mut() {
                     front.frees |= attacks::ray(behind, front.from) & reach;
                 }
             }
         }
     }
 
-    /// Drops the attacks that a flight refutes.
+    /// Drops the attacks that the king refutes by fleeing to `flight`. `field` holds the squares
+    /// around it that the defender's units do not block.
     #[inline(always)]
-    fn flee(&mut self, flight: Square, field: SquareSet) {
-        let (at, hunters) = (self.at, &mut self.hunters[..]);
+    fn drop_attacks_refuted_by(&mut self, flight: Square, field: SquareSet) {
+        let (at, attackers) = (self.at, &mut self.attackers[..]);
         let (us, mut guards) = (at.to_move, self.guards);
-        for hunter in hunters.iter_mut() {
-            let may_promote = hunter.piece == Piece::Pawn && us.rank(hunter.from.rank()) >= 5;
-            let is_free = hunter.from == flight || hunter.frees.contains(flight) || may_promote;
-            let spoilers = hunter.seen_from.from(flight) | at.sides[!us];
-            hunter.doubtful = if is_free { SquareSet::EMPTY } else { hunter.attacks - spoilers };
-            if hunter.from == flight {
-                guards = guards.without(hunter.guards);
+        for attacker in attackers.iter_mut() {
+            let may_promote = attacker.piece == Piece::Pawn && us.rank(attacker.from.rank()) >= 5;
+            let may_guard_anyway =
+                attacker.from == flight || attacker.frees.contains(flight) || may_promote;
+            let spoilers = attacker.seen_from.from(flight) | at.sides[!us];
+            attacker.doubtful =
+                if may_guard_anyway { SquareSet::EMPTY } else { attacker.attacks - spoilers };
+            if attacker.from == flight {
+                guards = guards.without(attacker.guards);
             }
         }
-        for index in 0..hunters.len() {
-            let Hunter { piece, from, sees, seen_from, reach, frees, .. } = hunters[index];
+        for index in 0..attackers.len() {
+            let Attacker { piece, from, sees, seen_from, reach, frees, .. } = attackers[index];
             let checks = match piece {
                 _ if from == flight => continue,
                 _ if frees.contains(flight) => SquareSet::ALL,
                 Piece::King => continue,
                 _ => seen_from.from(flight),
             };
-            let others = guards.without(hunters[index].guards);
+            let others = guards.without(attackers[index].guards);
             let field = field - frees;
 
-            // It makes both moves.
+            // The first case is that this unit makes both the attack and the mating move.
             let steps = if piece == Piece::Pawn { Sight::of(us, Piece::King) } else { sees };
-            if hunters[index].doubtful.any() {
+            if attackers[index].doubtful.any() {
                 for mate in seen_from.covering(field - others.any(), checks) {
-                    hunters[index].doubtful -= steps.from(mate);
+                    attackers[index].doubtful -= steps.from(mate);
                 }
             }
 
-            // It mates, and another unit prepares that.
+            // The second case is that this unit mates, after another has made the attack.
             for mate in reach & checks {
                 let line = match checks {
                     SquareSet::ALL => SquareSet::EMPTY,
@@ -159,7 +170,7 @@ impl<'a> Chase<'a> {
                     continue;
                 }
                 let open = field - sees.from(mate);
-                for helper in hunters.iter_mut() {
+                for helper in attackers.iter_mut() {
                     if helper.doubtful.any()
                         && helper.from != from
                         && (in_the_way - helper.from).is_empty()
@@ -170,42 +181,43 @@ impl<'a> Chase<'a> {
                 }
             }
         }
-        hunters.iter_mut().for_each(|hunter| hunter.attacks -= hunter.doubtful);
+        attackers.iter_mut().for_each(|attacker| attacker.attacks -= attacker.doubtful);
     }
 }
 
-/// Appends legal moves, among them all that mate in two at most. Fails where the argument has
-/// nothing to offer.
+/// Appends legal moves, among them all that mate in at most two. Returns `None`, and appends
+/// nothing, where the argument does not apply: the attacker is in check or may castle, or the
+/// defender has no king.
 #[inline(always)]
 pub(super) fn list_attacks(at: &Position, out: &mut Vec<Step>) -> Option<()> {
-    let (us, freedom) = (at.to_move, Freedom::of(at));
-    let king = at.king(!us).filter(|_| !freedom.in_check && !at.may_castle(us))?;
-    let mut chase = Chase::new(at, king);
-    chase.enlist(Piece::Queen, &freedom, king);
-    chase.enlist(Piece::Rook, &freedom, king);
-    chase.enlist(Piece::Bishop, &freedom, king);
-    let line_pieces = chase.hunters.len();
-    chase.enlist(Piece::Knight, &freedom, king);
-    chase.enlist(Piece::Pawn, &freedom, king);
-    chase.enlist(Piece::King, &freedom, king);
+    let (us, legal_targets) = (at.to_move, LegalTargets::of(at));
+    let king = at.king(!us).filter(|_| !legal_targets.in_check && !at.may_castle(us))?;
+    let mut analysis = FlightAnalysis::new(at, king);
+    analysis.add_attackers(Piece::Queen, &legal_targets, king);
+    analysis.add_attackers(Piece::Rook, &legal_targets, king);
+    analysis.add_attackers(Piece::Bishop, &legal_targets, king);
+    let line_pieces = analysis.attackers.len();
+    analysis.add_attackers(Piece::Knight, &legal_targets, king);
+    analysis.add_attackers(Piece::Pawn, &legal_targets, king);
+    analysis.add_attackers(Piece::King, &legal_targets, king);
 
     let blockers = at.sides[!us] - king;
-    let flights = attacks::king(king) - blockers - chase.guards.any();
+    let flights = attacks::king(king) - blockers - analysis.guards.any();
     if flights.any() {
-        chase.open_lines(line_pieces);
+        analysis.open_lines(line_pieces);
     }
     for flight in flights {
-        chase.flee(flight, attacks::king(flight) - blockers);
+        analysis.drop_attacks_refuted_by(flight, attacks::king(flight) - blockers);
     }
     let push = &mut |step| {
         out.push(step);
         false
     };
-    for &Hunter { piece, from, attacks, .. } in &chase.hunters {
+    for &Attacker { piece, from, attacks, .. } in &analysis.attackers {
         let legal =
             if piece == Piece::King { generate::flights(at, from, attacks) } else { attacks };
         generate::any_step(piece, from, legal, push);
     }
-    generate::any_rare_move(at, &freedom, push);
+    generate::any_castling_or_en_passant(at, &legal_targets, push);
     Some(())
 }

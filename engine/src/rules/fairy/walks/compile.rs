@@ -5,6 +5,7 @@ use super::routes::{Hurdle, Route};
 use super::tracks::{Stop, Surface, as_seen_by, directions, follow, lay, ray};
 use crate::board::{Side, Square, SquareSet};
 
+/// The square that a unit starts from, and all else that its routes depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     pub(super) from: Square,
@@ -23,7 +24,7 @@ fn set(squares: &[Square]) -> SquareSet {
     squares.iter().copied().collect()
 }
 
-/// Each square of a line, with those before it.
+/// Pairs each square of a line with the squares that come before it.
 fn approaches(line: Vec<Square>) -> impl Iterator<Item = (Square, SquareSet)> {
     (0..line.len()).map(move |index| (line[index], set(&line[..index])))
 }
@@ -62,15 +63,15 @@ impl Start {
             Pattern::Radial(radial, lines) => self.radial(radial, lines),
             Pattern::Roam(_) => vec![],
             Pattern::Advance(steps) => self.advances(steps),
-            Pattern::Strike(steps) => {
+            Pattern::PawnCapture(steps) => {
                 let captures_it =
                     self.routes(Pattern::Along(Track::Directed(steps), Gait::Free(1)));
-                captures_it.into_iter().map(Route::as_strike).collect()
+                captures_it.into_iter().map(Route::as_pawn_capture).collect()
             }
-            Pattern::MarineStrike => {
+            Pattern::MarinePawnCapture => {
                 let forward = Track::Directed(&[(-1, 1), (1, 1)]);
                 let captures_it = self.routes(Pattern::Along(forward, Gait::Locust(1)));
-                captures_it.into_iter().map(Route::as_strike).collect()
+                captures_it.into_iter().map(Route::as_pawn_capture).collect()
             }
             Pattern::Quiet(inner) => changed(inner, |route| Route { captures: false, ..route }),
             Pattern::Capture(inner) => changed(inner, |route| Route { is_quiet: false, ..route }),

@@ -67,7 +67,7 @@ fn occasion(limit: Limit) -> Option<String> {
     })
 }
 
-/// What follows "it".
+/// Describes a pattern by the rest of a sentence that begins with "it".
 fn action(pattern: Pattern) -> String {
     match pattern {
         Pattern::Along(Track::Straight(leaps), Gait::Free(1)) if leaps[0].1 > 1 => {
@@ -112,8 +112,8 @@ fn action(pattern: Pattern) -> String {
         Pattern::Advance(steps) => {
             format!("steps {} to an empty square, with a pawn's double step", directed(steps))
         }
-        Pattern::Strike(steps) => format!("captures one square {}", directed(steps)),
-        Pattern::MarineStrike => {
+        Pattern::PawnCapture(steps) => format!("captures one square {}", directed(steps)),
+        Pattern::MarinePawnCapture => {
             "captures one square diagonally forwards, and lands right behind the victim".into()
         }
         Pattern::Quiet(inner) | Pattern::Capture(inner) | Pattern::Where(_, inner) => {

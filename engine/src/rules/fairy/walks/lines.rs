@@ -1,4 +1,4 @@
-//! What rules with a geometry of their own need to know of a walk.
+//! Describes a walk by its straight lines, for conditions that change the shape of the board.
 
 use super::pattern::{FAR, Gait, Leap, Limit, Pattern, Track};
 use super::table::WALKS;
@@ -34,14 +34,14 @@ impl Kind {
         self.patterns().iter().flat_map(lines)
     }
 
-    /// Whether its [`Kind::lines`] tell all about it.
+    /// Whether [`Kind::lines`] describes all its moves and captures.
     pub(crate) fn is_leaper_or_rider(self) -> bool {
         let is_line =
             |it: &Pattern| matches!(it, Pattern::Along(Track::Straight(_), Gait::Free(1 | FAR)));
         self.halves().is_none() && !self.borrows() && self.patterns().iter().all(is_line)
     }
 
-    /// Whether its walk means the same where edges are joined.
+    /// Whether its walk is still defined where opposite edges are joined, as on a cylinder.
     pub(crate) fn ignores_edges(self) -> bool {
         fn fits(pattern: &Pattern) -> bool {
             use Track::{Directed, Mao, Moa, Rose, Straight};
@@ -50,7 +50,7 @@ impl Kind {
                     matches!(track, Straight(_) | Directed(_) | Mao | Moa | Rose)
                 }
                 Pattern::Advance(steps) => steps.iter().all(|step| step.0 == 0),
-                Pattern::Strike(_) | Pattern::MarineStrike => true,
+                Pattern::PawnCapture(_) | Pattern::MarinePawnCapture => true,
                 Pattern::Quiet(inner)
                 | Pattern::Capture(inner)
                 | Pattern::Where(Limit::AsPawn | Limit::AsReversePawn, inner) => fits(inner),

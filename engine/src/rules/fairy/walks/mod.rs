@@ -1,4 +1,4 @@
-//! How the kinds of unit move. [`table`] describes each as data.
+//! How each kind of unit moves, which is called its walk. [`table`] describes every walk as data.
 
 mod borrowing;
 mod compile;
@@ -20,7 +20,7 @@ pub(crate) use tracks::Surface;
 use crate::board::{Kind, Language};
 
 impl Kind {
-    /// The kind with this English code. For constants.
+    /// The kind with this English code. In a constant, a wrong code fails to compile.
     pub(crate) const fn coded(code: &str) -> Kind {
         let mut walk = 0;
         while !WALKS[walk].codes[0].eq_ignore_ascii_case(code) {
@@ -46,7 +46,7 @@ impl Kind {
         }
     }
 
-    /// Such as `grasshopper`.
+    /// The English name, such as `grasshopper`.
     pub(crate) fn name(self) -> String {
         match self.halves() {
             Some([away, homeward]) => format!("{}/{} hunter", away.name(), homeward.name()),
@@ -66,7 +66,7 @@ impl Kind {
         if self.halves().is_some() { Class::Other } else { WALKS[self.walk()].class }
     }
 
-    /// Whether it is royal without being told, and castles.
+    /// Whether this kind is royal without being declared so, and can castle.
     #[inline]
     pub(crate) fn is_king(self) -> bool {
         self.class() == Class::King
@@ -89,7 +89,7 @@ impl Kind {
     }
 }
 
-/// The kind that follows in a sequence. One that has no successor there stays what it is.
+/// The kind that follows `kind` in a sequence, or `kind` itself if none does.
 pub(crate) fn next_in(sequence: &[Kind], kind: Kind) -> Kind {
     sequence.windows(2).find(|pair| pair[0] == kind).map_or(kind, |pair| pair[1])
 }

@@ -1,4 +1,7 @@
-//! The vocabulary in which walks are described.
+//! The patterns from which walks are put together.
+//!
+//! A grasshopper, for example, goes `Along` the queen's `Straight` tracks, with a `Hop` over one
+//! hurdle to the square right behind it.
 
 /// A leap such as the knight's (1, 2), standing for all its rotations and reflections.
 pub(super) type Leap = (i8, i8);
@@ -6,12 +9,14 @@ pub(super) type Leaps = &'static [Leap];
 
 #[derive(Clone, Copy)]
 pub(super) enum Pattern {
+    /// Travels along a track.
     Along(Track, Gait),
     /// Rides to a hurdle, and turns there for one step.
     Angle(Leaps, Turn),
     /// Two grasshopper moves, of which the first captures nothing.
     DoubleHop(Leaps),
-    /// The hurdle stands halfway, or the arrival square does.
+    /// Moves so that the hurdle is halfway, as an equihopper, or so that the arrival square is
+    /// halfway to the hurdle, as an equistopper.
     Equi(Equi, Lines),
     /// Moves away from a unit or the edge, until the distance has doubled.
     Bounce(Leaps),
@@ -19,16 +24,20 @@ pub(super) enum Pattern {
     PushOff(Leaps),
     /// Makes a leap as long as the distance to a hurdle.
     Radial(Radial, Lines),
-    /// Goes on leaping or riding from every empty junction.
+    /// Makes several knight's or nightrider's moves in a row, turning on empty squares, as an
+    /// ubiubi does.
     Roam(Roam),
     /// A pawn's quiet advance, by these (file, rank) steps as White sees them.
     Advance(Leaps),
     /// A pawn's capture, also en passant.
-    Strike(Leaps),
-    /// The same, landing one step beyond the victim.
-    MarineStrike,
+    PawnCapture(Leaps),
+    /// A marine pawn's capture, which lands one step beyond the victim.
+    MarinePawnCapture,
+    /// The inner pattern, but only for moves that do not capture.
     Quiet(&'static Pattern),
+    /// The inner pattern, but only for captures.
     Capture(&'static Pattern),
+    /// The inner pattern, but only for the moves that the limit allows.
     Where(Limit, &'static Pattern),
 }
 
@@ -40,11 +49,12 @@ pub(super) enum Track {
     Directed(Leaps),
     /// Knight leaps round a circle.
     Rose,
-    /// Two leaps in turn, which add up to one of the second list.
+    /// Two leaps of the first list alternate. Together they must add up to a leap of the second
+    /// list.
     Zigzag(Leaps, Leaps),
     /// Knight leaps, each passing over the square that lies orthogonally next.
     Mao,
-    /// Likewise, diagonally.
+    /// Knight leaps, each passing over the square that lies diagonally next.
     Moa,
     /// A knight leap, and then dabbaba leaps the same way.
     Cat,
@@ -57,21 +67,23 @@ pub(super) enum Track {
 /// How a track is travelled.
 #[derive(Clone, Copy)]
 pub(super) enum Gait {
-    /// Over empty squares, for up to this many.
+    /// Moves over empty squares, for at most this many steps: 1 for a leaper, [`FAR`] for a rider.
     Free(usize),
-    /// Over this many hurdles, the first within `approach`, to land `beyond` the last.
+    /// Hops over so many `hurdles`, of which the first is at most `approach` steps away. `beyond`
+    /// gives the fewest and the most steps that it lands behind the last.
     Hop { hurdles: usize, approach: usize, beyond: (usize, usize) },
     /// Captures the hurdle, which stands within this distance, and lands right behind it.
     Locust(usize),
 }
 
+/// Stands for any number of steps.
 pub(super) const FAR: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) enum Turn {
-    /// In eighths of a full turn, either way.
+    /// Turns left or right by this many times 45 degrees.
     By(u8),
-    /// The knight leaps that lie closest to the way it came.
+    /// Goes on by one of the knight leaps that lie closest to the direction it came in.
     Slight,
 }
 
@@ -83,9 +95,10 @@ pub(super) enum Equi {
     Stopper,
 }
 
+/// The directions in which a piece may find its hurdle, and whether other units can block it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Lines {
-    /// Any direction. Units between can block it, on queen lines only.
+    /// It goes in any direction, but units in between block it on queen lines.
     Blockable,
     Nonstop,
     Queen,
@@ -94,11 +107,11 @@ pub(super) enum Lines {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Radial {
-    /// From the hurdle, which must be an enemy.
+    /// The leap starts from the hurdle, which must be an enemy unit.
     Knight,
-    /// From the hurdle.
+    /// The leap starts from the hurdle.
     Tree,
-    /// From its own square.
+    /// The leap starts from the unit's own square.
     Leaf,
 }
 
@@ -111,15 +124,16 @@ pub(super) struct Roam {
 
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
-    /// Towards the eighth rank, whatever the colour.
+    /// The move goes towards the eighth rank, whatever the unit's colour.
     Up,
     Down,
-    /// Starts or ends on the edge, but not both.
+    /// The move starts or ends on the edge, but not both.
     EdgeOnce,
     FromFiles(&'static str),
     FromFarHalf,
-    /// Not from the own first rank, unless pawns may move there.
+    /// The move does not start on the unit's own first rank, unless the rules let pawns move from
+    /// there.
     AsPawn,
-    /// Likewise, from the last rank.
+    /// The same holds for a reverse pawn and its last rank.
     AsReversePawn,
 }

@@ -1,5 +1,8 @@
-//! A walk compiled to a table: for each square, every way to go, with what that needs of the
-//! board. Moves and checks both read it, so they cannot disagree.
+//! Compiles a walk into a table that lists every route from every square.
+//!
+//! A route is one way to move, with the squares that must be empty or occupied for it. A
+//! grasshopper's route from a1 to a4, for example, needs a2 empty and a hurdle on a3. Moves and
+//! checks are both read from this table, so they cannot disagree.
 
 use std::sync::OnceLock;
 
@@ -12,18 +15,20 @@ use crate::board::{Kind, Side, Square, SquareSet, attacks};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Route {
     pub(crate) to: Square,
-    /// Where it captures: `to`, except for a locust.
+    /// The square on which it captures. That is `to`, except for a locust or a marine piece.
     pub(crate) victim: Square,
+    /// The squares that must be empty.
     pub(crate) clear: SquareSet,
+    /// The squares that must each hold a hurdle.
     pub(crate) hurdles: SquareSet,
     pub(super) hurdle: Hurdle,
     pub(crate) is_quiet: bool,
     pub(crate) captures: bool,
-    /// It captures en passant too.
-    pub(super) is_strike: bool,
+    /// Whether it is a pawn's capture, and so can also capture en passant.
+    pub(super) is_pawn_capture: bool,
 }
 
-/// What will do as a hurdle.
+/// What counts as a hurdle.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hurdle {
     Unit,
@@ -32,7 +37,7 @@ pub(super) enum Hurdle {
     Obstacle,
 }
 
-/// The board as one moving unit meets it.
+/// The occupied squares, as one moving unit sees them.
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
     pub(crate) units: SquareSet,
@@ -52,7 +57,7 @@ impl Route {
             hurdle,
             is_quiet: true,
             captures: true,
-            is_strike: false,
+            is_pawn_capture: false,
         }
     }
 
@@ -60,8 +65,8 @@ impl Route {
         Route { hurdles: self.hurdles | hurdle, ..self }
     }
 
-    pub(super) fn as_strike(self) -> Route {
-        Route { is_quiet: false, is_strike: true, ..self }
+    pub(super) fn as_pawn_capture(self) -> Route {
+        Route { is_quiet: false, is_pawn_capture: true, ..self }
     }
 
     #[inline(always)]
@@ -75,7 +80,8 @@ impl Route {
         self.hurdles - if self.hurdle == Hurdle::Enemy { field.enemies } else { standing }
     }
 
-    /// For a closed route, the square that a unit must leave or enter to open it, if one can.
+    /// For a closed route, the square that a unit must leave or enter to open it. The set is empty
+    /// if no single move could open it.
     #[inline(always)]
     pub(crate) fn keyhole(&self, field: Field) -> SquareSet {
         let (blockers, missing) = (self.clear & field.blocked, self.missing_hurdles(field));
@@ -91,13 +97,14 @@ impl Route {
         self.hurdles.any()
     }
 
-    /// The squares on which it depends whether the route is open.
+    /// The squares whose contents decide whether the route is open.
     pub(crate) fn concerns(&self) -> SquareSet {
         self.clear | self.hurdles
     }
 }
 
-/// Where a unit might capture, on some board and without en passant.
+/// For each square, where a unit standing there could capture if the other units stood suitably.
+/// Captures en passant are left out.
 pub(crate) struct Sight {
     victims: [SquareSet; 64],
     sources: [SquareSet; 64],
@@ -125,7 +132,7 @@ impl Sight {
         self.victims[square.index()]
     }
 
-    /// The squares from which `victim` is in sight.
+    /// The squares from which the unit might capture on `victim`.
     #[inline(always)]
     pub(crate) fn towards(&self, victim: Square) -> SquareSet {
         self.sources[victim.index()]
@@ -135,10 +142,12 @@ impl Sight {
 /// The routes of one walk for one side.
 pub(crate) struct Routes {
     pub(crate) sight: Sight,
-    /// By start, the squares on which it captures whatever else is on the board.
+    /// For each departure square, the squares on which the unit captures whatever else is on the
+    /// board.
     leaps: [SquareSet; 64],
     from: Vec<FromSquare>,
-    /// Whether it has the quiet moves of a rook, and of a bishop. Those are left out of the lists.
+    /// Whether the walk has the quiet moves of a rook, and of a bishop. The orthodox attack tables
+    /// give those faster, so they are left out of the lists of routes.
     slides: [bool; 2],
     roam: Option<Roam>,
 }
@@ -147,11 +156,11 @@ struct FromSquare {
     /// Where any of its routes ends.
     arrivals: SquareSet,
     quiet_leaps: SquareSet,
-    /// The other quiet routes that have no hurdle.
+    /// The quiet routes that need empty squares but no hurdle.
     rides: Vec<Route>,
-    /// The quiet routes with hurdles, by one of those.
+    /// The quiet routes that need hurdles, each listed under one of its hurdles.
     hops: BySquare,
-    /// By victim.
+    /// The capturing routes, each listed under the square of its victim.
     captures: BySquare,
 }
 
@@ -190,7 +199,7 @@ impl Routes {
         first_rank_advance: u8,
         surface: Surface,
     ) -> &'static Routes {
-        /// By side, first stride and surface.
+        /// One table for each side, length of a pawn's advance from the first rank, and surface.
         type Tables = [OnceLock<Box<Routes>>; 32];
         static TABLES: [Tables; WALKS.len()] =
             [const { [const { OnceLock::new() }; 32] }; WALKS.len()];
@@ -227,7 +236,7 @@ impl Routes {
 
     fn add(&mut self, from: Square, routes: &[Route]) {
         let slides_to = |route: &Route| {
-            self.slid(from, SquareSet::EMPTY).contains(route.to)
+            self.slide_arrivals(from, SquareSet::EMPTY).contains(route.to)
                 && route.hurdles.is_empty()
                 && route.clear == attacks::between(from, route.to)
         };
@@ -251,7 +260,7 @@ impl Routes {
     }
 
     #[inline(always)]
-    fn slid(&self, from: Square, blocked: SquareSet) -> SquareSet {
+    fn slide_arrivals(&self, from: Square, blocked: SquareSet) -> SquareSet {
         let rook = if self.slides[0] { attacks::rook(from, blocked) } else { SquareSet::EMPTY };
         if self.slides[1] { rook | attacks::bishop(from, blocked) } else { rook }
     }
@@ -259,10 +268,11 @@ impl Routes {
     /// Whether every victim stands on the square of arrival, so that none is taken en passant.
     pub(crate) fn captures_where_it_lands(&self) -> bool {
         let mut captures = self.from.iter().flat_map(|from| &from.captures.routes);
-        captures.all(|route| route.victim == route.to && !route.is_strike)
+        captures.all(|route| route.victim == route.to && !route.is_pawn_capture)
     }
 
-    /// Whether it finds its way by search, so that no list of routes describes it.
+    /// Whether its moves have to be found by a search, as an ubiubi's, so that no list of routes
+    /// describes it.
     pub(crate) fn roams(&self) -> bool {
         self.roam.is_some()
     }
@@ -273,7 +283,8 @@ impl Routes {
         self.sight.from(from)
     }
 
-    /// Those of them for which no route need be looked at: it always can, or it roams.
+    /// Those of its [`Routes::victims`] for which no route needs testing, because nothing can block
+    /// the capture, or because the unit roams and has no routes.
     #[inline(always)]
     pub(crate) fn ready_victims(&self, from: Square) -> SquareSet {
         if self.roams() { self.victims(from) } else { self.leaps[from.index()] }
@@ -288,13 +299,13 @@ impl Routes {
     /// The quiet arrivals that need nothing but an empty square.
     #[inline(always)]
     pub(crate) fn ready_arrivals(&self, from: Square) -> SquareSet {
-        self.from[from.index()].quiet_leaps | self.slid(from, SquareSet::ALL)
+        self.from[from.index()].quiet_leaps | self.slide_arrivals(from, SquareSet::ALL)
     }
 
     #[inline(always)]
     pub(crate) fn quiet_arrivals(&self, from: Square, field: Field) -> SquareSet {
         let table = &self.from[from.index()];
-        let mut arrivals = table.quiet_leaps | self.slid(from, field.blocked);
+        let mut arrivals = table.quiet_leaps | self.slide_arrivals(from, field.blocked);
         let mut follow = |routes: &[Route]| {
             for route in routes {
                 arrivals |= SquareSet(u64::from(route.is_open(field)) << route.to.index());
@@ -310,12 +321,13 @@ impl Routes {
         arrivals - field.blocked
     }
 
+    /// The routes from `from` that capture on `victim`.
     #[inline(always)]
     pub(crate) fn against(&self, from: Square, victim: Square) -> &[Route] {
         self.from[from.index()].captures.of(victim)
     }
 
-    /// False only if it cannot.
+    /// Returns `false` only if the unit surely cannot capture there.
     #[inline(always)]
     pub(crate) fn may_capture(&self, from: Square, victim: Square, field: Field) -> bool {
         self.victims(from).contains(victim)
@@ -340,7 +352,7 @@ impl Routes {
         field: Field,
     ) -> SquareSet {
         let routes = (passed - field.blocked).into_iter().flat_map(|over| self.against(from, over));
-        routes.filter(|it| it.is_strike && it.is_open(field)).map(|it| it.to).collect()
+        routes.filter(|it| it.is_pawn_capture && it.is_open(field)).map(|it| it.to).collect()
     }
 }
 

@@ -4,8 +4,8 @@ use super::pattern::Gait::{self, Free, Hop, Locust};
 use super::pattern::Limit::{AsPawn, AsReversePawn, Down, EdgeOnce, FromFarHalf, FromFiles, Up};
 use super::pattern::Lines::{self, Blockable, Nonstop, Queen, QueenNonstop};
 use super::pattern::Pattern::{
-    self, Advance, Along, Angle, Bounce, Capture, DoubleHop, MarineStrike, PushOff, Quiet, Strike,
-    Where,
+    self, Advance, Along, Angle, Bounce, Capture, DoubleHop, MarinePawnCapture, PawnCapture,
+    PushOff, Quiet, Where,
 };
 use super::pattern::Track::{
     Cardinal, Cat, Directed, Mao, Moa, Reflecting, Rose, Straight, Zigzag,
@@ -55,7 +55,7 @@ const LION: Gait = Hop { hurdles: 1, approach: FAR, beyond: (1, FAR) };
 const CLOSE_HOP: Gait = Hop { hurdles: 1, approach: 1, beyond: (1, 1) };
 
 const ADVANCE: Pattern = Advance(AHEAD);
-const STRIKE: Pattern = Where(AsPawn, &Strike(ASLANT));
+const PAWN_CAPTURE: Pattern = Where(AsPawn, &PawnCapture(ASLANT));
 
 const fn leap(leaps: Leaps) -> Pattern {
     Along(Straight(leaps), Free(1))
@@ -101,7 +101,7 @@ pub(super) const WALKS: &[Walk] = &[
     walk(["R", "T", "T"], "rook", &[ride(ROOK)]),
     walk(["B", "L", "F"], "bishop", &[ride(BISHOP)]),
     walk(["S", "S", "C"], "knight", &[leap(KNIGHT)]),
-    walk(["P", "B", "P"], "pawn", &[ADVANCE, STRIKE]).of(Class::Pawn),
+    walk(["P", "B", "P"], "pawn", &[ADVANCE, PAWN_CAPTURE]).of(Class::Pawn),
     // Leapers
     walk(["EK", "EK", "RE"], "erlking", &[leap(QUEEN)]),
     walk(["WE", "WE", "VI"], "wazir", &[leap(ROOK)]),
@@ -285,16 +285,18 @@ pub(super) const WALKS: &[Walk] = &[
     walk(["CY", "CY", "CY"], "charybdis", &[
         Quiet(&Along(Moa, Free(1))), Along(Moa, Locust(1)),
     ]),
-    walk(["MP", "MB", "PM"], "marine pawn", &[ADVANCE, Where(AsPawn, &MarineStrike)]).of(Class::Pawn),
+    walk(["MP", "MB", "PM"], "marine pawn", &[
+        ADVANCE, Where(AsPawn, &MarinePawnCapture),
+    ]).of(Class::Pawn),
     walk(["MH", "MC", "BM"], "marine ship", &[
-        Quiet(&ride(ROOK)), locust(ROOK, FAR), MarineStrike,
+        Quiet(&ride(ROOK)), locust(ROOK, FAR), MarinePawnCapture,
     ]),
     // Pawns, and their compounds
     walk(["BP", "BB", "PB"], "Berolina pawn", &[
-        Advance(ASLANT), Where(AsPawn, &Strike(AHEAD)),
+        Advance(ASLANT), Where(AsPawn, &PawnCapture(AHEAD)),
     ]).of(Class::Pawn),
     walk(["PP", "RB", "PV"], "reverse pawn", &[
-        Advance(&[(0, -1)]), Where(AsReversePawn, &Strike(&[(-1, -1), (1, -1)])),
+        Advance(&[(0, -1)]), Where(AsReversePawn, &PawnCapture(&[(-1, -1), (1, -1)])),
     ]).of(Class::ReversePawn),
     walk(["SP", "SB", "SP"], "superpawn", &[
         Quiet(&Along(Directed(AHEAD), RIDE)), Capture(&Along(Directed(ASLANT), RIDE)),
@@ -302,9 +304,9 @@ pub(super) const WALKS: &[Walk] = &[
     walk(["BS", "BS", "BS"], "Berolina superpawn", &[
         Quiet(&Along(Directed(ASLANT), RIDE)), Capture(&Along(Directed(AHEAD), RIDE)),
     ]).of(Class::SuperPawn),
-    walk(["DR", "DR", "DR"], "dragon", &[leap(KNIGHT), ADVANCE, STRIKE]),
+    walk(["DR", "DR", "DR"], "dragon", &[leap(KNIGHT), ADVANCE, PAWN_CAPTURE]),
     walk(["GY", "GY", "GY"], "gryphon", &[ride(BISHOP), ADVANCE]),
-    walk(["SH", "SC", "BA"], "ship", &[ride(ROOK), STRIKE]),
+    walk(["SH", "SC", "BA"], "ship", &[ride(ROOK), PAWN_CAPTURE]),
     // Without a walk of their own
     walk(["DU", "DU", "PI"], "dummy", &[]),
     walk(["O", "O", "O"], "orphan", &[]),

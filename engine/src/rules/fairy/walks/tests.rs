@@ -1,16 +1,19 @@
+//! Compares the moves of every kind of unit with the lists in `reach.txt`.
+
 use std::collections::BTreeSet;
 
 use crate::board::{Kind, Language};
 use crate::catalogue::Rulebook;
 use crate::catalogue::testing::solve;
 
-/// A square for the unit, and the others on the board. Long leaps need the second.
+/// Each position gives a square for the unit, and the other units on the board. The second has room
+/// for long leaps.
 const POSITIONS: [(&str, &str); 2] = [
     ("c4", "White Sb3 Pd4 Bc6 Pe6 Black Pb5 Pc3 Sd5 Re4 Pe2 Sa4 Pf7 Pd6 Pg4 Pc7"),
     ("a2", "White Sb4 Pc2 Pd3 Pe2 Bf7 Black Pa3 Pb2 Pd2 Sd4 Rg4 Pg5 Pc4"),
 ];
 
-/// The moves of a white unit, less its name and square.
+/// The moves of a white unit, written without its name and departure square, such as `-c5`.
 fn reach(code: &str, (on, crowd): (&str, &str)) -> BTreeSet<String> {
     let moves = solve(Rulebook::Popeye, &format!("Stipulation ~1 Pieces {crowd} White {code}{on}"));
     let onward = |it: &String| it.split_once(on).map(|(_, rest)| rest.to_owned());

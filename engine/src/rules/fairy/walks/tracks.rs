@@ -35,7 +35,7 @@ impl Surface {
     }
 }
 
-/// A square of a track. Some are only passed over.
+/// A square of a track. A unit cannot land on every one: a mao only passes over its first.
 #[derive(Clone, Copy)]
 pub(super) struct Stop {
     pub(super) square: Square,
@@ -64,7 +64,8 @@ pub(super) fn ray(from: Square, leap: Leap) -> Vec<Square> {
     follow(from, std::iter::repeat(leap))
 }
 
-/// Zigzag, Cat, Reflecting and Cardinal tracks are laid on a flat board only.
+/// The squares of a track from `from`, as one list for each direction. Zigzag, Cat, Reflecting and
+/// Cardinal tracks ignore `surface`, and always assume a flat board.
 pub(super) fn lay(track: Track, side: Side, from: Square, surface: Surface) -> Vec<Vec<Stop>> {
     let ray = |from, leap| surface.follow(from, std::iter::repeat(leap));
     let lines: Vec<Vec<Square>> = match track {

@@ -5,46 +5,49 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Deadline, Memory, Shortage, holding};
+use super::{Deadline, Memory, Shortage, held};
 
-/// Work between two looks at the clock and the signal.
+/// How much work is done between two readings of the clock and the signal.
 const WORK_PER_LOOK: u64 = 2048;
 
-/// When work has to stop. Limits that are already in force stay so.
+/// Says when a job has to stop. The limits of an enclosing job stay in force as well.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits<'a> {
     pub(crate) deadline: Option<Deadline>,
     /// A deadline by the wall clock, which several threads can share.
     pub(crate) shared_deadline: Option<Deadline>,
-    /// It takes the place of any signal that is watched already.
+    /// The job stops when this is set. It replaces the signal of an enclosing job.
     pub(crate) signal: Option<&'a AtomicBool>,
-    /// Unlike time, this runs out at the same place on every machine.
+    /// The most work that the job may do. Unlike time, it runs out at the same place on every
+    /// machine.
     pub(crate) work: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
-struct Watch {
+struct ActiveLimits {
     deadline: Option<Deadline>,
     shared_deadline: Option<Deadline>,
     /// The reading of [`work_done`] beyond which to stop.
     last_work: u64,
 }
 
-impl Watch {
-    const IDLE: Watch = Watch { deadline: None, shared_deadline: None, last_work: u64::MAX };
+impl ActiveLimits {
+    const IDLE: ActiveLimits =
+        ActiveLimits { deadline: None, shared_deadline: None, last_work: u64::MAX };
 }
 
 thread_local! {
     /// The reading of [`work_done`] beyond which to look at the limits again.
     static NEXT_LOOK: Cell<u64> = const { Cell::new(0) };
-    /// How far off that is. A check point touches nothing else.
+    /// How much work is left until then. An ordinary check point touches nothing else, to be cheap.
     static UNTIL_LOOK: Cell<i64> = const { Cell::new(0) };
-    static WATCH: Cell<Watch> = const { Cell::new(Watch::IDLE) };
+    static ACTIVE: Cell<ActiveLimits> = const { Cell::new(ActiveLimits::IDLE) };
 }
 
 scoped_tls::scoped_thread_local!(static SIGNAL: AtomicBool);
 
-/// A check point. One unit of work is about a tenth of a microsecond.
+/// Reports work, and stops the job if a limit is reached. One unit of work is about a tenth of a
+/// microsecond.
 #[inline(always)]
 pub(crate) fn work(amount: usize) {
     let left = UNTIL_LOOK.get().wrapping_sub(amount as i64);
@@ -72,21 +75,22 @@ pub(super) fn look() {
         look_again_after(0);
         stop(Shortage::Time);
     }
-    look_again_after(WORK_PER_LOOK.min(WATCH.get().last_work - work_done()));
+    look_again_after(WORK_PER_LOOK.min(ACTIVE.get().last_work - work_done()));
 }
 
-/// Whether it is time to stop, for code that has to put its things away first.
+/// Whether a limit is reached. Unlike a check point it returns, so that the caller can save its
+/// state before it stops.
 pub(crate) fn is_reached() -> bool {
-    let mut watch = WATCH.get();
-    let is_reached = work_done() > watch.last_work
+    let mut active = ACTIVE.get();
+    let is_reached = work_done() > active.last_work
         || SIGNAL.is_set() && SIGNAL.with(|signal| signal.load(Relaxed))
-        || watch.shared_deadline.as_mut().is_some_and(Deadline::has_passed)
-        || watch.deadline.as_mut().is_some_and(Deadline::has_passed);
-    WATCH.set(watch);
+        || active.shared_deadline.as_mut().is_some_and(Deadline::has_passed)
+        || active.deadline.as_mut().is_some_and(Deadline::has_passed);
+    ACTIVE.set(active);
     is_reached
 }
 
-/// Unlike a panic, this calls no hook and prints nothing.
+/// Unwinds to the nearest [`attempt`]. Unlike a panic, this calls no hook and prints nothing.
 #[cold]
 pub(crate) fn stop(shortage: Shortage) -> ! {
     panic::resume_unwind(Box::new(shortage))
@@ -101,20 +105,20 @@ pub(crate) fn attempt<T>(job: impl FnOnce() -> T) -> Result<T, Shortage> {
     })
 }
 
-/// Puts the outer limits back, even after a panic.
-struct Outer(Watch);
+/// When dropped, restores the limits of the enclosing job, even after a panic.
+struct RestoreLimits(ActiveLimits);
 
-impl Drop for Outer {
+impl Drop for RestoreLimits {
     fn drop(&mut self) {
-        WATCH.set(self.0);
+        ACTIVE.set(self.0);
         look_again_after(0);
     }
 }
 
 /// Runs `job` without counting its work towards the limit in force.
 pub(super) fn uncounted<T>(job: impl FnOnce() -> T) -> T {
-    let (mut outer, before) = (Outer(WATCH.get()), work_done());
-    WATCH.set(Watch { last_work: u64::MAX, ..outer.0 });
+    let (mut outer, before) = (RestoreLimits(ACTIVE.get()), work_done());
+    ACTIVE.set(ActiveLimits { last_work: u64::MAX, ..outer.0 });
     let outcome = job();
     outer.0.last_work = outer.0.last_work.saturating_add(work_done() - before);
     outcome
@@ -128,16 +132,16 @@ impl Limits<'_> {
         memory: &Memory,
         job: impl FnOnce() -> T,
     ) -> Result<T, Shortage> {
-        let outer = Outer(WATCH.get());
+        let outer = RestoreLimits(ACTIVE.get());
         let last_work = self.work.map_or(u64::MAX, |work| work_done().saturating_add(work));
-        WATCH.set(Watch {
+        ACTIVE.set(ActiveLimits {
             deadline: Deadline::earlier(self.deadline, outer.0.deadline),
             shared_deadline: Deadline::earlier(self.shared_deadline, outer.0.shared_deadline),
             last_work: last_work.min(outer.0.last_work),
         });
         let watched = || {
             look();
-            holding::borrowing_from(memory, job)
+            held::borrowing_from(memory, job)
         };
         let outcome = attempt(|| match self.signal {
             Some(signal) => SIGNAL.set(signal, watched),

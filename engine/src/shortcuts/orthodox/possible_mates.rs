@@ -1,16 +1,18 @@
-//! The mates that the defender in a selfmate could be made to give with its next move.
+//! Lists the mates that the defender in a selfmate could be made to give with its next move.
 //!
-//! The attacker has a move or two in which to prepare one: by stepping into it, by blocking the
-//! flights that the defender cannot guard, and by clearing the way. Everything errs towards
-//! "possible": the defender's guards see through the attacker's units, the mating unit sees through
-//! everything, and pins and parries are ignored. So every real mate is among those found here.
+//! The attacker has a move or two in which to prepare such a mate: by stepping into it with the
+//! king, by blocking the flights that the defender cannot guard, and by clearing the lines.
+//!
+//! Every estimate errs towards "possible". The defender's guards see through the attacker's units,
+//! the mating unit sees through everything, and pins and parries are ignored. So every real mate is
+//! among those listed here. The pruning that relies on this list is called `snares`.
 
 use crate::board::attacks::{self, Sight};
 use crate::board::{Piece, Side, Square, SquareSet};
 use crate::rules::orthodox::generate;
 use crate::rules::orthodox::position::Position;
 
-/// A mate, and what the attacker must do first.
+/// A mating move of the defender, and what the attacker must do to prepare it.
 #[derive(Clone, Copy)]
 pub(super) struct Mate {
     /// Where the attacker's king is mated.
@@ -18,45 +20,49 @@ pub(super) struct Mate {
     pub(super) piece: Piece,
     pub(super) from: Square,
     pub(super) to: Square,
-    /// Squares that the attacker's units must go to.
+    /// The squares that the attacker's units must occupy, as self-blocks or to be captured.
     pub(super) to_fill: SquareSet,
-    /// Squares that they must leave.
+    /// The squares that the attacker's units must leave.
     pub(super) to_clear: SquareSet,
 }
 
 impl Mate {
-    /// Whether it might be a capture en passant, of a pawn that has yet to advance.
+    /// Whether the mating move might capture en passant a pawn that has yet to make its double
+    /// step.
     #[inline(always)]
-    pub(super) fn may_be_in_passing(&self, defender: Side) -> bool {
+    pub(super) fn may_be_en_passant(&self, defender: Side) -> bool {
         self.piece == Piece::Pawn
             && self.to.rank() == defender.rank(5)
             && self.to.file() != self.from.file()
     }
 }
 
-pub(super) struct Snare<'a> {
+pub(super) struct PossibleMates<'a> {
     at: &'a Position,
     defender: Side,
-    walls: SquareSet,
-    /// The attacker's units but the king.
-    blocks: SquareSet,
+    /// The squares of the defender's units.
+    defenders: SquareSet,
+    /// The squares of the attacker's units, without its king.
+    attackers: SquareSet,
     guarded: SquareSet,
     guarded_twice: SquareSet,
-    /// What the defender's king, knights and pawns guard, which no block can shade.
+    /// The squares that the defender's king, knights and pawns guard. Nothing can obstruct those
+    /// guards.
     by_leapers: SquareSet,
-    /// The defender's units that stand on its own lines.
-    screens: SquareSet,
+    /// The defender's units that stand on the lines of its own line pieces.
+    front_pieces: SquareSet,
     /// Where the attacker's king is, or could be after one step.
     kings: SquareSet,
 }
 
-impl<'a> Snare<'a> {
-    /// For a position with the attacker to move, in which the defender may not castle.
+impl<'a> PossibleMates<'a> {
+    /// For an attacker that has one move to prepare the mate. The attacker must be to move, and the
+    /// defender must have no right to castle.
     #[inline(always)]
-    pub(super) fn around(victim: Square, at: &'a Position) -> Snare<'a> {
+    pub(super) fn around(attacker_king: Square, at: &'a Position) -> PossibleMates<'a> {
         let defender = !at.to_move;
-        let (walls, blocks) = (at.sides[defender], at.sides[at.to_move] - victim);
-        let [left, right] = (at.pawns & walls).advanced(defender).flanks();
+        let (defenders, attackers) = (at.sides[defender], at.sides[at.to_move] - attacker_king);
+        let [left, right] = (at.pawns & defenders).advanced(defender).flanks();
         let (mut guarded, mut guarded_twice) = (left | right, left & right);
         let mut guard = |squares: SquareSet| {
             guarded_twice |= guarded & squares;
@@ -64,34 +70,47 @@ impl<'a> Snare<'a> {
             guarded
         };
         let mut by_leapers = left | right;
-        for from in at.kings & walls {
+        for from in at.kings & defenders {
             by_leapers = guard(attacks::king(from));
         }
-        for from in at.knights & walls {
+        for from in at.knights & defenders {
             by_leapers = guard(attacks::knight(from));
         }
         let mut lines = SquareSet::EMPTY;
-        for from in at.orthogonals & walls {
-            let line = attacks::rook(from, walls);
+        for from in at.orthogonals & defenders {
+            let line = attacks::rook(from, defenders);
             lines |= line;
             guard(line);
         }
-        for from in at.diagonals & walls {
-            let line = attacks::bishop(from, walls);
+        for from in at.diagonals & defenders {
+            let line = attacks::bishop(from, defenders);
             lines |= line;
             guard(line);
         }
-        let kings = (attacks::king(victim) - blocks - by_leapers) | victim;
-        let screens = lines & walls;
-        Snare { at, defender, walls, blocks, guarded, guarded_twice, by_leapers, screens, kings }
+        let kings = (attacks::king(attacker_king) - attackers - by_leapers) | attacker_king;
+        let front_pieces = lines & defenders;
+        PossibleMates {
+            at,
+            defender,
+            defenders,
+            attackers,
+            guarded,
+            guarded_twice,
+            by_leapers,
+            front_pieces,
+            kings,
+        }
     }
 
-    /// The same if the attacker has two moves, so that its king may also step to a square that the
-    /// first move has left. Such a square is then among those that a mate needs cleared.
+    /// For an attacker that has two moves, so that its king may also step to a square that the
+    /// first move has vacated. Such a square is then among those that the mate needs cleared.
     #[inline(always)]
-    pub(super) fn around_in_two(victim: Square, at: &'a Position) -> Snare<'a> {
-        let snare = Snare::around(victim, at);
-        Snare { kings: snare.kings | (attacks::king(victim) - snare.by_leapers), ..snare }
+    pub(super) fn around_in_two(attacker_king: Square, at: &'a Position) -> PossibleMates<'a> {
+        let mates = PossibleMates::around(attacker_king, at);
+        PossibleMates {
+            kings: mates.kings | (attacks::king(attacker_king) - mates.by_leapers),
+            ..mates
+        }
     }
 
     #[inline(always)]
@@ -108,18 +127,18 @@ impl<'a> Snare<'a> {
     #[inline(always)]
     fn each_mate_by(&self, piece: Piece, note: &mut impl FnMut(Mate)) {
         let (at, us) = (self.at, self.defender);
-        let mut units = at.pieces(piece) & self.walls;
+        let mut units = at.pieces(piece) & self.defenders;
         match piece {
-            Piece::King => units &= self.screens,
+            Piece::King => units &= self.front_pieces,
             Piece::Pawn => units &= self.pawns_in_range(),
             _ => {}
         }
         for from in units {
-            let guards = attacks::of(us, piece, from, self.walls);
+            let guards = attacks::of(us, piece, from, self.defenders);
             let (mut sees, mut seen_from) = (Sight::of(us, piece), Sight::of(!us, piece));
             let mut reach = guards;
             if piece == Piece::Pawn {
-                reach |= SquareSet::of(from).pushed(us, self.walls);
+                reach |= SquareSet::of(from).pushed(us, self.defenders);
                 if from.rank() == us.rank(6) {
                     (sees, seen_from) = (Sight::PROMOTED, Sight::PROMOTED);
                 }
@@ -133,7 +152,7 @@ impl<'a> Snare<'a> {
                 let checks = if battery.is_some() { reach } else { reach & direct };
                 let unguarded = attacks::king(king) - others;
                 for to in checks - unguarded {
-                    let mut to_fill = unguarded - self.blocks - sees.from(to);
+                    let mut to_fill = unguarded - self.attackers - sees.from(to);
                     let mut to_clear = attacks::between(from, to);
                     let line = attacks::between(to, king) - from;
                     to_clear |= match battery {
@@ -143,19 +162,19 @@ impl<'a> Snare<'a> {
                     };
                     if piece == Piece::Pawn && to.file() == from.file() {
                         to_clear |= to;
-                    } else if self.walls.contains(to)
+                    } else if self.defenders.contains(to)
                         || piece == Piece::Pawn && to.rank() != us.rank(5)
                     {
-                        to_fill |= SquareSet::of(to) - self.blocks;
+                        to_fill |= SquareSet::of(to) - self.attackers;
                     }
-                    if !to_clear.meets(self.walls) {
+                    if !to_clear.meets(self.defenders) {
                         note(Mate {
                             king,
                             piece,
                             from,
                             to,
                             to_fill,
-                            to_clear: (to_clear | king) & self.blocks,
+                            to_clear: (to_clear | king) & self.attackers,
                         });
                     }
                 }
@@ -163,15 +182,16 @@ impl<'a> Snare<'a> {
         }
     }
 
-    /// Includes every square from which a pawn could check in one move.
+    /// Every square from which a pawn could check in one move, and perhaps some more.
     #[inline(always)]
     fn pawns_in_range(&self) -> SquareSet {
-        let range = generate::pawns_near(self.defender, self.kings) | self.screens;
+        let range = generate::pawns_near(self.defender, self.kings) | self.front_pieces;
         let en_passant = SquareSet::rank(self.defender.rank(4));
         if self.guarded.meets(self.kings) { range | en_passant } else { range }
     }
 
-    /// If the unit on `front` could check by discovery, the rest of the line.
+    /// If the unit on `front` could give a discovered check, returns the squares that must be empty
+    /// for that.
     #[inline(always)]
     fn battery(
         &self,
@@ -180,20 +200,20 @@ impl<'a> Snare<'a> {
         frees: SquareSet,
         king: Square,
     ) -> Option<SquareSet> {
-        let may_take_in_passing = piece == Piece::Pawn && front.rank() == self.defender.rank(4);
-        if may_take_in_passing && self.guarded.contains(king) {
+        let may_take_en_passant = piece == Piece::Pawn && front.rank() == self.defender.rank(4);
+        if may_take_en_passant && self.guarded.contains(king) {
             return Some(SquareSet::EMPTY);
         }
         frees.contains(king).then(|| attacks::between(front, king))
     }
 
-    /// What the defender's line pieces would guard beyond a unit that has left.
+    /// The squares that the defender's line pieces might guard once the unit on `front` has left.
     #[inline(always)]
     fn lines_through(&self, front: Square) -> SquareSet {
         let mut lines = SquareSet::EMPTY;
-        if self.screens.contains(front) {
-            for behind in self.at.aiming_at(front) & self.walls {
-                if !attacks::between(behind, front).meets(self.walls) {
+        if self.front_pieces.contains(front) {
+            for behind in self.at.aiming_at(front) & self.defenders {
+                if !attacks::between(behind, front).meets(self.defenders) {
                     lines |= attacks::ray(behind, front);
                 }
             }
@@ -202,36 +222,36 @@ impl<'a> Snare<'a> {
     }
 }
 
-/// Some of the attacker's moves.
+/// A set of the attacker's moves, described by their squares.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Choice {
-    /// Those of any unit but the king to these squares...
+pub(super) struct MoveSet {
+    /// It has every move to one of these squares, except by the king.
     pub(super) to: SquareSet,
-    /// ...all those from these...
+    /// It has every move from one of these squares, except by the king.
     pub(super) from: SquareSet,
-    /// ...and the king's to these.
+    /// It has the king's moves to these squares.
     pub(super) king_to: SquareSet,
 }
 
-impl Choice {
-    pub(super) const ALL: Choice =
-        Choice { to: SquareSet::ALL, from: SquareSet::ALL, king_to: SquareSet::ALL };
+impl MoveSet {
+    pub(super) const ALL: MoveSet =
+        MoveSet { to: SquareSet::ALL, from: SquareSet::ALL, king_to: SquareSet::ALL };
 
     #[inline(always)]
-    pub(super) fn to(to: SquareSet) -> Choice {
-        Choice { to, ..Choice::default() }
+    pub(super) fn to(to: SquareSet) -> MoveSet {
+        MoveSet { to, ..MoveSet::default() }
     }
 
     #[inline(always)]
-    pub(super) fn or(self, other: Choice) -> Choice {
-        Choice {
+    pub(super) fn or(self, other: MoveSet) -> MoveSet {
+        MoveSet {
             to: self.to | other.to,
             from: self.from | other.from,
             king_to: self.king_to | other.king_to,
         }
     }
 
-    /// Adds the moves, the king's aside, that could prepare a mate alone.
+    /// Adds the moves, other than the king's, that could prepare a mate all by themselves.
     #[inline(always)]
     pub(super) fn prepare(&mut self, mate: Mate) {
         match (mate.to_fill, mate.to_clear) {
@@ -257,7 +277,8 @@ impl Choice {
     }
 }
 
-/// The squares from which a check could be parried on `parry`.
+/// The squares from which a check to `king` could be parried by a move to `parry`, which either
+/// captures or interposes.
 #[inline(always)]
 pub(super) fn checks_through(king: Square, parry: Square) -> SquareSet {
     (attacks::ray(king, parry) - attacks::between(king, parry)) | attacks::knight(king) & parry

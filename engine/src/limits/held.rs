@@ -1,18 +1,21 @@
 //! Counts the memory that grows with a problem: lists of moves and positions, and caches.
 //!
-//! A job may hold a little for nothing, and borrows the rest from its [`Memory`] until it ends. If
-//! other threads have borrowed what it needs, that is no shortage of memory: it goes ahead of them
-//! and waits, or, if another has gone ahead already, it stops and gives back what it has.
+//! A job may hold a little without asking, and borrows the rest from its [`Memory`] until it ends.
+//! If other threads have borrowed what it needs, the problem is not too large, so that is not
+//! reported as a shortage of memory. The job takes priority and waits for them instead. If another
+//! job has priority already, it stops and gives back what it has, so that two jobs never wait for
+//! each other.
 
 use std::cell::Cell;
 
-use super::{Memory, Shortage, stop, watch};
+use super::{Memory, Shortage, check_points, stop};
 
-/// What a job holds without asking, and the least that it borrows at a time.
+/// How many bytes a job may hold without asking. It borrows in multiples of this too.
 const PORTION: usize = 512 << 10;
 
 thread_local! {
-    /// Signed, since one thread may drop what another has made.
+    /// The bytes that this thread holds. It can be negative, since one thread may drop what another
+    /// has made.
     static HELD: Cell<isize> = const { Cell::new(0) };
     /// The reading of [`HELD`] beyond which the job has to borrow.
     static CEILING: Cell<isize> = const { Cell::new(isize::MAX) };
@@ -31,7 +34,8 @@ impl Loan {
     const NONE: Loan = Loan { bytes: 0, has_priority: false };
 }
 
-/// Stands for the bytes of the value that it is kept with, and counts them until it is dropped.
+/// Counts some bytes as held until it is dropped. Keep it beside the list or cache whose size it
+/// stands for.
 #[derive(Debug, Default)]
 pub(crate) struct Held(usize);
 
@@ -43,7 +47,8 @@ impl Held {
         held
     }
 
-    /// A check point, which stops the job if it cannot have so much.
+    /// Changes the count. This is a check point, which stops the job if it cannot have so many
+    /// bytes.
     #[inline]
     pub(crate) fn set(&mut self, bytes: usize) {
         if self.count(bytes) {
@@ -60,13 +65,14 @@ impl Held {
         self.count(self.0.saturating_sub(bytes));
     }
 
-    /// For all the room that a list has.
+    /// Sets the count to the capacity of a list.
     #[inline]
     pub(crate) fn cover<T>(&mut self, list: &Vec<T>) {
         self.set(list.capacity() * size_of::<T>());
     }
 
-    /// For a cache, which takes only what is lying idle. Tells whether it has got the bytes.
+    /// Like [`Held::set`], but takes only memory that nobody is using, and returns `false` where
+    /// that would stop the job. It is for caches.
     pub(crate) fn try_set(&mut self, bytes: usize) -> bool {
         let before = self.0;
         let fits = !self.count(bytes) || borrow_spare();
@@ -76,7 +82,7 @@ impl Held {
         fits
     }
 
-    /// Tells whether the job now holds more than it may.
+    /// Records the new size, and tells whether it grew beyond what the job may hold.
     #[inline]
     fn count(&mut self, bytes: usize) -> bool {
         let held = HELD.get() + (bytes as isize - self.0 as isize);
@@ -99,7 +105,8 @@ impl Drop for Held {
     }
 }
 
-/// A thread that has borrowed must not wait for others, which may be waiting for its memory.
+/// Whether this thread has borrowed memory. If so it must not wait for other threads, which may be
+/// waiting for that memory.
 pub(crate) fn has_borrowed() -> bool {
     LOAN.get().bytes > 0
 }
@@ -108,7 +115,7 @@ fn lacking() -> usize {
     HELD.get().abs_diff(CEILING.get()).next_multiple_of(PORTION)
 }
 
-fn enter(bytes: usize) {
+fn record_loan(bytes: usize) {
     LOAN.set(Loan { bytes: LOAN.get().bytes + bytes, ..LOAN.get() });
     CEILING.set(CEILING.get() + bytes as isize);
 }
@@ -128,19 +135,19 @@ fn borrow() {
                 stop(Shortage::Time);
             }
             memory.wait_for_repayment();
-            watch::look();
+            check_points::look();
         }
     });
-    enter(bytes);
+    record_loan(bytes);
 }
 
 #[cold]
 fn borrow_spare() -> bool {
     let bytes = lacking();
-    LENDER.with(|memory| memory.lend_spare(bytes)).then(|| enter(bytes)).is_some()
+    LENDER.with(|memory| memory.lend_spare(bytes)).then(|| record_loan(bytes)).is_some()
 }
 
-/// Repays a job's loan and takes up the outer one again, even after a stop.
+/// When dropped, repays a job's loan and restores that of the enclosing job, even after a stop.
 struct Repayment<'a> {
     memory: &'a Memory,
     outer: (isize, Loan),
