@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use fastrand::Rng;
 
 use super::span::POINT_BITS;
-use crate::board::{Diagram, Kind, Piece, Side, Square, Unit};
+use crate::board::{Diagram, Kind, Piece, Side, Square, Traits, Unit, attacks};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::orthodox::Orthodox;
-use crate::rules::{Describe, Game, Manner, Move};
+use crate::rules::{Describe, Game, Manner, Move, Setup};
 use crate::solver;
 use crate::split::Ledger;
 use crate::testing::{
@@ -28,7 +28,7 @@ enum Feature {
 
 use Feature::{Castling, DoubleCheck, EnPassant, Pin, Promotion};
 
-/// How many problems had solutions, and how many of those had each feature in one.
+/// Counts the problems that had solutions, and for each feature those that showed it in a solution.
 #[derive(Debug, Default)]
 struct Census {
     solved: usize,
@@ -77,7 +77,9 @@ fn plain() -> Prunings {
         .fold(Prunings::default(), Prunings::without)
 }
 
-/// The features of the solutions, if there are some and no flood. Now and then the points are made to run out.
+/// Asserts that every planned search finds what the reference search does. Now and then it makes
+/// the planner run out of points. Returns the features of the solutions, unless there are none or
+/// very many.
 fn compare(
     dice: &mut Rng,
     task: &Task,
@@ -110,9 +112,9 @@ fn with_pawn_pair(dice: &mut Rng, diagram: &Diagram) -> Diagram {
 /// A stipulation, the most units for it, and its share of the sample in hundredths.
 type Play = (&'static str, usize, usize);
 
-/// Wanders from diagram to diagram, and lingers near those whose solutions have rare features.
-/// It goes on until each of the `features` is in one problem out of a hundred. `pose` makes a
-/// problem of a diagram, and `check` is [`compare`].
+/// Checks random problems until enough had solutions, and each of the `features` was in one out of
+/// a hundred. Most diagrams are small changes to earlier ones whose solutions had rare features.
+/// `pose` makes a problem of a diagram, and `check` is [`compare`].
 fn sample(
     (seed, wanted): (u64, usize),
     plays: &[Play],
@@ -128,11 +130,12 @@ fn sample(
     while !owed.is_empty() || census.rarity(features) < wanted / 100 {
         let &(stipulation, most_units, _) = owed.last().copied().unwrap_or(&plays[0]);
         let rarest = features.iter().copied().min_by_key(|&it| census.rarity(&[it]));
-        let shelf = [rarest, rarest, dice.choice(features).copied(), None, None][dice.usize(..5)];
-        let recent = favourites.get(&shelf).or(favourites.get(&None));
+        let favoured =
+            [rarest, rarest, dice.choice(features).copied(), None, None][dice.usize(..5)];
+        let recent = favourites.get(&favoured).or(favourites.get(&None));
         let recent = recent.map(|it| &it[it.len().saturating_sub(20)..]).unwrap_or_default();
         let diagram = match dice.choice(recent).filter(|_| dice.u8(..8) > 0) {
-            Some(near) if shelf == Some(EnPassant) && dice.bool() => {
+            Some(near) if favoured == Some(EnPassant) && dice.bool() => {
                 with_pawn_pair(&mut dice, near)
             }
             Some(near) => mutate(&mut dice, near, most_units),
@@ -144,8 +147,8 @@ fn sample(
         if let Some(found) = check(&mut dice, &task) {
             census.count(&found);
             owed.pop();
-            for shelf in found.into_iter().map(Some).chain([None]) {
-                favourites.entry(shelf).or_default().push(diagram.clone());
+            for favoured in found.into_iter().map(Some).chain([None]) {
+                favourites.entry(favoured).or_default().push(diagram.clone());
             }
         }
     }
@@ -157,7 +160,7 @@ fn compare_pictures(seed: u64, plays: &[Play], features: &[Feature]) {
     sample((seed, scaled(100)), plays, features, |_, diagram, play| task_on(diagram, play), check);
 }
 
-/// The end of a random game that is fond of captures, checks and the special moves.
+/// The end of a random orthodox game that favours captures, double checks, castling and en passant.
 fn random_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
     let game = Orthodox::new(Prunings::default());
     let mut at = game.set_up(&task.setup);
@@ -251,7 +254,8 @@ fn planning_finds_the_games_that_plain_search_finds() {
     compare_strategies((5, scaled(8)), &longer, &[], counting);
 }
 
-/// The plain search of a task, which must agree with the planned one. `None` if it gets no plan.
+/// Asserts that the planned search of a task agrees with the plain one, and returns the result.
+/// Returns `None` if the task is not planned.
 fn compare_if_planned(task: &Task) -> Option<Ledger> {
     let method = solver::for_task(task, Prunings::default()).method(*task.stages().end());
     let expected = method.has_targets().then(|| search(task, plain(), 1 << 20))?;
@@ -290,6 +294,88 @@ fn planning_keeps_to_fairy_rules_that_only_forbid_moves() {
     }
 }
 
+/// The end of a random game under the task's fairy rules. The game favours moves that orthodox
+/// chess lacks, and attacks on a king, since only an attacked king transmutes or vaults.
+fn random_fairy_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
+    let (game, orthodox) = (task.fairy_game(plain()).unwrap(), Orthodox::new(plain()));
+    let mut at = game.set_up(&task.setup);
+    for side in task.schedule(*task.stages().end()).movers {
+        let mut weighed = vec![];
+        for (played, next) in game.successors(&at) {
+            let record = game.record(&at, played);
+            let without_traits = |(on, unit)| (on, Unit { traits: Traits::NONE, ..unit });
+            let diagram = game.diagram(&next).units().map(without_traits).collect();
+            let as_orthodox = orthodox.set_up(&Setup { diagram, ..task.setup.clone() });
+            let king_leaps =
+                record.piece.is_king() && !attacks::king(record.from).contains(record.to);
+            let weight = if king_leaps || orthodox.in_check(&as_orthodox, side) {
+                40
+            } else if orthodox.in_check(&as_orthodox, !side) || record.promotion.is_some() {
+                15
+            } else if record.manner.is_capture() {
+                6
+            } else {
+                1
+            };
+            weighed.extend(std::iter::repeat_n(played, weight));
+        }
+        at = game.play(&at, dice.choice(weighed)?)?;
+    }
+    Some(game.diagram(&at))
+}
+
+/// Compares the planners with the plain search on the ends of random games under each condition.
+/// It takes only targets for which `is_telling` accepts the numbers of solutions with the condition
+/// and without it, and asserts that enough of them turn up.
+fn compare_fairy_games(conditions: &[&str], is_telling: fn(usize, usize) -> bool) {
+    let all = Prunings::default();
+    let count = |task: &Task| search(task, all, 1 << 20).found().len();
+    for (seed, condition) in (0..).zip(conditions) {
+        let (mut dice, rules) = (Rng::with_seed(seed), &format!("Condition {condition}"));
+        let compare_one = || {
+            let start = random_diagram(&mut dice, 5);
+            let pose = |end: &Diagram, rules: &str| {
+                task_on(&start, &format!("a=>b2 Pieces{} {rules}", pieces(end)))
+            };
+            let end = random_fairy_game(&mut dice, &pose(&start, rules)?)?;
+            let (task, orthodox) = (pose(&end, rules)?, pose(&end, "")?);
+            is_telling(count(&task), count(&orthodox)).then_some(())?;
+            let expected = compare_if_planned(&task)?;
+            for prunings in [all.without(Pruning::Rehearsal), all.without(Pruning::Strategies)] {
+                let found = search(&task, prunings, 1 << 20);
+                assert_eq!(found.found(), expected.found(), "{task} {prunings:?}");
+            }
+            (!expected.found().is_empty()).then_some(())
+        };
+        let attempts = std::iter::repeat_with(compare_one).take(scaled(5000));
+        let solved = attempts.flatten().take(scaled(10)).count();
+        assert_eq!(solved, scaled(10), "{condition}: too few telling targets were planned");
+    }
+}
+
+/// No target can be reached in orthodox chess. In Madrasi the fairy move is one that ignores the
+/// check of a paralysed unit.
+#[test]
+fn planning_finds_the_games_that_need_a_fairy_move() {
+    let conditions = [
+        "TransmutedKings",
+        "VaultingKings",
+        "VaultingKings S G",
+        "VaultingKings Transmuting N",
+        "TransmutedKings Hole d4 g7",
+        "Madrasi",
+    ];
+    compare_fairy_games(&conditions, |_, orthodox| orthodox == 0);
+}
+
+/// These conditions add no move, so every target is one of which they forbid an orthodox solution.
+#[test]
+fn planning_finds_the_games_that_a_condition_still_allows() {
+    let conditions = ["BlackMaximummer", "WhiteMinimummer", "Hole c3 c6 f3 f6", "PromOnly R S"];
+    compare_fairy_games(&conditions, |fairy, orthodox| fairy < orthodox);
+}
+
+/// Only pictures allow for dummies, so these problems are mates and stalemates.
 #[test]
 fn planning_knows_promotions_to_dummies() {
     let (mut dice, mut with_dummy) = (Rng::with_seed(7), 0);
