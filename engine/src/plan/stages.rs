@@ -9,6 +9,7 @@ use crate::search::{
     Budget, Findings, Guide, Level, LineSearch, Outset, Paused, SearchContext, Stage,
 };
 use crate::shortcuts::Searchable;
+use crate::stipulation::LineShape;
 
 /// The targets of a slice's first stage. Later stages have all theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,6 +50,7 @@ pub(crate) struct Stages<'f, 'a, G: Searchable> {
     /// What is left, after a pause.
     pub(crate) targets: Targets,
     task: &'a Task,
+    shape: &'a LineShape,
 }
 
 struct Run<'r, 'f, 'a, G: Searchable> {
@@ -64,10 +66,11 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
     pub(crate) fn new(
         context: SearchContext<'a, G>,
         task: &'a Task,
+        shape: &'a LineShape,
         targets: Targets,
         found: &'f mut dyn Findings<G>,
     ) -> Stages<'f, 'a, G> {
-        Stages { context, found, targets, task }
+        Stages { context, found, targets, task, shape }
     }
 
     /// Searches the stages of the cursor's first level.
@@ -79,7 +82,7 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
         let (task, prunings, last) = (self.task, self.context.prunings, cursor[0].last_length);
         let orthodoxy = self.context.aim.game.orthodoxy(outset.start);
         for number in cursor[0].length..=last {
-            let stage = &Stage::new(task, (number, last), outset.promises);
+            let stage = &Stage::new(self.shape, task.restrictions, (number, last), outset.promises);
             let method = Method::choose(task, &stage.schedule, orthodoxy, prunings);
             for resumes in [true, false] {
                 let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
@@ -119,13 +122,12 @@ impl<G: Searchable> Director for Run<'_, '_, '_, G> {
     }
 
     fn play(&mut self, guide: &mut impl Guide, batch: Span) -> Result<(), Paused> {
-        let Stages { context, found, targets, task } = self.stages;
+        let Stages { context, found, targets, .. } = self.stages;
         if !self.resumes {
             (targets.from, targets.begun) = (batch.from, batch.to);
         }
         let batch = (targets.from..targets.begun, self.resumes);
-        LineSearch::new(context, task, self.stage, guide, *found, self.outset)
-            .run(batch, self.cursor)?;
+        LineSearch::new(context, self.stage, guide, *found, self.outset).run(batch, self.cursor)?;
         targets.from = targets.begun;
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::refusal::{Grounds, Refusal};
 use crate::rules::fairy::{Fairy, Kings, Modelled, TaskFacts};
 use crate::rules::orthodox::Orthodox;
 use crate::rules::{DoubleStep, Game, Goal, Setup};
-use crate::stipulation::{Play, Restrictions, Schedule, Stipulation};
+use crate::stipulation::{Play, Restrictions, Schedule, Shape, Stipulation, Tree};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
@@ -86,6 +86,7 @@ impl Problem {
         };
         let mut task =
             Task { setup, stipulation, destination, quodlibet, restrictions, conditions };
+        task.try_shape()?;
         if task.is_orthodox() {
             // Nothing gives a lost partner back, and equal tasks should be equal in every field.
             let corners = task.setup.castling();
@@ -117,21 +118,19 @@ impl Task {
 
     /// What the rules may know of the task.
     fn facts(&self) -> TaskFacts {
-        let stipulation = self.stipulation;
+        let (stipulation, shape) = (self.stipulation, self.shape());
         let start = Some(&self.setup.diagram).filter(|_| stipulation.goal != Goal::ProofGame);
         let units = self.destination.iter().chain(start).flat_map(|it| it.units_from_below());
         let named = self.conditions.as_list().iter();
         let named = named.map(|it| (it.entry.names[0], it.options.iter().map(|it| it.0).collect()));
         TaskFacts {
             stipulation: stipulation.to_string(),
-            has_defender: stipulation.is_battle(),
-            is_direct: stipulation.is_battle()
-                && stipulation.play == Play::Direct
-                && !stipulation.exact,
+            has_defender: shape.is_battle(),
+            is_direct: shape.as_battle().is_some_and(|it| it.is_direct() && !it.exact),
             is_series: stipulation.series,
             half_moves: 2 * usize::from(stipulation.moves) + usize::from(stipulation.half_move),
             goal: stipulation.goal,
-            achiever: self.achiever(),
+            achiever: shape.achiever(),
             setup: self.setup.clone(),
             destination: self.destination.clone(),
             units: units.map(|(_, unit)| unit).collect(),
@@ -180,26 +179,37 @@ impl Task {
         Ok(())
     }
 
-    /// The lengths that a solution may have, each searched as a stage of its own.
+    /// What the task asks for. It starts with the side that is to move in the setup.
+    pub(crate) fn tree(&self) -> Tree {
+        self.stipulation.tree(self.setup.to_move, self.quodlibet)
+    }
+
+    /// The fast search for this task. It is read from the tree anew, so a search keeps a copy.
+    pub(crate) fn shape(&self) -> Shape {
+        self.try_shape().expect("a task that no fast search fits has been refused")
+    }
+
+    fn try_shape(&self) -> Result<Shape, Refusal> {
+        let lacking = || Refusal::unsupported(format!("a search for `{}`", self.stipulation));
+        Shape::of(&self.tree()).ok_or_else(lacking)
+    }
+
+    /// See [`Shape::stages`].
     pub(crate) fn stages(&self) -> RangeInclusive<u16> {
-        self.stipulation.stages()
+        self.shape().stages()
     }
 
-    /// Who moves when, in one stage of help or series play.
+    /// See [`Shape::schedule`].
     pub(crate) fn schedule(&self, stage: u16) -> Schedule {
-        Schedule::of(self.stipulation, self.setup.to_move, stage)
+        self.shape().schedule(stage)
     }
 
-    /// The side whose move reaches the goal.
+    /// See [`Shape::achiever`].
     pub(crate) fn achiever(&self) -> Side {
-        let starter = self.setup.to_move;
-        match self.stipulation.is_battle() {
-            true if self.stipulation.play == Play::Direct => starter,
-            true => !starter,
-            false => self.schedule(*self.stages().end()).movers.pop().unwrap_or(starter),
-        }
+        self.shape().achiever()
     }
 
+    /// Refuses a diagram in which the side to move could capture the king.
     fn checked(self) -> Result<Task, Refusal> {
         let mover = self.setup.to_move;
         let can_capture_king = || self.starts_in_check(!mover);
@@ -215,17 +225,14 @@ impl Task {
         }
     }
 
-    /// In battle play, whether the attacker wins by reaching the goal itself.
-    pub(crate) fn attacker_may_reach(&self) -> bool {
-        self.stipulation.play == Play::Direct || self.quodlibet
-    }
-
     /// The set play of help or series play, where the other side starts, if there can be any.
     /// It is refused if that cannot be decided.
     pub(crate) fn set_play(&self) -> Result<Option<Task>, Refusal> {
         let setup = Setup { to_move: !self.setup.to_move, double_step: None, ..self.setup.clone() };
         let Some(stipulation) = self.stipulation.shortened() else { return Ok(None) };
-        match (Task { setup, stipulation, ..self.clone() }).checked() {
+        let task = Task { setup, stipulation, ..self.clone() };
+        task.try_shape()?;
+        match task.checked() {
             Err(in_check) if in_check.grounds == Grounds::Invalid => Ok(None),
             checked => checked.map(Some),
         }

@@ -4,6 +4,7 @@ use crate::limits;
 use crate::problem::Task;
 use crate::rules::{Goal, Manner};
 use crate::shortcuts::Searchable;
+use crate::stipulation::leaves_no_move;
 
 pub(crate) struct Aim<G: Searchable> {
     pub(crate) game: G,
@@ -15,14 +16,26 @@ impl<G: Searchable> Aim<G> {
     /// The work of looking at each move of an orthodox position, as goals other than mate have to.
     const EVERY_MOVE: usize = 8;
 
-    pub(crate) fn new(game: G, task: &Task) -> Aim<G> {
+    pub(crate) fn new(game: G, task: &Task, goal: Goal) -> Aim<G> {
         let destination = task.destination.clone().map(|it| game.depict(it, task.setup.to_move));
-        Aim { game, goal: task.stipulation.goal, destination }
+        Aim { game, goal, destination }
     }
 
     pub(crate) fn is_reached(&self, at: &G::Position, played: G::Move, next: &G::Position) -> bool {
+        self.reaches(self.goal, at, played, next)
+    }
+
+    /// Whether `played`, which leads from `at` to `next`, reaches a goal.
+    #[inline(always)]
+    pub(super) fn reaches(
+        &self,
+        goal: Goal,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+    ) -> bool {
         let game = &self.game;
-        match self.goal {
+        match goal {
             Goal::Mate => game.is_mate(next),
             Goal::Stalemate => game.is_stalemate(next),
             Goal::DoubleStalemate => {
@@ -51,12 +64,6 @@ impl<G: Searchable> Aim<G> {
                 .is_some_and(|wanted| self.game.fewest_half_moves(at, wanted) > half_moves)
     }
 
-    /// Whether nobody can move on once the goal is reached, so that there is no need to ask.
-    pub(crate) fn ends_play_by_itself(&self) -> bool {
-        use Goal::{DoubleStalemate, Mate, MateOrStalemate, Stalemate};
-        matches!(self.goal, Mate | Stalemate | DoubleStalemate | MateOrStalemate)
-    }
-
     /// Offers the moves that reach the goal until `wanted` accepts one.
     #[inline]
     pub(crate) fn any_reaching(
@@ -70,7 +77,7 @@ impl<G: Searchable> Aim<G> {
             return self.game.any_mating_try(at, mates);
         }
         limits::work(Self::EVERY_MOVE);
-        if self.ends_play_by_itself() {
+        if leaves_no_move(self.goal) {
             self.game.any_stalemating_try(at, reaches, |each, _| wanted(each))
         } else {
             self.game.any_successor_where(at, reaches, |each, _| wanted(each))

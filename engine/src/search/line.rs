@@ -12,11 +12,10 @@ use super::promise::Pending;
 use super::{Guide, Promise, Promises};
 use crate::board::Key;
 use crate::limits::{self, Bounds, Held};
-use crate::problem::Task;
 use crate::rules::{Goal, Move, MoveId};
 use crate::search::Findings;
 use crate::shortcuts::Searchable;
-use crate::stipulation::{Play, Schedule};
+use crate::stipulation::{EarlyEnd, LineShape, Restrictions, Schedule, leaves_no_move};
 
 /// Where a slice starts.
 pub(crate) struct Outset<'a, G: Searchable> {
@@ -28,7 +27,6 @@ pub(crate) struct Outset<'a, G: Searchable> {
 /// The search of one stage, under one guide.
 pub(crate) struct LineSearch<'r, 'a, G: Searchable, U> {
     context: &'r mut SearchContext<'a, G>,
-    task: &'r Task,
     stage: &'r Stage<'r>,
     guide: &'r mut U,
     found: &'r mut dyn Findings<G>,
@@ -43,6 +41,10 @@ pub(crate) struct LineSearch<'r, 'a, G: Searchable, U> {
 }
 
 pub(crate) struct Stage<'a> {
+    shape: &'a LineShape,
+    /// The option `KeepMatingPiece`.
+    keeps_mating_piece: bool,
+    /// The number of this stage, and that of the last one that the slice has to search.
     pub(crate) lengths: (u16, u16),
     pub(crate) schedule: Schedule,
     promises: Promises<'a>,
@@ -60,14 +62,13 @@ impl<'a, G: Searchable, U> Searcher<'a, G> for LineSearch<'_, 'a, G, U> {
 impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
     pub(crate) fn new(
         context: &'r mut SearchContext<'a, G>,
-        task: &'r Task,
         stage: &'r Stage<'r>,
         guide: &'r mut U,
         found: &'r mut dyn Findings<G>,
         outset: &'r Outset<'r, G>,
     ) -> Self {
         let (line, finished) = (vec![], vec![]);
-        LineSearch { context, task, stage, guide, found, outset, line, finished, met: 0, salt: 0 }
+        LineSearch { context, stage, guide, found, outset, line, finished, met: 0, salt: 0 }
     }
 
     /// Searches a batch of targets, which may have been begun before.
@@ -126,8 +127,11 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         } else if left == 1 {
             return self.finish_by_itself(at, cursor);
         }
-        let opens_late = ply == 0 && self.task.stipulation.starts_late();
-        if self.must_reflect(at, ply) || opens_late && self.is_obliged_to_end(at) {
+        // In `hs#2.5` the diagram itself may force the goal. Later positions are tested in `go_on`.
+        let may_be_over = ply == 0
+            && stage.shape.early_end == EarlyEnd::GoalForced
+            && stage.shape.achiever_opens_help_play();
+        if self.must_reflect(at, ply) || may_be_over && self.can_finish(at) {
             return Ok(());
         }
         let key = self.context.aim.game.key(at).with(stage.endings[ply] ^ self.salt);
@@ -240,7 +244,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             }
             false
         };
-        if is_victims_turn && aim.ends_play_by_itself() {
+        if is_victims_turn && leaves_no_move(aim.goal) {
             aim.game.any_penultimate_try(at, aim.goal == Goal::Mate, &mut list);
         } else {
             aim.game.any_successor(at, &mut list);
@@ -296,8 +300,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         key: Option<Key>,
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        let aim = self.context.aim;
-        let reaches = if self.is_compelled() { aim.must_reach(at) } else { aim.can_reach(at) };
+        let reaches = self.can_finish(at);
         if reaches {
             self.collect(at, cursor)?;
         } else if let Some(key) = key {
@@ -344,23 +347,21 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
 
     /// Whether the last move has to be forced, as in a helpselfmate.
     fn is_compelled(&self) -> bool {
-        matches!(self.task.stipulation.play, Play::Selfplay | Play::HelpSelf)
+        self.stage.shape.is_compelled
     }
 
     /// In reflex play, the side that is to suffer the goal must not be able to reach it.
     fn must_reflect(&self, at: &G::Position, ply: usize) -> bool {
-        matches!(self.task.stipulation.play, Play::Reflex | Play::HelpReflex)
+        self.stage.shape.is_reflex
             && self.stage.is_victims_turn(ply)
             && self.context.aim.can_reach(at)
     }
 
-    /// Whether the side that makes the last move would have to make it now.
-    fn is_obliged_to_end(&self, at: &G::Position) -> bool {
-        match self.task.stipulation.play {
-            Play::Direct | Play::Help => false,
-            Play::Selfplay | Play::HelpSelf => self.context.aim.must_reach(at),
-            Play::Reflex | Play::SemiReflex | Play::HelpReflex => self.context.aim.can_reach(at),
-        }
+    /// Whether the achiever, who is to move, can end the play here in the stipulated way.
+    #[inline(always)]
+    fn can_finish(&self, at: &G::Position) -> bool {
+        let aim = self.context.aim;
+        if self.is_compelled() { aim.must_reach(at) } else { aim.can_reach(at) }
     }
 
     /// The position for the next half move, unless this one ends the play too early or is a check
@@ -375,19 +376,18 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
     ) -> Option<&'p G::Position> {
         let stage = self.stage;
         let (aim, movers, ply) = (self.context.aim, &stage.schedule.movers, self.line.len());
-        let ends_early = match self.task.stipulation.play {
-            Play::Direct | Play::Help => {
-                !aim.ends_play_by_itself()
-                    && !stage.is_victims_turn(ply)
+        let ends_early = match stage.shape.early_end {
+            EarlyEnd::Never => false,
+            EarlyEnd::GoalReached => {
+                !stage.is_victims_turn(ply)
                     && ply >= stage.schedule.introduction
                     && aim.is_reached(at, played, next)
             }
-            _ => {
-                ply + 2 < movers.len() && stage.is_victims_turn(ply) && self.is_obliged_to_end(next)
+            EarlyEnd::GoalForced => {
+                ply + 2 < movers.len() && stage.is_victims_turn(ply) && self.can_finish(next)
             }
         };
-        let is_disarmed = self.task.restrictions.keeps_mating_piece
-            && movers.last().is_some_and(|&achiever| aim.game.is_bare(next, achiever));
+        let is_disarmed = stage.keeps_mating_piece && aim.game.is_bare(next, stage.shape.achiever);
         if ends_early || is_disarmed {
             None
         } else if movers[ply + 1] != movers[ply] {
@@ -399,20 +399,26 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
 }
 
 impl<'a> Stage<'a> {
-    pub(crate) fn new(task: &Task, lengths: (u16, u16), promises: &'a [Promise]) -> Stage<'a> {
-        let schedule = task.schedule(lengths.0);
+    pub(crate) fn new(
+        shape: &'a LineShape,
+        restrictions: Restrictions,
+        lengths: (u16, u16),
+        promises: &'a [Promise],
+    ) -> Stage<'a> {
+        let schedule = shape.schedule(lengths.0);
         let mut digest = Key::START;
         let mut endings = vec![0; schedule.movers.len()];
         for (ply, &side) in schedule.movers.iter().enumerate().rev() {
             digest = digest.with(side as u64 * 2 + u64::from(ply < schedule.introduction));
             endings[ply] = digest.0[0];
         }
-        Stage { lengths, promises: Promises::new(promises, &schedule), schedule, endings }
+        let promises = Promises::new(promises, &schedule);
+        let keeps_mating_piece = restrictions.keeps_mating_piece;
+        Stage { shape, keeps_mating_piece, lengths, schedule, promises, endings }
     }
 
     /// Whether the half move, after any introduction, is by the side that does not make the last.
     fn is_victims_turn(&self, ply: usize) -> bool {
-        let movers = &self.schedule.movers;
-        ply >= self.schedule.introduction && Some(&movers[ply]) != movers.last()
+        ply >= self.schedule.introduction && self.schedule.movers[ply] != self.shape.achiever
     }
 }

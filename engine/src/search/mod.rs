@@ -8,6 +8,8 @@ mod findings;
 mod guide;
 mod line;
 mod promise;
+#[cfg(test)]
+mod reference;
 mod refutations;
 #[cfg(test)]
 mod tests;

@@ -30,10 +30,11 @@ impl Inquiry {
         plies: usize,
         question: impl FnOnce(&mut Battle<G>, u16) -> Result<T, Paused>,
     ) -> Result<T, Paused> {
-        let left = engine.task.stipulation.moves.saturating_sub((plies / 2) as u16);
+        let shape = engine.shape.as_battle().ok_or(Paused)?;
+        let left = shape.moves.saturating_sub((plies / 2) as u16);
         let steps = if G::IS_SLOW { self.steps / Inquiry::SLOWNESS } else { self.steps };
         let context = engine.context(&self.memory, Budget::default().for_steps(steps));
-        let mut battle = Battle::new(context, &engine.task, engine.task.restrictions);
+        let mut battle = Battle::new(context, shape, engine.task.restrictions);
         let answer = if left > 0 { question(&mut battle, left) } else { Err(Paused) };
         answer.and_then(|it| if engine.aim.game.is_undecided() { Err(Paused) } else { Ok(it) })
     }

@@ -25,12 +25,16 @@ use crate::rules::orthodox::Orthodox;
 use crate::rules::{Event, Move, MoveId, MoveRecord};
 use crate::search::{Aim, Budget, Paused, SearchContext};
 use crate::shortcuts::Searchable;
+use crate::stipulation::Shape;
 
 /// A task in the hands of the game that knows its rules.
 ///
 /// It remembers the last path that it was given, so a path costs only as much as it differs.
 pub(crate) trait Solver: Send + Sync {
     fn task(&self) -> &Task;
+
+    /// The fast search that fits the task, with its parameters.
+    fn shape(&self) -> &Shape;
 
     /// The engine behind this solver, for work that is generic over the game. See [`with_engine`].
     fn engine(&self) -> AnyEngine<'_>;
@@ -105,6 +109,7 @@ impl dyn Solver + '_ {
 pub(crate) struct Engine<G: Searchable> {
     pub(crate) aim: Aim<G>,
     pub(crate) task: Task,
+    pub(crate) shape: Shape,
     pub(crate) start: G::Position,
     /// The name of the search, by which it finds its table.
     name: OnceLock<String>,
@@ -115,9 +120,9 @@ pub(crate) struct Engine<G: Searchable> {
 
 impl<G: Searchable> Engine<G> {
     pub(crate) fn new(game: G, task: &Task, prunings: Prunings) -> Engine<G> {
-        let start = game.set_up(&task.setup);
-        let (aim, name) = (Aim::new(game, task), Default::default());
-        Engine { aim, task: task.clone(), start, name, prunings, trail: Mutex::default() }
+        let (start, shape) = (game.set_up(&task.setup), task.shape());
+        let (aim, name) = (Aim::new(game, task, shape.goal()), Default::default());
+        Engine { aim, task: task.clone(), shape, start, name, prunings, trail: Mutex::default() }
     }
 
     pub(crate) fn context<'a>(
@@ -183,6 +188,10 @@ where
         &self.task
     }
 
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
     fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
         let game = &self.aim.game;
         let list = |trail: &mut Trail<G>| {
@@ -224,7 +233,7 @@ where
     }
 
     fn are_playable(&self, solutions: &[Solution]) -> bool {
-        let stages = self.task.stages();
+        let stages = self.shape.stages();
         self.with_trail(|trail| {
             solutions.iter().all(|Solution { stage, text, moves }| {
                 stages.contains(stage)
@@ -253,10 +262,8 @@ where
     }
 
     fn method(&self, stage: u16) -> Method {
-        if self.task.stipulation.is_battle() {
-            return Method::Plain;
-        }
-        let (schedule, game) = (self.task.schedule(stage), &self.aim.game);
+        let Shape::Line(line) = &self.shape else { return Method::Plain };
+        let (schedule, game) = (line.schedule(stage), &self.aim.game);
         Method::choose(&self.task, &schedule, game.orthodoxy(&self.start), self.prunings)
     }
 }

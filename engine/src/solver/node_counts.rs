@@ -13,6 +13,7 @@ use crate::plan::{Stages, Targets};
 use crate::pruning::Prunings;
 use crate::search::{Battle, Budget, Findings, Level, Outset};
 use crate::shortcuts::Searchable;
+use crate::stipulation::Shape;
 use crate::testing::task;
 
 /// Counts solutions, and leaves out the work of writing them.
@@ -31,11 +32,14 @@ fn search<G: Searchable>(engine: &Engine<G>, table_bytes: u64) -> (usize, u64) {
     let (start, cursor) = (&engine.start, [Level::fresh(first, last)]);
     engine.aim.game.prepare(start);
     let (context, before) = (engine.context(&memory, Budget::default()), limits::work_done());
-    let outcome = if task.stipulation.is_battle() {
-        Battle::new(context, task, task.restrictions).find_keys(start, &cursor, &mut found)
-    } else {
-        let outset = Outset { start, path: &[], promises: &[] };
-        Stages::new(context, task, Targets::ALL, &mut found).find_lines(&outset, &cursor)
+    let outcome = match &engine.shape {
+        Shape::Battle(shape) => {
+            Battle::new(context, *shape, task.restrictions).find_keys(start, &cursor, &mut found)
+        }
+        Shape::Line(shape) => {
+            let outset = Outset { start, path: &[], promises: &[] };
+            Stages::new(context, task, shape, Targets::ALL, &mut found).find_lines(&outset, &cursor)
+        }
     };
     assert!(outcome.is_ok(), "nothing limits the search of {task}");
     (found.0, limits::work_done() - before)

@@ -12,7 +12,7 @@ use crate::popeye::{Numbering, Written, single_spaced};
 use crate::rules::{Move, MoveId};
 use crate::shortcuts::Searchable;
 use crate::solver::Engine;
-use crate::stipulation::Play;
+use crate::stipulation::Shape;
 
 pub(crate) struct Trail<G: Searchable> {
     stage: u16,
@@ -94,9 +94,9 @@ impl<G: Searchable> Trail<G> {
         path: impl ExactSizeIterator<Item = MoveId>,
     ) -> usize {
         if std::mem::replace(&mut self.stage, stage) != stage
-            && !engine.task.stipulation.is_battle()
+            && let Shape::Line(line) = &engine.shape
         {
-            self.movers = engine.task.schedule(stage).movers;
+            self.movers = line.schedule(stage).movers;
             self.truncate(0);
         }
         let length = path.len();
@@ -157,13 +157,11 @@ impl<G: Searchable> Trail<G> {
 
     /// A half move with its signs. Only the last of a line can have that of the goal.
     pub(crate) fn written(&self, engine: &Engine<G>, ply: usize, is_last: bool) -> Written {
-        let task = &engine.task;
-        let may_reach = match ply {
-            _ if !task.stipulation.is_battle() => true,
-            0 => self.stage == 1 && task.attacker_may_reach(),
-            _ if ply.is_multiple_of(2) => task.attacker_may_reach(),
-            _ => task.stipulation.play != Play::Direct,
-        };
+        let may_reach = engine.shape.as_battle().is_none_or(|battle| match ply {
+            0 => self.stage == 1 && battle.attacker_may_reach,
+            _ if ply.is_multiple_of(2) => battle.attacker_may_reach,
+            _ => !battle.is_direct(),
+        });
         let (at, chosen, next) = self.half_move(ply);
         limits::work(4);
         engine.written(

@@ -83,7 +83,7 @@ fn finished_between(solver: &dyn Solver, before: &Slice, after: &Slice) -> Vec<S
     let (mut path, mut begun) = (before.path.clone(), before.levels.clone());
     let (mut targets, batch) = (before.targets, after.targets.under_way());
     let after = &Slice { targets: Targets { to: batch.to, ..after.targets }, ..after.clone() };
-    let is_battle = solver.task().stipulation.is_battle();
+    let is_battle = solver.shape().is_battle();
     // As in dividing, a slice below the first move would not know how many defences are to spare.
     let depth = if solver.task().restrictions.non_trivial.is_some() { 1 } else { usize::MAX };
     for level in after.levels.iter().take(depth) {

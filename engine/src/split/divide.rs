@@ -13,6 +13,7 @@ use super::{Ledger, Slice};
 use crate::plan::{Method, Span, Targets};
 use crate::rules::MoveId;
 use crate::solver::{Solution, Solver};
+use crate::stipulation::Shape;
 
 /// Help play is cut this often at once. A slice that is well under way is cheap to finish only
 /// with its worker's table, so there should be untouched ones for the next idle worker.
@@ -70,7 +71,7 @@ fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
         rest.targets.begun = rest.targets.to;
         // A guided search does its work in the middle of the play, where a promise prunes little.
         let is_planned = solver.method(rest.stage) != Method::Plain;
-        let is_battle = solver.task().stipulation.is_battle();
+        let is_battle = solver.shape().is_battle();
         if !is_battle
             && !is_planned
             && rest.path.is_empty()
@@ -124,10 +125,9 @@ fn halved(solver: &dyn Solver, slice: Slice, rounds: u32) -> Vec<Slice> {
 
 /// The last plies are searched whole, in less time than a slice takes to send.
 fn is_worth_cutting(solver: &dyn Solver, slice: &Slice) -> bool {
-    if solver.task().stipulation.is_battle() {
-        slice.levels[0].length > 1
-    } else {
-        slice.path.len() < solver.task().schedule(slice.stage).frontier()
+    match solver.shape() {
+        Shape::Battle(_) => slice.levels[0].length > 1,
+        Shape::Line(line) => slice.path.len() < line.schedule(slice.stage).frontier(),
     }
 }
 

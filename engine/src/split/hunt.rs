@@ -41,7 +41,7 @@ pub(super) struct Hunt {
 
 impl Hunt {
     pub(super) fn of(task: &Task) -> Option<Hunt> {
-        let is_long = task.stipulation.is_battle() && task.stipulation.moves >= LEAST_MOVES;
+        let is_long = task.shape().as_battle().is_some_and(|it| it.moves >= LEAST_MOVES);
         let whole = Slice::whole(task);
         let slice = Slice { round: Some(0), ..whole.clone() };
         let hunt = Hunt { slice, whole, credit: SHARE - 1, is_taken: false };

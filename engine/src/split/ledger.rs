@@ -60,7 +60,7 @@ impl Ledger {
     /// Without a hunt for cooks, so that every key is found at its shortest length first.
     pub(crate) fn of(task: &Task) -> Ledger {
         let parsed = Arc::new(OnceLock::from(task.clone()));
-        let mut ledger = Ledger::empty(task.to_string(), parsed, task.stipulation.is_battle());
+        let mut ledger = Ledger::empty(task.to_string(), parsed, task.shape().is_battle());
         ledger.open.insert(Slice::whole(task));
         ledger
     }
@@ -106,7 +106,7 @@ impl Ledger {
         solver::for_task(self.parsed_task(), prunings)
     }
 
-    pub(super) fn is_battle(&self) -> bool {
+    pub(crate) fn is_battle(&self) -> bool {
         self.is_battle
     }
 

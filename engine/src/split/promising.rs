@@ -29,7 +29,7 @@ pub(super) fn halve_by_promise(solver: &dyn Solver, slice: &Slice) -> Option<[Sl
 }
 
 fn halve<G: Searchable>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]> {
-    let schedule = engine.task.schedule(slice.stage);
+    let schedule = engine.shape.schedule(slice.stage);
     let promises = Promises::new(&slice.promises, &schedule);
     let mut departures = Departures::new();
     let mut lines = 0_u32;

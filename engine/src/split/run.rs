@@ -6,6 +6,7 @@ use crate::plan::Stages;
 use crate::search::{Battle, Budget, Outset, Paused};
 use crate::shortcuts::Searchable;
 use crate::solver::{Engine, Found, Solver, Trail, with_engine};
+use crate::stipulation::Shape;
 
 impl dyn Solver + '_ {
     /// Runs a slice within all limits. `None` if it does not belong to this task.
@@ -40,20 +41,23 @@ fn progress<G: Searchable>(
     let (context, mut found) = (engine.context(memory, budget), Found::new(engine, trail));
     let (cursor, mut targets) = (&slice.levels[..], slice.targets);
     let length = cursor.first()?.length;
-    let (outcome, mut context) = if engine.task.stipulation.is_battle() {
-        let mut battle = Battle::new(context, &engine.task, slice.restrictions(&engine.task));
-        let outcome = limits::attempt(|| match path.last() {
-            None => battle.find_keys(&at, cursor, &mut found).map(|()| false),
-            Some(_) if plies % 2 == 0 => battle.wins(&at, length, cursor),
-            Some(&attack) => battle.defends(&at, attack, length, cursor),
-        });
-        (outcome, battle.context)
-    } else {
-        let mut search = Stages::new(context, &engine.task, targets, &mut found);
-        let outset = Outset { start: &start, path: &path, promises: &slice.promises };
-        let outcome = search.find_lines(&outset, cursor).map(|()| false);
-        targets = search.targets;
-        (Ok(outcome), search.context)
+    let (outcome, mut context) = match &engine.shape {
+        Shape::Battle(shape) => {
+            let mut battle = Battle::new(context, *shape, slice.restrictions(&engine.task));
+            let outcome = limits::attempt(|| match path.last() {
+                None => battle.find_keys(&at, cursor, &mut found).map(|()| false),
+                Some(_) if plies % 2 == 0 => battle.wins(&at, length, cursor),
+                Some(&attack) => battle.defends(&at, attack, length, cursor),
+            });
+            (outcome, battle.context)
+        }
+        Shape::Line(shape) => {
+            let mut search = Stages::new(context, &engine.task, shape, targets, &mut found);
+            let outset = Outset { start: &start, path: &path, promises: &slice.promises };
+            let outcome = search.find_lines(&outset, cursor).map(|()| false);
+            targets = search.targets;
+            (Ok(outcome), search.context)
+        }
     };
     let outcome = outcome.unwrap_or_else(|shortage| Err(context.stop_at(cursor, shortage)));
     let mut shortage = context.shortage;

@@ -30,7 +30,7 @@ fn weight(length: u16, last: u16) -> f64 {
 
 impl Scale<'_> {
     fn is_defence(&self, depth: usize) -> bool {
-        self.solver.task().stipulation.is_battle() && depth % 2 == 1
+        self.solver.shape().is_battle() && depth % 2 == 1
     }
 
     /// Into how many equal shares the position after `path` falls.
@@ -43,7 +43,7 @@ impl Scale<'_> {
     }
 
     fn weigh(&mut self, slice: &Slice) -> f64 {
-        let last_stage = *self.solver.task().stages().end();
+        let last_stage = *self.solver.shape().stages().end();
         if slice.waits && self.is_defence(slice.path.len()) {
             return 0.0;
         }
@@ -55,7 +55,7 @@ impl Scale<'_> {
         }
         let part = |span: Span| span.width() as f64 / Span::ALL.width() as f64;
         let mut left = 0.0;
-        if !self.solver.task().stipulation.is_battle() {
+        if !self.solver.shape().is_battle() {
             left = share * part(slice.targets.to_come());
             share *= part(slice.targets.under_way());
         }

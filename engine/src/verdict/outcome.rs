@@ -13,7 +13,7 @@ use crate::problem::{Count, Task};
 use crate::rules::{Manner, MoveId, MoveRecord};
 use crate::solver::Solution;
 use crate::split::Ledger;
-use crate::stipulation::Play;
+use crate::stipulation::LineShape;
 
 /// Lines that count as one solution.
 pub(super) struct Answer<'a> {
@@ -88,17 +88,17 @@ impl<'a> Outcome<'a> {
         count: Option<&Count>,
         counts_every_line: bool,
     ) {
-        let (solutions, task) = (&self.lines.solutions, self.lines.solver.task());
-        let forgives = !task.stipulation.is_battle() && !counts_every_line;
+        let (solutions, shape) = (&self.lines.solutions, self.lines.solver.shape());
+        let forgives = !shape.is_battle() && !counts_every_line;
         // The last move of self and reflex play is the opponent's choice: a variation, not a dual.
-        let is_compelled = forgives && !matches!(task.stipulation.play, Play::Direct | Play::Help);
+        let is_compelled = forgives && shape.as_line().is_some_and(LineShape::is_self_or_reflex);
         let forgives_promotions =
             forgives && !is_compelled && !strictness.promotion_choice_is_fault;
         let promoting = solutions.iter().filter(|it| forgives_promotions && may_promote(it));
         let before_promotions: FxHashSet<_> = promoting.map(|it| but_last(it)).collect();
         let plenty = self.flood.map(|_| count.map_or(0, Count::lines).max(Outcome::PLENTY));
         let (mut places, mut are_replayed) = (FxHashMap::default(), FxHashMap::default());
-        let last_stage = *task.stages().end();
+        let last_stage = *shape.stages().end();
         for (line, &solution) in solutions.iter().enumerate() {
             let beginning = but_last(solution);
             // Taking all last moves for one choice of promotion can only give too few answers.
@@ -145,7 +145,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub(super) fn is_battle(&self) -> bool {
-        self.lines.solver.task().stipulation.is_battle()
+        self.lines.solver.shape().is_battle()
     }
 
     pub(super) fn starts_late(&self) -> bool {

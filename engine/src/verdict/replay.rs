@@ -5,7 +5,7 @@ use super::sketch::Sketch;
 use crate::board::Language;
 use crate::rules::{Goal, MoveId};
 use crate::solver::{Inquiry, Solver};
-use crate::stipulation::Play;
+use crate::stipulation::Shape;
 
 /// The steps for finding a refutation, which few problems need.
 const FOR_REFUTATION: u64 = 100_000;
@@ -27,7 +27,7 @@ pub(super) struct Replay<'a>(pub(super) &'a dyn Solver);
 
 impl Replay<'_> {
     pub(super) fn stage(self) -> u16 {
-        *self.0.task().stages().end()
+        *self.0.shape().stages().end()
     }
 
     /// As a report's solutions are written.
@@ -111,21 +111,25 @@ impl Replay<'_> {
 
     /// What is wrong with a line that is known to fail, and the moves that show it.
     pub(super) fn refute(self, line: &[MoveId]) -> (String, Option<String>) {
-        let (stage, stipulation) = (self.stage(), self.0.task().stipulation);
+        let (stage, shape) = (self.stage(), self.0.shape());
         let replies = self.0.moves_after(stage, line);
-        let is_whole = || self.0.task().schedule(stage).movers.len() == line.len();
-        let refutation = if stipulation.is_battle() {
-            let inquiry = (stipulation.moves <= LONGEST).then(|| Inquiry::new(FOR_REFUTATION));
-            inquiry.and_then(|it| self.0.refutation(line, &it).ok().flatten())
-        } else {
-            let must_end = matches!(stipulation.goal, Goal::Mate | Goal::Stalemate)
-                && matches!(stipulation.play, Play::Direct | Play::Help);
-            replies.first().map(|(id, _)| *id).filter(|_| must_end && is_whole())
+        let refutation = match shape {
+            Shape::Battle(battle) => {
+                let inquiry = (battle.moves <= LONGEST).then(|| Inquiry::new(FOR_REFUTATION));
+                inquiry.and_then(|it| self.0.refutation(line, &it).ok().flatten())
+            }
+            Shape::Line(play) => {
+                // Any reply to a whole line shows that its last move is no mate or stalemate.
+                let must_end =
+                    matches!(play.goal, Goal::Mate | Goal::Stalemate) && !play.is_self_or_reflex();
+                let is_whole = play.schedule(stage).movers.len() == line.len();
+                replies.first().map(|(id, _)| *id).filter(|_| must_end && is_whole)
+            }
         };
         let shown = format!("the composer's {}", self.short(stage, line));
         let Some(refutation) = refutation else {
             let is_check = self.0.write(stage, line).last().is_some_and(|last| last.checks);
-            let is_stalemate = replies.is_empty() && !is_check && stipulation.goal == Goal::Mate;
+            let is_stalemate = replies.is_empty() && !is_check && shape.goal() == Goal::Mate;
             let fault = if is_stalemate { "stalemates" } else { "does not solve it" };
             return (format!("{shown} {fault}"), None);
         };

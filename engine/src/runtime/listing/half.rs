@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Chapter, Completion, Printer, Settings, Style, team, write_chapter};
+use super::{
+    Chapter, Completion, Printer, Settings, Style, team, write_chapter, write_reflex_moves,
+};
 use crate::limits::Shortage;
 use crate::problem::Task;
 use crate::refusal::{Refusal, UNDECIDED};
@@ -48,7 +50,8 @@ impl Half<'_> {
         let mut completion = Completion::Finished;
         let skipped = usize::from(task.stipulation.starts_late());
         self.printer.print("\n");
-        if task.stipulation.is_battle() {
+        let is_battle = solver.shape().is_battle();
+        if is_battle {
             if options.post_key_play {
                 self.print_chapter(&*solver, Chapter::PostKeyPlay)?;
                 return Ok(completion);
@@ -59,8 +62,8 @@ impl Half<'_> {
         } else if options.set_play {
             completion = self.set_play(task, skipped + 1)?;
         }
-        self.print_chapter(&*solver, Chapter::ReflexAtOnce)?;
-        if task.stipulation.is_battle() && options.refutations > 0 {
+        self.printer.print(&write_reflex_moves(&*solver, &self.style)?);
+        if is_battle && options.refutations > 0 {
             self.print_chapter(&*solver, Chapter::Tries)?;
         }
         Ok(completion.max(self.solutions(&*solver, skipped)?))
@@ -98,7 +101,7 @@ impl Half<'_> {
         let gather = |queue: &mut Queue, ledger: &mut Ledger| {
             let notate =
                 |it: &Solution| solver.notate(it.stage, &it.moves, style.language, skipped);
-            style.wind_up(|| queue.gather(ledger, task, notate))
+            style.wind_up(|| queue.gather(ledger, notate))
         };
         let (mut printed_at, mut outcome) = (Instant::now(), Ok(()));
         let (last_stage, most_bytes) =
@@ -142,7 +145,7 @@ impl Half<'_> {
             std::mem::take(&mut queue.held).into_iter().take(queue.room)
         {
             queue.room -= 1;
-            if solver.task().stipulation.is_battle() {
+            if solver.shape().is_battle() {
                 // A key that was found is printed, even if there is no time for its variations.
                 let chapter = outcome.and_then(|()| {
                     write_chapter(solver, Chapter::Key(moves[0], stage), &self.style)
@@ -174,8 +177,8 @@ struct Queue {
 }
 
 impl Queue {
-    fn gather(&mut self, ledger: &mut Ledger, task: &Task, notate: impl Fn(&Solution) -> String) {
-        let new: Vec<_> = if task.stipulation.is_battle() {
+    fn gather(&mut self, ledger: &mut Ledger, notate: impl Fn(&Solution) -> String) {
+        let new: Vec<_> = if ledger.is_battle() {
             let new = ledger.found().iter().filter(|&key| !self.keys.contains(key));
             let new: Vec<_> = new.cloned().collect();
             self.keys.extend(new.iter().cloned());

@@ -9,7 +9,7 @@ mod tree;
 use std::time::{Duration, Instant};
 
 use half::Half;
-use tree::{Chapter, Style, write_chapter};
+use tree::{Chapter, Style, write_chapter, write_reflex_moves};
 
 use super::clock::WALL;
 use crate::board::Side;

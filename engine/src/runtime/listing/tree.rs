@@ -13,14 +13,12 @@ use crate::rules::{Move, MoveId};
 use crate::search::{Battle, Budget, Paused, Standing};
 use crate::shortcuts::Searchable;
 use crate::solver::{Engine, Solver, with_engine};
-use crate::stipulation::Play;
+use crate::stipulation::DefenderGoal;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Chapter {
     SetPlay,
     PostKeyPlay,
-    /// The moves that the side to start is obliged to play, and so spoil a reflex problem.
-    ReflexAtOnce,
     Tries,
     /// A key, and the least number of moves in which it wins.
     Key(MoveId, u16),
@@ -48,6 +46,30 @@ impl Style<'_> {
         let memory = Memory::new(self.memory.bytes() as u64);
         Limits { shared_deadline, ..Limits::default() }.enforce(&memory, job)
     }
+
+    /// Runs `job` within the limits of the listing.
+    fn within_limits<T>(&self, job: impl Fn() -> Result<T, Shortage>) -> Result<T, Shortage> {
+        loop {
+            match self.budget.hard.enforce(self.memory, &job).flatten() {
+                // The job has given way to another thread that needed the memory, so it starts again.
+                Err(Shortage::Time) if !self.budget.is_over() => {}
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+/// The moves that spoil a reflex problem, because the side that starts is obliged to play them.
+pub(super) fn write_reflex_moves(solver: &dyn Solver, style: &Style) -> Result<String, Shortage> {
+    style.within_limits(|| {
+        with_engine!(solver, |engine| {
+            let mut page = Page::new(engine, style.language);
+            if engine.shape.starter_is_under_reflex() {
+                page.goal_moves(&engine.start, 1, " ?!?");
+            }
+            Ok(page.text.strip_prefix('\n').map(|text| format!("{text}\n")).unwrap_or_default())
+        })
+    })
 }
 
 pub(super) fn write_chapter(
@@ -71,21 +93,9 @@ fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), 
         }
         Chapter::PostKeyPlay => {
             if game.in_check(start, game.to_move(start)) {
-                writer.text += " +";
+                writer.page.text += " +";
             }
             writer.keyless_play(start, Phase::PostKey)?;
-        }
-        Chapter::ReflexAtOnce => {
-            let stipulation = engine.task.stipulation;
-            let victim_starts = stipulation.introduction == 0
-                && match stipulation.play {
-                    Play::Reflex => true,
-                    Play::HelpReflex => !stipulation.series && !stipulation.half_move,
-                    _ => false,
-                };
-            if victim_starts {
-                writer.goal_moves(start, 1, " ?!?");
-            }
         }
         Chapter::Tries => {
             if !writer.battle.must_reflect(start) {
@@ -115,7 +125,7 @@ fn finish(lines: &str, chapter: Chapter) -> String {
         _ if text.is_empty() => String::new(),
         Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
         Chapter::PostKeyPlay => format!("{lines}\n"),
-        _ => format!("{text}\n"),
+        Chapter::Tries => format!("{text}\n"),
     }
 }
 
@@ -136,70 +146,22 @@ struct Threat<M> {
     attacks: Vec<M>,
 }
 
-struct Writer<'a, G: Searchable> {
+/// The text of a section, as far as it is written.
+struct Page<'a, G: Searchable> {
     engine: &'a Engine<G>,
-    style: &'a Style<'a>,
-    battle: Battle<'a, G>,
+    language: Language,
     /// Each line starts with its line break, so that a remark can still be added to the last.
     text: String,
-    /// The bytes of `text`.
+    /// Counts the bytes of `text` against the memory limit.
     held: Held,
 }
 
-impl<'a, G: Searchable> Writer<'a, G> {
-    /// What `write` has a new writer write, within the limits of the style.
-    fn text_of(
-        engine: &Engine<G>,
-        style: &Style,
-        write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
-    ) -> Result<String, Shortage> {
-        let attempt = || {
-            let context = engine.context(style.memory, style.budget);
-            let battle = Battle::new(context, &engine.task, engine.task.restrictions);
-            let mut writer =
-                Writer { engine, style, battle, text: String::new(), held: Held::default() };
-            match write(&mut writer) {
-                Ok(()) => Ok(writer.text),
-                Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
-            }
-        };
-        loop {
-            match style.budget.hard.enforce(style.memory, attempt).flatten() {
-                // It has given way to another thread that needed the memory.
-                Err(Shortage::Time) if !style.budget.is_over() => {}
-                outcome => return outcome,
-            }
-        }
+impl<'a, G: Searchable> Page<'a, G> {
+    fn new(engine: &'a Engine<G>, language: Language) -> Page<'a, G> {
+        Page { engine, language, text: String::new(), held: Held::default() }
     }
 
-    /// Writes something for each legal move, in order. Near the root, the threads share the moves.
-    fn each(
-        &mut self,
-        at: &G::Position,
-        depth: usize,
-        write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
-    ) -> Result<(), Paused> {
-        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
-        let mut moves = engine.aim.game.legal_moves(at);
-        let is_worth_sharing =
-            depth <= 2 && self.style.threads > 1 && engine.task.stipulation.moves >= 4;
-        if !is_worth_sharing || limits::has_borrowed() {
-            return moves.try_for_each(|(each, next)| write(self, each, &next));
-        }
-        let moves: Vec<_> = moves.map(|(each, _)| each).collect();
-        let restrictions = self.battle.restrictions();
-        let texts = team::map(&moves, self.style.threads, |&each| {
-            Writer::text_of(engine, &alone, |writer| {
-                writer.battle.restore(restrictions);
-                engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
-            })
-        });
-        for text in texts {
-            self.text += &text.unwrap_or_else(|shortage| limits::stop(shortage));
-        }
-        Ok(())
-    }
-
+    /// Starts a line with one move. `reaches` adds the sign of the goal.
     fn line(
         &mut self,
         at: &G::Position,
@@ -210,14 +172,14 @@ impl<'a, G: Searchable> Writer<'a, G> {
     ) {
         limits::work(8);
         self.held.set(self.text.capacity());
-        let written = self.engine.written(at, played, next, reaches).text(self.style.language);
+        let written = self.engine.written(at, played, next, reaches).text(self.language);
         let dots = if depth % 2 == 1 { "." } else { "..." };
-        let width =
-            if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
+        let width = if depth == 1 && !self.engine.shape.is_battle() { 3 } else { 4 * depth };
         self.text +=
             &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
     }
 
+    /// Writes each move that reaches the goal, and tells whether there is any.
     fn goal_moves(&mut self, at: &G::Position, depth: usize, mark: &str) -> bool {
         let aim = &self.engine.aim;
         let mut has_any = false;
@@ -230,6 +192,62 @@ impl<'a, G: Searchable> Writer<'a, G> {
         }
         has_any
     }
+}
+
+/// Searches the variations of battle play, and writes them as it goes.
+struct Writer<'a, G: Searchable> {
+    engine: &'a Engine<G>,
+    style: &'a Style<'a>,
+    battle: Battle<'a, G>,
+    page: Page<'a, G>,
+}
+
+impl<'a, G: Searchable> Writer<'a, G> {
+    /// What `write` has a new writer write, within the limits of the style.
+    fn text_of(
+        engine: &Engine<G>,
+        style: &Style,
+        write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
+    ) -> Result<String, Shortage> {
+        let shape = engine.shape.as_battle().expect("only battle play has variations");
+        style.within_limits(|| {
+            let context = engine.context(style.memory, style.budget);
+            let battle = Battle::new(context, shape, engine.task.restrictions);
+            let page = Page::new(engine, style.language);
+            let mut writer = Writer { engine, style, battle, page };
+            match write(&mut writer) {
+                Ok(()) => Ok(writer.page.text),
+                Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
+            }
+        })
+    }
+
+    /// Writes something for each legal move, in order. Near the root, the threads share the moves.
+    fn each(
+        &mut self,
+        at: &G::Position,
+        depth: usize,
+        write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
+    ) -> Result<(), Paused> {
+        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
+        let mut moves = engine.aim.game.legal_moves(at);
+        let is_worth_sharing = depth <= 2 && self.style.threads > 1 && self.battle.shape.moves >= 4;
+        if !is_worth_sharing || limits::has_borrowed() {
+            return moves.try_for_each(|(each, next)| write(self, each, &next));
+        }
+        let moves: Vec<_> = moves.map(|(each, _)| each).collect();
+        let restrictions = self.battle.restrictions();
+        let texts = team::map(&moves, self.style.threads, |&each| {
+            Writer::text_of(engine, &alone, |writer| {
+                writer.battle.restore(restrictions);
+                engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
+            })
+        });
+        for text in texts {
+            self.page.text += &text.unwrap_or_else(|shortage| limits::stop(shortage));
+        }
+        Ok(())
+    }
 
     fn attack(
         &mut self,
@@ -240,9 +258,9 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
     ) -> Result<(), Paused> {
         let reaches = self.battle.reaches_goal(at, attack, next, length);
-        self.line(at, attack, next, depth, reaches);
+        self.page.line(at, attack, next, depth, reaches);
         if depth == 1 {
-            self.text += " !";
+            self.page.text += " !";
         }
         let goes_on = depth > 1 || self.style.options.variations;
         if goes_on && !reaches {
@@ -273,9 +291,9 @@ impl<'a, G: Searchable> Writer<'a, G> {
 
     /// Where every defence loses sooner than stipulated, the play is shown at that length.
     fn keyless_play(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
-        let stipulation = self.engine.task.stipulation;
-        let mut length = if stipulation.exact { stipulation.moves } else { 1 };
-        'lengths: while length < stipulation.moves {
+        let shape = self.battle.shape;
+        let mut length = shape.shortest();
+        'lengths: while length < shape.moves {
             for (defence, next) in self.engine.aim.game.legal_moves(at) {
                 if self.battle.refutes(at, defence, &next, length, &[])? {
                     length += 1;
@@ -294,9 +312,8 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         phase: Phase,
     ) -> Result<(), Paused> {
-        let is_reflex =
-            matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
-        if is_reflex && self.battle.is_timely(length) && self.goal_moves(at, depth, "") {
+        let is_obliged = self.battle.shape.defender == DefenderGoal::Obliged;
+        if is_obliged && self.battle.is_timely(length) && self.page.goal_moves(at, depth, "") {
             return Ok(());
         }
         let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
@@ -318,10 +335,10 @@ impl<'a, G: Searchable> Writer<'a, G> {
         }
         let passed = game.null_move(at);
         let Some(length) = self.battle.quickest(&passed, length - 1)? else {
-            self.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            self.page.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
             return Ok(None);
         };
-        self.text += language.say([" threat:", " Drohung:", " menace:"]);
+        self.page.text += language.say([" threat:", " Drohung:", " menace:"]);
         Ok(Some(Threat { length, attacks: self.attacks(&passed, length, depth + 1)? }))
     }
 
@@ -333,25 +350,25 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         phase: Phase,
     ) -> Result<(), Paused> {
-        let (options, stipulation) = (self.style.options, self.engine.task.stipulation);
-        if stipulation.play == Play::Selfplay && self.engine.aim.is_reached(at, defence, next) {
-            if length == 1 || options.mates_in_one && !stipulation.exact {
-                self.line(at, defence, next, depth, true);
+        let (options, shape) = (self.style.options, self.battle.shape);
+        if shape.is_self() && self.engine.aim.is_reached(at, defence, next) {
+            if length == 1 || options.mates_in_one && !shape.exact {
+                self.page.line(at, defence, next, depth, true);
             }
             return Ok(());
         }
         let Some(quickest) = self.battle.quickest(next, self.battle.left_after(next, length))?
         else {
-            if phase == Phase::PostKey && (length > 1 || stipulation.play == Play::Selfplay) {
-                self.line(at, defence, next, depth, false);
+            if phase == Phase::PostKey && (length > 1 || shape.is_self()) {
+                self.page.line(at, defence, next, depth, false);
                 let refutes = self.style.language.say(["refutes.", "Widerlegt.", "Refute."]);
-                self.text += &format!("\n{:8}{refutes}", "");
+                self.page.text += &format!("\n{:8}{refutes}", "");
             }
             return Ok(());
         };
         let is_short = options.no_short_variations && quickest < length - 1;
         if !is_short && threat.map_or(Ok(true), |threat| self.disturbs(next, quickest, threat))? {
-            self.line(at, defence, next, depth, false);
+            self.page.line(at, defence, next, depth, false);
             self.attacks(next, quickest, depth + 1)?;
         }
         Ok(())
@@ -385,10 +402,10 @@ impl<'a, G: Searchable> Writer<'a, G> {
 
     fn try_play(&mut self, attack: G::Move, next: &G::Position) -> Result<(), Paused> {
         let (engine, options) = (self.engine, self.style.options);
-        let (game, length) = (&engine.aim.game, engine.task.stipulation.moves);
+        let (game, length) = (&engine.aim.game, self.battle.shape.moves);
         let has_defences = match self.battle.standing(&engine.start, attack, next, length) {
             Standing::Open => self.battle.admit(next, length)?,
-            Standing::Lost => length == 1 && engine.task.stipulation.play == Play::Selfplay,
+            Standing::Lost => length == 1 && self.battle.shape.is_self(),
             Standing::Won => false,
         };
         let mut refutations = vec![];
@@ -404,27 +421,27 @@ impl<'a, G: Searchable> Writer<'a, G> {
         if refutations.is_empty() || options.no_checking_tries && is_trivial {
             return Ok(());
         }
-        self.line(&engine.start, attack, next, 1, false);
-        self.text += " ?";
+        self.page.line(&engine.start, attack, next, 1, false);
+        self.page.text += " ?";
         if options.variations {
             self.defences(next, length, 2, Phase::Solution)?;
         }
-        self.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
+        self.page.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
         for (defence, after) in &refutations {
-            let is_self = engine.task.stipulation.play == Play::Selfplay;
-            self.line(
+            let is_self = self.battle.shape.is_self();
+            self.page.line(
                 next,
                 *defence,
                 after,
                 2,
                 is_self && engine.aim.is_reached(next, *defence, after),
             );
-            self.text += " !";
+            self.page.text += " !";
             if self.battle.must_reflect(after) {
-                self.goal_moves(after, 3, " ?!?");
+                self.page.goal_moves(after, 3, " ?!?");
             }
         }
-        self.text.push('\n');
+        self.page.text.push('\n');
         Ok(())
     }
 }

@@ -17,24 +17,20 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::refutations::Refutations;
-use crate::board::{Key, Side};
+use crate::board::Key;
 use crate::limits::{self, Bounds};
-use crate::problem::Task;
 use crate::pruning::Pruning;
 use crate::rules::{Goal, Move};
 use crate::search::Findings;
 use crate::shortcuts::Searchable;
-use crate::stipulation::{Play, Restrictions};
+use crate::stipulation::{BattleShape, DefenderGoal, Restrictions};
 
 pub(crate) struct Battle<'a, G: Searchable> {
     pub(crate) context: SearchContext<'a, G>,
-    play: Play,
-    exact: bool,
-    attacker_may_reach: bool,
+    pub(crate) shape: BattleShape,
     /// `non_trivial` holds what is left to spare on the current line.
     restrictions: Restrictions,
     is_restricted: bool,
-    achiever: Side,
     refutations: Refutations<G::Move>,
     ranked: Vec<(Reverse<i32>, G::Move)>,
 }
@@ -56,17 +52,14 @@ impl<'a, G: Searchable> Searcher<'a, G> for Battle<'a, G> {
 impl<'a, G: Searchable> Battle<'a, G> {
     pub(crate) fn new(
         context: SearchContext<'a, G>,
-        task: &Task,
+        shape: BattleShape,
         restrictions: Restrictions,
     ) -> Battle<'a, G> {
         Battle {
             context,
-            play: task.stipulation.play,
-            exact: task.stipulation.exact,
-            attacker_may_reach: task.attacker_may_reach(),
+            shape,
             restrictions,
             is_restricted: restrictions.any(),
-            achiever: task.achiever(),
             refutations: Refutations::new(),
             ranked: vec![],
         }
@@ -107,7 +100,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
 
     /// In reflex play an attacker who can reach the goal has to, and so fails.
     pub(crate) fn must_reflect(&self, at: &G::Position) -> bool {
-        self.play == Play::Reflex && self.context.aim.can_reach(at)
+        self.shape.is_reflex && self.context.aim.can_reach(at)
     }
 
     /// Whether the attacker, to move, wins within `length`.
@@ -132,7 +125,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
 
     /// The fewest moves in which the attacker, to move, wins, if there are at most `most`.
     pub(crate) fn quickest(&mut self, at: &G::Position, most: u16) -> Result<Option<u16>, Paused> {
-        for length in if self.exact { most.max(1) } else { 1 }..=most {
+        for length in if self.shape.exact { most.max(1) } else { 1 }..=most {
             if self.wins(at, length, &[])? {
                 return Ok(Some(length));
             }
@@ -146,11 +139,11 @@ impl<'a, G: Searchable> Battle<'a, G> {
         if self.must_reflect(at) {
             return false;
         }
-        self.attacker_may_reach && aim.can_reach(at)
-            || match self.play {
-                Play::Direct => false,
-                Play::Selfplay => aim.any_compelling(at, |_, _| true),
-                _ => {
+        self.shape.attacker_may_reach && aim.can_reach(at)
+            || match self.shape.defender {
+                DefenderGoal::Never => false,
+                DefenderGoal::Compelled => aim.any_compelling(at, |_, _| true),
+                DefenderGoal::Obliged => {
                     limits::work(32);
                     aim.game.any_successor(at, |_, next| aim.can_reach(next))
                 }
@@ -160,7 +153,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
     #[inline(always)]
     fn key(&self, at: &G::Position, length: u16) -> Key {
         let key = self.context.aim.game.key(at);
-        let key = if self.exact { key.with(length.into()) } else { key };
+        let key = if self.shape.exact { key.with(length.into()) } else { key };
         if self.is_restricted { self.qualify(key) } else { key }
     }
 
@@ -183,8 +176,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
     /// Tries lengths beyond `failed`, `last` among them, and returns the first that wins.
     fn deepen(&mut self, at: &G::Position, failed: u16, last: u16) -> Result<Option<u16>, Paused> {
         // A restriction may forbid at one length what it allows at a shorter one.
-        let stepwise =
-            !self.exact && (self.is_restricted || self.context.prunings.has(Pruning::Deepening));
+        let stepwise = !self.shape.exact
+            && (self.is_restricted || self.context.prunings.has(Pruning::Deepening));
         // The filters for two moves cost little more than those for one.
         let least = if G::IS_SLOW || self.is_restricted { 1 } else { last.min(2) };
         for length in if stepwise { least.max(failed + 1) } else { last }..=last {
@@ -207,9 +200,11 @@ impl<'a, G: Searchable> Battle<'a, G> {
     ) -> Result<bool, Paused> {
         let (first, length, aim) = (self.context.moves.len(), lengths.0, self.context.aim);
         let (moves, is_twomover) = (&mut self.context.moves, length == 2 && aim.goal == Goal::Mate);
-        match (self.play, self.attacker_may_reach) {
-            (Play::Direct, _) if is_twomover => aim.game.twomover_candidates(at, moves),
-            (Play::Selfplay, false) if is_twomover => aim.game.selfmate_candidates(at, moves),
+        match (self.shape.defender, self.shape.attacker_may_reach) {
+            (DefenderGoal::Never, _) if is_twomover => aim.game.twomover_candidates(at, moves),
+            (DefenderGoal::Compelled, false) if is_twomover => {
+                aim.game.selfmate_candidates(at, moves)
+            }
             _ => aim.game.candidates(at, moves),
         }
         let node = Node { at, first, cursor, lengths, may_pause: length > 2 };
@@ -233,7 +228,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
             return self.restricted_attack_wins((at, attack, next), length, cursor);
         }
         // A mate leaves no move, so an attack that has a refutation is none.
-        let early = length > 1 && self.play == Play::Direct && self.context.aim.goal == Goal::Mate;
+        let early = length > 1 && self.shape.is_direct() && self.context.aim.goal == Goal::Mate;
         if early && self.is_refuted_as_before(next, attack, length) {
             return Ok(false);
         }
@@ -248,7 +243,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
 
     /// Under `exact-`, a move that reaches the goal too early is a move like any other.
     pub(crate) fn is_timely(&self, length: u16) -> bool {
-        length == 1 || !self.exact
+        length == 1 || !self.shape.exact
     }
 
     pub(crate) fn reaches_goal(
@@ -258,7 +253,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
         next: &G::Position,
         length: u16,
     ) -> bool {
-        self.attacker_may_reach
+        self.shape.attacker_may_reach
             && self.is_timely(length)
             && self.context.aim.is_reached(at, attack, next)
     }
@@ -273,10 +268,10 @@ impl<'a, G: Searchable> Battle<'a, G> {
     ) -> Standing {
         let aim = self.context.aim;
         let is_won = self.reaches_goal(at, attack, next, length)
-            || match self.play {
-                Play::Direct => false,
-                Play::Selfplay => length == 1 && aim.must_reach(next),
-                _ => self.is_timely(length) && aim.can_reach(next),
+            || match self.shape.defender {
+                DefenderGoal::Never => false,
+                DefenderGoal::Compelled => length == 1 && aim.must_reach(next),
+                DefenderGoal::Obliged => self.is_timely(length) && aim.can_reach(next),
             };
         match (is_won, length) {
             (true, _) => Standing::Won,
@@ -323,8 +318,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
         length: u16,
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        if self.play == Play::Selfplay && self.context.aim.is_reached(at, defence, next) {
-            return Ok(self.exact && length > 1);
+        if self.shape.is_self() && self.context.aim.is_reached(at, defence, next) {
+            return Ok(self.shape.exact && length > 1);
         }
         let left = self.left_after(next, length);
         Ok(left == 0 || self.lacks_mating_piece(next) || !self.wins(next, left, cursor)?)

@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use super::Battle;
 use crate::pruning::Pruning;
 use crate::shortcuts::Searchable;
-use crate::stipulation::Play;
 
 /// Up to this length, guesses are tried before any list is made. No search so short pauses, unless
 /// an umpire lets the attacker try again.
@@ -109,7 +108,7 @@ impl<G: Searchable> Battle<'_, G> {
         let left = self.left_after(&next, length);
         let known = self.context.recall(self.key(&next, left));
         if known.fails_within >= left {
-            let is_suicide = self.play == Play::Selfplay && aim.is_reached(at, defence, &next);
+            let is_suicide = self.shape.is_self() && aim.is_reached(at, defence, &next);
             (!is_suicide).then_some(true)
         } else {
             (1..=left).contains(&known.wins_within).then_some(false)

@@ -4,7 +4,7 @@ use super::{Battle, Standing};
 use crate::board::Key;
 use crate::search::{Level, Paused};
 use crate::shortcuts::Searchable;
-use crate::stipulation::{NonTrivial, Play, Restrictions};
+use crate::stipulation::{NonTrivial, Restrictions};
 
 impl<G: Searchable> Battle<'_, G> {
     /// Keeps apart what is learnt under different restrictions.
@@ -18,7 +18,8 @@ impl<G: Searchable> Battle<'_, G> {
 
     #[inline(always)]
     pub(super) fn lacks_mating_piece(&self, at: &G::Position) -> bool {
-        self.restrictions.keeps_mating_piece && self.context.aim.game.is_bare(at, self.achiever)
+        self.restrictions.keeps_mating_piece
+            && self.context.aim.game.is_bare(at, self.shape.achiever())
     }
 
     #[inline(never)]
@@ -76,7 +77,7 @@ impl<G: Searchable> Battle<'_, G> {
 
     fn spend_on_defences(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
         // In self and reflex play the last half move is the defender's.
-        let moves_left = if self.play == Play::Direct { length - 1 } else { length };
+        let moves_left = if self.shape.is_direct() { length - 1 } else { length };
         let limit = self.restrictions.non_trivial.filter(|it| moves_left > it.length);
         let Some(NonTrivial { spare, length: trivial }) = limit else { return Ok(true) };
         let mut left = u32::from(spare) + 1;

@@ -22,7 +22,7 @@ use super::sketch::{Doubt, Sketch, Weight};
 use crate::limits::Allowance;
 use crate::problem::Task;
 use crate::solver;
-use crate::stipulation::Stipulation;
+use crate::stipulation::{Shape, Stipulation};
 
 /// A line without a heading is played in no more tasks than this to find the language of its moves.
 const MOST_TASKS_TRIED: usize = 8;
@@ -58,9 +58,9 @@ struct Form {
 
 impl Form {
     fn of(task: &Task) -> Form {
-        let half_moves = match task.stipulation.is_battle() {
-            true => 1,
-            false => task.schedule(*task.stages().end()).movers.len(),
+        let half_moves = match task.shape() {
+            Shape::Battle(_) => 1,
+            Shape::Line(line) => line.schedule(*line.stages().end()).movers.len(),
         };
         Form { stipulation: task.stipulation, half_moves }
     }
