@@ -1,9 +1,11 @@
 //! Planning: first decide how the play ends, then search only the moves that lead there.
 //!
-//! A planner grows a tree of decisions, whose leaves are *targets*: mating pictures, or the
-//! strategies of a proof game. Every solution fits some target, and the first that it fits owns
-//! it. A target becomes a [`Guide`], which turns down the moves that leave it out of reach. The
-//! planner never judges a solution: the line search does, by the real rules.
+//! A planner grows a tree of decisions, whose leaves are *targets*. The target of a helpmate is a
+//! mating picture, such as "the king on h8, mated by the rook on the h-file". That of a proof game
+//! is a strategy, which tells for each unit where it ends or is captured. Every solution fits some
+//! target, and is reported under the first that it fits. A target becomes a [`Guide`], which
+//! rejects the moves that leave it out of reach. The planner never judges a solution: the line
+//! search does, by the real rules.
 //!
 //! Every estimate here errs towards "still possible".
 
@@ -42,13 +44,18 @@ pub(crate) trait Director {
 /// How one stage of help or series play is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
+    /// Every line is searched, without a plan.
     Plain,
+    /// The mating or stalemating pictures are listed, and the lines to each are searched.
     Pictures(Orthodoxy),
+    /// The strategies of a proof game are listed, and the lines of each are searched.
     Strategies(Orthodoxy),
+    /// The lines of a proof game are searched at once, and pruned by counting the moves still
+    /// needed.
     Tally,
 }
 
-/// What a planner needs to know of the schedule.
+/// What a planner needs to know of the schedule: how many moves each side has, and who moves last.
 #[derive(Clone, Copy)]
 struct Clock {
     moves: BySide<u8>,
@@ -56,7 +63,7 @@ struct Clock {
 }
 
 impl Clock {
-    /// So that counts of moves fit in a byte, with room for "never".
+    /// Longer play is not planned, so that a count of moves fits in a byte with room for "never".
     const MOST_MOVES: usize = 100;
 
     fn of(schedule: &Schedule) -> Option<Clock> {
@@ -66,7 +73,7 @@ impl Clock {
         fits.then(|| Clock { moves: BySide(moves.map(|moves| moves as u8)), last_mover })
     }
 
-    /// Those of a side's moves after which the other side may still move.
+    /// The number of a side's moves, not counting the last move of the play.
     fn early_moves(self, side: Side) -> u8 {
         self.moves[side] - u8::from(side == self.last_mover)
     }
@@ -106,7 +113,8 @@ impl Method {
         }
     }
 
-    /// Otherwise the whole stage is one target, at the first point.
+    /// Whether the stage has many targets, among which it can be divided. Otherwise it is one
+    /// target, at the first point.
     pub(crate) fn has_targets(self) -> bool {
         matches!(self, Method::Pictures(_) | Method::Strategies(_))
     }

@@ -6,17 +6,17 @@ use crate::limits::{self, Shortage};
 use crate::plan::{Director, Method, Point, Span};
 use crate::problem::Task;
 use crate::search::{
-    Budget, Findings, Guide, Level, LineSearch, Outset, Paused, SearchContext, Stage,
+    Budget, Guide, Level, LineSearch, Paused, SearchContext, SliceStart, SolutionSink, Stage,
 };
 use crate::shortcuts::Searchable;
 use crate::stipulation::LineShape;
 
-/// The targets of a slice's first stage. Later stages have all theirs.
+/// The range of targets that a slice covers in its first stage. In later stages it covers all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Targets {
     pub(crate) from: Point,
-    /// The slice's moves and promises concern those before this point, which are one batch. The
-    /// others are untouched.
+    /// The targets from `from` up to here are the batch that is under way, to which the slice's
+    /// cursor and promises refer. Those from here up to `to` are untouched.
     pub(crate) begun: Point,
     pub(crate) to: Point,
 }
@@ -44,18 +44,20 @@ impl Targets {
     }
 }
 
+/// The search of help or series play for one slice.
 pub(crate) struct Stages<'f, 'a, G: Searchable> {
     pub(crate) context: SearchContext<'a, G>,
-    found: &'f mut dyn Findings<G>,
-    /// What is left, after a pause.
+    found: &'f mut dyn SolutionSink<G>,
+    /// After a pause, these are the targets that are left.
     pub(crate) targets: Targets,
     task: &'a Task,
     shape: &'a LineShape,
 }
 
+/// Runs the line search for each batch of targets that the planner finds in one stage.
 struct Run<'r, 'f, 'a, G: Searchable> {
     stages: &'r mut Stages<'f, 'a, G>,
-    outset: &'r Outset<'r, G>,
+    slice_start: &'r SliceStart<'r, G>,
     stage: &'r Stage<'r>,
     cursor: &'r [Level],
     /// The batch is one that was begun before.
@@ -68,7 +70,7 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
         task: &'a Task,
         shape: &'a LineShape,
         targets: Targets,
-        found: &'f mut dyn Findings<G>,
+        found: &'f mut dyn SolutionSink<G>,
     ) -> Stages<'f, 'a, G> {
         Stages { context, found, targets, task, shape }
     }
@@ -76,18 +78,19 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
     /// Searches the stages of the cursor's first level.
     pub(crate) fn find_lines(
         &mut self,
-        outset: &Outset<G>,
+        slice_start: &SliceStart<G>,
         mut cursor: &[Level],
     ) -> Result<(), Paused> {
         let (task, prunings, last) = (self.task, self.context.prunings, cursor[0].last_length);
-        let orthodoxy = self.context.aim.game.orthodoxy(outset.start);
+        let orthodoxy = self.context.aim.game.orthodoxy(slice_start.start);
         for number in cursor[0].length..=last {
-            let stage = &Stage::new(self.shape, task.restrictions, (number, last), outset.promises);
+            let stage =
+                &Stage::new(self.shape, task.restrictions, (number, last), slice_start.promises);
             let method = Method::choose(task, &stage.schedule, orthodoxy, prunings);
             for resumes in [true, false] {
                 let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
                 if span.width() > 0 {
-                    let mut run = Run { stages: self, outset, stage, cursor, resumes };
+                    let mut run = Run { stages: self, slice_start, stage, cursor, resumes };
                     limits::attempt(|| method.run(task, &stage.schedule, prunings, span, &mut run))
                         .unwrap_or_else(|shortage| Err(run.stop(shortage)))?;
                     self.targets.from = span.to;
@@ -127,7 +130,8 @@ impl<G: Searchable> Director for Run<'_, '_, '_, G> {
             (targets.from, targets.begun) = (batch.from, batch.to);
         }
         let batch = (targets.from..targets.begun, self.resumes);
-        LineSearch::new(context, self.stage, guide, *found, self.outset).run(batch, self.cursor)?;
+        LineSearch::new(context, self.stage, guide, *found, self.slice_start)
+            .run(batch, self.cursor)?;
         targets.from = targets.begun;
         Ok(())
     }

@@ -1,3 +1,5 @@
+//! Builds a problem field by field, for the reader of Popeye's language and for other formats.
+
 use std::mem;
 
 use super::language::colour_names;
@@ -34,7 +36,7 @@ pub struct ProblemBuilder {
     zero_position: bool,
     twinnings: Vec<Twinning>,
     count: Option<String>,
-    /// The side, and whether the record is sure of it.
+    /// The side that the record gives the first move, and whether that can be trusted.
     first_mover: Option<(Side, bool)>,
     doubt: Option<String>,
 }
@@ -79,8 +81,8 @@ impl ProblemBuilder {
         self.first_mover = Some((if is_whites { Side::White } else { Side::Black }, true));
     }
 
-    /// The same as far as a FEN can be trusted, whose side to move is often left at a default.
-    /// Only in direct, self and reflex play does it overrule the stipulation.
+    /// Gives one side the first move on the word of a FEN, whose side to move is often left at a
+    /// default. It overrules the stipulation only in direct, self and reflex play.
     pub fn side_in_fen(&mut self, is_white: bool) {
         self.first_mover.get_or_insert((if is_white { Side::White } else { Side::Black }, false));
     }

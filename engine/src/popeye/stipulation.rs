@@ -13,7 +13,7 @@ const MARKS: [char; 3] = ['*', 'v', 'V'];
 const OTHER_PLAY: [&str; 3] = ["pser-", "phser-", "reci-"];
 const OTHER_GOALS: [&str; 9] = ["##", "!=", "!#", "%", "ct", "<>", "c81", "k", "ca"];
 
-/// Also tells whether stars follow, as in `h#2*`, to announce set play.
+/// Reads a stipulation, and tells whether a star follows it, as in `h#2*`, to announce set play.
 pub(super) fn read(lexer: &mut Lexer) -> Result<(Stipulation, bool), Refusal> {
     let language = lexer.language;
     let not_command = |word: &str| language.command(word).is_none().then(|| as_typed(word));
@@ -30,7 +30,7 @@ pub(super) fn read(lexer: &mut Lexer) -> Result<(Stipulation, bool), Refusal> {
     Ok((parse(bare)?, text[bare.len()..].contains('*')))
 }
 
-/// Printed signs, as a keyboard has them.
+/// Replaces printers' signs by those of a keyboard, so that `h‡2½` becomes `h#2.5`.
 fn as_typed(word: &str) -> String {
     word.replace(['‡', '≠', '♯'], "#").replace('½', ".5").replace(['–', '‑'], "-")
 }

@@ -1,3 +1,5 @@
+//! The number of solutions that a record announces.
+
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::{Refusal, quoted};
@@ -5,7 +7,8 @@ use crate::refusal::{Refusal, quoted};
 /// A stated number of solutions: `2`, or the branches at each half move, as in `1.2.1.1`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Count {
-    /// How many different beginnings there are of one half move, of two, and so on. Never empty.
+    /// The number of different beginnings of one half move, of two, and so on. For `1.2.1.1` these
+    /// are 1, 2, 2 and 2. The list is never empty.
     beginnings: Vec<usize>,
 }
 
@@ -44,6 +47,7 @@ impl Count {
         self.beginnings[half_moves.clamp(1, self.beginnings.len()) - 1]
     }
 
+    /// The number of whole lines, which is 2 for both `2.1.1.1` and `1.2.1.1`.
     pub(crate) fn lines(&self) -> usize {
         self.beginnings(usize::MAX)
     }

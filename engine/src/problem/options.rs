@@ -1,3 +1,5 @@
+//! The options of a problem, grouped by what they affect.
+
 use crate::board::{BySide, SquareSet};
 use crate::rules::DoubleStep;
 use crate::stipulation::Restrictions;
@@ -46,7 +48,8 @@ pub(crate) enum Halves {
 }
 
 impl Halves {
-    /// For each half, whether the roles are exchanged.
+    /// Tells for each half of the problem whether the sides' roles are exchanged. Only a duplex has
+    /// two halves.
     pub(crate) fn exchanged(self) -> &'static [bool] {
         match self {
             Halves::Usual => &[false],

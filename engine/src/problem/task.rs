@@ -13,6 +13,7 @@ use crate::rules::orthodox::Orthodox;
 use crate::rules::{DoubleStep, Game, Goal, Setup};
 use crate::stipulation::{Play, Restrictions, Schedule, Shape, Stipulation, Tree};
 
+/// Everything that decides which solutions a search finds. Equal tasks have equal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
     pub(crate) setup: Setup,
@@ -22,7 +23,7 @@ pub(crate) struct Task {
     /// In self and reflex play, the attacker may also reach the goal.
     pub(crate) quodlibet: bool,
     pub(crate) restrictions: Restrictions,
-    /// With every default spelt out.
+    /// The fairy conditions, with every default spelt out.
     pub(crate) conditions: Conditions,
 }
 
@@ -88,7 +89,8 @@ impl Problem {
             Task { setup, stipulation, destination, quodlibet, restrictions, conditions };
         task.try_shape()?;
         if task.is_orthodox() {
-            // Nothing gives a lost partner back, and equal tasks should be equal in every field.
+            // In orthodox chess a king or rook that cannot castle now never will. Forgetting that
+            // it is unmoved makes tasks with the same play compare equal.
             let corners = task.setup.castling();
             let kings = corners.into_iter().map(|corner| Square::new(4, corner.rank()));
             task.setup.unmoved = corners | kings.collect::<SquareSet>();
@@ -106,7 +108,7 @@ impl Task {
         self.conditions.is_empty() && self.diagrams().all(Diagram::is_orthodox)
     }
 
-    /// Its rules, unless they are orthodox.
+    /// The task's fairy rules, or `None` if it is orthodox.
     pub(crate) fn fairy(&self) -> Option<Fairy> {
         (!self.is_orthodox()).then(|| self.fairy_game(Default::default()).ok()).flatten()
     }
@@ -156,7 +158,8 @@ impl Task {
         self.destination.iter().chain([&self.setup.diagram])
     }
 
-    /// Also refuses rules that clash.
+    /// Refuses a side with too few or too many kings. This assembles the rules, and so also refuses
+    /// conditions that clash.
     fn check_kings(&self, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
         let fairy =
             (!self.is_orthodox()).then(|| self.fairy_game(Default::default())).transpose()?;

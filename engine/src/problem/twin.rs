@@ -5,9 +5,10 @@ use crate::catalogue::{Conditions, Stated};
 use crate::refusal::Refusal;
 use crate::stipulation::Stipulation;
 
+/// The changes that make one twin, such as `Move a1 b2`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Twinning {
-    /// Starts from the twin before, and not from the diagram.
+    /// The changes apply to the twin before, and not to the diagram.
     pub(crate) continued: bool,
     pub(crate) changes: Vec<Change>,
     pub(crate) line: u64,
@@ -81,7 +82,7 @@ impl Twin {
     }
 }
 
-/// `a` to `z`, then `z1`, `z2`.
+/// The label of a twin: `a` to `z`, and then `z1`, `z2` and so on.
 pub(crate) fn label(index: usize) -> String {
     ('a'..='z').nth(index).map_or_else(|| format!("z{}", index - 25), String::from)
 }
@@ -120,15 +121,15 @@ impl Change {
         let diagram = &mut twin.diagram;
         match *self {
             Change::Move(from, to) => {
-                let unit = lift(diagram, from)?;
+                let unit = take_unit(diagram, from)?;
                 diagram.replace(to, Some(unit));
             }
             Change::Exchange(one, other) => {
-                let (first, second) = (lift(diagram, one)?, lift(diagram, other)?);
+                let (first, second) = (take_unit(diagram, one)?, take_unit(diagram, other)?);
                 diagram.replace(one, Some(second));
                 diagram.replace(other, Some(first));
             }
-            Change::Remove(square) => drop(lift(diagram, square)?),
+            Change::Remove(square) => drop(take_unit(diagram, square)?),
             Change::Add(unit, square) => drop(diagram.replace(square, Some(unit))),
             Change::Substitute(old, new) => {
                 diagram
@@ -138,14 +139,14 @@ impl Change {
             }
             Change::Rotate(Rotation(turns)) => {
                 for _ in 0..turns {
-                    carry(twin, |at| Some(Square::new(7 - at.rank(), at.file())))?;
+                    map_squares(twin, |at| Some(Square::new(7 - at.rank(), at.file())))?;
                 }
             }
-            Change::Mirror(mirror) => carry(twin, |at| Some(mirror.image(at)))?,
+            Change::Mirror(mirror) => map_squares(twin, |at| Some(mirror.image(at)))?,
             Change::Shift(from, to) => {
                 let files = to.file().cast_signed() - from.file().cast_signed();
                 let ranks = to.rank().cast_signed() - from.rank().cast_signed();
-                carry(twin, |at| at.offset(files, ranks))?;
+                map_squares(twin, |at| at.offset(files, ranks))?;
             }
             Change::Polish => diagram.units_mut().for_each(|unit| unit.colour = !unit.colour),
             Change::Stipulation(stipulation) => twin.stipulation = stipulation,
@@ -178,11 +179,12 @@ impl Mirror {
     }
 }
 
-fn lift(diagram: &mut Diagram, on: Cell) -> Result<Unit, String> {
+fn take_unit(diagram: &mut Diagram, on: Cell) -> Result<Unit, String> {
     diagram.replace(on, None).ok_or_else(|| format!("there is no unit on {on}"))
 }
 
-fn carry(twin: &mut Twin, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
+/// Moves every unit, and every square that a condition names, to its image.
+fn map_squares(twin: &mut Twin, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
     twin.conditions.carry(&image)?;
     let diagram = &mut twin.diagram;
     let mut carried = Diagram::EMPTY;

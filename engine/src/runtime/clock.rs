@@ -11,7 +11,7 @@ use crate::search::Budget;
 /// Limits go by processor time, so that a busy machine gets as far within one as an idle machine.
 const PROCESSOR: Clock = Clock { counted: processor_time, wall: wall_time };
 
-/// For a limit that several threads share.
+/// The wall clock serves for a limit that several threads share.
 pub(super) const WALL: Clock = Clock { counted: wall_time, wall: wall_time };
 
 /// The processor time that the calling thread has used since it began.

@@ -6,14 +6,17 @@ use crate::rules::{Goal, Manner};
 use crate::shortcuts::Searchable;
 use crate::stipulation::leaves_no_move;
 
+/// A game together with the goal that is to be reached in it.
 pub(crate) struct Aim<G: Searchable> {
     pub(crate) game: G,
     pub(crate) goal: Goal,
+    /// The diagram that a proof game or `a=>b` has to reach.
     destination: Option<G::Position>,
 }
 
 impl<G: Searchable> Aim<G> {
-    /// The work of looking at each move of an orthodox position, as goals other than mate have to.
+    /// The work that is counted for trying every move of a position. Only mate has a filter that
+    /// avoids this.
     const EVERY_MOVE: usize = 8;
 
     pub(crate) fn new(game: G, task: &Task, goal: Goal) -> Aim<G> {
@@ -54,7 +57,8 @@ impl<G: Searchable> Aim<G> {
         }
     }
 
-    /// True only if the goal is a diagram, and too different for so few half moves.
+    /// Whether the goal is a diagram that differs too much from `at` to be reached in so few half
+    /// moves.
     #[inline(always)]
     pub(crate) fn is_out_of_reach(&self, at: &G::Position, half_moves: usize) -> bool {
         G::IS_SLOW
@@ -84,6 +88,7 @@ impl<G: Searchable> Aim<G> {
         }
     }
 
+    /// Whether the side to move has a move that reaches the goal.
     #[inline(never)]
     pub(crate) fn can_reach(&self, at: &G::Position) -> bool {
         self.any_reaching(at, |_| true)

@@ -1,3 +1,5 @@
+//! The limits at which a search pauses or stops.
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::limits::{self, Deadline, Limits, Memory, Shortage};
@@ -13,20 +15,20 @@ use crate::limits::{self, Deadline, Limits, Memory, Shortage};
 pub struct Budget<'a> {
     pub(crate) deadline: Option<Deadline>,
     signal: Option<&'a AtomicBool>,
-    /// Counted in finished moves, most of them above the last plies, so that a search can
-    /// pause repeatably.
+    /// A limit in steps, with which a search pauses at the same place on every machine. A step is a
+    /// finished move; most moves of the last plies are not counted.
     most_steps: Option<u64>,
     steps: u64,
-    /// The work after which to read the clock again.
-    next_look: u64,
+    /// The clock is read again when [`limits::work_done`] has reached this.
+    next_clock_check: u64,
     pub(crate) hard: Limits<'a>,
 }
 
 impl<'a> Budget<'a> {
     /// The least work that a step counts for.
     pub(crate) const STEP: usize = 64;
-    /// Reading the clock costs as much as trying a move.
-    const WORK_PER_LOOK: u64 = 32 * Budget::STEP as u64;
+    /// The clock is read only once in this much work, since that costs as much as trying a move.
+    const WORK_PER_CLOCK_CHECK: u64 = 32 * Budget::STEP as u64;
 
     /// Pauses as soon as `signal` is set.
     #[must_use]
@@ -62,17 +64,17 @@ impl<'a> Budget<'a> {
     }
 
     fn has_run_out(&mut self) -> bool {
-        self.next_look = limits::work_done() + Budget::WORK_PER_LOOK;
+        self.next_clock_check = limits::work_done() + Budget::WORK_PER_CLOCK_CHECK;
         self.signal.is_some_and(|signal| signal.load(Ordering::Relaxed))
             || self.deadline.as_mut().is_some_and(Deadline::has_passed)
     }
 
     /// Lets a search get a little way before it first reads the clock.
     pub(super) fn begun(self) -> Budget<'a> {
-        Budget { next_look: limits::work_done() + Budget::WORK_PER_LOOK, ..self }
+        Budget { next_clock_check: limits::work_done() + Budget::WORK_PER_CLOCK_CHECK, ..self }
     }
 
-    /// Counts a step, and tells whether to pause after it. It is a check point too.
+    /// Counts a step, and tells whether to pause after it. A hard limit may stop the search here.
     #[inline]
     pub(crate) fn spend(&mut self) -> bool {
         self.steps += 1;
@@ -84,9 +86,10 @@ impl<'a> Budget<'a> {
     #[inline]
     pub(super) fn is_due(&mut self) -> bool {
         self.most_steps.is_some_and(|most| self.steps >= most)
-            || limits::work_done() >= self.next_look && self.has_run_out()
+            || limits::work_done() >= self.next_clock_check && self.has_run_out()
     }
 
+    /// Makes the search pause at its next chance.
     pub(crate) fn exhaust(&mut self) {
         self.most_steps = Some(0);
     }

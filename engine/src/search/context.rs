@@ -14,17 +14,20 @@ use crate::pruning::{Pruning, Prunings};
 use crate::rules::{Move, MoveId};
 use crate::shortcuts::Searchable;
 
-/// How far the search has come in one position. A list of levels, each reached by the `current`
-/// move of the one before, is all that is needed to resume.
+/// How far the search has come in one position.
+///
+/// A *cursor* is a list of levels, each reached by the `current` move of the one before. It is all
+/// that a paused search needs to resume.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Level {
     /// The length now being tried: in battle play the attacker's moves, otherwise the stage.
     pub(crate) length: u16,
-    /// The lengths up to this one are still to come, each with all moves.
+    /// The lengths after `length`, up to this one, are still to be searched with all moves.
     pub(crate) last_length: u16,
-    /// Finished at this length, or left to another slice. Sorted.
+    /// The moves that are finished at this length or left to another slice, in sorted order.
     #[serde(with = "by_differences")]
     pub(crate) done: Vec<MoveId>,
+    /// The move that was being searched when the pause came.
     pub(crate) current: Option<MoveId>,
 }
 
@@ -38,7 +41,8 @@ impl Level {
     }
 }
 
-/// A position may have a hundred thousand moves, of which most differ little from the one before.
+/// Stores each move id as its difference from the one before. A fairy position may have a hundred
+/// thousand moves, and small numbers take fewer bytes.
 mod by_differences {
     use serde::{Deserialize, Deserializer, Serializer};
 
@@ -71,11 +75,11 @@ pub(crate) struct SearchContext<'a, G: Searchable> {
     /// The moves of every position on the current line, one list after another.
     pub(super) moves: Vec<G::Move>,
     pub(super) notes: Notes<'a>,
-    /// Filled from the deepest position upwards as a pause unwinds.
+    /// The cursor of a pause. It is filled from the deepest position upwards as the search returns.
     levels: Vec<Level>,
     /// What has stopped the search, if a hard limit has.
     pub(crate) shortage: Option<Shortage>,
-    /// The bytes of `moves`.
+    /// Counts the bytes of `moves` against the memory limit.
     held: Held,
 }
 
@@ -107,8 +111,7 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
         self.levels
     }
 
-    /// Drops the record of a pause below the position that the search has returned to, which is
-    /// then left as the cursor had it.
+    /// Forgets the levels that a pause has recorded so far, and pauses at `cursor` instead.
     pub(super) fn fall_back_to(&mut self, cursor: &[Level]) -> Paused {
         self.levels = cursor.iter().rev().cloned().collect();
         Paused
@@ -121,13 +124,15 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
         self.fall_back_to(cursor)
     }
 
+    /// What the transposition table knows of a position.
     #[inline]
-    pub(super) fn recall(&self, key: Key) -> Bounds {
+    pub(super) fn probe(&self, key: Key) -> Bounds {
         self.notes.get(key)
     }
 
+    /// Stores a result in the transposition table, unless an undecided rule may have spoilt it.
     #[inline]
-    pub(super) fn remember(&mut self, key: Key, bounds: Bounds) {
+    pub(super) fn store(&mut self, key: Key, bounds: Bounds) {
         if !self.aim.game.is_undecided() {
             self.notes.put(key, bounds);
         }
@@ -172,24 +177,24 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
 
     /// Turns a stop into a pause, unless the position has nothing to keep.
     #[cold]
-    fn stop(&mut self, node: &Node<'_, G>, place: Place, shortage: Shortage) -> Paused {
-        if !node.may_pause || node.cursor.is_empty() && !place.has_finished_one {
+    fn stop(&mut self, node: &Node<'_, G>, state: LoopState, shortage: Shortage) -> Paused {
+        if !node.may_pause || node.cursor.is_empty() && !state.has_finished_one {
             limits::stop(shortage);
         }
-        let id = self.moves.get(place.index).map(|each| each.id());
+        let id = self.moves.get(state.index).map(|each| each.id());
         let (current, below) = match node.cursor {
             [level, below @ ..] if level.current.is_some() && level.current == id => (id, below),
             _ => (None, &[][..]),
         };
         self.stop_at(below, shortage);
-        self.pause(node, place.index, current)
+        self.pause(node, state.index, current)
     }
 }
 
 /// How far the loop over a position's moves has come.
 #[derive(Clone, Copy)]
-struct Place {
-    /// That of the first move that is not finished, in [`SearchContext::moves`].
+struct LoopState {
+    /// The index of the first unfinished move in [`SearchContext::moves`].
     index: usize,
     has_finished_one: bool,
 }
@@ -199,11 +204,11 @@ pub(super) struct Node<'a, G: Searchable> {
     pub(super) at: &'a G::Position,
     /// Where its moves start in [`SearchContext::moves`].
     pub(super) first: usize,
-    /// Where to resume; empty for a fresh start.
+    /// The cursor from this position down. It is empty for a fresh start.
     pub(super) cursor: &'a [Level],
     /// [`Level::length`] and [`Level::last_length`], should the search pause here.
     pub(super) lengths: (u16, u16),
-    /// Near the leaves, starting again is cheaper than keeping a record.
+    /// This is false near the leaves, where starting again is cheaper than recording a cursor.
     pub(super) may_pause: bool,
 }
 
@@ -227,7 +232,8 @@ pub(super) trait Searcher<'a, G: Searchable>: Sized {
         )
     }
 
-    /// The same for the moves that `admits` has something to say about, before they are played.
+    /// Like [`Searcher::any_move`], but skips a move unplayed if `admits` gives `None` for it.
+    /// Otherwise `decides` also gets what `admits` gave.
     #[inline(always)]
     fn any_admitted<T>(
         &mut self,
@@ -242,14 +248,14 @@ pub(super) trait Searcher<'a, G: Searchable>: Sized {
         if let Some(level) = node.cursor.first() {
             context.resume(node.first, level);
         }
-        let mut place = Place { index: node.first, has_finished_one: false };
+        let mut state = LoopState { index: node.first, has_finished_one: false };
         let outcome = limits::attempt(|| {
             at_best_speed(
                 #[inline(always)]
-                || any_from(self, &node, &mut place, admits, decides),
+                || any_from(self, &node, &mut state, admits, decides),
             )
         });
-        outcome.unwrap_or_else(|shortage| Err(self.context().stop(&node, place, shortage)))
+        outcome.unwrap_or_else(|shortage| Err(self.context().stop(&node, state, shortage)))
     }
 }
 
@@ -257,7 +263,7 @@ pub(super) trait Searcher<'a, G: Searchable>: Sized {
 fn any_from<'a, G: Searchable, W: Searcher<'a, G>, T>(
     searcher: &mut W,
     node: &Node<'_, G>,
-    place: &mut Place,
+    state: &mut LoopState,
     admits: impl Fn(&mut W, G::Move) -> Option<T>,
     mut decides: impl FnMut(&mut W, G::Move, &T, &G::Position, &[Level]) -> Result<bool, Paused>,
 ) -> Result<bool, Paused> {
@@ -277,7 +283,7 @@ fn any_from<'a, G: Searchable, W: Searcher<'a, G>, T>(
             break;
         }
         if node.may_pause {
-            *place = Place { index: index + 1, has_finished_one: true };
+            *state = LoopState { index: index + 1, has_finished_one: true };
             if index + 1 < end && searcher.context().budget.spend() {
                 return Err(searcher.context().pause(node, index + 1, None));
             }

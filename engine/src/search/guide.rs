@@ -1,23 +1,28 @@
-//! What the line search knows of a plan.
+//! The interface through which a plan prunes the line search.
 
 use crate::board::{Key, Side};
 use crate::limits::Notes;
 use crate::rules::MoveRecord;
 
-/// Turns down moves after which none of its targets can be reached.
+/// Rejects the moves after which none of its targets, such as a mating picture, can be reached.
 pub(crate) trait Guide {
-    /// What it needs to know of the moves so far.
+    /// What the guide needs to know of the moves so far.
     type State: Clone;
 
-    /// Whether it is one of many, so that what the search learns under it is soon of no use.
+    /// Whether a stage is searched under many such guides in turn. The table entries made under one
+    /// are of no use under the next, and so need not be kept.
     const IS_PASSING: bool = false;
-    const IS_IDLE: bool = false;
+    /// Whether the guide rejects nothing, so that the search can skip asking it.
+    const ALLOWS_EVERY_MOVE: bool = false;
 
+    /// The state before the first move, or `None` if no target can be reached at all.
     fn start(&mut self) -> Option<Self::State>;
 
+    /// The state after a move, or `None` if the guide rejects the move.
     fn after(&mut self, now: &Self::State, side: Side, played: &MoveRecord) -> Option<Self::State>;
 
-    /// A dearer test, made once for each position.
+    /// Whether no target can be reached any more. This test may cost more than [`Guide::after`],
+    /// since it is made only once for each position.
     fn foresees_failure(&mut self, _now: &Self::State, _notes: &mut Notes) -> bool {
         false
     }
@@ -27,18 +32,20 @@ pub(crate) trait Guide {
         key
     }
 
-    /// Whether a solution is to be reported here, and so under no other guide.
+    /// Whether this guide reports the solution. A line may fit the targets of several guides, and
+    /// exactly one of them must report it.
     fn owns(&mut self, _line: &[(Side, MoveRecord)]) -> bool {
         true
     }
 }
 
+/// The guide of a search without a plan.
 pub(crate) struct Unguided;
 
 impl Guide for Unguided {
     type State = ();
 
-    const IS_IDLE: bool = true;
+    const ALLOWS_EVERY_MOVE: bool = true;
 
     fn start(&mut self) -> Option<()> {
         Some(())

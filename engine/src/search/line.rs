@@ -1,7 +1,7 @@
 //! Help and series play: a search for every line that follows a schedule to the goal.
 //!
-//! The table holds the positions from which no line does. Live positions are searched again when
-//! they recur, which is how every order of moves comes to be listed.
+//! The transposition table holds the dead positions, from which no line reaches the goal. Other
+//! positions are searched again when they recur, so that every order of moves is listed.
 
 use std::ops::Range;
 
@@ -13,12 +13,12 @@ use super::{Guide, Promise, Promises};
 use crate::board::Key;
 use crate::limits::{self, Bounds, Held};
 use crate::rules::{Goal, Move, MoveId};
-use crate::search::Findings;
+use crate::search::SolutionSink;
 use crate::shortcuts::Searchable;
 use crate::stipulation::{EarlyEnd, LineShape, Restrictions, Schedule, leaves_no_move};
 
-/// Where a slice starts.
-pub(crate) struct Outset<'a, G: Searchable> {
+/// Where a slice starts: the diagram, the moves from there, and the promises that its lines keep.
+pub(crate) struct SliceStart<'a, G: Searchable> {
     pub(crate) start: &'a G::Position,
     pub(crate) path: &'a [G::Move],
     pub(crate) promises: &'a [Promise],
@@ -29,17 +29,20 @@ pub(crate) struct LineSearch<'r, 'a, G: Searchable, U> {
     context: &'r mut SearchContext<'a, G>,
     stage: &'r Stage<'r>,
     guide: &'r mut U,
-    found: &'r mut dyn Findings<G>,
-    outset: &'r Outset<'r, G>,
+    found: &'r mut dyn SolutionSink<G>,
+    slice_start: &'r SliceStart<'r, G>,
     line: Vec<G::Move>,
-    /// What [`LineSearch::last_two`] need not try again, should it pause.
+    /// The moves that [`LineSearch::last_two`] need not try again if it pauses.
     finished: Vec<MoveId>,
-    /// Counts the solutions that other guides own too. Where one was met, nothing is dead.
-    met: usize,
-    /// Keeps apart what is learnt under different guides.
+    /// Counts the final positions that were reached, even if another guide reports their lines. A
+    /// position is dead only if searching it has left this count unchanged.
+    finals_reached: usize,
+    /// This is mixed into the table's keys, since a position that is dead under one guide may be
+    /// alive under another.
     salt: u64,
 }
 
+/// One length of help or series play, with what the search works out for it in advance.
 pub(crate) struct Stage<'a> {
     shape: &'a LineShape,
     /// The option `KeepMatingPiece`.
@@ -48,9 +51,9 @@ pub(crate) struct Stage<'a> {
     pub(crate) lengths: (u16, u16),
     pub(crate) schedule: Schedule,
     promises: Promises<'a>,
-    /// For each half move, a digest of the schedule from there on. Stages that end alike share
-    /// what they learn.
-    endings: Vec<u64>,
+    /// For each half move, a hash of the schedule from there on. It is part of the table's keys, so
+    /// that the last two moves of `h#3` can use the entries of `h#2`.
+    schedule_hashes: Vec<u64>,
 }
 
 impl<'a, G: Searchable, U> Searcher<'a, G> for LineSearch<'_, 'a, G, U> {
@@ -64,11 +67,21 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         context: &'r mut SearchContext<'a, G>,
         stage: &'r Stage<'r>,
         guide: &'r mut U,
-        found: &'r mut dyn Findings<G>,
-        outset: &'r Outset<'r, G>,
+        found: &'r mut dyn SolutionSink<G>,
+        slice_start: &'r SliceStart<'r, G>,
     ) -> Self {
         let (line, finished) = (vec![], vec![]);
-        LineSearch { context, stage, guide, found, outset, line, finished, met: 0, salt: 0 }
+        LineSearch {
+            context,
+            stage,
+            guide,
+            found,
+            slice_start,
+            line,
+            finished,
+            finals_reached: 0,
+            salt: 0,
+        }
     }
 
     /// Searches a batch of targets, which may have been begun before.
@@ -91,13 +104,13 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
 
     /// Plays the slice's path, unless its promises or the guide forbid that.
     fn follow(&mut self) -> Option<(G::Position, Pending, U::State)> {
-        let (stage, mut at) = (self.stage, self.outset.start.clone());
+        let (stage, mut at) = (self.stage, self.slice_start.start.clone());
         let (mut pending, mut state) = (stage.promises.at_start(), self.guide.start()?);
-        for (ply, &played) in self.outset.path.iter().enumerate() {
+        for (ply, &played) in self.slice_start.path.iter().enumerate() {
             pending = stage.promises.after(pending, ply, stage.schedule.movers[ply], played)?;
             state = self.guided(&state, &at, played)?;
             at = self
-                .go_on(&at, played, &self.context.aim.game.play(&at, played)?, &mut None)?
+                .next_position(&at, played, &self.context.aim.game.play(&at, played)?, &mut None)?
                 .clone();
             self.line.push(played);
         }
@@ -106,13 +119,14 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
 
     #[inline(always)]
     fn guided(&mut self, state: &U::State, at: &G::Position, played: G::Move) -> Option<U::State> {
-        if U::IS_IDLE {
+        if U::ALLOWS_EVERY_MOVE {
             return Some(state.clone());
         }
         let game = &self.context.aim.game;
         self.guide.after(state, game.to_move(at), &game.record(at, played))
     }
 
+    /// Searches every continuation of the current line, which has led to `at`.
     fn extend(
         &mut self,
         at: &G::Position,
@@ -127,26 +141,26 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         } else if left == 1 {
             return self.finish_by_itself(at, cursor);
         }
-        // In `hs#2.5` the diagram itself may force the goal. Later positions are tested in `go_on`.
+        // In `hs#2.5` the diagram itself may force the goal. `next_position` tests later positions.
         let may_be_over = ply == 0
             && stage.shape.early_end == EarlyEnd::GoalForced
             && stage.shape.achiever_opens_help_play();
-        if self.must_reflect(at, ply) || may_be_over && self.can_finish(at) {
+        if self.fails_by_reflex(at, ply) || may_be_over && self.can_finish(at) {
             return Ok(());
         }
-        let key = self.context.aim.game.key(at).with(stage.endings[ply] ^ self.salt);
+        let key = self.context.aim.game.key(at).with(stage.schedule_hashes[ply] ^ self.salt);
         let key = self.guide.qualify(stage.promises.qualify(key, pending, ply), state);
-        if self.context.recall(key).fails_within > 0 {
+        if self.context.probe(key).fails_within > 0 {
             return Ok(());
         }
-        let met_before = self.met;
+        let reached_before = self.finals_reached;
         match left {
             _ if self.guide.foresees_failure(state, &mut self.context.notes) => {}
             2 if cursor.is_empty() => self.last_two(at, state)?,
             _ => self.branch(at, pending, state, cursor)?,
         }
-        if self.met == met_before && cursor.is_empty() {
-            self.context.remember(key, Bounds { fails_within: left as u16, wins_within: 0 });
+        if self.finals_reached == reached_before && cursor.is_empty() {
+            self.context.store(key, Bounds { fails_within: left as u16, wins_within: 0 });
         }
         Ok(())
     }
@@ -170,7 +184,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             },
             #[inline(always)]
             |search, played, (pending, state), next, below| {
-                if let Some(next) = search.go_on(at, played, next, &mut None) {
+                if let Some(next) = search.next_position(at, played, next, &mut None) {
                     search.line.push(played);
                     search.extend(next, *pending, state, below)?;
                     search.line.pop();
@@ -181,14 +195,15 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         .map(drop)
     }
 
-    /// Only the diagram has later stages to go on to.
+    /// The lengths to record for a pause at this ply. Only the root has later stages to go on to.
     fn lengths(&self, ply: usize) -> (u16, u16) {
         let lengths @ (stage, _) = self.stage.lengths;
         if ply == 0 { lengths } else { (stage, stage) }
     }
 
-    /// The last two half moves are most of the work, so they have a leaner loop. It pauses only
-    /// in a flood or under slow rules, and [`LineSearch::branch`] then does the rest.
+    /// The last two half moves are most of the work, so they have a leaner loop. It pauses only if
+    /// there are very many solutions or the rules are slow, and [`LineSearch::branch`] then does
+    /// the rest.
     fn last_two(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
         let ply = self.line.len();
         self.finished.clear();
@@ -216,7 +231,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let (aim, is_filtered) = (self.context.aim, self.is_compelled() && !G::IS_SLOW);
         let mut pauses = |played, next: &G::Position| {
             self.guided(state, at, played).is_some()
-                && self.go_on(at, played, next, &mut None).is_some_and(|next| {
+                && self.next_position(at, played, next, &mut None).is_some_and(|next| {
                     !aim.is_out_of_reach(next, 1) && self.finish_after(played, next, None).is_err()
                 })
         };
@@ -227,33 +242,35 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         if has_paused { Err(Paused) } else { Ok(()) }
     }
 
-    /// Most of the last positions are in the table, and are best looked up together.
+    /// Under slow rules, most positions before the last move are in the table already. Fetching
+    /// their entries together hides the latency of the memory.
     fn last_two_by_table(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
-        let (aim, ending) = (self.context.aim, self.stage.endings[self.line.len() + 1]);
+        let (aim, schedule_hash) =
+            (self.context.aim, self.stage.schedule_hashes[self.line.len() + 1]);
         let (mut keyed, mut held) = (SmallVec::<[(G::Move, Key); 32]>::new(), Held::default());
-        let is_victims_turn = self.stage.is_victims_turn(self.line.len());
+        let is_opponents_turn = self.stage.is_opponents_turn(self.line.len());
         let mut list = |played, next: &G::Position| {
             if self.guided(state, at, played).is_some()
-                && let Some(next) = self.go_on(at, played, next, &mut None)
+                && let Some(next) = self.next_position(at, played, next, &mut None)
                 && !aim.is_out_of_reach(next, 1)
             {
                 if keyed.len() == keyed.capacity() {
                     held.set(2 * size_of_val(&keyed[..]));
                 }
-                keyed.push((played, aim.game.key(next).with(ending)));
+                keyed.push((played, aim.game.key(next).with(schedule_hash)));
             }
             false
         };
-        if is_victims_turn && leaves_no_move(aim.goal) {
+        if is_opponents_turn && leaves_no_move(aim.goal) {
             aim.game.any_penultimate_try(at, aim.goal == Goal::Mate, &mut list);
         } else {
             aim.game.any_successor(at, &mut list);
         }
         self.context.notes.fetch(keyed.iter().map(|(_, key)| *key));
         for &(played, key) in &keyed {
-            if self.context.recall(key).fails_within == 0
+            if self.context.probe(key).fails_within == 0
                 && let Some(next) = &aim.game.play(at, played)
-                && let Some(next) = self.go_on(at, played, next, &mut None)
+                && let Some(next) = self.next_position(at, played, next, &mut None)
             {
                 self.finish_after(played, next, Some(key))?;
             }
@@ -272,7 +289,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         self.line.push(played);
         let reaches = self.finish(next, key, &[])?;
         self.line.pop();
-        // An orthodox move that fails is sooner tried again than noted.
+        // Trying a failed orthodox move again after a pause costs less than recording it.
         if reaches || G::IS_SLOW {
             self.finished.push(played.id());
             if self.context.budget.is_due() {
@@ -282,11 +299,12 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         Ok(())
     }
 
-    /// The last move, where [`LineSearch::last_two`] has not led to it.
+    /// Tries the last move when [`LineSearch::last_two`] has not led to it, as in `h#0.5` or after
+    /// a pause.
     fn finish_by_itself(&mut self, at: &G::Position, cursor: &[Level]) -> Result<(), Paused> {
-        let ending = self.stage.endings[self.line.len()];
-        let key = G::IS_SLOW.then(|| self.context.aim.game.key(at).with(ending));
-        if key.is_none_or(|key| self.context.recall(key).fails_within == 0) {
+        let schedule_hash = self.stage.schedule_hashes[self.line.len()];
+        let key = G::IS_SLOW.then(|| self.context.aim.game.key(at).with(schedule_hash));
+        if key.is_none_or(|key| self.context.probe(key).fails_within == 0) {
             self.finish(at, key, cursor)?;
         }
         Ok(())
@@ -304,14 +322,15 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         if reaches {
             self.collect(at, cursor)?;
         } else if let Some(key) = key {
-            self.context.remember(key, Bounds { fails_within: 1, wins_within: 0 });
+            self.context.store(key, Bounds { fails_within: 1, wins_within: 0 });
         }
         Ok(reaches)
     }
 
+    /// Reports the current line with each last move that reaches the goal.
     #[cold]
     fn collect(&mut self, at: &G::Position, cursor: &[Level]) -> Result<(), Paused> {
-        self.met += 1;
+        self.finals_reached += 1;
         let (first, lengths) = (self.context.moves.len(), self.lengths(self.line.len()));
         let (moves, mut held) = (&mut self.context.moves, Held::default());
         self.context.aim.any_reaching(at, |last| {
@@ -323,7 +342,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let node = Node { at, first, cursor, lengths, may_pause: true };
         self.any_move(node, |search, last, _, _| {
             let line = [&search.line[..], &[last]].concat();
-            if U::IS_IDLE || search.is_owned(&line) {
+            if U::ALLOWS_EVERY_MOVE || search.is_owned(&line) {
                 search.found.add(lengths.0, &line, &mut search.context.budget);
             }
             Ok(false)
@@ -332,17 +351,17 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
     }
 
     fn is_owned(&mut self, line: &[G::Move]) -> bool {
-        let (game, mut told) = (&self.context.aim.game, vec![]);
-        let mut at = Some(self.outset.start.clone());
+        let (game, mut records) = (&self.context.aim.game, vec![]);
+        let mut at = Some(self.slice_start.start.clone());
         for (&side, &played) in self.stage.schedule.movers.iter().zip(line) {
             let Some(mut now) = at else { return false };
             if game.to_move(&now) != side {
                 now = game.pass(&now);
             }
-            told.push((side, game.record(&now, played)));
+            records.push((side, game.record(&now, played)));
             at = game.play(&now, played);
         }
-        self.guide.owns(&told)
+        self.guide.owns(&records)
     }
 
     /// Whether the last move has to be forced, as in a helpselfmate.
@@ -350,10 +369,11 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         self.stage.shape.is_compelled
     }
 
-    /// In reflex play, the side that is to suffer the goal must not be able to reach it.
-    fn must_reflect(&self, at: &G::Position, ply: usize) -> bool {
+    /// Whether the achiever's opponent is to move and could reach the goal itself, which in reflex
+    /// play it would have to.
+    fn fails_by_reflex(&self, at: &G::Position, ply: usize) -> bool {
         self.stage.shape.is_reflex
-            && self.stage.is_victims_turn(ply)
+            && self.stage.is_opponents_turn(ply)
             && self.context.aim.can_reach(at)
     }
 
@@ -364,10 +384,11 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         if self.is_compelled() { aim.must_reach(at) } else { aim.can_reach(at) }
     }
 
-    /// The position for the next half move, unless this one ends the play too early or is a check
-    /// within a series. There it is kept in `passed`.
+    /// The position for the next half move, or `None` if `played` ends the play too early or gives
+    /// check within a series. If the same side moves again, the position is a new one, which is
+    /// stored in `passed`.
     #[inline]
-    fn go_on<'p>(
+    fn next_position<'p>(
         &self,
         at: &G::Position,
         played: G::Move,
@@ -379,16 +400,17 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let ends_early = match stage.shape.early_end {
             EarlyEnd::Never => false,
             EarlyEnd::GoalReached => {
-                !stage.is_victims_turn(ply)
+                !stage.is_opponents_turn(ply)
                     && ply >= stage.schedule.introduction
                     && aim.is_reached(at, played, next)
             }
             EarlyEnd::GoalForced => {
-                ply + 2 < movers.len() && stage.is_victims_turn(ply) && self.can_finish(next)
+                ply + 2 < movers.len() && stage.is_opponents_turn(ply) && self.can_finish(next)
             }
         };
-        let is_disarmed = stage.keeps_mating_piece && aim.game.is_bare(next, stage.shape.achiever);
-        if ends_early || is_disarmed {
+        let lacks_mating_piece =
+            stage.keeps_mating_piece && aim.game.is_bare(next, stage.shape.achiever);
+        if ends_early || lacks_mating_piece {
             None
         } else if movers[ply + 1] != movers[ply] {
             Some(next)
@@ -407,18 +429,19 @@ impl<'a> Stage<'a> {
     ) -> Stage<'a> {
         let schedule = shape.schedule(lengths.0);
         let mut digest = Key::START;
-        let mut endings = vec![0; schedule.movers.len()];
+        let mut schedule_hashes = vec![0; schedule.movers.len()];
         for (ply, &side) in schedule.movers.iter().enumerate().rev() {
             digest = digest.with(side as u64 * 2 + u64::from(ply < schedule.introduction));
-            endings[ply] = digest.0[0];
+            schedule_hashes[ply] = digest.0[0];
         }
         let promises = Promises::new(promises, &schedule);
         let keeps_mating_piece = restrictions.keeps_mating_piece;
-        Stage { shape, keeps_mating_piece, lengths, schedule, promises, endings }
+        Stage { shape, keeps_mating_piece, lengths, schedule, promises, schedule_hashes }
     }
 
-    /// Whether the half move, after any introduction, is by the side that does not make the last.
-    fn is_victims_turn(&self, ply: usize) -> bool {
+    /// Whether the achiever's opponent plays this half move. The moves of an introduction do not
+    /// count.
+    fn is_opponents_turn(&self, ply: usize) -> bool {
         ply >= self.schedule.introduction && self.schedule.movers[ply] != self.shape.achiever
     }
 }

@@ -4,13 +4,13 @@ mod aim;
 mod battle;
 mod budget;
 mod context;
-mod findings;
 mod guide;
 mod line;
 mod promise;
 #[cfg(test)]
 mod reference;
 mod refutations;
+mod solution_sink;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +18,7 @@ pub(crate) use aim::Aim;
 pub(crate) use battle::{Battle, Standing};
 pub use budget::Budget;
 pub(crate) use context::{Level, Paused, SearchContext};
-pub(crate) use findings::Findings;
 pub(crate) use guide::{Guide, Unguided};
-pub(crate) use line::{LineSearch, Outset, Stage};
+pub(crate) use line::{LineSearch, SliceStart, Stage};
 pub(crate) use promise::{Promise, Promises};
+pub(crate) use solution_sink::SolutionSink;

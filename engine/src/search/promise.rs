@@ -1,10 +1,10 @@
-//! A way to cut help and series play that keeps transpositions together.
+//! A way to cut help and series play into slices that keeps transpositions together.
 //!
-//! Cutting by first moves multiplies the work, since many orders of moves meet in one position.
-//! A promise instead says what the first move from a square will be, whenever it is played: that
-//! there is none, or that it goes to one of certain squares. All orders of the same moves keep the
-//! same promises, and so stay in one slice. Every line either keeps a promise or keeps its
-//! opposite, so nothing is lost or found twice.
+//! Cutting by first moves multiplies the work, since many orders of moves meet in one position. A
+//! promise instead constrains the first move from a square, whenever that is played. For example,
+//! one slice gets the lines in which Black never moves from c3, and another those in which Black
+//! does. All orders of the same moves keep the same promises, and so stay in one slice. Every line
+//! keeps either a promise or its opposite, so none is lost or found twice.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,8 @@ use crate::board::{BySide, Key, Side, Square, SquareSet};
 use crate::rules::Move;
 use crate::stipulation::Schedule;
 
-/// Before the frontier, `side` first leaves `from` for one of `to`; or, if that is empty, never.
+/// The first move of `side` from the square `from` goes to one of `to`. If `to` is empty, there is
+/// no such move. Only the half moves before [`Schedule::frontier`] count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Promise {
     pub(crate) side: Side,
@@ -23,9 +24,10 @@ pub(crate) struct Promise {
 /// The squares whose promises still bind.
 pub(crate) type Pending = BySide<SquareSet>;
 
+/// The promises of a slice, prepared for testing moves against them.
 pub(crate) struct Promises<'a> {
     list: &'a [Promise],
-    /// The squares that must be left.
+    /// The squares from which a move has been promised.
     owed: Pending,
     /// For each half move before the frontier, how many more its side has there.
     moves_left: Vec<u32>,
@@ -76,7 +78,8 @@ impl<'a> Promises<'a> {
         ((pending[side] & self.owed[side]).len() <= moves_left).then_some(pending)
     }
 
-    /// A position that is dead under these promises may be alive under others.
+    /// Mixes the promises into a key, since a position that is dead under them may be alive under
+    /// others.
     #[inline]
     pub(super) fn qualify(&self, key: Key, pending: Pending, ply: usize) -> Key {
         if ply >= self.moves_left.len() {

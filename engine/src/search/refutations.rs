@@ -1,4 +1,4 @@
-//! Defences worth trying first.
+//! Defences worth trying first: the killer and countermove heuristics.
 //!
 //! Cook-checking is mostly refutation: nearly every attack fails, and usually to the defence that
 //! beat the same attack in a neighbouring position, or the attack before it. These are only
@@ -8,7 +8,8 @@
 use crate::rules::Move;
 
 pub(super) struct Refutations<M> {
-    /// By the number of moves left, created as the search gets there.
+    /// There is one table for each number of moves left, which is made when the search first needs
+    /// it.
     by_length: Vec<AtLength<M>>,
 }
 
@@ -33,7 +34,7 @@ impl<M: Move> Refutations<M> {
         usize::from(length - 1).min(Self::MOST_TABLES - 1)
     }
 
-    /// The likeliest first, and none twice.
+    /// The defences to try against an attack. The likeliest comes first, and none comes twice.
     #[inline]
     pub(super) fn against(&self, attack: M, length: u16) -> [Option<M>; 3] {
         let Some(known) = self.by_length.get(Self::index(length)) else { return [None; 3] };

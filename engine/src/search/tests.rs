@@ -1,3 +1,5 @@
+//! Tests that prunings and tables change no solution, and that restrictions only drop some.
+
 use crate::pruning::{Pruning, Prunings};
 use crate::solver::Solution;
 use crate::testing::{EVERY_PLAY, known_problems, samples, scaled, search, solutions};

@@ -1,18 +1,18 @@
 //! Chooses the game for a task, and hides that choice from everything above the search.
 
 mod any_engine;
-mod found;
-mod inquiry;
+mod bounded_search;
+mod collector;
 #[cfg(test)]
 mod node_counts;
-mod trail;
+mod replay_cache;
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) use any_engine::{AnyEngine, with_engine};
-pub(crate) use found::{Found, Solution};
-pub(crate) use inquiry::Inquiry;
-pub(crate) use trail::Trail;
+pub(crate) use bounded_search::BoundedSearch;
+pub(crate) use collector::{Collector, Solution};
+pub(crate) use replay_cache::ReplayCache;
 
 use crate::board::{Diagram, Language};
 use crate::limits::{self, Held, Memory};
@@ -27,9 +27,10 @@ use crate::search::{Aim, Budget, Paused, SearchContext};
 use crate::shortcuts::Searchable;
 use crate::stipulation::Shape;
 
-/// A task in the hands of the game that knows its rules.
+/// A task together with the game that implements its rules. The trait hides which game that is.
 ///
-/// It remembers the last path that it was given, so a path costs only as much as it differs.
+/// A solver caches the last path that it was given, so a path costs only the moves in which it
+/// differs from the one before.
 pub(crate) trait Solver: Send + Sync {
     fn task(&self) -> &Task;
 
@@ -48,7 +49,7 @@ pub(crate) trait Solver: Send + Sync {
     /// What the last move of `path` does, if the path can be played.
     fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord>;
 
-    /// The same, as its notation tells it.
+    /// What the last move of `path` does, as the events that its notation lists.
     fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>>;
 
     /// A solution of help or series play as a numbered line, or a key as `1.Qa1-a8`. `skipped`
@@ -63,15 +64,24 @@ pub(crate) trait Solver: Send + Sync {
     fn diagram_after(&self, stage: u16, path: &[MoveId]) -> Diagram;
 
     /// In battle play, a defence that refutes the last attack of `path`.
-    fn refutation(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Option<MoveId>, Paused>;
+    fn refutation(
+        &self,
+        path: &[MoveId],
+        bounded_search: &BoundedSearch,
+    ) -> Result<Option<MoveId>, Paused>;
 
     /// In battle play, the attacks that win soonest after `path`, which ends in a defence.
-    fn quickest_wins(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Vec<MoveId>, Paused>;
+    fn quickest_wins(
+        &self,
+        path: &[MoveId],
+        bounded_search: &BoundedSearch,
+    ) -> Result<Vec<MoveId>, Paused>;
 
     /// How a stage is searched, which decides where it is best cut.
     fn method(&self, stage: u16) -> Method;
 }
 
+/// A solver that uses the fastest game that can play the task's rules.
 pub(crate) fn for_task(task: &Task, prunings: Prunings) -> Box<dyn Solver> {
     if task.is_orthodox() {
         return Box::new(Engine::new(Orthodox::new(prunings), task, prunings));
@@ -106,6 +116,7 @@ impl dyn Solver + '_ {
     }
 }
 
+/// The [`Solver`] for one kind of game.
 pub(crate) struct Engine<G: Searchable> {
     pub(crate) aim: Aim<G>,
     pub(crate) task: Task,
@@ -114,15 +125,16 @@ pub(crate) struct Engine<G: Searchable> {
     /// The name of the search, by which it finds its table.
     name: OnceLock<String>,
     prunings: Prunings,
-    /// It is taken out while in use, so that one which a stop has left half changed is lost.
-    trail: Mutex<Option<Trail<G>>>,
+    /// The cache is taken out while it is in use. If a hard limit unwinds the stack meanwhile, it
+    /// is dropped and not left half changed.
+    cache: Mutex<Option<ReplayCache<G>>>,
 }
 
 impl<G: Searchable> Engine<G> {
     pub(crate) fn new(game: G, task: &Task, prunings: Prunings) -> Engine<G> {
         let (start, shape) = (game.set_up(&task.setup), task.shape());
         let (aim, name) = (Aim::new(game, task, shape.goal()), Default::default());
-        Engine { aim, task: task.clone(), shape, start, name, prunings, trail: Mutex::default() }
+        Engine { aim, task: task.clone(), shape, start, name, prunings, cache: Mutex::default() }
     }
 
     pub(crate) fn context<'a>(
@@ -153,26 +165,27 @@ impl<G: Searchable> Engine<G> {
         }
     }
 
-    fn trail(&self) -> MutexGuard<'_, Option<Trail<G>>> {
-        self.trail.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cache(&self) -> MutexGuard<'_, Option<ReplayCache<G>>> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn with_trail<T>(&self, job: impl FnOnce(&mut Trail<G>) -> T) -> T {
-        let kept = self.trail().take();
-        let mut trail = kept.unwrap_or_else(|| Trail::new(self));
-        let outcome = job(&mut trail);
-        *self.trail() = Some(trail);
+    fn with_cache<T>(&self, job: impl FnOnce(&mut ReplayCache<G>) -> T) -> T {
+        let kept = self.cache().take();
+        let mut cache = kept.unwrap_or_else(|| ReplayCache::new(self));
+        let outcome = job(&mut cache);
+        *self.cache() = Some(cache);
         outcome
     }
 
-    /// Hands `job` a trail that begins with `path`, if that can be played.
+    /// Hands `job` the cache with `path` played in it, or gives `None` if the path cannot be
+    /// played.
     pub(crate) fn along<T>(
         &self,
         stage: u16,
         path: &[MoveId],
-        job: impl FnOnce(&mut Trail<G>) -> T,
+        job: impl FnOnce(&mut ReplayCache<G>) -> T,
     ) -> Option<T> {
-        self.with_trail(|trail| trail.follow(self, stage, path).map(|()| job(trail)))
+        self.with_cache(|cache| cache.follow(self, stage, path).map(|()| job(cache)))
     }
 }
 
@@ -194,8 +207,8 @@ where
 
     fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
         let game = &self.aim.game;
-        let list = |trail: &mut Trail<G>| {
-            let (at, candidates) = trail.candidates(self, path.len());
+        let list = |cache: &mut ReplayCache<G>| {
+            let (at, candidates) = cache.candidates(self, path.len());
             let _held = Held::new(candidates.len() * size_of::<(MoveId, MoveRecord)>());
             limits::work(candidates.len() / 4);
             let legal = candidates.iter().filter(|&&each| game.play(at, each).is_some());
@@ -205,60 +218,72 @@ where
     }
 
     fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written> {
-        let write = |trail: &mut Trail<G>| {
-            (0..moves.len()).map(|ply| trail.written(self, ply, ply + 1 == moves.len())).collect()
+        let write = |cache: &mut ReplayCache<G>| {
+            (0..moves.len()).map(|ply| cache.written(self, ply, ply + 1 == moves.len())).collect()
         };
         self.along(stage, moves, write).unwrap_or_default()
     }
 
     fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord> {
         let last = path.len().checked_sub(1)?;
-        self.along(stage, path, |trail| {
-            let (at, chosen, _) = trail.half_move(last);
+        self.along(stage, path, |cache| {
+            let (at, chosen, _) = cache.half_move(last);
             self.aim.game.record(at, chosen)
         })
     }
 
     fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>> {
         let last = path.len().checked_sub(1)?;
-        self.along(stage, path, |trail| {
-            let (at, chosen, _) = trail.half_move(last);
+        self.along(stage, path, |cache| {
+            let (at, chosen, _) = cache.half_move(last);
             self.aim.game.events(at, chosen)
         })
     }
 
     fn notate(&self, stage: u16, moves: &[MoveId], language: Language, skipped: usize) -> String {
-        let text = |trail: &mut Trail<G>| trail.text(self, moves.len(), (language, skipped)).into();
+        let text =
+            |cache: &mut ReplayCache<G>| cache.text(self, moves.len(), (language, skipped)).into();
         self.along(stage, moves, text).unwrap_or_default()
     }
 
     fn are_playable(&self, solutions: &[Solution]) -> bool {
         let stages = self.shape.stages();
-        self.with_trail(|trail| {
+        self.with_cache(|cache| {
             solutions.iter().all(|Solution { stage, text, moves }| {
                 stages.contains(stage)
                     && !moves.is_empty()
-                    && trail.follow(self, *stage, moves).is_some()
-                    && trail.report(self, moves.len()) == *text
+                    && cache.follow(self, *stage, moves).is_some()
+                    && cache.report(self, moves.len()) == *text
             })
         })
     }
 
     fn diagram_after(&self, stage: u16, path: &[MoveId]) -> Diagram {
-        let diagram = |trail: &mut Trail<G>| self.aim.game.diagram(trail.position(path.len()));
+        let diagram =
+            |cache: &mut ReplayCache<G>| self.aim.game.diagram(cache.position(path.len()));
         self.along(stage, path, diagram).unwrap_or_default()
     }
 
-    fn refutation(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Option<MoveId>, Paused> {
+    fn refutation(
+        &self,
+        path: &[MoveId],
+        bounded_search: &BoundedSearch,
+    ) -> Result<Option<MoveId>, Paused> {
         let last = path.len().checked_sub(1).ok_or(Paused)?;
-        self.along(1, path, |trail| inquiry.refutation(self, last, trail.half_move(last)))
+        self.along(1, path, |cache| bounded_search.refutation(self, last, cache.half_move(last)))
             .ok_or(Paused)?
     }
 
-    fn quickest_wins(&self, path: &[MoveId], inquiry: &Inquiry) -> Result<Vec<MoveId>, Paused> {
+    fn quickest_wins(
+        &self,
+        path: &[MoveId],
+        bounded_search: &BoundedSearch,
+    ) -> Result<Vec<MoveId>, Paused> {
         let plies = path.len();
-        self.along(1, path, |trail| inquiry.quickest_wins(self, plies, trail.position(plies)))
-            .ok_or(Paused)?
+        self.along(1, path, |cache| {
+            bounded_search.quickest_wins(self, plies, cache.position(plies))
+        })
+        .ok_or(Paused)?
     }
 
     fn method(&self, stage: u16) -> Method {

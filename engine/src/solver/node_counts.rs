@@ -11,7 +11,7 @@ use super::{Engine, for_task, with_engine};
 use crate::limits::{self, Memory};
 use crate::plan::{Stages, Targets};
 use crate::pruning::Prunings;
-use crate::search::{Battle, Budget, Findings, Level, Outset};
+use crate::search::{Battle, Budget, Level, SliceStart, SolutionSink};
 use crate::shortcuts::Searchable;
 use crate::stipulation::Shape;
 use crate::testing::task;
@@ -19,7 +19,7 @@ use crate::testing::task;
 /// Counts solutions, and leaves out the work of writing them.
 struct Tally(usize);
 
-impl<G: Searchable> Findings<G> for Tally {
+impl<G: Searchable> SolutionSink<G> for Tally {
     fn add(&mut self, _: u16, _: &[G::Move], _: &mut Budget) {
         self.0 += 1;
     }
@@ -37,8 +37,9 @@ fn search<G: Searchable>(engine: &Engine<G>, table_bytes: u64) -> (usize, u64) {
             Battle::new(context, *shape, task.restrictions).find_keys(start, &cursor, &mut found)
         }
         Shape::Line(shape) => {
-            let outset = Outset { start, path: &[], promises: &[] };
-            Stages::new(context, task, shape, Targets::ALL, &mut found).find_lines(&outset, &cursor)
+            let slice_start = SliceStart { start, path: &[], promises: &[] };
+            Stages::new(context, task, shape, Targets::ALL, &mut found)
+                .find_lines(&slice_start, &cursor)
         }
     };
     assert!(outcome.is_ok(), "nothing limits the search of {task}");

@@ -37,7 +37,7 @@ impl Audit {
         &self.task
     }
 
-    /// Each is to be run to its end.
+    /// The slices to run again, each to its end.
     pub fn slices(&self) -> &[Slice] {
         &self.slices
     }
@@ -67,7 +67,7 @@ impl Audit {
     }
 }
 
-/// Each solution in the first stage that has it.
+/// Keeps each solution only at the first stage that has it.
 fn earliest<'a>(found: impl Iterator<Item = &'a Solution>) -> BTreeMap<&'a [MoveId], &'a Solution> {
     let mut first = BTreeMap::new();
     for solution in found {
@@ -84,7 +84,8 @@ fn finished_between(solver: &dyn Solver, before: &Slice, after: &Slice) -> Vec<S
     let (mut targets, batch) = (before.targets, after.targets.under_way());
     let after = &Slice { targets: Targets { to: batch.to, ..after.targets }, ..after.clone() };
     let is_battle = solver.shape().is_battle();
-    // As in dividing, a slice below the first move would not know how many defences are to spare.
+    // Under `NonTrivial`, a slice below the first move would not know how many defences are still
+    // allowed.
     let depth = if solver.task().restrictions.non_trivial.is_some() { 1 } else { usize::MAX };
     for level in after.levels.iter().take(depth) {
         let fresh = || vec![Level::fresh(level.length, level.length)];

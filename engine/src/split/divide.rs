@@ -8,15 +8,16 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::promising::halve_by_promise;
+use super::choose_promise::halve_by_promise;
 use super::{Ledger, Slice};
 use crate::plan::{Method, Span, Targets};
 use crate::rules::MoveId;
 use crate::solver::{Solution, Solver};
 use crate::stipulation::Shape;
 
-/// Help play is cut this often at once. A slice that is well under way is cheap to finish only
-/// with its worker's table, so there should be untouched ones for the next idle worker.
+/// Help play is halved this many times when it is first divided. A slice that is well under way is
+/// cheap to finish only with its worker's table, so there should be untouched ones for the next
+/// idle worker.
 const FIRST_HALVINGS: u32 = 4;
 
 /// A slice and the pieces that can take its place, for [`Ledger::apply`].
@@ -95,7 +96,8 @@ fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
             return Some(pieces);
         }
 
-        // Below the first move, a slice would not know how many defences are left to spare.
+        // Under `NonTrivial`, a slice below the first move would not know how many defences are
+        // still allowed.
         let current = level.current.filter(|_| solver.task().restrictions.non_trivial.is_none())?;
         if !untried.is_empty() {
             pieces.push(Slice { waits: true, ..without(&rest, &[current]) });
@@ -104,7 +106,8 @@ fn in_two(solver: &dyn Solver, slice: &Slice) -> Option<Vec<Slice>> {
     }
 }
 
-/// Untouched targets share no work with any others.
+/// Halves the targets of a plan that the slice has not begun. That wastes no work, since different
+/// targets share none.
 fn by_targets(solver: &dyn Solver, slice: &Slice) -> Option<[Slice; 2]> {
     let (targets, lengths) = (slice.targets, (slice.stage, slice.stage));
     let Span { from, to } = targets.to_come();
@@ -123,7 +126,7 @@ fn halved(solver: &dyn Solver, slice: Slice, rounds: u32) -> Vec<Slice> {
     }
 }
 
-/// The last plies are searched whole, in less time than a slice takes to send.
+/// The last plies are not cut, because searching them takes less time than sending a slice.
 fn is_worth_cutting(solver: &dyn Solver, slice: &Slice) -> bool {
     match solver.shape() {
         Shape::Battle(_) => slice.levels[0].length > 1,

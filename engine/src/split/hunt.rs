@@ -28,12 +28,14 @@ const LEAST_MOVES: u16 = 6;
 /// The full search uses up this many budgets for each one that the hunt does.
 const SHARE: u8 = 3;
 
+/// The state of the hunt for one task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Hunt {
     slice: Slice,
     /// What each round starts from.
     whole: Slice,
-    /// The hunt runs when this has reached [`SHARE`].
+    /// Counts the budgets that the full search has used up since the hunt last paused. The hunt
+    /// runs again when this has reached [`SHARE`].
     credit: u8,
     #[serde(skip)]
     pub(super) is_taken: bool,
@@ -74,7 +76,8 @@ impl Hunt {
 }
 
 impl Slice {
-    /// Those of its round, if it is part of a hunt.
+    /// The restrictions to search under: those of its round for a slice of the hunt, and otherwise
+    /// the task's own.
     pub(crate) fn restrictions(&self, task: &Task) -> Restrictions {
         match self.round.and_then(|round| ROUNDS.get(usize::from(round))) {
             Some(&(threat, flights)) => Restrictions { threat, flights, ..Restrictions::NONE },

@@ -1,11 +1,11 @@
-//! The books of one search: the slices that are still open, and the solutions so far.
+//! The record of one search: the slices that are still open, and the solutions so far.
 //!
 //! The AND/OR tree of battle play is implicit in the slices' paths. The side to move in a position
 //! succeeds as soon as one slice there does, and fails when no slice at or below it is left. So
 //! every move that was ever cut off is either in an open slice, or was searched, or lies below a
 //! position that is decided.
 //!
-//! Keeping the books plays no move and parses no text, so it is quick whatever the rules. What does
+//! Updating a ledger plays no move and parses no text, so it is quick whatever the rules. What does
 //! need the rules can be done on another thread, with [`Ledger::blank`].
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +27,7 @@ use crate::solver::{self, Solution, Solver};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ledger {
     task: String,
-    /// Shared with its copies, so that the text is parsed once.
+    /// Copies of a ledger share the parsed task, so that the text is parsed once.
     #[serde(skip)]
     parsed: Arc<OnceLock<Task>>,
     is_battle: bool,
@@ -43,13 +43,13 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Opens the books for one of the texts that [`crate::Claim::tasks`] gives.
+    /// Starts a ledger for one of the texts that [`crate::Claim::tasks`] gives.
     pub fn new(task: &str) -> Result<Ledger, Refusal> {
         let task = task.parse()?;
         Ok(Ledger { hunt: Hunt::of(&task), ..Ledger::of(&task) })
     }
 
-    /// Fresh books for a second search of the same task, by the rules' plain definitions. It has
+    /// A fresh ledger for a second search of the same task, by the rules' plain definitions. It has
     /// no hunt for cooks, and its [`Ledger::task`] is another text, so it shares no table either.
     #[must_use]
     pub fn plain(&self) -> Ledger {
@@ -57,7 +57,7 @@ impl Ledger {
         Ledger { task: Prunings::plain().label(task), ..Ledger::of(task) }
     }
 
-    /// Without a hunt for cooks, so that every key is found at its shortest length first.
+    /// A ledger without a hunt for cooks, so that every key is found at its shortest length first.
     pub(crate) fn of(task: &Task) -> Ledger {
         let parsed = Arc::new(OnceLock::from(task.clone()));
         let mut ledger = Ledger::empty(task.to_string(), parsed, task.shape().is_battle());
@@ -161,7 +161,7 @@ impl Ledger {
         &self.solutions
     }
 
-    /// Hands over the lines so far, so that a flood of them need not be kept.
+    /// Removes and returns the lines found so far, so that millions of them need not be kept.
     pub(crate) fn take_lines(&mut self) -> BTreeSet<Solution> {
         std::mem::take(&mut self.solutions)
     }

@@ -1,16 +1,16 @@
 //! Cutting a search into slices, and joining their results so that nothing is lost.
 //!
 //! A [`Ledger`] starts with one slice for the whole task. A slice that outlasts its budget comes
-//! back smaller; the ledger divides slices when there are hands to spare; and the search is
-//! complete when none is left. Threads and machines work the same way.
+//! back smaller. The ledger divides slices when workers are idle, and the search is complete when
+//! no slice is left. Threads and machines work the same way.
 
 mod audit;
+mod choose_promise;
 mod divide;
 mod hunt;
 mod ledger;
 mod open;
 mod plausible;
-mod promising;
 mod run;
 mod share;
 mod slice;

@@ -13,6 +13,7 @@ use crate::rules::MoveId;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct OpenSlices {
+    /// These can be handed out.
     pub(super) free: BTreeSet<Slice>,
     /// Somebody is running or dividing these.
     pub(super) taken: BTreeSet<Slice>,
@@ -78,11 +79,12 @@ impl OpenSlices {
         }
     }
 
-    /// To be called once slices along `path` have gone. Frees those that were waiting for them.
+    /// Frees the slices that were waiting for others along `path`. It has to be called after slices
+    /// have been removed there.
     pub(super) fn wake(&mut self, path: &[MoveId]) {
         for position in (0..=path.len()).map(|depth| &path[..depth]) {
-            let sleeper = below(&self.waiting, position).next().filter(|it| it.path == position);
-            let last = sleeper.filter(|_| self.below(position).nth(1).is_none()).cloned();
+            let waiter = below(&self.waiting, position).next().filter(|it| it.path == position);
+            let last = waiter.filter(|_| self.below(position).nth(1).is_none()).cloned();
             self.free.extend(last.and_then(|slice| self.waiting.take(&slice)));
         }
     }

@@ -3,9 +3,9 @@
 use super::{Ending, Progress, Slice};
 use crate::limits::{self, Memory, Shortage};
 use crate::plan::Stages;
-use crate::search::{Battle, Budget, Outset, Paused};
+use crate::search::{Battle, Budget, Paused, SliceStart};
 use crate::shortcuts::Searchable;
-use crate::solver::{Engine, Found, Solver, Trail, with_engine};
+use crate::solver::{Collector, Engine, ReplayCache, Solver, with_engine};
 use crate::stipulation::Shape;
 
 impl dyn Solver + '_ {
@@ -33,12 +33,12 @@ fn progress<G: Searchable>(
     memory: &Memory,
     budget: Budget,
 ) -> Option<Progress> {
-    let (mut trail, plies) = (Trail::new(engine), slice.path.len());
-    trail.follow(engine, slice.stage, &slice.path)?;
-    let path: Vec<_> = (0..plies).map(|ply| trail.half_move(ply).1).collect();
-    engine.aim.game.prepare(trail.position(plies));
-    let (start, at) = (trail.position(0).clone(), trail.position(plies).clone());
-    let (context, mut found) = (engine.context(memory, budget), Found::new(engine, trail));
+    let (mut cache, plies) = (ReplayCache::new(engine), slice.path.len());
+    cache.follow(engine, slice.stage, &slice.path)?;
+    let path: Vec<_> = (0..plies).map(|ply| cache.half_move(ply).1).collect();
+    engine.aim.game.prepare(cache.position(plies));
+    let (start, at) = (cache.position(0).clone(), cache.position(plies).clone());
+    let (context, mut found) = (engine.context(memory, budget), Collector::new(engine, cache));
     let (cursor, mut targets) = (&slice.levels[..], slice.targets);
     let length = cursor.first()?.length;
     let (outcome, mut context) = match &engine.shape {
@@ -53,8 +53,8 @@ fn progress<G: Searchable>(
         }
         Shape::Line(shape) => {
             let mut search = Stages::new(context, &engine.task, shape, targets, &mut found);
-            let outset = Outset { start: &start, path: &path, promises: &slice.promises };
-            let outcome = search.find_lines(&outset, cursor).map(|()| false);
+            let slice_start = SliceStart { start: &start, path: &path, promises: &slice.promises };
+            let outcome = search.find_lines(&slice_start, cursor).map(|()| false);
             targets = search.targets;
             (Ok(outcome), search.context)
         }

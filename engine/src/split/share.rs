@@ -10,15 +10,16 @@ use crate::plan::Span;
 use crate::rules::MoveId;
 use crate::solver::Solver;
 
+/// Each length is assumed to cost this many times as much as the one before.
 const GROWTH: f64 = 10.0;
 
 pub(super) fn proved<'a>(solver: &dyn Solver, open: impl Iterator<Item = &'a Slice>) -> f64 {
-    let mut scale = Scale { solver, widths: HashMap::new() };
-    let left: f64 = open.map(|slice| scale.weigh(slice)).sum();
+    let mut estimator = Estimator { solver, widths: HashMap::new() };
+    let left: f64 = open.map(|slice| estimator.weigh(slice)).sum();
     (1.0 - left).clamp(0.0, 1.0)
 }
 
-struct Scale<'a> {
+struct Estimator<'a> {
     solver: &'a dyn Solver,
     widths: HashMap<(u16, Vec<MoveId>), f64>,
 }
@@ -28,7 +29,7 @@ fn weight(length: u16, last: u16) -> f64 {
     (1.0 - 1.0 / GROWTH) * GROWTH.powi(i32::from(length) - i32::from(last))
 }
 
-impl Scale<'_> {
+impl Estimator<'_> {
     fn is_defence(&self, depth: usize) -> bool {
         self.solver.shape().is_battle() && depth % 2 == 1
     }
@@ -42,6 +43,7 @@ impl Scale<'_> {
         *self.widths.entry((stage, path.to_vec())).or_insert_with(count)
     }
 
+    /// The share of the whole search that is left in this slice.
     fn weigh(&mut self, slice: &Slice) -> f64 {
         let last_stage = *self.solver.shape().stages().end();
         if slice.waits && self.is_defence(slice.path.len()) {

@@ -1,3 +1,5 @@
+//! A slice of a search, and the progress that running it makes.
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -19,15 +21,17 @@ pub struct Slice {
     pub(crate) path: Vec<MoveId>,
     /// The stage that the path belongs to.
     pub(crate) stage: u16,
-    /// Worth running only if the other slices at and below its position decide nothing.
+    /// The slice is worth running only if the others at and below its position decide nothing.
     pub(crate) waits: bool,
     /// In battle play, the round of the hunt for cooks that it belongs to.
     pub(crate) round: Option<u8>,
-    /// In help and series play.
+    /// In help and series play, the targets of the plan that the slice covers.
     pub(crate) targets: Targets,
+    /// In help and series play, the slice covers only the lines that keep these.
     pub(crate) promises: Vec<Promise>,
     /// The estimated share of the stage's lines that keep the promises, in 2^-32.
     pub(crate) promised_share: u32,
+    /// The cursor from the slice's position down, which tells which moves are left.
     pub(crate) levels: Vec<Level>,
 }
 
@@ -101,7 +105,8 @@ impl Slice {
         self.levels != earlier.levels || self.targets.from != earlier.targets.from
     }
 
-    /// Higher the more of its positions are likely to be in a table that has served `earlier`.
+    /// A score that is higher the more of this slice's positions are likely to be in the table of a
+    /// worker that has run `earlier`.
     pub fn kinship(&self, earlier: &Slice) -> usize {
         let promises = self.promises.iter().filter(|it| earlier.promises.contains(it)).count();
         let path = self.path.iter().zip(&earlier.path).take_while(|(a, b)| a == b).count();
@@ -145,7 +150,7 @@ impl Slice {
 }
 
 impl Progress {
-    /// That of a run which was stopped before it had begun to search.
+    /// The progress of a run that was stopped before it had begun to search.
     pub(crate) fn none(slice: &Slice, shortage: Shortage) -> Option<Progress> {
         let rest = (!slice.levels.is_empty()).then(|| slice.resuming(slice.levels.clone()))?;
         let (ending, shortage) = (Ending::Paused(rest), Some(shortage));

@@ -1,3 +1,5 @@
+//! Tests that a divided search finds what an undivided one does, and that bad results are noticed.
+
 use fastrand::Rng;
 
 use super::*;

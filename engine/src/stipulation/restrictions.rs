@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+/// Popeye's options `Threat`, `MaxFlightsquares`, `NonTrivial` and `KeepMatingPiece`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Restrictions {
     /// An attack that does not check must threaten to win in this many moves.
@@ -17,7 +18,7 @@ pub(crate) struct Restrictions {
 /// Each attack may allow one defence that is not trivial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NonTrivial {
-    /// How many more there may be, along a whole variation.
+    /// How many further non-trivial defences are allowed along a whole variation.
     pub(crate) spare: u16,
     /// A defence is trivial if it loses in this many moves.
     pub(crate) length: u16,
@@ -31,13 +32,14 @@ impl Restrictions {
         *self != Restrictions::NONE
     }
 
-    /// The others are about defences, which help and series play does not have.
+    /// Keeps only `KeepMatingPiece`. The other options are about defences, which help and series
+    /// play do not have.
     pub(crate) fn without_defender(self) -> Restrictions {
         Restrictions { keeps_mating_piece: self.keeps_mating_piece, ..Restrictions::NONE }
     }
 }
 
-/// As the words after `Option`, each with a space before it.
+/// Writes the words that follow `Option`, each with a space before it.
 impl fmt::Display for Restrictions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.threat.iter().try_for_each(|length| write!(f, " Threat {length}"))?;

@@ -1,9 +1,11 @@
+//! The claim that a record makes: the tasks that have to be sound, and the intended solutions.
+
 use serde::{Deserialize, Serialize};
 
-use super::hint::Hint;
 use super::legality;
-use super::sketch::{Sketch, Weight};
-use super::text::{Subject, Text};
+use super::move_pattern::MovePattern;
+use super::stated_line::{StatedLine, Weight};
+use super::text::{Text, TwinTasks};
 use crate::board::{Kind, Side, Square};
 use crate::limits::Allowance;
 use crate::problem::{Count, Halves, Problem, Task, Twin, twin_label};
@@ -44,7 +46,9 @@ pub struct Intention {
 pub struct Claim {
     pub(super) parts: Vec<Part>,
     pub(super) count: Option<Count>,
-    pub(super) sketches: Vec<Sketch>,
+    /// The lines that the solution text gives. Stored claims know them by another name.
+    #[serde(rename = "sketches")]
+    pub(super) stated_lines: Vec<StatedLine>,
     /// The text seems to state a solution, but none could be made out.
     pub(super) text_is_opaque: bool,
     pub(super) labelled_unsound: bool,
@@ -71,7 +75,7 @@ pub struct Claim {
     pub(super) mentioned_count: Option<usize>,
     /// The solutions in a text that is a solver's output, if they can be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) solver_output: Option<Vec<Sketch>>,
+    pub(super) solver_output: Option<Vec<StatedLine>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) bad_twins: Vec<BadTwin>,
 }
@@ -80,11 +84,11 @@ pub struct Claim {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct BadTwin {
     pub(super) label: String,
-    /// Its cause names the twin.
+    /// The cause of this refusal names the twin.
     pub(super) refusal: Refusal,
 }
 
-/// One thing that has to be sound.
+/// One task that has to be sound: a twin, one half of its duplex, or its set play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Part {
     pub(super) twin: String,
@@ -124,17 +128,17 @@ impl Claim {
         refuse_unless_any_is_good(&twins)?;
         let count = problem.count.as_deref().map(Count::parse).transpose()?;
         let mut text = read_text(&intention.text, &twins, problem.options.halves == Halves::Duplex);
-        refuse_retro_keys(&mut twins, &mut text.sketches);
+        refuse_retro_keys(&mut twins, &mut text.stated_lines);
         refuse_unless_any_is_good(&twins)?;
 
-        let is_listed = |it: &Sketch| it.is_solution() && it.weight != Weight::Mentioned;
+        let is_listed = |it: &StatedLine| it.is_solution() && it.weight != Weight::Mentioned;
         let solver_output = (intention.is_solver_output.then(|| std::mem::take(&mut text)))
             .filter(|output| !output.is_opaque)
-            .map(|output| output.sketches.into_iter().filter(is_listed).collect());
+            .map(|output| output.stated_lines.into_iter().filter(is_listed).collect());
         let mut claim = Claim {
             parts: vec![],
             count,
-            sketches: text.sketches,
+            stated_lines: text.stated_lines,
             text_is_opaque: text.is_opaque,
             labelled_unsound: intention.labelled_unsound || text.calls_unsound,
             assumptions: vec![],
@@ -168,7 +172,7 @@ impl Claim {
         }
         let fairy = task.fairy();
         if fairy.as_ref().is_some_and(|it| !it.has_usual_notation()) {
-            self.text_is_opaque |= !std::mem::take(&mut self.sketches).is_empty();
+            self.text_is_opaque |= !std::mem::take(&mut self.stated_lines).is_empty();
             self.solver_output = None;
         }
         for caveat in fairy.iter().flat_map(Fairy::caveats) {
@@ -223,7 +227,7 @@ fn refuse_unless_any_is_good(twins: &[(String, Tasks)]) -> Result<(), Refusal> {
 }
 
 fn read_text(text: &str, twins: &[(String, Tasks)], is_duplex: bool) -> Text {
-    let subjects = twins.iter().map(|(label, tasks)| Subject {
+    let subjects = twins.iter().map(|(label, tasks)| TwinTasks {
         label,
         tasks: tasks.iter().flatten().map(|(_, task)| task).collect(),
     });
@@ -231,35 +235,42 @@ fn read_text(text: &str, twins: &[(String, Tasks)], is_duplex: bool) -> Text {
 }
 
 /// Refuses each twin whose key needs retro-analysis, and drops its lines.
-fn refuse_retro_keys(twins: &mut [(String, Tasks)], sketches: &mut Vec<Sketch>) {
+fn refuse_retro_keys(twins: &mut [(String, Tasks)], stated_lines: &mut Vec<StatedLine>) {
     let has_twins = twins.len() > 1;
     for (label, tasks) in twins {
-        let is_own = |it: &&Sketch| it.twin.as_ref().is_none_or(|twin| twin == label);
-        let own: Vec<_> = sketches.iter().filter(is_own).collect();
+        let is_own = |it: &&StatedLine| it.twin.as_ref().is_none_or(|twin| twin == label);
+        let own: Vec<_> = stated_lines.iter().filter(is_own).collect();
         let mut halves = tasks.iter().flatten().filter(|(role, _)| *role != Role::SetPlay);
         if let Err(mut refusal) = halves.try_for_each(|(_, task)| refuse_retro_key(task, &own)) {
             if has_twins {
                 refusal.cause.insert_str(0, &format!("twin {label}: "));
             }
             *tasks = Err(refusal);
-            sketches.retain(|it| it.twin.as_ref() != Some(label));
-            sketches.iter_mut().filter(|it| it.twin.is_none()).for_each(Sketch::make_tentative);
+            stated_lines.retain(|it| it.twin.as_ref() != Some(label));
+            stated_lines
+                .iter_mut()
+                .filter(|it| it.twin.is_none())
+                .for_each(StatedLine::make_tentative);
         }
     }
 }
 
 /// Archives seldom give the option that a key by en passant needs. Searched without it, a sound
 /// problem would seem to have no solution.
-fn refuse_retro_key(task: &Task, sketches: &[&Sketch]) -> Result<(), Refusal> {
+fn refuse_retro_key(task: &Task, stated_lines: &[&StatedLine]) -> Result<(), Refusal> {
     let (setup, mover) = (&task.setup, task.setup.to_move);
-    let is_first =
-        |it: &&&Sketch| it.is_solution() && !it.cook && it.late == task.stipulation.starts_late();
-    for key in sketches.iter().filter(is_first).filter_map(|it| it.moves.first()) {
-        let Some(hint) = Hint::parse(key).filter(|hint| hint.is_pawn_capture()) else { continue };
+    let is_first = |it: &&&StatedLine| {
+        it.is_solution() && !it.cook && it.late == task.stipulation.starts_late()
+    };
+    for key in stated_lines.iter().filter(is_first).filter_map(|it| it.moves.first()) {
+        let Some(pattern) = MovePattern::parse(key).filter(|pattern| pattern.is_pawn_capture())
+        else {
+            continue;
+        };
         let fits = |task: &Task| {
             let moves =
                 solver::for_task(task, Default::default()).moves_after(*task.stages().end(), &[]);
-            moves.iter().any(|(_, record)| hint.fits(record))
+            moves.iter().any(|(_, record)| pattern.fits(record))
         };
         let on_file = |file, rank| Square::new(file, (!mover).rank(rank));
         let mut steps =
@@ -279,7 +290,8 @@ fn refuse_retro_key(task: &Task, sketches: &[&Sketch]) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Whether these hold is a question of retro-analysis, which Galley does not do.
+/// Whether the rights to castle or to capture en passant hold is a question of retro-analysis,
+/// which Galley does not do.
 fn assumed(task: &Task) -> Vec<String> {
     let setup = &task.setup;
     let mut assumptions = vec![];

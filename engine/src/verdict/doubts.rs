@@ -3,7 +3,7 @@
 use super::claim::{Claim, Role};
 use super::expectation::Expectation;
 use super::outcome::Outcome;
-use super::sketch::Sketch;
+use super::stated_line::StatedLine;
 
 impl Claim {
     /// Why a record whose parts are all sound is no C+.
@@ -12,8 +12,9 @@ impl Claim {
         expectations: &[Expectation],
         outcomes: &[Outcome],
     ) -> Option<String> {
-        let works = |sketch: &Sketch| outcomes.iter().any(|it| it.is_solved_by(sketch));
-        let mut strays = self.sketches.iter().filter(|it| !it.cook && !it.is_try && !works(it));
+        let works =
+            |stated_line: &StatedLine| outcomes.iter().any(|it| it.is_solved_by(stated_line));
+        let mut strays = self.stated_lines.iter().filter(|it| !it.cook && !it.is_try && !works(it));
         let numbers: Vec<_> = (self.parts.iter().zip(outcomes))
             .filter(|(part, _)| part.role != Role::SetPlay)
             .map(|(_, outcome)| outcome.answers.len())
@@ -46,12 +47,12 @@ impl Claim {
     /// `numbers` tells how many solutions each part has.
     fn mixes_twins(&self, numbers: &[usize], outcomes: &[Outcome]) -> bool {
         let is_uneven = self.has_twins() && numbers.iter().any(|&it| it != numbers[0]);
-        let is_shared = |sketch: &Sketch| {
+        let is_shared = |stated_line: &StatedLine| {
             let parts = self.parts.iter().zip(outcomes).filter(|it| it.0.role != Role::SetPlay);
-            parts.filter(|(_, outcome)| outcome.is_solved_by(sketch)).count() > 1
+            parts.filter(|(_, outcome)| outcome.is_solved_by(stated_line)).count() > 1
         };
         let mut unheaded =
-            self.sketches.iter().filter(|it| it.is_solution() && !it.cook && it.twin.is_none());
+            self.stated_lines.iter().filter(|it| it.is_solution() && !it.cook && it.twin.is_none());
         numbers.iter().any(|&it| it > 1) && unheaded.any(|it| is_uneven || is_shared(it))
     }
 
@@ -70,9 +71,9 @@ impl Claim {
                 .filter(|it| it.twin.as_ref().is_none_or(|heading| heading == twin))
                 .filter(|it| !it.late || first.starts_late())
                 .collect();
-            let is_missing = |sketch: &&Sketch| {
-                halves.iter().all(|(_, it)| it.is_complete && !it.is_solved_by(sketch))
-                    && (sketch.twin.is_some() || !self.has_twins())
+            let is_missing = |stated_line: &&StatedLine| {
+                halves.iter().all(|(_, it)| it.is_complete && !it.is_solved_by(stated_line))
+                    && (stated_line.twin.is_some() || !self.has_twins())
             };
             let has_unlisted = |outcome: &Outcome| {
                 let mut listed: Vec<_> = lines.iter().flat_map(|it| outcome.matches(it)).collect();

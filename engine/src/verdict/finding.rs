@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::Verdict;
 use super::expectation::Expectation;
 use super::outcome::Outcome;
-use super::sketch::{Doubt, Sketch, Weight};
+use super::stated_line::{Doubt, StatedLine, Weight};
 use crate::refusal::quoted;
 use crate::solver::Solution;
 
@@ -42,9 +42,9 @@ pub(super) struct Comparison<'a> {
     /// The answers that only a doubtful line gives.
     doubted: Vec<(usize, &'a Doubt)>,
     /// The lines that can be played and are no solution, as far as the search has gone.
-    failing: Vec<&'a Sketch>,
+    failing: Vec<&'a StatedLine>,
     /// The lines that cannot be played, or that solve another part.
-    illegible: Vec<&'a Sketch>,
+    illegible: Vec<&'a StatedLine>,
 }
 
 impl<'a> Comparison<'a> {
@@ -52,21 +52,24 @@ impl<'a> Comparison<'a> {
         let labelled: BTreeSet<_> =
             expected.cooks.iter().flat_map(|it| outcome.matches(it)).collect();
         let (mut listed, mut doubted, mut unmatched) = (BTreeSet::new(), vec![], vec![]);
-        // The firmest lines go first, so that prose which quotes one of them adds no doubt.
-        let mut sketches = expected.intended.clone();
-        sketches.sort_by_key(|sketch| sketch.doubt.as_ref().map(|doubt| doubt.is_label));
-        for sketch in sketches {
-            // A sketch accounts for one answer. If it fits several, the others are duals.
+        // The lines with the least doubt go first, so that prose which quotes one of them adds no
+        // doubt.
+        let mut stated_lines = expected.intended.clone();
+        stated_lines
+            .sort_by_key(|stated_line| stated_line.doubt.as_ref().map(|doubt| doubt.is_label));
+        for stated_line in stated_lines {
+            // A stated line accounts for one answer. If it fits several, the others are duals.
             let rank = |index: &usize| (!listed.contains(index), labelled.contains(index));
-            match outcome.matches(sketch).into_iter().min_by_key(rank) {
+            match outcome.matches(stated_line).into_iter().min_by_key(rank) {
                 Some(index) if listed.insert(index) => {
-                    doubted.extend(sketch.doubt.as_ref().map(|doubt| (index, doubt)))
+                    doubted.extend(stated_line.doubt.as_ref().map(|doubt| (index, doubt)))
                 }
                 Some(_) => {}
-                None => unmatched.push(sketch),
+                None => unmatched.push(stated_line),
             }
         }
-        unmatched.retain(|sketch| sketch.weight != Weight::Mentioned || listed.is_empty());
+        unmatched
+            .retain(|stated_line| stated_line.weight != Weight::Mentioned || listed.is_empty());
         let (failing, illegible) = unmatched
             .into_iter()
             .partition(|it| outcome.is_playable(it) && !expected.misplaced.contains(it));
@@ -109,9 +112,10 @@ impl<'a> Comparison<'a> {
     }
 
     /// A failing line that the text gives as a solution beyond doubt.
-    fn failing_claim(&self) -> Option<&'a Sketch> {
+    fn failing_claim(&self) -> Option<&'a StatedLine> {
         let has_rivals = self.outcome.is_battle() && self.expected.intended.len() > 1;
-        let is_claim = |it: &&Sketch| it.weight == Weight::Claimed && (it.marked || !has_rivals);
+        let is_claim =
+            |it: &&StatedLine| it.weight == Weight::Claimed && (it.marked || !has_rivals);
         self.failing.iter().copied().find(is_claim)
     }
 
@@ -120,13 +124,13 @@ impl<'a> Comparison<'a> {
             return None;
         }
         Some(match (self.expected.is_set_play, self.failing_claim()) {
-            (false, Some(sketch)) => {
-                let Finding { message, witness, .. } = self.fails(sketch);
+            (false, Some(stated_line)) => {
+                let Finding { message, witness, .. } = self.fails(stated_line);
                 let message = format!("no solution; {message}");
                 Finding { verdict: Verdict::NoSolution, message, witness }
             }
             (false, None) => Finding::without_witness(Verdict::NoSolution, "no solution"),
-            (true, Some(sketch)) => self.fails(sketch),
+            (true, Some(stated_line)) => self.fails(stated_line),
             (true, None) => unclear("announced, but there is none".into()),
         })
     }
@@ -148,8 +152,8 @@ impl<'a> Comparison<'a> {
         // Where the other lines are all that is called for, one that fails may be a try.
         let called_for = self.stated().or(self.outcome.is_battle().then_some(1));
         let is_needed = called_for.is_none_or(|number| self.listed.len() < number);
-        if let Some(sketch) = self.failing_claim().filter(|_| is_needed) {
-            return Some(self.fails(sketch));
+        if let Some(stated_line) = self.failing_claim().filter(|_| is_needed) {
+            return Some(self.fails(stated_line));
         }
         self.stated().filter(|&stated| self.found() < stated).map(|_| {
             match self.expected.count_may_be_total {
@@ -231,12 +235,12 @@ impl<'a> Comparison<'a> {
             format!("{solutions}, but the text shows no solution to compare")
         } else if self.called_cook().is_some() {
             "the text calls the only solution a cook".into()
-        } else if let Some(sketch) = self.illegible.first() {
-            format!("the text's {} does not fit the position", show(sketch))
-        } else if let Some(sketch) = self.failing.first() {
-            match sketch.marked && outcome.is_battle() {
-                true => format!("the text also marks {} as a key, which fails", show(sketch)),
-                false => format!("the text's {} fails, and may be a try", show(sketch)),
+        } else if let Some(stated_line) = self.illegible.first() {
+            format!("the text's {} does not fit the position", show(stated_line))
+        } else if let Some(stated_line) = self.failing.first() {
+            match stated_line.marked && outcome.is_battle() {
+                true => format!("the text also marks {} as a key, which fails", show(stated_line)),
+                false => format!("the text's {} fails, and may be a try", show(stated_line)),
             }
         } else if rests_on_text && outcome.is_battle() {
             format!("{} keys, all in the text, but no count is stated", self.found())
@@ -294,13 +298,14 @@ impl<'a> Comparison<'a> {
         answers.iter().take(most).map(name).chain(more).collect::<Vec<_>>().join(", ")
     }
 
-    fn fails(&self, sketch: &Sketch) -> Finding {
+    fn fails(&self, stated_line: &StatedLine) -> Finding {
         let replay = self.outcome.replay();
-        let refuted = self.outcome.extras.spend_aside(|| match &replay.readings(sketch)[..] {
+        let refuted = self.outcome.extras.spend_aside(|| match &replay.readings(stated_line)[..] {
             [line] => Some(replay.refute(line)),
             _ => None,
         });
-        let unexplained = || (format!("the composer's {} does not solve it", show(sketch)), None);
+        let unexplained =
+            || (format!("the composer's {} does not solve it", show(stated_line)), None);
         let (message, witness) = refuted.flatten().unwrap_or_else(unexplained);
         Finding { verdict: Verdict::IntentionFails, message, witness: Vec::from_iter(witness) }
     }
@@ -316,6 +321,10 @@ fn unclear(message: String) -> Finding {
     Finding::without_witness(Verdict::Unclear, message)
 }
 
-fn show(sketch: &Sketch) -> String {
-    quoted(&format!("1.{}{}", if sketch.late { ".." } else { "" }, sketch.moves.join(" ")))
+fn show(stated_line: &StatedLine) -> String {
+    quoted(&format!(
+        "1.{}{}",
+        if stated_line.late { ".." } else { "" },
+        stated_line.moves.join(" ")
+    ))
 }

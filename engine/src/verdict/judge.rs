@@ -201,8 +201,8 @@ impl Claim {
         judgement
     }
 
-    /// Set play need not be in every twin. It is not judged in a twin for which the text gives
-    /// none while it does for another, nor in a twin that has none while another has.
+    /// Set play need not be in every twin. So a twin's set play is not judged if the text gives set
+    /// play only for other twins, or if only other twins have any.
     fn is_unannounced_set_play(
         &self,
         index: usize,
@@ -299,7 +299,7 @@ impl Claim {
             notes.push(review::PROMOTION_CHOICE.into());
         }
         notes.extend(self.assumptions.iter().cloned());
-        if self.sketches.iter().any(|it| it.late && it.is_solution() && it.doubt.is_none())
+        if self.stated_lines.iter().any(|it| it.late && it.is_solution() && it.doubt.is_none())
             && !expectations.iter().any(|expected| expected.is_set_play)
             && !outcomes.iter().any(Outcome::starts_late)
         {

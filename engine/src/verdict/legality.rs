@@ -4,19 +4,20 @@
 use crate::board::{Diagram, Piece, Side, Square, SquareSet, attacks};
 use crate::problem::Task;
 
-/// The play of a proof game settles the question itself.
+/// The notes on why a diagram is impossible. A proof game gets none, since its play settles the
+/// question.
 pub(super) fn flaw(task: &Task) -> Option<String> {
     let diagram = &task.setup.diagram;
     let sides = Side::BOTH.into_iter().filter(|_| task.is_orthodox() && task.destination.is_none());
-    sides.map(|side| Army { diagram, side }).find_map(|army| army.flaw())
+    sides.map(|side| SideUnits { diagram, side }).find_map(|units| units.flaw())
 }
 
-struct Army<'a> {
+struct SideUnits<'a> {
     diagram: &'a Diagram,
     side: Side,
 }
 
-impl Army<'_> {
+impl SideUnits<'_> {
     fn of(&self, piece: Piece) -> SquareSet {
         Square::all().filter(|&on| self.diagram.holds(on, self.side, piece)).collect()
     }
@@ -57,7 +58,8 @@ impl Army<'_> {
         counts.zip([1, 2, 2, 1, 1]).map(|(count, usual)| count.saturating_sub(usual)).sum()
     }
 
-    /// The least for any way of giving each pawn a file of its own to have started on.
+    /// The fewest captures that can explain the pawns' files, given that each pawn started on a
+    /// different one.
     fn fewest_captures(&self, pawns: SquareSet) -> Option<u32> {
         let mut by_files_taken = vec![(0_u8, 0)];
         for pawn in pawns {

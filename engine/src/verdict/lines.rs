@@ -1,22 +1,22 @@
-//! What the moves of a search's solutions do. There may be a flood of them, so a move is played
-//! over only when somebody asks about it.
+//! What the moves of a search's solutions do. There may be very many solutions, so a move is
+//! replayed only when it is asked about.
 
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::hint::Hint;
+use super::move_pattern::MovePattern;
 use crate::limits;
 use crate::rules::MoveRecord;
 use crate::solver::{Solution, Solver};
 
-/// A line is named by its place among the solutions.
+/// The solutions of one search. A line is identified by its index among them.
 pub(super) struct Lines<'a> {
     pub(super) solver: Box<dyn Solver>,
     pub(super) solutions: Vec<&'a Solution>,
     /// The lines in the order of their moves, so that those which begin alike stand together.
     by_moves: OnceCell<Vec<usize>>,
-    /// By line and half move.
+    /// A cache of the moves that were replayed, by line and half move.
     records: RefCell<FxHashMap<(usize, usize), Option<MoveRecord>>>,
 }
 
@@ -36,8 +36,9 @@ impl<'a> Lines<'a> {
         (0..self.solutions[line].moves.len()).map_while(move |ply| self.record(line, ply))
     }
 
-    /// The lines that begin as the hints do, or that end before they differ.
-    pub(super) fn fitting(&self, hints: &[Hint]) -> Vec<usize> {
+    /// The lines whose first moves fit the patterns. A line that is shorter than the patterns need
+    /// only fit as far as it goes.
+    pub(super) fn fitting(&self, patterns: &[MovePattern]) -> Vec<usize> {
         let all = self.by_moves.get_or_init(|| {
             let mut lines: Vec<_> = (0..self.solutions.len()).collect();
             lines.sort_by_key(|&line| (self.solutions[line].stage, &self.solutions[line].moves));
@@ -52,9 +53,9 @@ impl<'a> Lines<'a> {
             let (alike, others) =
                 lines.split_at(lines.partition_point(|&line| next_move(line) == next_move(first)));
             groups.push((others, ply));
-            match hints.get(ply).filter(|_| next_move(first).1.is_some()) {
+            match patterns.get(ply).filter(|_| next_move(first).1.is_some()) {
                 None => fitting.extend(alike),
-                Some(hint) if self.record(first, ply).is_some_and(|it| hint.fits(&it)) => {
+                Some(pattern) if self.record(first, ply).is_some_and(|it| pattern.fits(&it)) => {
                     groups.push((alike, ply + 1));
                 }
                 Some(_) => {}

@@ -6,15 +6,15 @@ mod cross_check;
 mod doubts;
 mod expectation;
 mod finding;
-mod hint;
 mod judge;
 mod legality;
 mod lines;
+mod move_pattern;
 mod outcome;
 mod playback;
 mod replay;
 mod review;
-mod sketch;
+mod stated_line;
 #[cfg(test)]
 mod tests;
 mod text;

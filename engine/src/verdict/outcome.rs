@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strictness;
-use super::hint::Hint;
 use super::lines::Lines;
+use super::move_pattern::MovePattern;
 use super::replay::Replay;
-use super::sketch::Sketch;
+use super::stated_line::StatedLine;
 use crate::board::Square;
 use crate::limits::{self, Allowance};
 use crate::problem::{Count, Task};
@@ -15,9 +15,10 @@ use crate::solver::Solution;
 use crate::split::Ledger;
 use crate::stipulation::LineShape;
 
-/// Lines that count as one solution.
+/// Lines that count as one solution, such as two that differ only in the promotion on the last
+/// move.
 pub(super) struct Answer<'a> {
-    /// The place of the first among all lines.
+    /// The index of its first line among all lines.
     line: usize,
     pub(super) first: &'a Solution,
     pub(super) is_short: bool,
@@ -28,19 +29,20 @@ pub(super) struct Outcome<'a> {
     lines: Lines<'a>,
     /// For each line, the answer that it belongs to.
     places: Vec<usize>,
-    /// In a flood there may be more.
+    /// If the search was stopped for having too many solutions, there may be more than these.
     pub(super) answers: Vec<Answer<'a>>,
     pub(super) is_complete: bool,
     pub(super) has_promotion_choice: bool,
-    /// The cap, if there are more solutions than that.
+    /// The limit on the number of solutions, if the search has found more than that. Such a search
+    /// is called a flood.
     pub(super) flood: Option<usize>,
-    /// For what explains a verdict, and does not decide it.
+    /// The work that may be spent on what explains a verdict and does not decide it.
     pub(super) extras: &'a Allowance,
 }
 
 /// What lines that differ only in their last move must share besides, to be one answer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Likeness {
+enum GroupKey {
     Nothing,
     /// The squares of a promotion.
     Route(Square, Square),
@@ -50,13 +52,14 @@ fn but_last(solution: &Solution) -> &[MoveId] {
     solution.moves.split_last().map_or(&[], |(_, beginning)| beginning)
 }
 
-/// True of every line in which a pawn becomes something else, and of a few others.
+/// A quick test on the text. It is true of every line with a promotion, and of a few others.
 fn may_promote(solution: &Solution) -> bool {
     solution.text.split('=').skip(1).any(|after| after.starts_with(char::is_alphanumeric))
 }
 
 impl<'a> Outcome<'a> {
-    /// So many answers show a flood to be one, unless the record intends more.
+    /// In a flood, this many answers prove that there are too many, unless the record intends more.
+    /// Beyond that, moves are no longer replayed to tell answers apart.
     const PLENTY: usize = 100;
 
     pub(super) fn of(
@@ -103,19 +106,19 @@ impl<'a> Outcome<'a> {
             let beginning = but_last(solution);
             // Taking all last moves for one choice of promotion can only give too few answers.
             let is_replayed = || plenty.is_none_or(|plenty| self.answers.len() <= plenty);
-            let likeness = if is_compelled {
-                Some(Likeness::Nothing)
+            let group_key = if is_compelled {
+                Some(GroupKey::Nothing)
             } else if !before_promotions.contains(beginning) {
                 None
             } else if !*are_replayed.entry(beginning).or_insert_with(is_replayed) {
-                Some(Likeness::Nothing)
+                Some(GroupKey::Nothing)
             } else {
                 let last = self.lines.record(line, beginning.len());
                 let promotion = last.filter(|it| it.promotion.is_some() && !it.has_effects);
-                promotion.map(|it| Likeness::Route(it.from, it.to))
+                promotion.map(|it| GroupKey::Route(it.from, it.to))
             };
             let new = self.answers.len();
-            let place = likeness.map_or(new, |it| *places.entry((beginning, it)).or_insert(new));
+            let place = group_key.map_or(new, |it| *places.entry((beginning, it)).or_insert(new));
             if place == new {
                 self.answers.push(Answer {
                     line,
@@ -123,7 +126,7 @@ impl<'a> Outcome<'a> {
                     is_short: solution.stage < last_stage,
                 });
             } else {
-                self.has_promotion_choice |= likeness != Some(Likeness::Nothing);
+                self.has_promotion_choice |= group_key != Some(GroupKey::Nothing);
             }
             self.places.push(place);
         }
@@ -152,35 +155,37 @@ impl<'a> Outcome<'a> {
         self.lines.solver.task().stipulation.starts_late()
     }
 
-    fn hints(&self, sketch: &Sketch) -> Option<Vec<Hint>> {
-        let hints: Vec<_> = sketch.moves.iter().map(|it| Hint::parse(it)).collect::<Option<_>>()?;
-        hints.iter().any(|hint| *hint != Hint::Any).then_some(hints)
+    fn patterns(&self, stated_line: &StatedLine) -> Option<Vec<MovePattern>> {
+        let patterns: Vec<_> =
+            stated_line.moves.iter().map(|it| MovePattern::parse(it)).collect::<Option<_>>()?;
+        patterns.iter().any(|pattern| *pattern != MovePattern::Any).then_some(patterns)
     }
 
-    /// The answers that begin as the sketch does.
-    pub(super) fn matches(&self, sketch: &Sketch) -> Vec<usize> {
-        let Some(hints) = self.hints(sketch) else { return vec![] };
-        let lines = self.lines.fitting(&hints).into_iter();
+    /// The answers that begin as the stated line does.
+    pub(super) fn matches(&self, stated_line: &StatedLine) -> Vec<usize> {
+        let Some(patterns) = self.patterns(stated_line) else { return vec![] };
+        let lines = self.lines.fitting(&patterns).into_iter();
         let mut answers: Vec<_> = lines.map(|line| self.places[line]).collect();
         answers.sort_unstable();
         answers.dedup();
         answers
     }
 
-    pub(super) fn is_solved_by(&self, sketch: &Sketch) -> bool {
-        !self.matches(sketch).is_empty()
+    pub(super) fn is_solved_by(&self, stated_line: &StatedLine) -> bool {
+        !self.matches(stated_line).is_empty()
     }
 
     pub(super) fn replay(&self) -> Replay<'_> {
         Replay(&*self.lines.solver)
     }
 
-    /// Whether the sketch can be played from the diagram at all.
-    pub(super) fn is_playable(&self, sketch: &Sketch) -> bool {
-        !self.replay().readings(sketch).is_empty()
+    /// Whether the stated line can be played from the diagram at all.
+    pub(super) fn is_playable(&self, stated_line: &StatedLine) -> bool {
+        !self.replay().readings(stated_line).is_empty()
     }
 
-    /// Whether the solutions of help or series play part where a count such as `1.2.1.1` says.
+    /// Whether the solutions of help or series play branch where the count says. Two lines with
+    /// different first moves fit `2.1.1.1`, and do not fit `1.2.1.1`.
     pub(super) fn branches_as(&self, count: &Count) -> bool {
         if self.answers.len() < 2 {
             let length = self.answers.first().map_or(0, |answer| answer.first.moves.len());

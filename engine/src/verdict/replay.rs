@@ -1,27 +1,30 @@
 //! Plays the composer's lines over: to show them, and to name what refutes them.
 
-use super::hint::Hint;
-use super::sketch::Sketch;
+use super::move_pattern::MovePattern;
+use super::stated_line::StatedLine;
 use crate::board::Language;
 use crate::rules::{Goal, MoveId};
-use crate::solver::{Inquiry, Solver};
+use crate::solver::{BoundedSearch, Solver};
 use crate::stipulation::Shape;
 
-/// The steps for finding a refutation, which few problems need.
+/// The steps of search that finding a refutation may take. Few problems need so many.
 const FOR_REFUTATION: u64 = 100_000;
-/// In longer play, a search could use up a small stack before it has counted a step.
+/// Longer play is not searched here, since it could overflow a small stack before the first step is
+/// counted.
 pub(super) const LONGEST: u16 = 30;
 
 pub(super) type Path = Vec<MoveId>;
 
 /// The variations of a text, as far as they can be played.
-pub(super) struct Tree {
-    /// Every line that can be played in one way only, each after its beginnings.
+pub(super) struct Variations {
+    /// Every line that can be played in one way only. Each comes after the shorter lines that it
+    /// continues.
     pub(super) paths: Vec<Path>,
     /// The lines after which the text has a move that fits no move or several.
     pub(super) vague: Vec<Path>,
 }
 
+/// Plays and writes lines by the rules of one task.
 #[derive(Clone, Copy)]
 pub(super) struct Replay<'a>(pub(super) &'a dyn Solver);
 
@@ -30,12 +33,12 @@ impl Replay<'_> {
         *self.0.shape().stages().end()
     }
 
-    /// As a report's solutions are written.
+    /// Writes a line in long notation, as the solutions of a report are.
     pub(super) fn long(self, path: &[MoveId]) -> String {
         self.0.solution(self.stage(), path.into()).text
     }
 
-    /// As a magazine would print it. Fairy moves need the long form.
+    /// Writes a line in short notation, as a magazine would. Fairy moves keep the long form.
     pub(super) fn short(self, stage: u16, path: &[MoveId]) -> String {
         self.0.report(stage, path, |ply, written| {
             if !self.0.task().is_orthodox() {
@@ -59,37 +62,44 @@ impl Replay<'_> {
         format!("{}...{last}", numbers.next_back().unwrap_or(1_u16))
     }
 
-    pub(super) fn fitting(self, path: &[MoveId], hint: Hint) -> impl Iterator<Item = Path> {
+    pub(super) fn fitting(
+        self,
+        path: &[MoveId],
+        pattern: MovePattern,
+    ) -> impl Iterator<Item = Path> {
         let moves = self.0.moves_after(self.stage(), path).into_iter();
         moves
-            .filter(move |(_, record)| hint.fits(record))
+            .filter(move |(_, record)| pattern.fits(record))
             .map(move |(id, _)| [path, &[id]].concat())
     }
 
-    /// The ways of playing a sketch from the diagram. There are several if it is ambiguous.
-    pub(super) fn readings(self, sketch: &Sketch) -> Vec<Path> {
+    /// The ways of playing a stated line from the diagram. There are several if it is ambiguous.
+    pub(super) fn readings(self, stated_line: &StatedLine) -> Vec<Path> {
         const MOST_READINGS: usize = 16;
-        let mut readings = vec![vec![]; sketch.moves.len().min(1)];
-        for word in &sketch.moves {
-            let Some(hint) = Hint::parse(word).filter(|hint| *hint != Hint::Any) else {
+        let mut readings = vec![vec![]; stated_line.moves.len().min(1)];
+        for word in &stated_line.moves {
+            let Some(pattern) =
+                MovePattern::parse(word).filter(|pattern| *pattern != MovePattern::Any)
+            else {
                 return vec![];
             };
-            let longer = readings.iter().flat_map(|path| self.fitting(path, hint));
+            let longer = readings.iter().flat_map(|path| self.fitting(path, pattern));
             readings = longer.take(MOST_READINGS).collect();
         }
         readings
     }
 
-    /// Plays a sketch's variations after its key.
-    pub(super) fn tree(self, sketch: &Sketch, key: Path) -> Tree {
+    /// Plays a stated line's variations after its key.
+    pub(super) fn tree(self, stated_line: &StatedLine, key: Path) -> Variations {
         let (mut line, mut paths, mut vague) = (key.clone(), vec![key], vec![]);
-        for (ply, word) in &sketch.variations {
+        for (ply, word) in &stated_line.variations {
             let ply = usize::from(*ply);
             if ply > line.len() {
                 continue;
             }
             line.truncate(ply);
-            let fits = Hint::parse(word).map(|hint| self.fitting(&line, hint).collect::<Vec<_>>());
+            let fits = MovePattern::parse(word)
+                .map(|pattern| self.fitting(&line, pattern).collect::<Vec<_>>());
             if let Some([only]) = fits.as_deref() {
                 line.clone_from(only);
                 paths.extend((!paths.contains(only)).then(|| only.clone()));
@@ -97,13 +107,13 @@ impl Replay<'_> {
                 vague.push(line.clone());
             }
         }
-        Tree { paths, vague }
+        Variations { paths, vague }
     }
 
-    /// The sketch's lines, each to its end.
-    pub(super) fn lines(self, sketch: &Sketch) -> Vec<String> {
-        let Some(first) = self.readings(sketch).into_iter().next() else { return vec![] };
-        let paths = self.tree(sketch, first).paths;
+    /// The stated line's lines, each to its end.
+    pub(super) fn lines(self, stated_line: &StatedLine) -> Vec<String> {
+        let Some(first) = self.readings(stated_line).into_iter().next() else { return vec![] };
+        let paths = self.tree(stated_line, first).paths;
         let goes_on =
             |path: &Path| paths.iter().any(|it| it.len() > path.len() && it.starts_with(path));
         paths.iter().filter(|path| !goes_on(path)).map(|path| self.long(path)).collect()
@@ -115,8 +125,9 @@ impl Replay<'_> {
         let replies = self.0.moves_after(stage, line);
         let refutation = match shape {
             Shape::Battle(battle) => {
-                let inquiry = (battle.moves <= LONGEST).then(|| Inquiry::new(FOR_REFUTATION));
-                inquiry.and_then(|it| self.0.refutation(line, &it).ok().flatten())
+                let bounded_search =
+                    (battle.moves <= LONGEST).then(|| BoundedSearch::new(FOR_REFUTATION));
+                bounded_search.and_then(|it| self.0.refutation(line, &it).ok().flatten())
             }
             Shape::Line(play) => {
                 // Any reply to a whole line shows that its last move is no mate or stalemate.

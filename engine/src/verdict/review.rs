@@ -4,13 +4,13 @@
 //! not show, a continuation that fails, or a refutation that is none. None changes the verdict.
 
 use super::expectation::Expectation;
-use super::hint::Hint;
+use super::move_pattern::MovePattern;
 use super::outcome::Outcome;
-use super::replay::{LONGEST, Path, Replay, Tree};
-use super::sketch::Sketch;
+use super::replay::{LONGEST, Path, Replay, Variations};
+use super::stated_line::StatedLine;
 use crate::rules::MoveId;
 use crate::search::Paused;
-use crate::solver::Inquiry;
+use crate::solver::BoundedSearch;
 
 pub(super) const PROMOTION_CHOICE: &str = "there is a choice of promotion on the last move";
 
@@ -31,17 +31,18 @@ pub(super) fn notes(outcome: &Outcome, expected: &Expectation, wants_duals: bool
     }
     let (mut review, has_keys) = (Review::new(outcome.replay()), !keys.is_empty());
     let are_keys_reviewed = outcome.extras.spend_aside(|| {
-        for sketch in keys.into_iter().take(MOST_KEYS) {
-            if let [only] = outcome.matches(sketch)[..] {
-                review.key(sketch, outcome.answers[only].first.moves[0]);
+        for stated_line in keys.into_iter().take(MOST_KEYS) {
+            if let [only] = outcome.matches(stated_line)[..] {
+                review.key(stated_line, outcome.answers[only].first.moves[0]);
             }
         }
     });
     let is_cut_short =
         has_keys && are_keys_reviewed.is_none() || review.too_deep > 0 && review.has_variations;
     outcome.extras.spend_aside(|| {
-        for sketch in tries.into_iter().filter(|it| !outcome.is_solved_by(it)).take(MOST_TRIES) {
-            review.refutations(sketch);
+        for stated_line in tries.into_iter().filter(|it| !outcome.is_solved_by(it)).take(MOST_TRIES)
+        {
+            review.refutations(stated_line);
         }
     });
     let list = |start: &str, items: &[String]| {
@@ -60,7 +61,7 @@ pub(super) fn notes(outcome: &Outcome, expected: &Expectation, wants_duals: bool
 
 struct Review<'a> {
     replay: Replay<'a>,
-    inquiry: Inquiry,
+    bounded_search: BoundedSearch,
     duals: Vec<String>,
     errors: Vec<String>,
     false_refutations: Vec<String>,
@@ -75,7 +76,7 @@ impl<'a> Review<'a> {
     fn new(replay: Replay<'a>) -> Review<'a> {
         Review {
             replay,
-            inquiry: Inquiry::new(STEPS),
+            bounded_search: BoundedSearch::new(STEPS),
             duals: vec![],
             errors: vec![],
             false_refutations: vec![],
@@ -87,8 +88,8 @@ impl<'a> Review<'a> {
     }
 
     /// Looks at each position after a defence, where the text gives a continuation.
-    fn key(&mut self, sketch: &Sketch, key: MoveId) {
-        let Tree { paths, vague } = self.replay.tree(sketch, vec![key]);
+    fn key(&mut self, stated_line: &StatedLine, key: MoveId) {
+        let Variations { paths, vague } = self.replay.tree(stated_line, vec![key]);
         self.has_variations |= paths.len() > 2;
         for path in paths.iter().filter(|path| path.len() % 2 == 0) {
             let continues = |it: &&Path| it.len() == path.len() + 1 && it.starts_with(path);
@@ -109,12 +110,12 @@ impl<'a> Review<'a> {
         seems_unique: bool,
     ) -> Result<(), Paused> {
         let (replay, stage) = (self.replay, self.replay.stage());
-        let wins = replay.0.quickest_wins(path, &self.inquiry)?.into_iter();
+        let wins = replay.0.quickest_wins(path, &self.bounded_search)?.into_iter();
         let mut wins: Vec<_> = wins.map(|attack| [path, &[attack]].concat()).collect();
         for &line in given {
             if wins.contains(line) {
                 continue;
-            } else if let Some(defence) = replay.0.refutation(line, &self.inquiry)? {
+            } else if let Some(defence) = replay.0.refutation(line, &self.bounded_search)? {
                 let refutation = replay.last_move(&[line, &[defence][..]].concat());
                 self.errors.push(format!("{} allows {refutation}", replay.short(stage, line)));
                 self.failed.push(line.clone());
@@ -142,18 +143,22 @@ impl<'a> Review<'a> {
     }
 
     /// Checks the defences that are said to refute a try.
-    fn refutations(&mut self, sketch: &Sketch) {
+    fn refutations(&mut self, stated_line: &StatedLine) {
         let (replay, stage) = (self.replay, self.replay.stage());
-        let [attempt] = &replay.readings(sketch)[..] else { return };
-        for word in &sketch.refutations {
-            let Some(hint) = Hint::parse(word).filter(|hint| *hint != Hint::Any) else { continue };
-            match &replay.fitting(attempt, hint).collect::<Vec<_>>()[..] {
+        let [attempt] = &replay.readings(stated_line)[..] else { return };
+        for word in &stated_line.refutations {
+            let Some(pattern) =
+                MovePattern::parse(word).filter(|pattern| *pattern != MovePattern::Any)
+            else {
+                continue;
+            };
+            match &replay.fitting(attempt, pattern).collect::<Vec<_>>()[..] {
                 [] => {
                     let shown = replay.short(stage, attempt);
                     self.false_refutations.push(format!("{shown} {word} cannot be played"));
                 }
                 [line] if self.too_deep < MOST_TOO_DEEP => {
-                    match replay.0.quickest_wins(line, &self.inquiry).as_deref() {
+                    match replay.0.quickest_wins(line, &self.bounded_search).as_deref() {
                         Ok([]) => {}
                         Ok([attack, ..]) => {
                             let answer = replay.last_move(&[line, &[*attack][..]].concat());

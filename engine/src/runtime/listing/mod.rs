@@ -1,15 +1,15 @@
 //! Solves a problem and writes what Popeye would print between its banner and its closing line.
 
-mod half;
-mod team;
+mod task_listing;
 #[cfg(test)]
 mod tests;
-mod tree;
+mod threads;
+mod variations;
 
 use std::time::{Duration, Instant};
 
-use half::Half;
-use tree::{Chapter, Style, write_chapter, write_reflex_moves};
+use task_listing::TaskListing;
+use variations::{ListingContext, Section, write_reflex_moves, write_section};
 
 use super::clock::WALL;
 use crate::board::Side;
@@ -122,9 +122,10 @@ impl Reading {
             for &exchanged in options.halves.exchanged() {
                 let memory = Memory::new(settings.memory);
                 let (language, threads) = (self.language, settings.threads);
-                let style = Style { options, language, threads, memory: &memory, budget };
+                let listing =
+                    ListingContext { options, language, threads, memory: &memory, budget };
                 completion = completion.max(match problem.task(twin, exchanged) {
-                    Ok(task) => Half { style, settings, printer }.list(&task),
+                    Ok(task) => TaskListing { listing, settings, printer }.list(&task),
                     Err(refusal) => self.refuse(&refusal, printer),
                 });
             }

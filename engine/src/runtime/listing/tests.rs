@@ -1,3 +1,5 @@
+//! Tests of the listing's layout, and of how it ends at a limit.
+
 use super::{Completion, Printer, Settings};
 use crate::Refusal;
 use crate::testing::read;

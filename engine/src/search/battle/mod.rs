@@ -12,7 +12,7 @@ mod restricted;
 
 use std::cmp::Reverse;
 
-use order::Foreseen;
+use order::TableLookup;
 use rustc_hash::FxHashSet;
 
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
@@ -21,17 +21,19 @@ use crate::board::Key;
 use crate::limits::{self, Bounds};
 use crate::pruning::Pruning;
 use crate::rules::{Goal, Move};
-use crate::search::Findings;
+use crate::search::SolutionSink;
 use crate::shortcuts::Searchable;
 use crate::stipulation::{BattleShape, DefenderGoal, Restrictions};
 
+/// The search of battle play for one thread.
 pub(crate) struct Battle<'a, G: Searchable> {
     pub(crate) context: SearchContext<'a, G>,
     pub(crate) shape: BattleShape,
-    /// `non_trivial` holds what is left to spare on the current line.
+    /// Here `non_trivial` counts the defences that the current line may still allow.
     restrictions: Restrictions,
     is_restricted: bool,
     refutations: Refutations<G::Move>,
+    /// A buffer for sorting defences, which is kept to avoid allocations.
     ranked: Vec<(Reverse<i32>, G::Move)>,
 }
 
@@ -71,9 +73,9 @@ impl<'a, G: Searchable> Battle<'a, G> {
         &mut self,
         at: &G::Position,
         mut cursor: &[Level],
-        found: &mut dyn Findings<G>,
+        found: &mut dyn SolutionSink<G>,
     ) -> Result<(), Paused> {
-        if self.must_reflect(at) {
+        if self.fails_by_reflex(at) {
             return Ok(());
         }
         let (last, mut keys) = (cursor[0].last_length, FxHashSet::default());
@@ -99,7 +101,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
     }
 
     /// In reflex play an attacker who can reach the goal has to, and so fails.
-    pub(crate) fn must_reflect(&self, at: &G::Position) -> bool {
+    pub(crate) fn fails_by_reflex(&self, at: &G::Position) -> bool {
         self.shape.is_reflex && self.context.aim.can_reach(at)
     }
 
@@ -113,8 +115,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
     ) -> Result<bool, Paused> {
         match cursor {
             [] if length == 1 && !G::IS_SLOW => Ok(self.wins_at_once(at)),
-            [] => self.wins_afresh(at, length),
-            // Other slices may own some of the moves, so the outcome is no fact for the table.
+            [] => self.wins_using_table(at, length),
+            // Other slices may own some of the moves, so the outcome must not go into the table.
             [level, ..] => {
                 let last = level.last_length;
                 Ok(self.any_attack(at, (level.length, last), cursor)?
@@ -133,10 +135,11 @@ impl<'a, G: Searchable> Battle<'a, G> {
         Ok(None)
     }
 
+    /// Whether the attacker, to move, wins with one move.
     #[inline]
     fn wins_at_once(&self, at: &G::Position) -> bool {
         let aim = self.context.aim;
-        if self.must_reflect(at) {
+        if self.fails_by_reflex(at) {
             return false;
         }
         self.shape.attacker_may_reach && aim.can_reach(at)
@@ -157,19 +160,23 @@ impl<'a, G: Searchable> Battle<'a, G> {
         if self.is_restricted { self.qualify(key) } else { key }
     }
 
-    fn wins_afresh(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
+    /// [`Battle::wins`] for a position that is searched whole, and so can use the table.
+    fn wins_using_table(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
         let key = self.key(at, length);
-        let known = self.context.recall(key);
+        let known = self.context.probe(key);
         if known.fails_within >= length || (1..=length).contains(&known.wins_within) {
             return Ok(known.fails_within < length);
         }
-        let won_at =
-            if self.must_reflect(at) { None } else { self.deepen(at, known.fails_within, length)? };
+        let won_at = if self.fails_by_reflex(at) {
+            None
+        } else {
+            self.deepen(at, known.fails_within, length)?
+        };
         let learnt = match won_at {
             Some(wins_within) => Bounds { wins_within, ..known },
             None => Bounds { fails_within: length, ..known },
         };
-        self.context.remember(key, learnt);
+        self.context.store(key, learnt);
         Ok(won_at.is_some())
     }
 
@@ -178,7 +185,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
         // A restriction may forbid at one length what it allows at a shorter one.
         let stepwise = !self.shape.exact
             && (self.is_restricted || self.context.prunings.has(Pruning::Deepening));
-        // The filters for two moves cost little more than those for one.
+        // Length 1 is skipped where possible, since the filters for two moves find those wins too
+        // and cost little more.
         let least = if G::IS_SLOW || self.is_restricted { 1 } else { last.min(2) };
         for length in if stepwise { least.max(failed + 1) } else { last }..=last {
             let wins = match length {
@@ -215,6 +223,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
         )
     }
 
+    /// Whether `attack`, which leads from `at` to `next`, wins within `length` against every
+    /// defence.
     #[inline(always)]
     pub(crate) fn attack_wins(
         &mut self,
@@ -227,7 +237,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
         if self.is_restricted {
             return self.restricted_attack_wins((at, attack, next), length, cursor);
         }
-        // A mate leaves no move, so an attack that has a refutation is none.
+        // An attack that has a refutation cannot be mate. So in a directmate the known refutations
+        // are tried first, which usually saves the test for mate.
         let early = length > 1 && self.shape.is_direct() && self.context.aim.goal == Goal::Mate;
         if early && self.is_refuted_as_before(next, attack, length) {
             return Ok(false);
@@ -241,8 +252,9 @@ impl<'a, G: Searchable> Battle<'a, G> {
         })
     }
 
-    /// Under `exact-`, a move that reaches the goal too early is a move like any other.
-    pub(crate) fn is_timely(&self, length: u16) -> bool {
+    /// Whether the goal counts with `length` moves left. Under `exact-`, a move that reaches it too
+    /// early is a move like any other.
+    pub(crate) fn goal_counts_at(&self, length: u16) -> bool {
         length == 1 || !self.shape.exact
     }
 
@@ -254,7 +266,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
         length: u16,
     ) -> bool {
         self.shape.attacker_may_reach
-            && self.is_timely(length)
+            && self.goal_counts_at(length)
             && self.context.aim.is_reached(at, attack, next)
     }
 
@@ -271,7 +283,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
             || match self.shape.defender {
                 DefenderGoal::Never => false,
                 DefenderGoal::Compelled => length == 1 && aim.must_reach(next),
-                DefenderGoal::Obliged => self.is_timely(length) && aim.can_reach(next),
+                DefenderGoal::Obliged => self.goal_counts_at(length) && aim.can_reach(next),
             };
         match (is_won, length) {
             (true, _) => Standing::Won,
@@ -280,7 +292,8 @@ impl<'a, G: Searchable> Battle<'a, G> {
         }
     }
 
-    /// Whether the defender, to move after `attack`, holds out. Having no move counts.
+    /// Whether the defender, to move after `attack`, has a refutation. Having no legal move, as in
+    /// stalemate, refutes the attack too.
     pub(crate) fn defends(
         &mut self,
         at: &G::Position,
@@ -290,7 +303,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
     ) -> Result<bool, Paused> {
         limits::work(16);
         let first = self.context.list_moves(at);
-        if self.order_defences(at, first, attack, length) == Foreseen::Refutation
+        if self.order_defences(at, first, attack, length) == TableLookup::Refutation
             && cursor.is_empty()
         {
             self.context.moves.truncate(first);
@@ -309,6 +322,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
         Ok(refuted || !has_move)
     }
 
+    /// Whether `defence`, which leads from `at` to `next`, refutes an attack of this `length`.
     #[inline(always)]
     pub(crate) fn refutes(
         &mut self,
@@ -325,7 +339,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
         Ok(left == 0 || self.lacks_mating_piece(next) || !self.wins(next, left, cursor)?)
     }
 
-    /// The attacker's moves after the defence that has led here.
+    /// How many moves the attacker has left after the defence that has led to `at`.
     #[inline(always)]
     pub(crate) fn left_after(&self, at: &G::Position, length: u16) -> u16 {
         length - u16::from(!self.context.aim.game.is_retry(at))

@@ -14,11 +14,12 @@ use crate::shortcuts::Searchable;
 const GUESSES_UP_TO: u16 = 3;
 /// From this length on, it pays to look up every defence in the table.
 const LOOKS_UP_FROM: u16 = 4;
-/// Added to the ranks of the remembered defences, in their order.
+/// These are added to the ranks of the remembered defences, the likeliest first.
 const BONUSES: [i32; 3] = [60, 60, 30];
 
+/// What looking up the defences in the table has shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Foreseen {
+pub(super) enum TableLookup {
     Nothing,
     /// The table knows that a defence refutes.
     Refutation,
@@ -62,17 +63,18 @@ impl<G: Searchable> Battle<'_, G> {
         false
     }
 
-    /// Sorts the listed defences, unless that proves needless.
+    /// Sorts the listed defences with the likeliest refutation first, unless the table knows a
+    /// refutation already.
     pub(super) fn order_defences(
         &mut self,
         at: &G::Position,
         first: usize,
         attack: G::Move,
         length: u16,
-    ) -> Foreseen {
+    ) -> TableLookup {
         if !self.context.prunings.has(Pruning::Refutations) || self.context.moves.len() < first + 2
         {
-            return Foreseen::Nothing;
+            return TableLookup::Nothing;
         }
         self.ranked.clear();
         for index in first..self.context.moves.len() {
@@ -80,7 +82,7 @@ impl<G: Searchable> Battle<'_, G> {
             let known =
                 (length >= LOOKS_UP_FROM).then(|| self.is_known_to_refute(at, defence, length));
             match known.flatten() {
-                Some(true) => return Foreseen::Refutation,
+                Some(true) => return TableLookup::Refutation,
                 Some(false) => self.ranked.push((Reverse(i32::MIN), defence)),
                 None => self.ranked.push((Reverse(0), defence)),
             }
@@ -98,7 +100,7 @@ impl<G: Searchable> Battle<'_, G> {
         self.ranked.sort_by_key(|(rank, _)| *rank);
         self.context.moves.truncate(first);
         self.context.moves.extend(self.ranked.iter().map(|(_, defence)| *defence));
-        Foreseen::Nothing
+        TableLookup::Nothing
     }
 
     #[inline(always)]
@@ -106,10 +108,10 @@ impl<G: Searchable> Battle<'_, G> {
         let aim = self.context.aim;
         let next = aim.game.play(at, defence)?;
         let left = self.left_after(&next, length);
-        let known = self.context.recall(self.key(&next, left));
+        let known = self.context.probe(self.key(&next, left));
         if known.fails_within >= left {
-            let is_suicide = self.shape.is_self() && aim.is_reached(at, defence, &next);
-            (!is_suicide).then_some(true)
+            let reaches_goal = self.shape.is_self() && aim.is_reached(at, defence, &next);
+            (!reaches_goal).then_some(true)
         } else {
             (1..=left).contains(&known.wins_within).then_some(false)
         }

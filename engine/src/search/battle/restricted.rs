@@ -7,7 +7,8 @@ use crate::shortcuts::Searchable;
 use crate::stipulation::{NonTrivial, Restrictions};
 
 impl<G: Searchable> Battle<'_, G> {
-    /// Keeps apart what is learnt under different restrictions.
+    /// Mixes the restrictions into a key, since a result under one set of them does not hold under
+    /// another.
     pub(super) fn qualify(&self, key: Key) -> Key {
         let Restrictions { threat, flights, non_trivial, .. } = self.restrictions;
         let limits = [threat, flights, non_trivial.map(|it| it.spare)];
@@ -35,13 +36,14 @@ impl<G: Searchable> Battle<'_, G> {
         }
         let before = self.restrictions;
         let admitted = if cursor.is_empty() {
-            // A look-ahead leaves no record of its own. The table keeps what it has found.
+            // Testing the restrictions takes searches of its own, which the cursor cannot describe.
+            // After a pause they start again, helped by the table.
             self.admit(next, length).map_err(|Paused| self.context.fall_back_to(&[]))?
         } else {
-            // It was admitted before, and what has been done since must not be given up. So only
-            // a hard limit can stop this.
+            // The attack was admitted before the pause. Pausing again here would lose the progress
+            // below it, so the soft limit is lifted for the moment.
             let budget = std::mem::take(&mut self.context.budget);
-            let admitted = self.spend_on_defences(next, length);
+            let admitted = self.count_non_trivial_defences(next, length);
             self.context.budget = budget;
             admitted.map_err(|Paused| self.context.fall_back_to(cursor))?
         };
@@ -54,8 +56,8 @@ impl<G: Searchable> Battle<'_, G> {
         wins
     }
 
-    /// Whether the restrictions allow the attack that has led here. If so, what it takes of the
-    /// defences to spare is gone until [`Battle::restore`].
+    /// Whether the restrictions allow the attack that has led to `at`. If so, its non-trivial
+    /// defences are taken off the number that is still allowed, until [`Battle::restore`].
     pub(crate) fn admit(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
         let (game, Restrictions { threat, flights, .. }) =
             (&self.context.aim.game, self.restrictions);
@@ -72,10 +74,14 @@ impl<G: Searchable> Battle<'_, G> {
         {
             return Ok(false);
         }
-        self.spend_on_defences(at, length)
+        self.count_non_trivial_defences(at, length)
     }
 
-    fn spend_on_defences(&mut self, at: &G::Position, length: u16) -> Result<bool, Paused> {
+    fn count_non_trivial_defences(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+    ) -> Result<bool, Paused> {
         // In self and reflex play the last half move is the defender's.
         let moves_left = if self.shape.is_direct() { length - 1 } else { length };
         let limit = self.restrictions.non_trivial.filter(|it| moves_left > it.length);

@@ -60,14 +60,9 @@ impl LineShape {
     pub(super) fn of(tree: &Tree) -> Option<LineShape> {
         let Tree::Repeat { times, round, last } = tree else { return None };
         if let Some((side, Stance::Helps, series @ Tree::Repeat { .. })) = last.as_move() {
-            let series = LineShape::of(series)?;
-            let fits = **round == helps(side, Tree::Again)
-                && *times.start() == 0
-                && (series.introduction, &series.round[..]) == (0, &[!side][..]);
-            let introduction = times.end().checked_add(1)?;
-            // The stages have to be countable.
-            introduction.checked_mul(series.times.end() + 1)?;
-            return fits.then_some(LineShape { introduction, ..series });
+            let is_introduction = **round == helps(side, Tree::Again) && *times.start() == 0;
+            let series = LineShape::of(series).filter(|_| is_introduction)?;
+            return series.introduced_by(side, times.end().checked_add(1)?);
         }
         let last_move = last_move(last)?;
         let (achiever, stance, goal) = last_move.as_goal_move()?;
@@ -94,7 +89,14 @@ impl LineShape {
         })
     }
 
-    /// With an introduction, each length of the series has a stage for each length of that.
+    /// Puts up to `introduction` moves of `side` first, if this is a series of the other side.
+    fn introduced_by(self, side: Side, introduction: u16) -> Option<LineShape> {
+        let is_plain_series = self.introduction == 0 && self.round == [!side];
+        let stages_fit = introduction.checked_mul(self.times.end() + 1).is_some();
+        (is_plain_series && stages_fit).then_some(LineShape { introduction, ..self })
+    }
+
+    /// There is a stage for each pair of a length of the play and a length of the introduction.
     pub(crate) fn stages(&self) -> RangeInclusive<u16> {
         let introductions = self.introduction.max(1);
         self.times.start() * introductions + 1..=(self.times.end() + 1) * introductions

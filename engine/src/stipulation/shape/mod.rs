@@ -60,7 +60,8 @@ impl Shape {
     }
 
     /// Each length that a solution may have is searched as a stage of its own, from the shortest
-    /// up. The last stage is the stipulated length, and stage 1 the shortest that the play can have.
+    /// up. For example, `h#2.5` has stages 1 to 3, of 1, 3 and 5 half moves, and `exact-h#2.5` has
+    /// only stage 3.
     pub(crate) fn stages(&self) -> RangeInclusive<u16> {
         match self {
             Shape::Battle(battle) => battle.shortest()..=battle.moves,

@@ -1,3 +1,5 @@
+//! Tests of comparing a search with a second one that takes no shortcuts.
+
 use fastrand::Rng;
 
 use super::CrossCheck::{self, Agrees, Differs, Unfinished};

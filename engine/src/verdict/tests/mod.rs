@@ -1,3 +1,5 @@
+//! Tests of verdicts, from a problem and its stated intention to the judgement.
+
 mod notes;
 mod text;
 mod twins;

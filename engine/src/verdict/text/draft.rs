@@ -1,10 +1,10 @@
 //! A line of a solution text while it is being read.
 
-use super::Form;
+use super::PlayFormat;
 use super::labels::Label;
 use super::token::{ANY_MOVE, Mark, Move, Number};
 use crate::stipulation::Stipulation;
-use crate::verdict::sketch::{Doubt, Sketch, Weight};
+use crate::verdict::stated_line::{Doubt, StatedLine, Weight};
 
 /// No more of a key's variations are kept, since each is searched for duals.
 const MOST_IN_VARIATIONS: usize = 300;
@@ -12,10 +12,10 @@ const MOST_ALTERNATIVES: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Draft {
-    form: Form,
-    /// Its moves are filled in at the end.
-    sketch: Sketch,
-    /// In battle play, only the first.
+    form: PlayFormat,
+    /// The line that is being built. Its moves are filled in at the end.
+    stated_line: StatedLine,
+    /// The moves so far. In battle play, only the first is kept here.
     moves: Vec<Move>,
     /// How many moves the line will have when those of the last move number have been read.
     due: usize,
@@ -31,17 +31,26 @@ pub(super) struct Draft {
 
 /// What surrounds a move of battle play.
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub(super) struct MoveContext {
     pub(super) follows_but: bool,
     /// The attacker's next move comes right after it.
     pub(super) is_answered: bool,
 }
 
 impl Draft {
-    pub(super) fn new(form: Form, twin: Option<String>, late: bool) -> Draft {
-        let sketch = Sketch { twin, late, ..Sketch::default() };
+    pub(super) fn new(form: PlayFormat, twin: Option<String>, late: bool) -> Draft {
+        let stated_line = StatedLine { twin, late, ..StatedLine::default() };
         let (is_refuted, may_be_try, is_branch) = (false, false, false);
-        Draft { form, sketch, moves: vec![], due: 0, ply: 0, is_refuted, may_be_try, is_branch }
+        Draft {
+            form,
+            stated_line,
+            moves: vec![],
+            due: 0,
+            ply: 0,
+            is_refuted,
+            may_be_try,
+            is_branch,
+        }
     }
 
     pub(super) fn may_be_try(&mut self) {
@@ -50,11 +59,11 @@ impl Draft {
 
     pub(super) fn label(&mut self, label: Label) {
         match label {
-            Label::Solution => self.sketch.is_announced = true,
-            Label::Try => self.sketch.is_try = true,
-            Label::Cook => self.sketch.cook = true,
-            Label::SetPlay(_) if self.sketch.late || self.form.is_battle() => {}
-            Label::SetPlay(doubt) | Label::Doubt(doubt) => self.sketch.add_doubt(doubt),
+            Label::Solution => self.stated_line.is_announced = true,
+            Label::Try => self.stated_line.is_try = true,
+            Label::Cook => self.stated_line.cook = true,
+            Label::SetPlay(_) if self.stated_line.late || self.form.is_battle() => {}
+            Label::SetPlay(doubt) | Label::Doubt(doubt) => self.stated_line.add_doubt(doubt),
         }
     }
 
@@ -63,11 +72,11 @@ impl Draft {
     }
 
     pub(super) fn is_announced(&self) -> bool {
-        self.sketch.is_announced
+        self.stated_line.is_announced
     }
 
     pub(super) fn is_late(&self) -> bool {
-        self.sketch.late
+        self.stated_line.late
     }
 
     pub(super) fn has_alternatives(&self) -> bool {
@@ -81,7 +90,7 @@ impl Draft {
     /// In help and series play, how many half moves a solution has that starts as this line does.
     fn full_length(&self) -> usize {
         let stipulation = self.form.stipulation;
-        match (self.sketch.late && !stipulation.starts_late(), stipulation.series) {
+        match (self.stated_line.late && !stipulation.starts_late(), stipulation.series) {
             (true, true) => 1,
             (true, false) => self.form.half_moves.saturating_sub(1),
             (false, _) => self.form.half_moves,
@@ -97,14 +106,14 @@ impl Draft {
     pub(super) fn breaks_off(&self) -> bool {
         let is_plain = !self.is_doubted()
             && !self.is_branch
-            && !self.sketch.cook
-            && self.sketch.doubt.is_none();
+            && !self.stated_line.cook
+            && self.stated_line.doubt.is_none();
         !self.form.is_battle() && !self.is_whole() && is_plain
     }
 
     /// Whether a label or a question mark makes it a try.
     fn is_doubted(&self) -> bool {
-        self.sketch.is_try || self.moves.iter().any(|it| it.mark == Some(Mark::Bad))
+        self.stated_line.is_try || self.moves.iter().any(|it| it.mark == Some(Mark::Bad))
     }
 
     /// In help and series play, how many of the line's moves come before this number. After an
@@ -115,7 +124,7 @@ impl Draft {
             return self.moves.len();
         }
         let before = self.moves_per_number() * number.value.saturating_sub(1);
-        (before + usize::from(number.late)).saturating_sub(self.sketch.late.into())
+        (before + usize::from(number.late)).saturating_sub(self.stated_line.late.into())
     }
 
     fn moves_per_number(&self) -> usize {
@@ -125,7 +134,13 @@ impl Draft {
     /// Another line that begins with the same few moves.
     pub(super) fn branch(&self, shared: usize) -> Draft {
         let moves = self.moves[..shared.min(self.moves.len())].to_vec();
-        Draft { moves, sketch: self.sketch.clone(), is_refuted: false, is_branch: true, ..*self }
+        Draft {
+            moves,
+            stated_line: self.stated_line.clone(),
+            is_refuted: false,
+            is_branch: true,
+            ..*self
+        }
     }
 
     /// Prepares for the move after this number.
@@ -137,7 +152,7 @@ impl Draft {
         }
         // Where White starts a helpmate, the first move is also written `1.Rc4 2.Kd3 Rd4#`.
         let is_second = number == Number { value: 2, late: false } && self.moves.len() == 1;
-        self.sketch.late |= is_second && self.form.stipulation.starts_late();
+        self.stated_line.late |= is_second && self.form.stipulation.starts_late();
         let place = self.place_of(number);
         if place > self.moves.len() && !self.is_whole() {
             self.moves.resize(place, Move { text: ANY_MOVE.into(), ..Move::default() });
@@ -165,7 +180,7 @@ impl Draft {
 
     /// Adds a move of battle play. An attack has a number before it, so all moves up to the next
     /// number are defences.
-    pub(super) fn add_to_tree(&mut self, written: &Move, setting: Setting) {
+    pub(super) fn add_to_tree(&mut self, written: &Move, setting: MoveContext) {
         let ply = self.ply;
         self.ply |= 1;
         if self.moves.is_empty() {
@@ -175,56 +190,60 @@ impl Draft {
         let words = || std::iter::once(&written.text).chain(&written.alternatives).cloned();
         let is_stressed = written.mark == Some(Mark::Good);
         let refutes = match setting {
-            Setting { follows_but: true, is_answered } => is_stressed || !is_answered,
-            Setting { follows_but: false, is_answered } => is_stressed && !is_answered && ply == 1,
+            MoveContext { follows_but: true, is_answered } => is_stressed || !is_answered,
+            MoveContext { follows_but: false, is_answered } => {
+                is_stressed && !is_answered && ply == 1
+            }
         };
         if refutes && ply % 2 == 1 {
             self.is_refuted = true;
-            let room = MOST_ALTERNATIVES.saturating_sub(self.sketch.refutations.len());
-            self.sketch.refutations.extend(words().take(if ply == 1 { room } else { 0 }));
+            let room = MOST_ALTERNATIVES.saturating_sub(self.stated_line.refutations.len());
+            self.stated_line.refutations.extend(words().take(if ply == 1 { room } else { 0 }));
         }
         // The alternatives for one move are kept or left out together, lest they look like duals.
-        if self.sketch.variations.len() < MOST_IN_VARIATIONS {
+        if self.stated_line.variations.len() < MOST_IN_VARIATIONS {
             if written.has_bracketed_move && ply.is_multiple_of(2) {
-                self.sketch.variations.push((ply, ANY_MOVE.into()));
+                self.stated_line.variations.push((ply, ANY_MOVE.into()));
             }
             let is_played = written.mark != Some(Mark::Bad);
             let words = words().map(|word| if is_played { word } else { String::new() });
-            self.sketch.variations.extend(words.take(MOST_IN_VARIATIONS).map(|word| (ply, word)));
+            self.stated_line
+                .variations
+                .extend(words.take(MOST_IN_VARIATIONS).map(|word| (ply, word)));
         }
     }
 
     /// In battle play, words stand where a defence would, so the next attack answers none.
     pub(super) fn skip_defence(&mut self) {
-        if self.ply % 2 == 1 && self.sketch.variations.len() < MOST_IN_VARIATIONS {
-            self.sketch.variations.push((self.ply, String::new()));
+        if self.ply % 2 == 1 && self.stated_line.variations.len() < MOST_IN_VARIATIONS {
+            self.stated_line.variations.push((self.ply, String::new()));
         }
     }
 
     /// The finished line, and after it those that its alternatives spell out. `uses_goal_signs`
     /// tells that some line of the text ends in one.
-    pub(super) fn finish(mut self, uses_goal_signs: bool) -> Vec<Sketch> {
-        self.sketch.marked = self.moves.first().is_some_and(|it| it.mark == Some(Mark::Good));
+    pub(super) fn finish(mut self, uses_goal_signs: bool) -> Vec<StatedLine> {
+        self.stated_line.marked = self.moves.first().is_some_and(|it| it.mark == Some(Mark::Good));
         // A line that claims to succeed and is refuted may be a solution that is known to fail.
         let claims_success =
-            if self.form.is_battle() { self.sketch.marked } else { self.has_goal_sign() };
-        self.sketch.is_try = self.is_doubted() || self.is_refuted && !claims_success;
-        self.sketch.weight = self.weight(uses_goal_signs);
-        self.sketch.moves = self.moves.iter().map(|it| it.text.clone()).collect();
-        if self.sketch.is_try || self.sketch.cook {
-            self.sketch.variations.clear();
+            if self.form.is_battle() { self.stated_line.marked } else { self.has_goal_sign() };
+        self.stated_line.is_try = self.is_doubted() || self.is_refuted && !claims_success;
+        self.stated_line.weight = self.weight(uses_goal_signs);
+        self.stated_line.moves = self.moves.iter().map(|it| it.text.clone()).collect();
+        if self.stated_line.is_try || self.stated_line.cook {
+            self.stated_line.variations.clear();
         }
-        if !self.sketch.is_try {
-            self.sketch.refutations.clear();
+        if !self.stated_line.is_try {
+            self.stated_line.refutations.clear();
         }
         let parallels: Vec<_> = (0..MOST_ALTERNATIVES).map_while(|it| self.parallel(it)).collect();
-        std::iter::once(self.sketch).chain(parallels).collect()
+        std::iter::once(self.stated_line).chain(parallels).collect()
     }
 
     fn weight(&self, uses_goal_signs: bool) -> Weight {
-        let doubt = self.sketch.doubt.as_ref();
+        let doubt = self.stated_line.doubt.as_ref();
         if self.form.is_battle() {
-            return match (self.sketch.marked, doubt) {
+            return match (self.stated_line.marked, doubt) {
                 (false, Some(_)) => Weight::Mentioned,
                 (true, Some(Doubt { is_label: true, .. })) => Weight::Tentative,
                 (true, _) if self.is_refuted || self.may_be_try => Weight::Tentative,
@@ -245,13 +264,13 @@ impl Draft {
 
     /// The line that takes one alternative throughout, as `1.Kc4(Kc5) Ba5(Be5)` gives two lines.
     /// Alternatives for only a few moves of a line are duals, and no solution of their own.
-    fn parallel(&self, index: usize) -> Option<Sketch> {
+    fn parallel(&self, index: usize) -> Option<StatedLine> {
         let differences = self.moves.iter().filter(|it| index < it.alternatives.len()).count();
         let least = if self.form.is_battle() { 1 } else { self.moves.len().div_ceil(2).max(2) };
         (differences >= least).then(|| {
             let moves = self.moves.iter().map(|it| it.alternatives.get(index).unwrap_or(&it.text));
             let (moves, variations) = (moves.cloned().collect(), vec![]);
-            let mut parallel = Sketch { moves, variations, ..self.sketch.clone() };
+            let mut parallel = StatedLine { moves, variations, ..self.stated_line.clone() };
             parallel.make_tentative();
             parallel
         })

@@ -1,10 +1,10 @@
-//! Reduces the moves in a fairy problem's solution text to what a `Hint` can read.
+//! Reduces the moves in a fairy problem's solution text to what a `MovePattern` can read.
 //! Less is then known of each move, so it fits more solutions and never fewer.
 
 use crate::board::{Kind, Language, Square};
-use crate::verdict::hint::ANY_PIECE;
+use crate::verdict::move_pattern::ANY_PIECE;
 
-/// `kinds` are the fairy pieces of the diagram.
+/// Simplifies the moves of a text. `kinds` are the fairy pieces of the diagram.
 pub(super) fn simplify(text: &str, kinds: &[Kind]) -> String {
     let mut codes: Vec<_> = kinds.iter().map(|kind| kind.code(Language::English)).collect();
     codes.sort_by_key(|code| std::cmp::Reverse(code.len()));

@@ -71,7 +71,8 @@ impl Lettering {
         Lettering { is_russian: headings.any(|heading| heading.letter == 'б') }
     }
 
-    /// `None` for `I)`, `V)` and `X)`, which number solutions unless they follow the twin before.
+    /// The twin's label, or `None` for `I)`, `V)` and `X)`, which number solutions unless they
+    /// follow the twin before.
     pub(super) fn label(self, heading: &Heading, previous: Option<&str>) -> Option<String> {
         let by_order = CYRILLIC.chars().zip('a'..).find(|it| it.0 == heading.letter);
         let by_look = LOOKALIKES.into_iter().find(|it| it.0 == heading.letter);

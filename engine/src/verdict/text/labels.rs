@@ -7,7 +7,7 @@
 use super::draft::Draft;
 use super::phrase::{Ending, Phrase};
 use super::vocabulary::Meaning;
-use crate::verdict::sketch::Doubt;
+use crate::verdict::stated_line::Doubt;
 
 /// What a phrase says of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,9 +30,9 @@ pub(super) struct Labels<'a> {
     /// The phrases since the last move, or since the start of the row.
     waiting: Vec<&'a Phrase>,
     for_next_line: Vec<Label>,
-    /// It holds until the row ends, as in `Cooks: 1.Kg3 1.Kh3`.
+    /// This label holds until the row ends, as in `Cooks: 1.Kg3 1.Kh3`.
     for_row: Option<Label>,
-    /// It holds until another takes its place, or a word such as "solution" ends it.
+    /// This label holds until another takes its place, or a word such as "solution" ends it.
     for_later_lines: Option<Label>,
     /// A row `{cook}` has come, and no line after it.
     has_unused_cook: bool,
@@ -94,7 +94,7 @@ impl<'a> Labels<'a> {
         std::mem::take(&mut self.for_next_line).into_iter().chain(lasting).collect()
     }
 
-    /// A line goes on. It is given if the waiting phrases can be about it.
+    /// Notes that a line continues. `line` is `Some` if the waiting phrases can be about it.
     pub(super) fn continue_line(&mut self, line: Option<&mut Draft>) {
         self.for_next_line.clear();
         self.has_unused_label = false;

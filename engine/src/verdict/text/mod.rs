@@ -18,7 +18,7 @@ use self::reader::Contents;
 
 use super::alphabet::{Alphabet, Tally};
 use super::replay::Replay;
-use super::sketch::{Doubt, Sketch, Weight};
+use super::stated_line::{Doubt, StatedLine, Weight};
 use crate::limits::Allowance;
 use crate::problem::Task;
 use crate::solver;
@@ -30,7 +30,7 @@ const MOST_TASKS_TRIED: usize = 8;
 /// What a solution text says.
 #[derive(Default)]
 pub(super) struct Text {
-    pub(super) sketches: Vec<Sketch>,
+    pub(super) stated_lines: Vec<StatedLine>,
     /// It seems to state a solution, but none could be made out.
     pub(super) is_opaque: bool,
     /// The first phrase that hints at a cook or another fault.
@@ -42,7 +42,7 @@ pub(super) struct Text {
 }
 
 /// A twin that the text may speak of.
-pub(super) struct Subject<'a> {
+pub(super) struct TwinTasks<'a> {
     pub(super) label: &'a str,
     /// Its main task comes first. A twin that cannot be searched has none.
     pub(super) tasks: Vec<&'a Task>,
@@ -50,19 +50,19 @@ pub(super) struct Subject<'a> {
 
 /// The kind and length of play, which decide how moves are numbered and where a line ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Form {
+struct PlayFormat {
     stipulation: Stipulation,
     /// The length of a solution of help or series play.
     half_moves: usize,
 }
 
-impl Form {
-    fn of(task: &Task) -> Form {
+impl PlayFormat {
+    fn of(task: &Task) -> PlayFormat {
         let half_moves = match task.shape() {
             Shape::Battle(_) => 1,
             Shape::Line(line) => line.schedule(*line.stages().end()).movers.len(),
         };
-        Form { stipulation: task.stipulation, half_moves }
+        PlayFormat { stipulation: task.stipulation, half_moves }
     }
 
     fn is_battle(self) -> bool {
@@ -71,7 +71,7 @@ impl Form {
 }
 
 impl Text {
-    pub(super) fn read(text: &str, twins: &[Subject], is_duplex: bool) -> Text {
+    pub(super) fn read(text: &str, twins: &[TwinTasks], is_duplex: bool) -> Text {
         let tasks = || twins.iter().flat_map(|twin| twin.tasks.iter().copied());
         let simplified = tasks().any(|task| !task.is_orthodox()).then(|| {
             let units =
@@ -87,22 +87,23 @@ impl Text {
         let Some(contents) = read_in_each_form(simplified.as_deref().unwrap_or(text), twins) else {
             return Text { is_opaque: true, ..Text::default() };
         };
-        let Contents { mut sketches, has_moves, word_of_fault, calls_unsound, count } = contents;
-        let is_opaque = has_moves && !sketches.iter().any(Sketch::is_solution);
-        assign_to_twins(&mut sketches, twins, is_duplex);
-        let sketches = translate(&sketches, twins);
-        Text { sketches, is_opaque, word_of_fault, calls_unsound, count }
+        let Contents { mut stated_lines, has_moves, word_of_fault, calls_unsound, count } =
+            contents;
+        let is_opaque = has_moves && !stated_lines.iter().any(StatedLine::is_solution);
+        assign_to_twins(&mut stated_lines, twins, is_duplex);
+        let stated_lines = translate(&stated_lines, twins);
+        Text { stated_lines, is_opaque, word_of_fault, calls_unsound, count }
     }
 }
 
 /// A twin may change the kind of play, and with it the way to read its part of the text.
-fn read_in_each_form(text: &str, twins: &[Subject]) -> Option<Contents> {
+fn read_in_each_form(text: &str, twins: &[TwinTasks]) -> Option<Contents> {
     /// A text is read anew for each form, so twins that all differ must not make that slow.
     const MOST_BYTES: usize = 8 << 20;
     let forms: Vec<_> =
-        twins.iter().filter_map(|it| Some((it.label, Form::of(it.tasks.first()?)))).collect();
-    let form_of = |sketch: &Sketch| {
-        let own = forms.iter().find(|(label, _)| Some(*label) == sketch.twin.as_deref());
+        twins.iter().filter_map(|it| Some((it.label, PlayFormat::of(it.tasks.first()?)))).collect();
+    let form_of = |stated_line: &StatedLine| {
+        let own = forms.iter().find(|(label, _)| Some(*label) == stated_line.twin.as_deref());
         own.unwrap_or(&forms[0]).1
     };
     let (mut all, mut read_as) = (Contents::default(), vec![]);
@@ -116,25 +117,25 @@ fn read_in_each_form(text: &str, twins: &[Subject]) -> Option<Contents> {
         }
         let mut contents = reader::read(&scanner::scan(text, form.is_battle()), form)?;
         if !form.is_battle() && !form.stipulation.series && !form.stipulation.starts_late() {
-            contents.sketches.extend(other_replies(&contents.sketches));
+            contents.stated_lines.extend(other_replies(&contents.stated_lines));
         }
-        all.sketches.extend(contents.sketches.into_iter().filter(|it| form_of(it) == form));
-        all = Contents { sketches: all.sketches, ..contents };
+        all.stated_lines.extend(contents.stated_lines.into_iter().filter(|it| form_of(it) == form));
+        all = Contents { stated_lines: all.stated_lines, ..contents };
     }
     Some(all)
 }
 
 /// In help play, a line that starts with `1...` is set play or, below a solution, perhaps another
 /// reply to that solution's first move. These are the lines that the second reading gives.
-fn other_replies(sketches: &[Sketch]) -> Vec<Sketch> {
+fn other_replies(stated_lines: &[StatedLine]) -> Vec<StatedLine> {
     let (mut replies, mut above) = (vec![], None);
-    for sketch in sketches.iter().filter(|it| it.is_solution() && !it.cook) {
-        if !sketch.late {
-            above = Some(sketch);
-        } else if let Some(above) = above.filter(|it| it.twin == sketch.twin) {
-            let moves = [&above.moves[..1], &sketch.moves].concat();
+    for stated_line in stated_lines.iter().filter(|it| it.is_solution() && !it.cook) {
+        if !stated_line.late {
+            above = Some(stated_line);
+        } else if let Some(above) = above.filter(|it| it.twin == stated_line.twin) {
+            let moves = [&above.moves[..1], &stated_line.moves].concat();
             let mut reply =
-                Sketch { moves, late: false, weight: Weight::Mentioned, ..sketch.clone() };
+                StatedLine { moves, late: false, weight: Weight::Mentioned, ..stated_line.clone() };
             reply.add_doubt(Doubt { is_label: false, cause: "is written like set play".into() });
             replies.push(reply);
         }
@@ -143,43 +144,47 @@ fn other_replies(sketches: &[Sketch]) -> Vec<Sketch> {
 }
 
 /// Settles what the headings mean for a record with these twins.
-fn assign_to_twins(sketches: &mut Vec<Sketch>, twins: &[Subject], is_duplex: bool) {
-    let is_under = |sketch: &Sketch, label: &str| sketch.twin.as_deref() == Some(label);
-    let has_later_twin = sketches.iter().any(|it| it.twin.is_some() && !is_under(it, "a"));
-    let has_twin_a = sketches.iter().any(|it| is_under(it, "a") && it.is_solution());
-    let subject = |sketch: &Sketch| twins.iter().find(|twin| is_under(sketch, twin.label));
+fn assign_to_twins(stated_lines: &mut Vec<StatedLine>, twins: &[TwinTasks], is_duplex: bool) {
+    let is_under =
+        |stated_line: &StatedLine, label: &str| stated_line.twin.as_deref() == Some(label);
+    let has_later_twin = stated_lines.iter().any(|it| it.twin.is_some() && !is_under(it, "a"));
+    let has_twin_a = stated_lines.iter().any(|it| is_under(it, "a") && it.is_solution());
+    let subject =
+        |stated_line: &StatedLine| twins.iter().find(|twin| is_under(stated_line, twin.label));
     let has_bad_twin = twins.iter().any(|twin| twin.tasks.is_empty());
-    for sketch in sketches.iter_mut() {
-        let names_half = is_duplex && twins.len() == 1 && is_under(sketch, "b");
-        if names_half || is_under(sketch, "a") && (!has_later_twin || is_duplex && twins.len() == 1)
+    for stated_line in stated_lines.iter_mut() {
+        let names_half = is_duplex && twins.len() == 1 && is_under(stated_line, "b");
+        if names_half
+            || is_under(stated_line, "a") && (!has_later_twin || is_duplex && twins.len() == 1)
         {
             // The letters name the halves of a duplex, or no heading shows where twin a ends.
-            sketch.twin = None;
-        } else if sketch.twin.is_none() && has_later_twin && !has_twin_a {
-            sketch.twin = Some("a".into());
+            stated_line.twin = None;
+        } else if stated_line.twin.is_none() && has_later_twin && !has_twin_a {
+            stated_line.twin = Some("a".into());
         }
-        match (&sketch.twin, subject(sketch)) {
-            (None, _) if has_bad_twin => sketch.weight = Weight::Mentioned,
+        match (&stated_line.twin, subject(stated_line)) {
+            (None, _) if has_bad_twin => stated_line.weight = Weight::Mentioned,
             (Some(label), None) => {
                 let cause = format!("stands under a twin {label}, which the record does not have");
-                sketch.add_doubt(Doubt { is_label: false, cause });
+                stated_line.add_doubt(Doubt { is_label: false, cause });
             }
             _ => {}
         }
     }
-    sketches.retain(|sketch| subject(sketch).is_none_or(|twin| !twin.tasks.is_empty()));
-    sketches.retain(|sketch| sketch.twin.is_some() || !sketch.moves.is_empty());
+    stated_lines
+        .retain(|stated_line| subject(stated_line).is_none_or(|twin| !twin.tasks.is_empty()));
+    stated_lines.retain(|stated_line| stated_line.twin.is_some() || !stated_line.moves.is_empty());
 }
 
 /// Gives each line English letters. Where the letters of the text suit several languages, as those
 /// of `1.Rb6` do, the position decides.
-fn translate(sketches: &[Sketch], twins: &[Subject]) -> Vec<Sketch> {
-    let tally = Tally::of(&sketches.iter().flat_map(words).collect::<Vec<_>>());
+fn translate(stated_lines: &[StatedLine], twins: &[TwinTasks]) -> Vec<StatedLine> {
+    let tally = Tally::of(&stated_lines.iter().flat_map(words).collect::<Vec<_>>());
     let allowance = Allowance::of(Allowance::SECOND);
-    let in_english = |sketch: &Sketch| {
-        let alphabets = tally.best_for(&words(sketch).collect::<Vec<_>>());
-        let mut readings: Vec<Sketch> = vec![];
-        for reading in alphabets.into_iter().map(|alphabet| reading(sketch, alphabet)) {
+    let in_english = |stated_line: &StatedLine| {
+        let alphabets = tally.best_for(&words(stated_line).collect::<Vec<_>>());
+        let mut readings: Vec<StatedLine> = vec![];
+        for reading in alphabets.into_iter().map(|alphabet| reading(stated_line, alphabet)) {
             if readings.iter().all(|other| other.moves != reading.moves) {
                 readings.push(reading);
             }
@@ -189,16 +194,16 @@ fn translate(sketches: &[Sketch], twins: &[Subject]) -> Vec<Sketch> {
         }
         readings.into_iter().next()
     };
-    sketches.iter().filter_map(in_english).collect()
+    stated_lines.iter().filter_map(in_english).collect()
 }
 
-fn words(sketch: &Sketch) -> impl Iterator<Item = &String> {
-    let variations = sketch.variations.iter().map(|(_, word)| word);
-    sketch.moves.iter().chain(&sketch.refutations).chain(variations)
+fn words(stated_line: &StatedLine) -> impl Iterator<Item = &String> {
+    let variations = stated_line.variations.iter().map(|(_, word)| word);
+    stated_line.moves.iter().chain(&stated_line.refutations).chain(variations)
 }
 
-fn reading(sketch: &Sketch, alphabet: Alphabet) -> Sketch {
-    let mut reading = sketch.clone();
+fn reading(stated_line: &StatedLine, alphabet: Alphabet) -> StatedLine {
+    let mut reading = stated_line.clone();
     let variations = reading.variations.iter_mut().map(|(_, word)| word);
     for word in reading.moves.iter_mut().chain(&mut reading.refutations).chain(variations) {
         *word = alphabet.translate(word);
@@ -208,15 +213,17 @@ fn reading(sketch: &Sketch, alphabet: Alphabet) -> Sketch {
 
 /// Leaves the readings of one line that can be played, or all if none can. If several can, or
 /// the allowance has run out, the first may be the wrong one, so its failure proves nothing.
-fn keep_playable(readings: &mut Vec<Sketch>, twins: &[Subject], allowance: &Allowance) {
+fn keep_playable(readings: &mut Vec<StatedLine>, twins: &[TwinTasks], allowance: &Allowance) {
     let heading = readings[0].twin.clone();
-    let homes = twins.iter().filter(|twin| heading.as_deref().is_none_or(|it| it == twin.label));
-    let tasks = homes.flat_map(|twin| &twin.tasks).take(MOST_TASKS_TRIED);
+    let candidates =
+        twins.iter().filter(|twin| heading.as_deref().is_none_or(|it| it == twin.label));
+    let tasks = candidates.flat_map(|twin| &twin.tasks).take(MOST_TASKS_TRIED);
     let playable = allowance.spend_aside(|| {
         let solvers: Vec<_> =
             tasks.map(|task| solver::for_task(task, Default::default())).collect();
-        let is_playable =
-            |reading: &Sketch| solvers.iter().any(|it| !Replay(&**it).readings(reading).is_empty());
+        let is_playable = |reading: &StatedLine| {
+            solvers.iter().any(|it| !Replay(&**it).readings(reading).is_empty())
+        };
         readings.iter().filter(|it| is_playable(it)).cloned().collect()
     });
     let playable: Vec<_> = playable.unwrap_or_else(|| readings.clone());

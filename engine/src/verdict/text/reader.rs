@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Form;
-use super::draft::{Draft, Setting};
+use super::PlayFormat;
+use super::draft::{Draft, MoveContext};
 use super::heading::Lettering;
 use super::labels::{Label, Labels, doubt};
 use super::phrase::Phrase;
 use super::token::{LOOKAHEAD, Move, Number, Token, heads_twin, numbers};
 use super::vocabulary::Meaning;
-use crate::verdict::sketch::{Doubt, Sketch};
+use crate::verdict::stated_line::{Doubt, StatedLine};
 
 /// These keep the time and memory for a text in proportion to its length.
 const MOST_MOVES: usize = 500_000;
@@ -19,7 +19,7 @@ const MOST_LINES: usize = 5000;
 #[derive(Default)]
 pub(super) struct Contents {
     /// The lines, with their moves as they are written, and the headings of twins.
-    pub(super) sketches: Vec<Sketch>,
+    pub(super) stated_lines: Vec<StatedLine>,
     /// The text has moves, whether or not they make a line.
     pub(super) has_moves: bool,
     /// The first phrase that hints at a cook or another fault.
@@ -30,8 +30,8 @@ pub(super) struct Contents {
     pub(super) count: Option<usize>,
 }
 
-/// `None` if the text has too many lines or moves.
-pub(super) fn read(tokens: &[Token], form: Form) -> Option<Contents> {
+/// Joins the tokens into lines. It gives `None` if the text has too many lines or moves.
+pub(super) fn read(tokens: &[Token], form: PlayFormat) -> Option<Contents> {
     let headings = tokens.iter().filter_map(|token| match token {
         Token::Heading(heading) => Some(heading),
         _ => None,
@@ -43,16 +43,16 @@ pub(super) fn read(tokens: &[Token], form: Form) -> Option<Contents> {
     // Where a line breaks off, the moves of another may be its rest, as in a text of two columns.
     let is_in_columns = drafts.iter().any(Draft::breaks_off);
     let lines = drafts.into_iter().chain(asides).flat_map(|draft| draft.finish(uses_goal_signs));
-    contents.sketches.extend(lines);
+    contents.stated_lines.extend(lines);
     if is_in_columns {
-        contents.sketches.iter_mut().for_each(Sketch::make_tentative);
+        contents.stated_lines.iter_mut().for_each(StatedLine::make_tentative);
     }
     Some(contents)
 }
 
 struct Reader<'a> {
     tokens: &'a [Token],
-    form: Form,
+    form: PlayFormat,
     lettering: Lettering,
     /// Some line of the text starts with the number 1, so a move without one seldom starts a line.
     numbers_its_lines: bool,
@@ -81,16 +81,21 @@ struct Reader<'a> {
 #[derive(Default)]
 struct Row {
     has_heading: bool,
-    /// A move of a line.
+    /// The row has a move that belongs to a line.
     has_play: bool,
-    /// The first move of the last draft.
+    /// The row has the first move of the last draft.
     starts_line: bool,
-    /// A move that belongs to no line, as in a sentence or the description of a twin.
+    /// The row has a move that belongs to no line, as in a sentence or the description of a twin.
     has_loose_move: bool,
 }
 
 impl<'a> Reader<'a> {
-    fn new(tokens: &'a [Token], form: Form, lettering: Lettering, twin: Option<String>) -> Self {
+    fn new(
+        tokens: &'a [Token],
+        form: PlayFormat,
+        lettering: Lettering,
+        twin: Option<String>,
+    ) -> Self {
         let is_first = |number: Number| number.value == 1 && !(number.late && form.is_battle());
         Reader {
             tokens,
@@ -127,7 +132,7 @@ impl<'a> Reader<'a> {
                 Token::Aside(tokens) => self.take_aside(tokens)?,
                 Token::EndOfRow => self.end_row(),
             }
-            let lines = self.drafts.len() + self.asides.len() + self.contents.sketches.len();
+            let lines = self.drafts.len() + self.asides.len() + self.contents.stated_lines.len();
             if self.size > MOST_MOVES || lines > MOST_LINES {
                 return None;
             }
@@ -187,7 +192,9 @@ impl<'a> Reader<'a> {
         // Without a description, the letter may just as well count the solutions of help play.
         if self.form.is_battle() || matches!(after.first(), Some(Token::Phrase(_) | Token::Move(_)))
         {
-            self.contents.sketches.push(Sketch { twin: Some(label.clone()), ..Sketch::default() });
+            self.contents
+                .stated_lines
+                .push(StatedLine { twin: Some(label.clone()), ..StatedLine::default() });
         }
         (self.twin, self.row.has_heading, self.labels.describes_twin) = (Some(label), true, true);
     }
@@ -265,7 +272,7 @@ impl<'a> Reader<'a> {
             let is_attack =
                 |it: &Token| matches!(it, Token::Number(Number { value: 2.., late: false }));
             let is_answered = next.next().is_some_and(is_attack);
-            line.add_to_tree(written, Setting { follows_but, is_answered });
+            line.add_to_tree(written, MoveContext { follows_but, is_answered });
         } else {
             line.add_to_line(written, follows_but, matches!(next.next(), Some(Token::Move(_))));
         }

@@ -5,7 +5,7 @@ use super::phrase::{Ending, Phrase};
 use super::token::{ANY_MOVE, Mark, Move, Number, Token};
 use super::vocabulary::{self, Meaning};
 use crate::problem::Count;
-use crate::verdict::hint::Hint;
+use crate::verdict::move_pattern::MovePattern;
 
 const GOAL_SIGNS: [char; 4] = ['#', '‡', '≠', '='];
 /// A bracket that is not closed within so many bytes is passed over alone.
@@ -174,7 +174,7 @@ impl<'a> Scanner<'a> {
             return Some(length);
         }
         // British magazines leave the dot out, as in `1 Ra6`.
-        let is_bare = signs.is_empty() && !dots.is_empty() && Hint::parse(next).is_some();
+        let is_bare = signs.is_empty() && !dots.is_empty() && MovePattern::parse(next).is_some();
         if !is_bare && !signs.starts_with(['.', '…']) {
             return None;
         }
@@ -185,7 +185,7 @@ impl<'a> Scanner<'a> {
     fn word(&mut self, text: &'a str) -> usize {
         let word = first_word(text);
         let plain = word.replace('(', "=");
-        if Hint::parse(&plain).is_some() && !self.is_prose(word) {
+        if MovePattern::parse(&plain).is_some() && !self.is_prose(word) {
             self.add_move(&plain);
         } else if let Some(promotion) = self.other_promotion(word) {
             self.add_move(&promotion);
@@ -215,7 +215,7 @@ impl<'a> Scanner<'a> {
         }
         let first = &self.last_move()?.text;
         let route = &first[..=first.rfind(['1', '8'])?];
-        Some(format!("{route}{word}")).filter(|other| Hint::parse(other).is_some())
+        Some(format!("{route}{word}")).filter(|other| MovePattern::parse(other).is_some())
     }
 
     /// Within a sentence, `d5` is a square, and `de` and `ab` are words rather than captures.

@@ -20,7 +20,7 @@ pub(super) enum Token {
     EndOfRow,
 }
 
-/// `3.`, or with `late`, `3...`.
+/// A move number such as `3.`, or `3...` if it is `late`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Number {
     pub(super) value: usize,

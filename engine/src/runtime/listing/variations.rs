@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::team;
+use super::threads;
 use crate::board::Language;
 use crate::limits::{self, Held, Limits, Memory, Shortage};
 use crate::problem::Options;
@@ -15,8 +15,9 @@ use crate::shortcuts::Searchable;
 use crate::solver::{Engine, Solver, with_engine};
 use crate::stipulation::DefenderGoal;
 
+/// A part of the listing of battle play.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Chapter {
+pub(crate) enum Section {
     SetPlay,
     PostKeyPlay,
     Tries,
@@ -24,9 +25,9 @@ pub(crate) enum Chapter {
     Key(MoveId, u16),
 }
 
-/// What to show, and with what means.
+/// What a listing shows, and the threads, memory and time that it may use.
 #[derive(Clone, Copy)]
-pub(crate) struct Style<'a> {
+pub(crate) struct ListingContext<'a> {
     pub(crate) options: &'a Options,
     pub(crate) language: Language,
     pub(crate) threads: usize,
@@ -34,14 +35,15 @@ pub(crate) struct Style<'a> {
     pub(crate) budget: Budget<'a>,
 }
 
-impl Style<'_> {
+impl ListingContext<'_> {
     /// What has been found when the time runs out is still written, for this long.
     const GRACE: Duration = Duration::from_millis(400);
 
-    /// Runs what has to follow a search, such as writing its solutions.
-    pub(super) fn wind_up<T>(&self, job: impl FnOnce() -> T) -> Result<T, Shortage> {
+    /// Runs what has to follow a search, such as writing its solutions, even if the time has just
+    /// run out.
+    pub(super) fn with_grace_period<T>(&self, job: impl FnOnce() -> T) -> Result<T, Shortage> {
         let shared_deadline =
-            self.budget.hard.shared_deadline.and_then(|it| it.put_off(Style::GRACE));
+            self.budget.hard.shared_deadline.and_then(|it| it.put_off(ListingContext::GRACE));
         // The searching threads may hold all of the shared memory.
         let memory = Memory::new(self.memory.bytes() as u64);
         Limits { shared_deadline, ..Limits::default() }.enforce(&memory, job)
@@ -51,7 +53,7 @@ impl Style<'_> {
     fn within_limits<T>(&self, job: impl Fn() -> Result<T, Shortage>) -> Result<T, Shortage> {
         loop {
             match self.budget.hard.enforce(self.memory, &job).flatten() {
-                // The job has given way to another thread that needed the memory, so it starts again.
+                // The job has given way to a thread that needed the memory, so it starts again.
                 Err(Shortage::Time) if !self.budget.is_over() => {}
                 outcome => return outcome,
             }
@@ -60,10 +62,13 @@ impl Style<'_> {
 }
 
 /// The moves that spoil a reflex problem, because the side that starts is obliged to play them.
-pub(super) fn write_reflex_moves(solver: &dyn Solver, style: &Style) -> Result<String, Shortage> {
-    style.within_limits(|| {
+pub(super) fn write_reflex_moves(
+    solver: &dyn Solver,
+    listing: &ListingContext,
+) -> Result<String, Shortage> {
+    listing.within_limits(|| {
         with_engine!(solver, |engine| {
-            let mut page = Page::new(engine, style.language);
+            let mut page = Page::new(engine, listing.language);
             if engine.shape.starter_is_under_reflex() {
                 page.goal_moves(&engine.start, 1, " ?!?");
             }
@@ -72,42 +77,42 @@ pub(super) fn write_reflex_moves(solver: &dyn Solver, style: &Style) -> Result<S
     })
 }
 
-pub(super) fn write_chapter(
+pub(super) fn write_section(
     solver: &dyn Solver,
-    chapter: Chapter,
-    style: &Style,
+    section: Section,
+    listing: &ListingContext,
 ) -> Result<String, Shortage> {
     let text =
-        with_engine!(solver, |engine| Writer::text_of(engine, style, |it| write(it, chapter)));
-    text.map(|text| finish(&text, chapter))
+        with_engine!(solver, |engine| Writer::text_of(engine, listing, |it| write(it, section)));
+    text.map(|text| finish(&text, section))
 }
 
-fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), Paused> {
+fn write<G: Searchable>(writer: &mut Writer<G>, section: Section) -> Result<(), Paused> {
     let engine = writer.engine;
     let (game, start) = (&engine.aim.game, &engine.start);
-    match chapter {
-        Chapter::SetPlay => {
+    match section {
+        Section::SetPlay => {
             if !game.in_check(start, game.to_move(start)) {
-                writer.keyless_play(&game.null_move(start), Phase::SetPlay)?;
+                writer.play_from_defence(&game.null_move(start), Phase::SetPlay)?;
             }
         }
-        Chapter::PostKeyPlay => {
+        Section::PostKeyPlay => {
             if game.in_check(start, game.to_move(start)) {
                 writer.page.text += " +";
             }
-            writer.keyless_play(start, Phase::PostKey)?;
+            writer.play_from_defence(start, Phase::PostKey)?;
         }
-        Chapter::Tries => {
-            if !writer.battle.must_reflect(start) {
+        Section::Tries => {
+            if !writer.battle.fails_by_reflex(start) {
                 writer.each(start, 1, |writer, attack, next| {
                     writer.battle.restore(engine.task.restrictions);
                     writer.try_play(attack, next)
                 })?;
             }
         }
-        Chapter::Key(id, length) => {
-            let played = engine.along(length, &[id], |trail| {
-                let (at, key, next) = trail.half_move(0);
+        Section::Key(id, length) => {
+            let played = engine.along(length, &[id], |cache| {
+                let (at, key, next) = cache.half_move(0);
                 (at.clone(), key, next.clone())
             });
             if let Some((at, key, next)) = played {
@@ -118,14 +123,14 @@ fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), 
     Ok(())
 }
 
-fn finish(lines: &str, chapter: Chapter) -> String {
+fn finish(lines: &str, section: Section) -> String {
     let text = lines.strip_prefix('\n').unwrap_or(lines);
-    match chapter {
-        Chapter::SetPlay if text.is_empty() => "\n".into(),
+    match section {
+        Section::SetPlay if text.is_empty() => "\n".into(),
         _ if text.is_empty() => String::new(),
-        Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
-        Chapter::PostKeyPlay => format!("{lines}\n"),
-        Chapter::Tries => format!("{text}\n"),
+        Section::SetPlay | Section::Key(..) => format!("{text}\n\n"),
+        Section::PostKeyPlay => format!("{lines}\n"),
+        Section::Tries => format!("{text}\n"),
     }
 }
 
@@ -197,24 +202,24 @@ impl<'a, G: Searchable> Page<'a, G> {
 /// Searches the variations of battle play, and writes them as it goes.
 struct Writer<'a, G: Searchable> {
     engine: &'a Engine<G>,
-    style: &'a Style<'a>,
+    listing: &'a ListingContext<'a>,
     battle: Battle<'a, G>,
     page: Page<'a, G>,
 }
 
 impl<'a, G: Searchable> Writer<'a, G> {
-    /// What `write` has a new writer write, within the limits of the style.
+    /// Runs `write` with a new writer, within the limits of the listing, and returns the text.
     fn text_of(
         engine: &Engine<G>,
-        style: &Style,
+        listing: &ListingContext,
         write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
     ) -> Result<String, Shortage> {
         let shape = engine.shape.as_battle().expect("only battle play has variations");
-        style.within_limits(|| {
-            let context = engine.context(style.memory, style.budget);
+        listing.within_limits(|| {
+            let context = engine.context(listing.memory, listing.budget);
             let battle = Battle::new(context, shape, engine.task.restrictions);
-            let page = Page::new(engine, style.language);
-            let mut writer = Writer { engine, style, battle, page };
+            let page = Page::new(engine, listing.language);
+            let mut writer = Writer { engine, listing, battle, page };
             match write(&mut writer) {
                 Ok(()) => Ok(writer.page.text),
                 Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
@@ -229,15 +234,16 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
     ) -> Result<(), Paused> {
-        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
+        let (engine, alone) = (self.engine, ListingContext { threads: 1, ..*self.listing });
         let mut moves = engine.aim.game.legal_moves(at);
-        let is_worth_sharing = depth <= 2 && self.style.threads > 1 && self.battle.shape.moves >= 4;
+        let is_worth_sharing =
+            depth <= 2 && self.listing.threads > 1 && self.battle.shape.moves >= 4;
         if !is_worth_sharing || limits::has_borrowed() {
             return moves.try_for_each(|(each, next)| write(self, each, &next));
         }
         let moves: Vec<_> = moves.map(|(each, _)| each).collect();
         let restrictions = self.battle.restrictions();
-        let texts = team::map(&moves, self.style.threads, |&each| {
+        let texts = threads::map(&moves, self.listing.threads, |&each| {
             Writer::text_of(engine, &alone, |writer| {
                 writer.battle.restore(restrictions);
                 engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
@@ -262,7 +268,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         if depth == 1 {
             self.page.text += " !";
         }
-        let goes_on = depth > 1 || self.style.options.variations;
+        let goes_on = depth > 1 || self.listing.options.variations;
         if goes_on && !reaches {
             let before = self.battle.restrictions();
             self.battle.admit(next, length)?;
@@ -289,8 +295,9 @@ impl<'a, G: Searchable> Writer<'a, G> {
         Ok(winning)
     }
 
-    /// Where every defence loses sooner than stipulated, the play is shown at that length.
-    fn keyless_play(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
+    /// Writes set play or the play after the key, which both start with a defence. If every defence
+    /// loses sooner than stipulated, the play is shown at that shorter length.
+    fn play_from_defence(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
         let shape = self.battle.shape;
         let mut length = shape.shortest();
         'lengths: while length < shape.moves {
@@ -313,7 +320,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         phase: Phase,
     ) -> Result<(), Paused> {
         let is_obliged = self.battle.shape.defender == DefenderGoal::Obliged;
-        if is_obliged && self.battle.is_timely(length) && self.page.goal_moves(at, depth, "") {
+        if is_obliged && self.battle.goal_counts_at(length) && self.page.goal_moves(at, depth, "") {
             return Ok(());
         }
         let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
@@ -328,8 +335,8 @@ impl<'a, G: Searchable> Writer<'a, G> {
         length: u16,
         depth: usize,
     ) -> Result<Option<Threat<G::Move>>, Paused> {
-        let (game, language) = (&self.engine.aim.game, self.style.language);
-        let is_wanted = self.style.options.variations && !self.style.options.no_threats;
+        let (game, language) = (&self.engine.aim.game, self.listing.language);
+        let is_wanted = self.listing.options.variations && !self.listing.options.no_threats;
         if length == 1 || !is_wanted || game.has_umpire() || game.in_check(at, game.to_move(at)) {
             return Ok(None);
         }
@@ -350,7 +357,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         phase: Phase,
     ) -> Result<(), Paused> {
-        let (options, shape) = (self.style.options, self.battle.shape);
+        let (options, shape) = (self.listing.options, self.battle.shape);
         if shape.is_self() && self.engine.aim.is_reached(at, defence, next) {
             if length == 1 || options.mates_in_one && !shape.exact {
                 self.page.line(at, defence, next, depth, true);
@@ -361,7 +368,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         else {
             if phase == Phase::PostKey && (length > 1 || shape.is_self()) {
                 self.page.line(at, defence, next, depth, false);
-                let refutes = self.style.language.say(["refutes.", "Widerlegt.", "Refute."]);
+                let refutes = self.listing.language.say(["refutes.", "Widerlegt.", "Refute."]);
                 self.page.text += &format!("\n{:8}{refutes}", "");
             }
             return Ok(());
@@ -401,7 +408,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
     }
 
     fn try_play(&mut self, attack: G::Move, next: &G::Position) -> Result<(), Paused> {
-        let (engine, options) = (self.engine, self.style.options);
+        let (engine, options) = (self.engine, self.listing.options);
         let (game, length) = (&engine.aim.game, self.battle.shape.moves);
         let has_defences = match self.battle.standing(&engine.start, attack, next, length) {
             Standing::Open => self.battle.admit(next, length)?,
@@ -426,7 +433,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         if options.variations {
             self.defences(next, length, 2, Phase::Solution)?;
         }
-        self.page.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
+        self.page.text += &format!("\n    {}", self.listing.language.say(["but", "Aber", "mais"]));
         for (defence, after) in &refutations {
             let is_self = self.battle.shape.is_self();
             self.page.line(
@@ -437,7 +444,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
                 is_self && engine.aim.is_reached(next, *defence, after),
             );
             self.page.text += " !";
-            if self.battle.must_reflect(after) {
+            if self.battle.fails_by_reflex(after) {
                 self.page.goal_moves(after, 3, " ?!?");
             }
         }

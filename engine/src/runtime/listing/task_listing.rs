@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{
-    Chapter, Completion, Printer, Settings, Style, team, write_chapter, write_reflex_moves,
+    Completion, ListingContext, Printer, Section, Settings, threads, write_reflex_moves,
+    write_section,
 };
 use crate::limits::Shortage;
 use crate::problem::Task;
@@ -14,19 +15,22 @@ use crate::rules::fairy::{Caveat, Fairy};
 use crate::solver::{self, Solution, Solver};
 use crate::split::Ledger;
 
-/// Solutions are held back to be printed in order, but not for longer or in greater number.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// Solutions are held back so that they can be printed in order, but for no longer than this.
+const LONGEST_DELAY: Duration = Duration::from_secs(3);
+/// No more solutions than this are held back.
 const MOST_HELD: usize = 100_000;
-/// Nor may they take more than a quarter of the memory, or this if it is more.
+/// The solutions that are held back may take a quarter of the memory, or this many bytes if that is
+/// more.
 const BYTES_HELD: usize = 4 << 20;
 
-pub(super) struct Half<'a> {
-    pub(super) style: Style<'a>,
+/// Prints the listing of one task.
+pub(super) struct TaskListing<'a> {
+    pub(super) listing: ListingContext<'a>,
     pub(super) settings: &'a Settings,
     pub(super) printer: &'a mut dyn Printer,
 }
 
-impl Half<'_> {
+impl TaskListing<'_> {
     pub(super) fn list(mut self, task: &Task) -> Completion {
         let mut completion = self.phases(task).unwrap_or_else(|shortage| {
             if shortage == Shortage::Memory {
@@ -45,7 +49,7 @@ impl Half<'_> {
     }
 
     fn phases(&mut self, task: &Task) -> Result<Completion, Shortage> {
-        let options = self.style.options;
+        let options = self.listing.options;
         let solver = solver::for_task(task, self.settings.prunings);
         let mut completion = Completion::Finished;
         let skipped = usize::from(task.stipulation.starts_late());
@@ -53,23 +57,23 @@ impl Half<'_> {
         let is_battle = solver.shape().is_battle();
         if is_battle {
             if options.post_key_play {
-                self.print_chapter(&*solver, Chapter::PostKeyPlay)?;
+                self.print_section(&*solver, Section::PostKeyPlay)?;
                 return Ok(completion);
             }
             if options.set_play {
-                self.print_chapter(&*solver, Chapter::SetPlay)?;
+                self.print_section(&*solver, Section::SetPlay)?;
             }
         } else if options.set_play {
             completion = self.set_play(task, skipped + 1)?;
         }
-        self.printer.print(&write_reflex_moves(&*solver, &self.style)?);
+        self.printer.print(&write_reflex_moves(&*solver, &self.listing)?);
         if is_battle && options.refutations > 0 {
-            self.print_chapter(&*solver, Chapter::Tries)?;
+            self.print_section(&*solver, Section::Tries)?;
         }
         Ok(completion.max(self.solutions(&*solver, skipped)?))
     }
 
-    /// That of help or series play.
+    /// Lists the set play of help or series play, which is a task of its own.
     fn set_play(&mut self, task: &Task, skipped: usize) -> Result<Completion, Shortage> {
         match task.set_play() {
             Ok(Some(set_play)) => {
@@ -84,38 +88,38 @@ impl Half<'_> {
         }
     }
 
-    fn print_chapter(&mut self, solver: &dyn Solver, chapter: Chapter) -> Result<(), Shortage> {
-        write_chapter(solver, chapter, &self.style).map(|text| self.printer.print(&text))
+    fn print_section(&mut self, solver: &dyn Solver, section: Section) -> Result<(), Shortage> {
+        write_section(solver, section, &self.listing).map(|text| self.printer.print(&text))
     }
 
     fn solutions(&mut self, solver: &dyn Solver, skipped: usize) -> Result<Completion, Shortage> {
-        let (style, task) = (self.style, solver.task());
+        let (listing, task) = (self.listing, solver.task());
         let mut ledger = Ledger::of(task);
         let mut queue = Queue {
             held: BTreeMap::new(),
             bytes: 0,
             keys: BTreeSet::new(),
-            room: style.options.max_solutions.unwrap_or(usize::MAX),
+            room: listing.options.max_solutions.unwrap_or(usize::MAX),
             shortest: None,
         };
         let gather = |queue: &mut Queue, ledger: &mut Ledger| {
             let notate =
-                |it: &Solution| solver.notate(it.stage, &it.moves, style.language, skipped);
-            style.wind_up(|| queue.gather(ledger, notate))
+                |it: &Solution| solver.notate(it.stage, &it.moves, listing.language, skipped);
+            listing.with_grace_period(|| queue.gather(ledger, notate))
         };
         let (mut printed_at, mut outcome) = (Instant::now(), Ok(()));
         let (last_stage, most_bytes) =
-            (*task.stages().end(), BYTES_HELD.max(style.memory.bytes() / 4));
+            (*task.stages().end(), BYTES_HELD.max(listing.memory.bytes() / 4));
         let mut stopped_short = false;
-        let searched = team::search(solver, &mut ledger, &style, |ledger| {
+        let searched = threads::search(solver, &mut ledger, &listing, |ledger| {
             outcome = gather(&mut queue, ledger);
             if let Some(stage) = queue.shortest.filter(|&stage| stage < last_stage)
-                && style.options.stop_on_short
+                && listing.options.stop_on_short
             {
                 queue.held.retain(|solution, _| solution.stage == stage);
                 stopped_short = ledger.open_stage().is_none_or(|open| open > stage);
             }
-            let overdue = !self.settings.repeatable && printed_at.elapsed() > PATIENCE;
+            let overdue = !self.settings.repeatable && printed_at.elapsed() > LONGEST_DELAY;
             if overdue || queue.held.len() > MOST_HELD || queue.bytes > most_bytes {
                 outcome = outcome.and(self.print_held(solver, &mut queue));
                 printed_at = Instant::now();
@@ -147,10 +151,10 @@ impl Half<'_> {
             queue.room -= 1;
             if solver.shape().is_battle() {
                 // A key that was found is printed, even if there is no time for its variations.
-                let chapter = outcome.and_then(|()| {
-                    write_chapter(solver, Chapter::Key(moves[0], stage), &self.style)
+                let section = outcome.and_then(|()| {
+                    write_section(solver, Section::Key(moves[0], stage), &self.listing)
                 });
-                self.printer.print(&chapter.unwrap_or_else(|shortage| {
+                self.printer.print(&section.unwrap_or_else(|shortage| {
                     outcome = Err(shortage);
                     format!(" {line} !\n\n")
                 }));
@@ -165,9 +169,9 @@ impl Half<'_> {
 
 /// Solutions on their way from the ledger to the printer.
 struct Queue {
-    /// Each with its line in the listing.
+    /// The solutions that are held back, each with its line in the listing.
     held: BTreeMap<Solution, String>,
-    /// Roughly what they take.
+    /// An estimate of the memory that `held` takes.
     bytes: usize,
     /// The keys that were taken already; the ledger keeps them, to know them again.
     keys: BTreeSet<Solution>,

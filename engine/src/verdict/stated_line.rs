@@ -4,16 +4,16 @@ use serde::{Deserialize, Serialize};
 
 /// A line of the text that starts at move 1. It is stored as part of a claim.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Sketch {
+pub(super) struct StatedLine {
     /// The twin under whose heading it stands.
     pub(super) twin: Option<String>,
-    /// It starts with `1...`.
+    /// The line starts with `1...`.
     pub(super) late: bool,
     /// Its first move has a `!`.
     pub(super) marked: bool,
-    /// It is labelled as a cook.
+    /// The line is labelled as a cook.
     pub(super) cook: bool,
-    /// It is given as a try.
+    /// The line is given as a try.
     pub(super) is_try: bool,
     /// The moves, with English letters; in battle play only the first. A twin's heading has none.
     pub(super) moves: Vec<String>,
@@ -30,7 +30,7 @@ pub(super) struct Sketch {
     /// Why it may be something else than the composer's solution, even if it works.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) doubt: Option<Doubt>,
-    /// What follows if it does not work.
+    /// What it means for the verdict if the line does not work.
     #[serde(default, skip_serializing_if = "Weight::is_claimed")]
     pub(super) weight: Weight,
 }
@@ -63,13 +63,13 @@ impl Weight {
     }
 }
 
-impl Sketch {
+impl StatedLine {
     /// Whether it is offered as working, as the composer's or as a cook.
     pub(super) fn is_solution(&self) -> bool {
         !self.is_try && !self.moves.is_empty()
     }
 
-    /// Of several doubts, the first label is kept, or else the first of all.
+    /// Keeps one doubt: the first that comes from a label, or else the first of all.
     pub(super) fn add_doubt(&mut self, doubt: Doubt) {
         if self.doubt.as_ref().is_none_or(|known| doubt.is_label && !known.is_label) {
             self.doubt = Some(doubt);

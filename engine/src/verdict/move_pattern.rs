@@ -1,11 +1,12 @@
-//! A move as a person wrote it, which may say less than all about the move.
+//! A move as a person wrote it. It is a pattern that may fit several moves: `Sd4` does not say
+//! which knight moves.
 
 use super::alphabet::{piece, with_single_letters};
 use crate::board::Piece;
 use crate::rules::{Manner, MoveRecord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Hint {
+pub(super) enum MovePattern {
     /// `~`, or a move that the text leaves out.
     Any,
     Castling {
@@ -29,15 +30,15 @@ pub(super) struct Place {
 /// Stands for the name of a fairy piece.
 pub(super) const ANY_PIECE: &str = "¤";
 
-impl Hint {
+impl MovePattern {
     /// Reads long or short algebraic: `Qa1-a8`, `Sbxd2`, `fRg4`, `e8Q`, `ed`, `0-0`.
-    pub(super) fn parse(word: &str) -> Option<Hint> {
+    pub(super) fn parse(word: &str) -> Option<MovePattern> {
         let word =
             word.trim_end_matches(['+', '#', '‡', '†', '=', '≠', ':', '*']).trim_end_matches("ep");
         match word.replace(['O', 'o', 'О'], "0").replace(['-', '–', '—', '−'], "").as_str() {
-            "~" | "∼" => return Some(Hint::Any),
-            "00" => return Some(Hint::Castling { long: false }),
-            "000" => return Some(Hint::Castling { long: true }),
+            "~" | "∼" => return Some(MovePattern::Any),
+            "00" => return Some(MovePattern::Castling { long: false }),
+            "000" => return Some(MovePattern::Castling { long: true }),
             _ => {}
         }
         let (word, is_any) = word.strip_prefix(ANY_PIECE).map_or((word, false), |it| (it, true));
@@ -55,22 +56,22 @@ impl Hint {
             return None;
         }
         let piece = named.or((!is_any && !is_whole(from)).then_some(Piece::Pawn));
-        Some(Hint::Step { piece, from, to, promotion })
+        Some(MovePattern::Step { piece, from, to, promotion })
     }
 
     /// Whether it reads like a pawn's move from one file to another.
     pub(super) fn is_pawn_capture(self) -> bool {
-        matches!(self, Hint::Step { piece: None | Some(Piece::Pawn), from, to, .. }
+        matches!(self, MovePattern::Step { piece: None | Some(Piece::Pawn), from, to, .. }
             if from.file.is_some() && from.file != to.file)
     }
 
     pub(super) fn fits(self, record: &MoveRecord) -> bool {
         match self {
-            Hint::Any => true,
-            Hint::Castling { long } => {
+            MovePattern::Any => true,
+            MovePattern::Castling { long } => {
                 record.manner == Manner::Castling && record.is_long_castling() == long
             }
-            Hint::Step { piece, from, to, promotion } => {
+            MovePattern::Step { piece, from, to, promotion } => {
                 let places = [(from, record.from), (to, record.to)];
                 // A fairy piece may go by any letter, and an effect may look like a promotion.
                 let is_named = |piece| record.piece.orthodox().is_none_or(|it| it == piece);

@@ -1,7 +1,8 @@
-//! Plays lines over from the diagram, and writes them.
+//! Replays lines from the diagram, and writes them.
 //!
 //! Lines come in the order of a search or of their texts, so each begins much like the one before.
-//! A trail keeps the last line with its positions, their moves and its text, and redoes the end.
+//! The cache keeps the last line with its positions, their moves and its text, and redoes only the
+//! part that differs.
 
 use rustc_hash::FxHashMap;
 
@@ -14,13 +15,14 @@ use crate::shortcuts::Searchable;
 use crate::solver::Engine;
 use crate::stipulation::Shape;
 
-pub(crate) struct Trail<G: Searchable> {
+pub(crate) struct ReplayCache<G: Searchable> {
     stage: u16,
-    /// Empty in battle play, where the sides alternate.
+    /// The side that plays each half move. The list is empty in battle play, where the sides
+    /// alternate.
     movers: Vec<Side>,
     /// The position before each half move, and the one for the next.
-    stops: Vec<Stop<G>>,
-    /// Each with the position that it leads to, before any turn is passed on.
+    positions: Vec<CachedPosition<G>>,
+    /// Each move comes with the position that it leads to, before any turn is passed on.
     played: Vec<(G::Move, G::Position)>,
     /// The language of `text`, and the half moves that it passes over at the start.
     form: (Language, usize),
@@ -29,7 +31,7 @@ pub(crate) struct Trail<G: Searchable> {
     ends: Vec<(usize, Numbering)>,
 }
 
-struct Stop<G: Searchable> {
+struct CachedPosition<G: Searchable> {
     at: G::Position,
     moves: Option<Moves<G>>,
 }
@@ -37,7 +39,7 @@ struct Stop<G: Searchable> {
 /// The candidates of one position.
 struct Moves<G: Searchable> {
     list: Vec<G::Move>,
-    /// Empty where the list is short enough to be looked through.
+    /// This index is empty if the list is short enough for a linear search.
     by_id: FxHashMap<MoveId, G::Move>,
     _held: Held,
 }
@@ -64,12 +66,12 @@ impl<G: Searchable> Moves<G> {
     }
 }
 
-impl<G: Searchable> Trail<G> {
-    pub(crate) fn new(engine: &Engine<G>) -> Trail<G> {
-        Trail {
+impl<G: Searchable> ReplayCache<G> {
+    pub(crate) fn new(engine: &Engine<G>) -> ReplayCache<G> {
+        ReplayCache {
             stage: 0,
             movers: vec![],
-            stops: vec![Stop { at: engine.start.clone(), moves: None }],
+            positions: vec![CachedPosition { at: engine.start.clone(), moves: None }],
             played: vec![],
             form: (Language::English, 0),
             text: String::new(),
@@ -77,7 +79,7 @@ impl<G: Searchable> Trail<G> {
         }
     }
 
-    /// Makes the trail begin with `path`, if that can be played.
+    /// Makes the cached line begin with `path`, or gives `None` if that cannot be played.
     pub(crate) fn follow(&mut self, engine: &Engine<G>, stage: u16, path: &[MoveId]) -> Option<()> {
         let kept = self.keep(engine, stage, path.iter().copied());
         (kept..path.len()).try_for_each(|ply| {
@@ -110,13 +112,13 @@ impl<G: Searchable> Trail<G> {
 
     fn truncate(&mut self, length: usize) {
         self.played.truncate(length);
-        self.stops.truncate(length + 1);
+        self.positions.truncate(length + 1);
         self.ends.truncate(length);
     }
 
     fn play(&mut self, engine: &Engine<G>, chosen: G::Move) -> Option<()> {
         let (game, ply) = (&engine.aim.game, self.played.len());
-        let at = &self.stops[ply].at;
+        let at = &self.positions[ply].at;
         let next = game.play(at, chosen)?;
         let moves_again = self.movers.get(ply + 1) == Some(&game.to_move(at));
         if moves_again && game.in_check(&next, game.to_move(&next)) {
@@ -124,12 +126,12 @@ impl<G: Searchable> Trail<G> {
         }
         let at = if moves_again { game.pass(&next) } else { next.clone() };
         self.played.push((chosen, next));
-        self.stops.push(Stop { at, moves: None });
+        self.positions.push(CachedPosition { at, moves: None });
         Some(())
     }
 
     fn moves(&mut self, engine: &Engine<G>, ply: usize) -> &Moves<G> {
-        let Stop { at, moves } = &mut self.stops[ply];
+        let CachedPosition { at, moves } = &mut self.positions[ply];
         moves.get_or_insert_with(|| Moves::of(&engine.aim.game, at))
     }
 
@@ -139,20 +141,20 @@ impl<G: Searchable> Trail<G> {
         engine: &Engine<G>,
         ply: usize,
     ) -> (&G::Position, &[G::Move]) {
-        let Stop { at, moves } = &mut self.stops[ply];
+        let CachedPosition { at, moves } = &mut self.positions[ply];
         let moves = moves.get_or_insert_with(|| Moves::of(&engine.aim.game, at));
         (at, &moves.list)
     }
 
     /// The position after so many half moves.
     pub(crate) fn position(&self, ply: usize) -> &G::Position {
-        &self.stops[ply].at
+        &self.positions[ply].at
     }
 
     /// A half move, between its two positions.
     pub(crate) fn half_move(&self, ply: usize) -> (&G::Position, G::Move, &G::Position) {
         let (chosen, next) = &self.played[ply];
-        (&self.stops[ply].at, *chosen, next)
+        (&self.positions[ply].at, *chosen, next)
     }
 
     /// A half move with its signs. Only the last of a line can have that of the goal.
@@ -197,7 +199,7 @@ impl<G: Searchable> Trail<G> {
         &self.text
     }
 
-    /// The same as reports have it.
+    /// The first `length` half moves as a report has them: in English, and with single spaces.
     pub(crate) fn report(&mut self, engine: &Engine<G>, length: usize) -> String {
         let skipped = engine.task.stipulation.starts_late().into();
         single_spaced(self.text(engine, length, (Language::English, skipped)))

@@ -17,6 +17,7 @@ const SAMPLES: u64 = 96;
 /// For each side and square, where the first move from there went in each sample that has one.
 type Departures = BTreeMap<(Side, Square), Vec<Square>>;
 
+/// Two promises of which every line keeps exactly one.
 struct Cut {
     halves: [Promise; 2],
     /// The share of the samples that keep the first promise.
@@ -39,20 +40,21 @@ fn halve<G: Searchable>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]>
     }
 
     let made = |(side, from)| slice.promises.iter().find(|it| (it.side, it.from) == (side, from));
-    let whether = departures.iter().filter(|(origin, _)| made(**origin).is_none()).map(
+    let by_departure = departures.iter().filter(|(origin, _)| made(**origin).is_none()).map(
         |(&(side, from), arrivals)| Cut {
             halves: [SquareSet::ALL, SquareSet::EMPTY].map(|to| Promise { side, from, to }),
             share: arrivals.len() as f64 / f64::from(lines),
         },
     );
-    let whither =
+    let by_arrival =
         departures.iter().filter_map(|(origin, arrivals)| narrow(*made(*origin)?, arrivals));
-    // Whether a unit leaves its diagram square shows in the position, so that cut repeats next to
-    // no work, and is taken even if it is lopsided. The others depend on the route.
+    // Whether a unit has left its diagram square shows in the position, so the halves of such a cut
+    // share almost no positions. It is preferred even if it is uneven. The other cuts depend on a
+    // unit's route, and their halves repeat some work.
     let leaves_home = |cut: &Cut| engine.task.setup.diagram[cut.halves[0].from].is_some();
-    let cut = fairest(whether.clone().filter(leaves_home), 0.45)
-        .or_else(|| fairest(whether, 0.35))
-        .or_else(|| fairest(whither, 0.35))?;
+    let cut = most_even(by_departure.clone().filter(leaves_home), 0.45)
+        .or_else(|| most_even(by_departure, 0.35))
+        .or_else(|| most_even(by_arrival, 0.35))?;
 
     let [one, other] = cut.halves;
     Some([(one, cut.share), (other, 1.0 - cut.share)].map(|(promise, share)| {
@@ -64,7 +66,8 @@ fn halve<G: Searchable>(engine: &Engine<G>, slice: &Slice) -> Option<[Slice; 2]>
     }))
 }
 
-fn fairest(cuts: impl Iterator<Item = Cut>, most_bias: f64) -> Option<Cut> {
+/// The cut whose share is nearest to a half, if it is within `most_bias` of that.
+fn most_even(cuts: impl Iterator<Item = Cut>, most_bias: f64) -> Option<Cut> {
     let bias = |cut: &Cut| (cut.share - 0.5).abs();
     cuts.min_by(|one, other| bias(one).total_cmp(&bias(other))).filter(|cut| bias(cut) < most_bias)
 }

@@ -9,18 +9,19 @@ use crate::search::{Battle, Budget, Paused, Standing};
 use crate::shortcuts::Searchable;
 use crate::solver::Engine;
 
-pub(crate) struct Inquiry {
+/// The table and the number of steps for such questions.
+pub(crate) struct BoundedSearch {
     memory: Memory,
     steps: u64,
 }
 
-impl Inquiry {
+impl BoundedSearch {
     /// A step of orthodox play takes some microseconds, and a fairy one this many times as long.
     const SLOWNESS: u64 = 50;
 
     /// Each question may take this many orthodox steps.
-    pub(crate) fn new(steps: u64) -> Inquiry {
-        Inquiry { memory: Memory::new(4 << 20), steps }
+    pub(crate) fn new(steps: u64) -> BoundedSearch {
+        BoundedSearch { memory: Memory::new(4 << 20), steps }
     }
 
     /// Hands `question` a search, and the attacker's moves that are left after `plies`.
@@ -32,13 +33,14 @@ impl Inquiry {
     ) -> Result<T, Paused> {
         let shape = engine.shape.as_battle().ok_or(Paused)?;
         let left = shape.moves.saturating_sub((plies / 2) as u16);
-        let steps = if G::IS_SLOW { self.steps / Inquiry::SLOWNESS } else { self.steps };
+        let steps = if G::IS_SLOW { self.steps / BoundedSearch::SLOWNESS } else { self.steps };
         let context = engine.context(&self.memory, Budget::default().for_steps(steps));
         let mut battle = Battle::new(context, shape, engine.task.restrictions);
         let answer = if left > 0 { question(&mut battle, left) } else { Err(Paused) };
         answer.and_then(|it| if engine.aim.game.is_undecided() { Err(Paused) } else { Ok(it) })
     }
 
+    /// A defence that refutes `attack`, which is played after `plies` half moves.
     pub(crate) fn refutation<G: Searchable>(
         &self,
         engine: &Engine<G>,
@@ -58,6 +60,7 @@ impl Inquiry {
         })
     }
 
+    /// The attacks that win soonest in `at`, which is reached after `plies` half moves.
     pub(crate) fn quickest_wins<G: Searchable>(
         &self,
         engine: &Engine<G>,

@@ -8,7 +8,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread::{self, Scope};
 use std::time::Duration;
 
-use super::Style;
+use super::ListingContext;
 use crate::limits::Shortage;
 use crate::solver::Solver;
 use crate::split::{Ledger, Progress, Slice};
@@ -23,36 +23,37 @@ const WHEN_BUSY: Duration = Duration::from_millis(500);
 pub(super) fn search(
     solver: &dyn Solver,
     ledger: &mut Ledger,
-    style: &Style,
+    listing: &ListingContext,
     mut watch: impl FnMut(&mut Ledger) -> ControlFlow<()>,
 ) -> Result<(), Shortage> {
-    let (recall, dismissal) = (AtomicBool::new(false), AtomicBool::new(false));
+    let (should_pause, should_stop) = (AtomicBool::new(false), AtomicBool::new(false));
     let run = |slice: &Slice, time| {
-        let budget = style.budget.for_time(time).until(&recall).stopped_by(&dismissal);
-        solver.run(slice, style.memory, budget).expect("a ledger's slices belong to its task")
+        let budget = listing.budget.for_time(time).until(&should_pause).stopped_by(&should_stop);
+        solver.run(slice, listing.memory, budget).expect("a ledger's slices belong to its task")
     };
     let mut outcome = Ok(());
     // Enters a result, and tells whether the search is to go on.
     let mut record = |ledger: &mut Ledger, slice: &Slice, progress: Progress| {
         let lacks_memory = progress.shortage() == Some(Shortage::Memory) && ledger.is_open(slice);
-        outcome = outcome.and(style.wind_up(|| ledger.record(slice, progress)).map(drop));
-        if dismissal.load(Relaxed) || watch(ledger).is_break() || ledger.is_complete() {
+        outcome =
+            outcome.and(listing.with_grace_period(|| ledger.record(slice, progress)).map(drop));
+        if should_stop.load(Relaxed) || watch(ledger).is_break() || ledger.is_complete() {
             return false;
         } else if lacks_memory {
             outcome = Err(Shortage::Memory);
-        } else if style.budget.is_over() {
+        } else if listing.budget.is_over() {
             outcome = Err(Shortage::Time);
         }
         outcome.is_ok()
     };
 
     // Most problems are finished before it would pay to start a thread.
-    let alone = if style.threads > 1 { WHEN_SHARING } else { WHEN_BUSY };
+    let alone = if listing.threads > 1 { WHEN_SHARING } else { WHEN_BUSY };
     loop {
         let Some(slice) = ledger.ready().next().cloned() else { return Ok(()) };
         if !record(ledger, &slice, run(&slice, alone)) {
             return outcome;
-        } else if style.threads > 1 {
+        } else if listing.threads > 1 {
             break;
         }
     }
@@ -61,7 +62,7 @@ pub(super) fn search(
     let (report, reports) = mpsc::channel::<(Slice, thread::Result<Progress>)>();
     let assignments = Mutex::new(assignments);
     thread::scope(|scope| {
-        for _ in 0..style.threads {
+        for _ in 0..listing.threads {
             spawn(scope, || {
                 while let Some((slice, time)) =
                     assignments.lock().ok().and_then(|it| it.recv().ok())
@@ -72,14 +73,15 @@ pub(super) fn search(
                 }
             });
         }
-        // Dropped on the way out, even by a panic, which ends the threads.
+        // Moving the sender here drops it on the way out, even after a panic, and that ends the
+        // threads.
         let assign = assign;
         let mut running = HashSet::new();
         loop {
-            if !dismissal.load(Relaxed) {
-                let slices = share_out(ledger, &running, style);
-                let busy = running.len() + slices.len() == style.threads;
-                recall.store(!busy && !running.is_empty() && slices.is_empty(), Relaxed);
+            if !should_stop.load(Relaxed) {
+                let slices = slices_for_idle_threads(ledger, &running, listing);
+                let busy = running.len() + slices.len() == listing.threads;
+                should_pause.store(!busy && !running.is_empty() && slices.is_empty(), Relaxed);
                 for slice in slices {
                     running.insert(slice.clone());
                     drop(assign.send((slice, if busy { WHEN_BUSY } else { WHEN_SHARING })));
@@ -92,21 +94,25 @@ pub(super) fn search(
             running.remove(&slice);
             let progress = progress.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             if !record(ledger, &slice, progress) {
-                dismissal.store(true, Relaxed);
+                should_stop.store(true, Relaxed);
             }
         }
     });
     outcome
 }
 
-/// A slice for each idle thread, as far as dividing gives them.
-fn share_out(ledger: &mut Ledger, running: &HashSet<Slice>, style: &Style) -> Vec<Slice> {
-    let hands = style.threads - running.len();
+/// Finds a slice for each idle thread, and divides slices if there are too few.
+fn slices_for_idle_threads(
+    ledger: &mut Ledger,
+    running: &HashSet<Slice>,
+    listing: &ListingContext,
+) -> Vec<Slice> {
+    let idle_threads = listing.threads - running.len();
     loop {
         let free = ledger.ready().filter(|slice| !running.contains(slice));
-        let free: Vec<_> = free.take(hands).cloned().collect();
-        let mut divide = |slice| style.budget.confine(|| ledger.divide(slice)) == Ok(true);
-        if free.len() == hands || !free.iter().any(&mut divide) {
+        let free: Vec<_> = free.take(idle_threads).cloned().collect();
+        let mut divide = |slice| listing.budget.confine(|| ledger.divide(slice)) == Ok(true);
+        if free.len() == idle_threads || !free.iter().any(&mut divide) {
             return free;
         }
     }

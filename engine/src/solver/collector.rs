@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::trail::Trail;
+use super::replay_cache::ReplayCache;
 use crate::rules::MoveId;
-use crate::search::{Budget, Findings};
+use crate::search::{Budget, SolutionSink};
 use crate::shortcuts::Searchable;
 use crate::solver::Engine;
 
@@ -17,26 +17,28 @@ pub(crate) struct Solution {
     pub(crate) moves: Vec<MoveId>,
 }
 
-pub(crate) struct Found<'a, G: Searchable> {
+/// Collects the solutions of one run of a slice.
+pub(crate) struct Collector<'a, G: Searchable> {
     engine: &'a Engine<G>,
-    trail: Trail<G>,
+    cache: ReplayCache<G>,
     pub(crate) solutions: Vec<Solution>,
     bytes: usize,
 }
 
-impl<'a, G: Searchable> Found<'a, G> {
-    /// A search pauses at either of these, so that a flood is reported and not hoarded.
+impl<'a, G: Searchable> Collector<'a, G> {
+    /// A search pauses at either of these limits, so that a problem with millions of solutions
+    /// hands them over in batches.
     const MOST_SOLUTIONS: usize = 1024;
     const MOST_BYTES: usize = 256 << 10;
 
-    pub(crate) fn new(engine: &'a Engine<G>, trail: Trail<G>) -> Self {
-        Found { engine, trail, solutions: vec![], bytes: 0 }
+    pub(crate) fn new(engine: &'a Engine<G>, cache: ReplayCache<G>) -> Self {
+        Collector { engine, cache, solutions: vec![], bytes: 0 }
     }
 }
 
-impl<G: Searchable> Findings<G> for Found<'_, G> {
+impl<G: Searchable> SolutionSink<G> for Collector<'_, G> {
     fn add(&mut self, stage: u16, line: &[G::Move], budget: &mut Budget) {
-        let Some(solution) = self.trail.solution(self.engine, stage, line) else { return };
+        let Some(solution) = self.cache.solution(self.engine, stage, line) else { return };
         self.bytes += solution.text.len() + size_of_val(&solution.moves[..]);
         self.solutions.push(solution);
         if self.solutions.len() >= Self::MOST_SOLUTIONS || self.bytes >= Self::MOST_BYTES {
