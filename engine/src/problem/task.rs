@@ -11,8 +11,9 @@ use crate::refusal::{Grounds, Refusal};
 use crate::rules::fairy::{Fairy, Kings, Modelled, TaskFacts};
 use crate::rules::orthodox::Orthodox;
 use crate::rules::{DoubleStep, Game, Goal, Setup};
-use crate::stipulation::{Play, Restrictions, Schedule, Stipulation};
+use crate::stipulation::{Play, Restrictions, Schedule, Shape, Stipulation, Tree};
 
+/// Everything that decides which solutions a search finds. Equal tasks have equal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
     pub(crate) setup: Setup,
@@ -22,7 +23,7 @@ pub(crate) struct Task {
     /// In self and reflex play, the attacker may also reach the goal.
     pub(crate) quodlibet: bool,
     pub(crate) restrictions: Restrictions,
-    /// With every default spelt out.
+    /// The fairy conditions, with every default spelt out.
     pub(crate) conditions: Conditions,
 }
 
@@ -86,8 +87,10 @@ impl Problem {
         };
         let mut task =
             Task { setup, stipulation, destination, quodlibet, restrictions, conditions };
+        task.try_shape()?;
         if task.is_orthodox() {
-            // Nothing gives a lost partner back, and equal tasks should be equal in every field.
+            // In orthodox chess a king or rook that cannot castle now never will. Forgetting that
+            // it is unmoved makes tasks with the same play compare equal.
             let corners = task.setup.castling();
             let kings = corners.into_iter().map(|corner| Square::new(4, corner.rank()));
             task.setup.unmoved = corners | kings.collect::<SquareSet>();
@@ -105,7 +108,7 @@ impl Task {
         self.conditions.is_empty() && self.diagrams().all(Diagram::is_orthodox)
     }
 
-    /// Its rules, unless they are orthodox.
+    /// The task's fairy rules, or `None` if it is orthodox.
     pub(crate) fn fairy(&self) -> Option<Fairy> {
         (!self.is_orthodox()).then(|| self.fairy_game(Default::default()).ok()).flatten()
     }
@@ -117,19 +120,17 @@ impl Task {
 
     /// What the rules may know of the task.
     fn facts(&self) -> TaskFacts {
-        let stipulation = self.stipulation;
+        let (stipulation, shape) = (self.stipulation, self.shape());
         let start = Some(&self.setup.diagram).filter(|_| stipulation.goal != Goal::ProofGame);
         let units = self.destination.iter().chain(start).flat_map(|it| it.units_from_below());
         TaskFacts {
             stipulation: stipulation.to_string(),
-            has_defender: stipulation.is_battle(),
-            is_direct: stipulation.is_battle()
-                && stipulation.play == Play::Direct
-                && !stipulation.exact,
+            has_defender: shape.is_battle(),
+            is_direct: shape.as_battle().is_some_and(|it| it.is_direct() && !it.exact),
             is_series: stipulation.series,
             half_moves: 2 * usize::from(stipulation.moves) + usize::from(stipulation.half_move),
             goal: stipulation.goal,
-            achiever: self.achiever(),
+            achiever: shape.achiever(),
             setup: self.setup.clone(),
             destination: self.destination.clone(),
             units: units.map(|(_, unit)| unit).collect(),
@@ -155,7 +156,8 @@ impl Task {
         self.destination.iter().chain([&self.setup.diagram])
     }
 
-    /// Also refuses rules that clash.
+    /// Refuses a side with too few or too many kings. This assembles the rules, and so also refuses
+    /// conditions that clash.
     fn check_kings(&self, may_lack_king: BySide<bool>) -> Result<(), Refusal> {
         let fairy =
             (!self.is_orthodox()).then(|| self.fairy_game(Default::default())).transpose()?;
@@ -178,26 +180,37 @@ impl Task {
         Ok(())
     }
 
-    /// The lengths that a solution may have, each searched as a stage of its own.
+    /// What the task asks for. It starts with the side that is to move in the setup.
+    pub(crate) fn tree(&self) -> Tree {
+        self.stipulation.tree(self.setup.to_move, self.quodlibet)
+    }
+
+    /// The fast search for this task. It is read from the tree anew, so a search keeps a copy.
+    pub(crate) fn shape(&self) -> Shape {
+        self.try_shape().expect("a task that no fast search fits has been refused")
+    }
+
+    fn try_shape(&self) -> Result<Shape, Refusal> {
+        let lacking = || Refusal::unsupported(format!("a search for `{}`", self.stipulation));
+        Shape::of(&self.tree()).ok_or_else(lacking)
+    }
+
+    /// See [`Shape::stages`].
     pub(crate) fn stages(&self) -> RangeInclusive<u16> {
-        self.stipulation.stages()
+        self.shape().stages()
     }
 
-    /// Who moves when, in one stage of help or series play.
+    /// See [`Shape::schedule`].
     pub(crate) fn schedule(&self, stage: u16) -> Schedule {
-        Schedule::of(self.stipulation, self.setup.to_move, stage)
+        self.shape().schedule(stage)
     }
 
-    /// The side whose move reaches the goal.
+    /// See [`Shape::achiever`].
     pub(crate) fn achiever(&self) -> Side {
-        let starter = self.setup.to_move;
-        match self.stipulation.is_battle() {
-            true if self.stipulation.play == Play::Direct => starter,
-            true => !starter,
-            false => self.schedule(*self.stages().end()).movers.pop().unwrap_or(starter),
-        }
+        self.shape().achiever()
     }
 
+    /// Refuses a diagram in which the side to move could capture the king.
     fn checked(self) -> Result<Task, Refusal> {
         let mover = self.setup.to_move;
         let can_capture_king = || self.starts_in_check(!mover);
@@ -213,17 +226,14 @@ impl Task {
         }
     }
 
-    /// In battle play, whether the attacker wins by reaching the goal itself.
-    pub(crate) fn attacker_may_reach(&self) -> bool {
-        self.stipulation.play == Play::Direct || self.quodlibet
-    }
-
     /// The set play of help or series play, where the other side starts, if there can be any.
     /// It is refused if that cannot be decided.
     pub(crate) fn set_play(&self) -> Result<Option<Task>, Refusal> {
         let setup = Setup { to_move: !self.setup.to_move, double_step: None, ..self.setup.clone() };
         let Some(stipulation) = self.stipulation.shortened() else { return Ok(None) };
-        match (Task { setup, stipulation, ..self.clone() }).checked() {
+        let task = Task { setup, stipulation, ..self.clone() };
+        task.try_shape()?;
+        match task.checked() {
             Err(in_check) if in_check.grounds == Grounds::Invalid => Ok(None),
             checked => checked.map(Some),
         }

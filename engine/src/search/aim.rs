@@ -4,25 +4,41 @@ use crate::limits;
 use crate::problem::Task;
 use crate::rules::{Goal, Manner};
 use crate::shortcuts::Searchable;
+use crate::stipulation::leaves_no_move;
 
+/// A game together with the goal that is to be reached in it.
 pub(crate) struct Aim<G: Searchable> {
     pub(crate) game: G,
     pub(crate) goal: Goal,
+    /// The diagram that a proof game or `a=>b` has to reach.
     destination: Option<G::Position>,
 }
 
 impl<G: Searchable> Aim<G> {
-    /// The work of looking at each move of an orthodox position, as goals other than mate have to.
+    /// The work that is counted for trying every move of a position. Only mate has a filter that
+    /// avoids this.
     const EVERY_MOVE: usize = 8;
 
-    pub(crate) fn new(game: G, task: &Task) -> Aim<G> {
+    pub(crate) fn new(game: G, task: &Task, goal: Goal) -> Aim<G> {
         let destination = task.destination.clone().map(|it| game.depict(it, task.setup.to_move));
-        Aim { game, goal: task.stipulation.goal, destination }
+        Aim { game, goal, destination }
     }
 
     pub(crate) fn is_reached(&self, at: &G::Position, played: G::Move, next: &G::Position) -> bool {
+        self.reaches(self.goal, at, played, next)
+    }
+
+    /// Whether `played`, which leads from `at` to `next`, reaches a goal.
+    #[inline(always)]
+    pub(super) fn reaches(
+        &self,
+        goal: Goal,
+        at: &G::Position,
+        played: G::Move,
+        next: &G::Position,
+    ) -> bool {
         let game = &self.game;
-        match self.goal {
+        match goal {
             Goal::Mate => game.is_mate(next),
             Goal::Stalemate => game.is_stalemate(next),
             Goal::DoubleStalemate => {
@@ -41,7 +57,8 @@ impl<G: Searchable> Aim<G> {
         }
     }
 
-    /// True only if the goal is a diagram, and too different for so few half moves.
+    /// Whether the goal is a diagram that differs too much from `at` to be reached in so few half
+    /// moves.
     #[inline(always)]
     pub(crate) fn is_out_of_reach(&self, at: &G::Position, half_moves: usize) -> bool {
         G::IS_SLOW
@@ -49,12 +66,6 @@ impl<G: Searchable> Aim<G> {
                 .destination
                 .as_ref()
                 .is_some_and(|wanted| self.game.fewest_half_moves(at, wanted) > half_moves)
-    }
-
-    /// Whether nobody can move on once the goal is reached, so that there is no need to ask.
-    pub(crate) fn ends_play_by_itself(&self) -> bool {
-        use Goal::{DoubleStalemate, Mate, MateOrStalemate, Stalemate};
-        matches!(self.goal, Mate | Stalemate | DoubleStalemate | MateOrStalemate)
     }
 
     /// Offers the moves that reach the goal until `wanted` accepts one.
@@ -70,13 +81,14 @@ impl<G: Searchable> Aim<G> {
             return self.game.any_mating_try(at, mates);
         }
         limits::work(Self::EVERY_MOVE);
-        if self.ends_play_by_itself() {
+        if leaves_no_move(self.goal) {
             self.game.any_stalemating_try(at, reaches, |each, _| wanted(each))
         } else {
             self.game.any_successor_where(at, reaches, |each, _| wanted(each))
         }
     }
 
+    /// Whether the side to move has a move that reaches the goal.
     #[inline(never)]
     pub(crate) fn can_reach(&self, at: &G::Position) -> bool {
         self.any_reaching(at, |_| true)

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::team;
+use super::threads;
 use crate::board::Language;
 use crate::limits::{self, Held, Limits, Memory, Shortage};
 use crate::problem::Options;
@@ -13,22 +13,21 @@ use crate::rules::{Move, MoveId};
 use crate::search::{Battle, Budget, Paused, Standing};
 use crate::shortcuts::Searchable;
 use crate::solver::{Engine, Solver, with_engine};
-use crate::stipulation::Play;
+use crate::stipulation::DefenderGoal;
 
+/// A part of the listing of battle play.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Chapter {
+pub(crate) enum Section {
     SetPlay,
     PostKeyPlay,
-    /// The moves that the side to start is obliged to play, and so spoil a reflex problem.
-    ReflexAtOnce,
     Tries,
     /// A key, and the least number of moves in which it wins.
     Key(MoveId, u16),
 }
 
-/// What to show, and with what means.
+/// What a listing shows, and the threads, memory and time that it may use.
 #[derive(Clone, Copy)]
-pub(crate) struct Style<'a> {
+pub(crate) struct ListingContext<'a> {
     pub(crate) options: &'a Options,
     pub(crate) language: Language,
     pub(crate) threads: usize,
@@ -36,68 +35,84 @@ pub(crate) struct Style<'a> {
     pub(crate) budget: Budget<'a>,
 }
 
-impl Style<'_> {
+impl ListingContext<'_> {
     /// What has been found when the time runs out is still written, for this long.
     const GRACE: Duration = Duration::from_millis(400);
 
-    /// Runs what has to follow a search, such as writing its solutions.
-    pub(super) fn wind_up<T>(&self, job: impl FnOnce() -> T) -> Result<T, Shortage> {
+    /// Runs what has to follow a search, such as writing its solutions, even if the time has just
+    /// run out.
+    pub(super) fn with_grace_period<T>(&self, job: impl FnOnce() -> T) -> Result<T, Shortage> {
         let shared_deadline =
-            self.budget.hard.shared_deadline.and_then(|it| it.put_off(Style::GRACE));
+            self.budget.hard.shared_deadline.and_then(|it| it.put_off(ListingContext::GRACE));
         // The searching threads may hold all of the shared memory.
         let memory = Memory::new(self.memory.bytes() as u64);
         Limits { shared_deadline, ..Limits::default() }.enforce(&memory, job)
     }
+
+    /// Runs `job` within the limits of the listing.
+    fn within_limits<T>(&self, job: impl Fn() -> Result<T, Shortage>) -> Result<T, Shortage> {
+        loop {
+            match self.budget.hard.enforce(self.memory, &job).flatten() {
+                // The job has given way to a thread that needed the memory, so it starts again.
+                Err(Shortage::Time) if !self.budget.is_over() => {}
+                outcome => return outcome,
+            }
+        }
+    }
 }
 
-pub(super) fn write_chapter(
+/// The moves that spoil a reflex problem, because the side that starts is obliged to play them.
+pub(super) fn write_reflex_moves(
     solver: &dyn Solver,
-    chapter: Chapter,
-    style: &Style,
+    listing: &ListingContext,
+) -> Result<String, Shortage> {
+    listing.within_limits(|| {
+        with_engine!(solver, |engine| {
+            let mut page = Page::new(engine, listing.language);
+            if engine.shape.starter_is_under_reflex() {
+                page.goal_moves(&engine.start, 1, " ?!?");
+            }
+            Ok(page.text.strip_prefix('\n').map(|text| format!("{text}\n")).unwrap_or_default())
+        })
+    })
+}
+
+pub(super) fn write_section(
+    solver: &dyn Solver,
+    section: Section,
+    listing: &ListingContext,
 ) -> Result<String, Shortage> {
     let text =
-        with_engine!(solver, |engine| Writer::text_of(engine, style, |it| write(it, chapter)));
-    text.map(|text| finish(&text, chapter))
+        with_engine!(solver, |engine| Writer::text_of(engine, listing, |it| write(it, section)));
+    text.map(|text| finish(&text, section))
 }
 
-fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), Paused> {
+fn write<G: Searchable>(writer: &mut Writer<G>, section: Section) -> Result<(), Paused> {
     let engine = writer.engine;
     let (game, start) = (&engine.aim.game, &engine.start);
-    match chapter {
-        Chapter::SetPlay => {
+    match section {
+        Section::SetPlay => {
             if !game.in_check(start, game.to_move(start)) {
-                writer.keyless_play(&game.null_move(start), Phase::SetPlay)?;
+                writer.play_from_defence(&game.null_move(start), Phase::SetPlay)?;
             }
         }
-        Chapter::PostKeyPlay => {
+        Section::PostKeyPlay => {
             if game.in_check(start, game.to_move(start)) {
-                writer.text += " +";
+                writer.page.text += " +";
             }
-            writer.keyless_play(start, Phase::PostKey)?;
+            writer.play_from_defence(start, Phase::PostKey)?;
         }
-        Chapter::ReflexAtOnce => {
-            let stipulation = engine.task.stipulation;
-            let victim_starts = stipulation.introduction == 0
-                && match stipulation.play {
-                    Play::Reflex => true,
-                    Play::HelpReflex => !stipulation.series && !stipulation.half_move,
-                    _ => false,
-                };
-            if victim_starts {
-                writer.goal_moves(start, 1, " ?!?");
-            }
-        }
-        Chapter::Tries => {
-            if !writer.battle.must_reflect(start) {
+        Section::Tries => {
+            if !writer.battle.fails_by_reflex(start) {
                 writer.each(start, 1, |writer, attack, next| {
                     writer.battle.restore(engine.task.restrictions);
                     writer.try_play(attack, next)
                 })?;
             }
         }
-        Chapter::Key(id, length) => {
-            let played = engine.along(length, &[id], |trail| {
-                let (at, key, next) = trail.half_move(0);
+        Section::Key(id, length) => {
+            let played = engine.along(length, &[id], |cache| {
+                let (at, key, next) = cache.half_move(0);
                 (at.clone(), key, next.clone())
             });
             if let Some((at, key, next)) = played {
@@ -108,14 +123,14 @@ fn write<G: Searchable>(writer: &mut Writer<G>, chapter: Chapter) -> Result<(), 
     Ok(())
 }
 
-fn finish(lines: &str, chapter: Chapter) -> String {
+fn finish(lines: &str, section: Section) -> String {
     let text = lines.strip_prefix('\n').unwrap_or(lines);
-    match chapter {
-        Chapter::SetPlay if text.is_empty() => "\n".into(),
+    match section {
+        Section::SetPlay if text.is_empty() => "\n".into(),
         _ if text.is_empty() => String::new(),
-        Chapter::SetPlay | Chapter::Key(..) => format!("{text}\n\n"),
-        Chapter::PostKeyPlay => format!("{lines}\n"),
-        _ => format!("{text}\n"),
+        Section::SetPlay | Section::Key(..) => format!("{text}\n\n"),
+        Section::PostKeyPlay => format!("{lines}\n"),
+        Section::Tries => format!("{text}\n"),
     }
 }
 
@@ -136,70 +151,22 @@ struct Threat<M> {
     attacks: Vec<M>,
 }
 
-struct Writer<'a, G: Searchable> {
+/// The text of a section, as far as it is written.
+struct Page<'a, G: Searchable> {
     engine: &'a Engine<G>,
-    style: &'a Style<'a>,
-    battle: Battle<'a, G>,
+    language: Language,
     /// Each line starts with its line break, so that a remark can still be added to the last.
     text: String,
-    /// The bytes of `text`.
+    /// Counts the bytes of `text` against the memory limit.
     held: Held,
 }
 
-impl<'a, G: Searchable> Writer<'a, G> {
-    /// What `write` has a new writer write, within the limits of the style.
-    fn text_of(
-        engine: &Engine<G>,
-        style: &Style,
-        write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
-    ) -> Result<String, Shortage> {
-        let attempt = || {
-            let context = engine.context(style.memory, style.budget);
-            let battle = Battle::new(context, &engine.task, engine.task.restrictions);
-            let mut writer =
-                Writer { engine, style, battle, text: String::new(), held: Held::default() };
-            match write(&mut writer) {
-                Ok(()) => Ok(writer.text),
-                Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
-            }
-        };
-        loop {
-            match style.budget.hard.enforce(style.memory, attempt).flatten() {
-                // It has given way to another thread that needed the memory.
-                Err(Shortage::Time) if !style.budget.is_over() => {}
-                outcome => return outcome,
-            }
-        }
+impl<'a, G: Searchable> Page<'a, G> {
+    fn new(engine: &'a Engine<G>, language: Language) -> Page<'a, G> {
+        Page { engine, language, text: String::new(), held: Held::default() }
     }
 
-    /// Writes something for each legal move, in order. Near the root, the threads share the moves.
-    fn each(
-        &mut self,
-        at: &G::Position,
-        depth: usize,
-        write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
-    ) -> Result<(), Paused> {
-        let (engine, alone) = (self.engine, Style { threads: 1, ..*self.style });
-        let mut moves = engine.aim.game.legal_moves(at);
-        let is_worth_sharing =
-            depth <= 2 && self.style.threads > 1 && engine.task.stipulation.moves >= 4;
-        if !is_worth_sharing || limits::has_borrowed() {
-            return moves.try_for_each(|(each, next)| write(self, each, &next));
-        }
-        let moves: Vec<_> = moves.map(|(each, _)| each).collect();
-        let restrictions = self.battle.restrictions();
-        let texts = team::map(&moves, self.style.threads, |&each| {
-            Writer::text_of(engine, &alone, |writer| {
-                writer.battle.restore(restrictions);
-                engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
-            })
-        });
-        for text in texts {
-            self.text += &text.unwrap_or_else(|shortage| limits::stop(shortage));
-        }
-        Ok(())
-    }
-
+    /// Starts a line with one move. `reaches` adds the sign of the goal.
     fn line(
         &mut self,
         at: &G::Position,
@@ -210,14 +177,14 @@ impl<'a, G: Searchable> Writer<'a, G> {
     ) {
         limits::work(8);
         self.held.set(self.text.capacity());
-        let written = self.engine.written(at, played, next, reaches).text(self.style.language);
+        let written = self.engine.written(at, played, next, reaches).text(self.language);
         let dots = if depth % 2 == 1 { "." } else { "..." };
-        let width =
-            if depth == 1 && !self.engine.task.stipulation.is_battle() { 3 } else { 4 * depth };
+        let width = if depth == 1 && !self.engine.shape.is_battle() { 3 } else { 4 * depth };
         self.text +=
             &format!("\n{:>1$}{dots}{written}", depth.div_ceil(2), width - (depth > 1) as usize);
     }
 
+    /// Writes each move that reaches the goal, and tells whether there is any.
     fn goal_moves(&mut self, at: &G::Position, depth: usize, mark: &str) -> bool {
         let aim = &self.engine.aim;
         let mut has_any = false;
@@ -230,6 +197,63 @@ impl<'a, G: Searchable> Writer<'a, G> {
         }
         has_any
     }
+}
+
+/// Searches the variations of battle play, and writes them as it goes.
+struct Writer<'a, G: Searchable> {
+    engine: &'a Engine<G>,
+    listing: &'a ListingContext<'a>,
+    battle: Battle<'a, G>,
+    page: Page<'a, G>,
+}
+
+impl<'a, G: Searchable> Writer<'a, G> {
+    /// Runs `write` with a new writer, within the limits of the listing, and returns the text.
+    fn text_of(
+        engine: &Engine<G>,
+        listing: &ListingContext,
+        write: impl Fn(&mut Writer<G>) -> Result<(), Paused>,
+    ) -> Result<String, Shortage> {
+        let shape = engine.shape.as_battle().expect("only battle play has variations");
+        listing.within_limits(|| {
+            let context = engine.context(listing.memory, listing.budget);
+            let battle = Battle::new(context, shape, engine.task.restrictions);
+            let page = Page::new(engine, listing.language);
+            let mut writer = Writer { engine, listing, battle, page };
+            match write(&mut writer) {
+                Ok(()) => Ok(writer.page.text),
+                Err(Paused) => Err(writer.battle.context.shortage.unwrap_or(Shortage::Time)),
+            }
+        })
+    }
+
+    /// Writes something for each legal move, in order. Near the root, the threads share the moves.
+    fn each(
+        &mut self,
+        at: &G::Position,
+        depth: usize,
+        write: impl Fn(&mut Writer<G>, G::Move, &G::Position) -> Result<(), Paused> + Sync,
+    ) -> Result<(), Paused> {
+        let (engine, alone) = (self.engine, ListingContext { threads: 1, ..*self.listing });
+        let mut moves = engine.aim.game.legal_moves(at);
+        let is_worth_sharing =
+            depth <= 2 && self.listing.threads > 1 && self.battle.shape.moves >= 4;
+        if !is_worth_sharing || limits::has_borrowed() {
+            return moves.try_for_each(|(each, next)| write(self, each, &next));
+        }
+        let moves: Vec<_> = moves.map(|(each, _)| each).collect();
+        let restrictions = self.battle.restrictions();
+        let texts = threads::map(&moves, self.listing.threads, |&each| {
+            Writer::text_of(engine, &alone, |writer| {
+                writer.battle.restore(restrictions);
+                engine.aim.game.play(at, each).map_or(Ok(()), |next| write(writer, each, &next))
+            })
+        });
+        for text in texts {
+            self.page.text += &text.unwrap_or_else(|shortage| limits::stop(shortage));
+        }
+        Ok(())
+    }
 
     fn attack(
         &mut self,
@@ -240,11 +264,11 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
     ) -> Result<(), Paused> {
         let reaches = self.battle.reaches_goal(at, attack, next, length);
-        self.line(at, attack, next, depth, reaches);
+        self.page.line(at, attack, next, depth, reaches);
         if depth == 1 {
-            self.text += " !";
+            self.page.text += " !";
         }
-        let goes_on = depth > 1 || self.style.options.variations;
+        let goes_on = depth > 1 || self.listing.options.variations;
         if goes_on && !reaches {
             let before = self.battle.restrictions();
             self.battle.admit(next, length)?;
@@ -271,11 +295,12 @@ impl<'a, G: Searchable> Writer<'a, G> {
         Ok(winning)
     }
 
-    /// Where every defence loses sooner than stipulated, the play is shown at that length.
-    fn keyless_play(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
-        let stipulation = self.engine.task.stipulation;
-        let mut length = if stipulation.exact { stipulation.moves } else { 1 };
-        'lengths: while length < stipulation.moves {
+    /// Writes set play or the play after the key, which both start with a defence. If every defence
+    /// loses sooner than stipulated, the play is shown at that shorter length.
+    fn play_from_defence(&mut self, at: &G::Position, phase: Phase) -> Result<(), Paused> {
+        let shape = self.battle.shape;
+        let mut length = shape.shortest();
+        'lengths: while length < shape.moves {
             for (defence, next) in self.engine.aim.game.legal_moves(at) {
                 if self.battle.refutes(at, defence, &next, length, &[])? {
                     length += 1;
@@ -294,9 +319,8 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         phase: Phase,
     ) -> Result<(), Paused> {
-        let is_reflex =
-            matches!(self.engine.task.stipulation.play, Play::Reflex | Play::SemiReflex);
-        if is_reflex && self.battle.is_timely(length) && self.goal_moves(at, depth, "") {
+        let is_obliged = self.battle.shape.defender == DefenderGoal::Obliged;
+        if is_obliged && self.battle.goal_counts_at(length) && self.page.goal_moves(at, depth, "") {
             return Ok(());
         }
         let threat = if phase == Phase::SetPlay { None } else { self.threat(at, length, depth)? };
@@ -311,17 +335,17 @@ impl<'a, G: Searchable> Writer<'a, G> {
         length: u16,
         depth: usize,
     ) -> Result<Option<Threat<G::Move>>, Paused> {
-        let (game, language) = (&self.engine.aim.game, self.style.language);
-        let is_wanted = self.style.options.variations && !self.style.options.no_threats;
+        let (game, language) = (&self.engine.aim.game, self.listing.language);
+        let is_wanted = self.listing.options.variations && !self.listing.options.no_threats;
         if length == 1 || !is_wanted || game.has_umpire() || game.in_check(at, game.to_move(at)) {
             return Ok(None);
         }
         let passed = game.null_move(at);
         let Some(length) = self.battle.quickest(&passed, length - 1)? else {
-            self.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            self.page.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
             return Ok(None);
         };
-        self.text += language.say([" threat:", " Drohung:", " menace:"]);
+        self.page.text += language.say([" threat:", " Drohung:", " menace:"]);
         Ok(Some(Threat { length, attacks: self.attacks(&passed, length, depth + 1)? }))
     }
 
@@ -333,25 +357,25 @@ impl<'a, G: Searchable> Writer<'a, G> {
         depth: usize,
         phase: Phase,
     ) -> Result<(), Paused> {
-        let (options, stipulation) = (self.style.options, self.engine.task.stipulation);
-        if stipulation.play == Play::Selfplay && self.engine.aim.is_reached(at, defence, next) {
-            if length == 1 || options.mates_in_one && !stipulation.exact {
-                self.line(at, defence, next, depth, true);
+        let (options, shape) = (self.listing.options, self.battle.shape);
+        if shape.is_self() && self.engine.aim.is_reached(at, defence, next) {
+            if length == 1 || options.mates_in_one && !shape.exact {
+                self.page.line(at, defence, next, depth, true);
             }
             return Ok(());
         }
         let Some(quickest) = self.battle.quickest(next, self.battle.left_after(next, length))?
         else {
-            if phase == Phase::PostKey && (length > 1 || stipulation.play == Play::Selfplay) {
-                self.line(at, defence, next, depth, false);
-                let refutes = self.style.language.say(["refutes.", "Widerlegt.", "Refute."]);
-                self.text += &format!("\n{:8}{refutes}", "");
+            if phase == Phase::PostKey && (length > 1 || shape.is_self()) {
+                self.page.line(at, defence, next, depth, false);
+                let refutes = self.listing.language.say(["refutes.", "Widerlegt.", "Refute."]);
+                self.page.text += &format!("\n{:8}{refutes}", "");
             }
             return Ok(());
         };
         let is_short = options.no_short_variations && quickest < length - 1;
         if !is_short && threat.map_or(Ok(true), |threat| self.disturbs(next, quickest, threat))? {
-            self.line(at, defence, next, depth, false);
+            self.page.line(at, defence, next, depth, false);
             self.attacks(next, quickest, depth + 1)?;
         }
         Ok(())
@@ -384,11 +408,11 @@ impl<'a, G: Searchable> Writer<'a, G> {
     }
 
     fn try_play(&mut self, attack: G::Move, next: &G::Position) -> Result<(), Paused> {
-        let (engine, options) = (self.engine, self.style.options);
-        let (game, length) = (&engine.aim.game, engine.task.stipulation.moves);
+        let (engine, options) = (self.engine, self.listing.options);
+        let (game, length) = (&engine.aim.game, self.battle.shape.moves);
         let has_defences = match self.battle.standing(&engine.start, attack, next, length) {
             Standing::Open => self.battle.admit(next, length)?,
-            Standing::Lost => length == 1 && engine.task.stipulation.play == Play::Selfplay,
+            Standing::Lost => length == 1 && self.battle.shape.is_self(),
             Standing::Won => false,
         };
         let mut refutations = vec![];
@@ -404,27 +428,27 @@ impl<'a, G: Searchable> Writer<'a, G> {
         if refutations.is_empty() || options.no_checking_tries && is_trivial {
             return Ok(());
         }
-        self.line(&engine.start, attack, next, 1, false);
-        self.text += " ?";
+        self.page.line(&engine.start, attack, next, 1, false);
+        self.page.text += " ?";
         if options.variations {
             self.defences(next, length, 2, Phase::Solution)?;
         }
-        self.text += &format!("\n    {}", self.style.language.say(["but", "Aber", "mais"]));
+        self.page.text += &format!("\n    {}", self.listing.language.say(["but", "Aber", "mais"]));
         for (defence, after) in &refutations {
-            let is_self = engine.task.stipulation.play == Play::Selfplay;
-            self.line(
+            let is_self = self.battle.shape.is_self();
+            self.page.line(
                 next,
                 *defence,
                 after,
                 2,
                 is_self && engine.aim.is_reached(next, *defence, after),
             );
-            self.text += " !";
-            if self.battle.must_reflect(after) {
-                self.goal_moves(after, 3, " ?!?");
+            self.page.text += " !";
+            if self.battle.fails_by_reflex(after) {
+                self.page.goal_moves(after, 3, " ?!?");
             }
         }
-        self.text.push('\n');
+        self.page.text.push('\n');
         Ok(())
     }
 }
