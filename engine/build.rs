@@ -1,13 +1,19 @@
 //! Fingerprints the engine's source, so that any change to rules or search retires stored
-//! solutions without anyone having to remember a version number.
+//! solutions without anyone having to remember a version number. It also switches on
+//! `test_assert!` in the builds that are made for finding faults.
 
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
     digest(Path::new("src"), &mut hasher)?;
     println!("cargo::rerun-if-changed=src");
+    println!("cargo::rustc-check-cfg=cfg(self_checks)");
+    let is_development = env::var("PROFILE").is_ok_and(|profile| profile == "debug");
+    if is_development || env::var_os("CARGO_CFG_FUZZING").is_some() {
+        println!("cargo::rustc-cfg=self_checks");
+    }
     println!("cargo::rustc-env=ENGINE_FINGERPRINT={}", &hasher.finalize().to_hex()[..12]);
     Ok(())
 }

@@ -27,10 +27,11 @@
 //! # Ok::<(), galley_engine::Refusal>(())
 //! ```
 
-/// Stands for `debug_assert!`, which the test profile switches off in this crate.
+/// Stands for `debug_assert!`, which the development profile switches off in this crate. It is on
+/// in tests, in fuzzing and in the development build that is compared with the corpora.
 macro_rules! test_assert {
     ($($argument:tt)*) => {
-        if cfg!(test) {
+        if cfg!(any(test, self_checks)) {
             assert!($($argument)*);
         }
     };

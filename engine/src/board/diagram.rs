@@ -1,3 +1,5 @@
+//! A position as a record states it, or as it is printed.
+
 use std::ops::{Index, IndexMut};
 
 use super::{Cell, Piece, Side, Square, Unit};
@@ -53,7 +55,7 @@ impl Diagram {
         }
     }
 
-    /// Returns what stood there.
+    /// Puts a unit, or none, in place of the one on a cell, and returns that one.
     pub(crate) fn replace(&mut self, on: Cell, unit: Option<Unit>) -> Option<Unit> {
         let before = self.get(on);
         if on.level == 0 {
@@ -66,7 +68,7 @@ impl Diagram {
         before
     }
 
-    /// Whatever stood there goes below the new unit.
+    /// Adds a unit to a cell. Whatever stood there goes below it.
     pub(crate) fn stack(&mut self, on: Cell, unit: Unit) {
         if on.level > 0 {
             self.aloft.push((on, unit));
@@ -75,6 +77,20 @@ impl Diagram {
             self.buried.insert(0, (on.square, covered));
             self.buried.sort_by_key(|(on, _)| *on);
         }
+    }
+
+    /// The units on one cell, from the lowest up.
+    pub(super) fn stack_on(&self, on: Cell) -> impl Iterator<Item = Unit> {
+        let buried = self.buried.iter().rev().filter(move |(square, _)| Cell::from(*square) == on);
+        let aloft = self.aloft.iter().filter(move |(cell, _)| *cell == on);
+        let on_board = self[on.square].filter(|_| on.level == 0);
+        buried.map(|it| it.1).chain(on_board).chain(aloft.map(|it| it.1))
+    }
+
+    /// Removes all units from one cell.
+    pub(super) fn clear(&mut self, on: Cell) {
+        self.buried.retain(|(square, _)| Cell::from(*square) != on);
+        self.replace(on, None);
     }
 
     pub(crate) fn buried(&self) -> &[(Square, Unit)] {

@@ -3,6 +3,7 @@
 pub(crate) mod attacks;
 mod castling;
 mod cell;
+mod change;
 mod diagram;
 mod key;
 mod kind;
@@ -16,6 +17,7 @@ mod unit;
 
 pub(crate) use castling::Castling;
 pub(crate) use cell::{Cell, Floor};
+pub(crate) use change::Change;
 pub(crate) use diagram::Diagram;
 pub(crate) use key::Key;
 pub(crate) use kind::Kind;

@@ -2,13 +2,13 @@ use fastrand::Rng;
 
 use super::testing::solve;
 use super::{CATALOGUE, Entry, Rulebook, Takes};
-use crate::board::Language;
+use crate::board::{Language, Square};
 use crate::differential::rules::SLOW_RULES;
-use crate::limits::Memory;
+use crate::limits::{Allowance, Memory};
 use crate::manual::{explain_rule, rules_page};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
-use crate::rules::fairy::QUESTIONS_LEFT;
+use crate::rules::fairy::{Motion, Ply, QUESTIONS_LEFT, Step};
 use crate::rules::orthodox::Orthodox;
 use crate::rules::{Game, Move, MoveId};
 use crate::search::Budget;
@@ -248,6 +248,8 @@ fn every_model_is_searched_split_and_played_over() {
         let task = super::testing::set(condition, problem);
         let expected = search(&task, Prunings::default(), 1 << 20);
         assert!(!expected.found().is_empty(), "{task}");
+        let none = Pruning::ALL.iter().map(|it| it.0).fold(Prunings::default(), Prunings::without);
+        assert_eq!(search(&task, none, 0).found(), expected.found(), "{task}");
         assert_eq!(search_split(&task).found(), expected.found(), "{task}");
         let playback = crate::Playback::of(&task.to_string()).unwrap();
         for solution in expected.found().iter().take(10) {
@@ -271,6 +273,72 @@ fn no_pruning_and_no_splitting_changes_a_solution() {
         solved += usize::from(!expected.found().is_empty());
     }
     assert!(solved > 100, "only {solved} tasks had solutions");
+}
+
+/// Long plays seldom have a solution by chance, so each starts from a known one and adds a rule.
+#[test]
+fn no_pruning_changes_a_solution_of_a_long_play_or_a_selfmate() {
+    let none = Pruning::ALL
+        .iter()
+        .map(|it| it.0)
+        .filter(|&it| it != Pruning::Transpositions)
+        .fold(Prunings::default(), Prunings::without);
+    let mut dice = Rng::with_seed(4);
+    for problem in [
+        "White Kb6 Rb7 Rc5 Black Ka4 Qa8 Sb4 Bb3 Stipulation s#2",
+        "White Kc8 Sb6 Qg5 Rb8 Black Ka7 Qb5 Stipulation hs#2",
+        "White Kc6 Rd2 Black Kb8 Stipulation #3",
+        "White Kc5 Rd2 Black Kb8 Pa7 Stipulation h#2.5",
+        "White Kc4 Pb5 Black Ka8 Stipulation h=3",
+        "White Kc6 Rd1 Black Kc4 Stipulation ser-h#6",
+    ] {
+        let mut solved = 0;
+        for _ in 0..scaled(40) {
+            let text = format!("Begin Pieces {problem}{} End", random_condition(&mut dice));
+            let Ok(task) = text.parse::<Task>() else { continue };
+            let Some(expected) =
+                Allowance::of(Allowance::SECOND / 10).spend(|| search(&task, none, 1 << 20))
+            else {
+                continue;
+            };
+            if !expected.is_undecided {
+                assert_eq!(
+                    search(&task, Prunings::default(), 1 << 20).found(),
+                    expected.found(),
+                    "{task}"
+                );
+                solved += usize::from(!expected.found().is_empty());
+            }
+        }
+        assert!(solved >= 5, "only {solved} had solutions: {problem}");
+    }
+}
+
+#[test]
+fn a_move_may_have_more_choices_than_fit_in_a_word_beside_its_step() {
+    let step = Step::new(Motion::Quiet, Square::new(0, 0), Square::new(7, 7));
+    let ids = [0, 1, 1 << 23, 1 << 40, u64::MAX].map(|choices| Ply { step, choices }.id());
+    assert!(ids.is_sorted_by(|one, other| one < other), "{ids:?}");
+}
+
+#[test]
+fn no_two_conditions_are_refused_for_lack_of_room() {
+    let rules = "OneWay ShrinkingMen RelayBaton DiagramCirce AntiCirce Diagram Fuddled Duellist";
+    let hands = "Crazyhouse WhiteHand G N L PA VA LE MA CA Z GI AM EM PR RO BH RH OneWay Fuddled";
+    for conditions in [rules, hands] {
+        let problem = format!("Pieces White Ra2 Black Pb7 Stipulation ~1 Condition {conditions}");
+        assert!(solve(Rulebook::Popeye, &problem).contains(&"1.Ra2-a8".into()), "{conditions}");
+    }
+}
+
+#[test]
+fn no_condition_names_another() {
+    for entry in CATALOGUE {
+        let texts = entry.aliases.iter().map(|it| it.1).chain(entry.glossary.iter().map(|it| it.1));
+        for stated in texts.flat_map(crate::popeye::expand) {
+            assert_eq!(stated.entry.names, entry.names);
+        }
+    }
 }
 
 #[test]

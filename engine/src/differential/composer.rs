@@ -8,7 +8,7 @@ use super::filters::Filter;
 use super::positions::Stock;
 use crate::board::{Kind, Side, SquareSet, attacks};
 use crate::problem::Task;
-use crate::rules::{Goal, Manner, Move, MoveRecord, Setup};
+use crate::rules::{Goal, Manner, Move, MoveSummary, Setup};
 use crate::shortcuts::Searchable;
 use crate::stipulation::Play;
 
@@ -174,7 +174,7 @@ impl<G: Searchable> Composer<'_, G> {
                 let mut fitting = vec![];
                 game.any_successor(&at, |each, next| {
                     let fits = (!must_check || game.in_check(next, !side))
-                        && sort.fits(game.record(&at, each), line.squares());
+                        && sort.fits(game.summary(&at, each), line.squares());
                     fitting.extend(fits.then_some(each));
                     false
                 });
@@ -220,8 +220,8 @@ impl Sort {
         [Any, Any, Capture, Special, Special, Pawns, Pawns, Kings, Prepared, PreparedKings]
     };
 
-    fn fits(self, played: MoveRecord, used: SquareSet) -> bool {
-        let MoveRecord { piece, from, to, manner, .. } = played;
+    fn fits(self, played: MoveSummary, used: SquareSet) -> bool {
+        let MoveSummary { piece, from, to, manner, .. } = played;
         match self {
             Sort::Any => true,
             Sort::Capture => manner == Manner::Capture,

@@ -42,12 +42,12 @@ pub(super) fn random_game(dice: &mut Rng, task: &Task) -> Option<(Task, Vec<(Sid
 }
 
 fn trouble(Written { record, checks, .. }: Written) -> usize {
-    let manner = match record.manner {
-        Manner::Quiet => usize::from(record.piece == Kind::PAWN),
-        Manner::Capture => 2 + usize::from(record.piece.is_king()),
+    let manner = match record.summary.manner {
+        Manner::Quiet => usize::from(record.summary.piece == Kind::PAWN),
+        Manner::Capture => 2 + usize::from(record.summary.piece.is_king()),
         Manner::EnPassant | Manner::Castling => 5,
     };
-    manner + 2 * usize::from(checks) + 3 * usize::from(record.promotion.is_some())
+    manner + 2 * usize::from(checks) + 3 * usize::from(record.summary.promotion.is_some())
 }
 
 /// The problem that is left when a solution's first move has been played and answered.

@@ -20,6 +20,8 @@ mod games;
 mod guarantees;
 mod node;
 mod positions;
+#[cfg(test)]
+mod records;
 mod round;
 pub(crate) mod rules;
 mod search;

@@ -148,8 +148,8 @@ impl<'a, G: Searchable> Examiner<'a, G> {
     /// A random move, though one that captures, castles or promotes has several chances.
     fn lively_move(&self, at: &Node<G>, successors: &Successors<G>, dice: &mut Rng) -> usize {
         let is_lively = |index: &usize| {
-            let record = self.fast.record(&at.fast, successors[*index].0);
-            record.manner != Manner::Quiet || record.promotion.is_some()
+            let summary = self.fast.summary(&at.fast, successors[*index].0);
+            summary.manner != Manner::Quiet || summary.promotion.is_some()
         };
         let drawn = [(); 3].map(|()| dice.usize(..successors.len()));
         drawn.into_iter().find(is_lively).unwrap_or(drawn[0])

@@ -204,6 +204,7 @@ mod tests {
     }
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "it takes two threads to compete for memory")]
     fn of_two_jobs_that_do_not_fit_together_one_gives_way() {
         let (memory, both_have_borrowed) = (Memory::new(40 << 20), Barrier::new(2));
         let job = || {

@@ -8,7 +8,7 @@
 
 use super::Clock;
 use crate::board::{BySide, Castling, Key, Kind, Piece, Side, Square, SquareSet, Unit};
-use crate::rules::{Manner, MoveRecord, Setup};
+use crate::rules::{Manner, MoveSummary, Setup};
 
 pub(super) const MOST_UNITS: usize = 32;
 
@@ -184,19 +184,14 @@ impl Cast {
     /// Finds the units that take part in a move. Returns `None` if the move contradicts the
     /// decision about castling, as when a rook moves that is meant to castle later.
     #[inline(always)]
-    pub(super) fn read(&self, identities: &Identities, played: &MoveRecord) -> Option<UnitMove> {
+    pub(super) fn read(&self, identities: &Identities, played: &MoveSummary) -> Option<UnitMove> {
         let (from, to) = (played.from, played.to);
         let unit = identities.on(from);
-        let victim = match played.manner {
-            Manner::Castling => {
-                let is_planned = identities.uncastled.has(unit) && self.units[unit].home == to;
-                return is_planned.then_some(UnitMove::Castling);
-            }
-            Manner::Quiet => None,
-            Manner::Capture => Some(to),
-            Manner::EnPassant => Some(Square::new(to.file(), from.rank())),
-        };
-        let victim = victim.map(|on| (identities.on(on), on));
+        if played.manner == Manner::Castling {
+            let is_planned = identities.uncastled.has(unit) && self.units[unit].home == to;
+            return is_planned.then_some(UnitMove::Castling);
+        }
+        let victim = played.victim.map(|on| (identities.on(on), on));
         if identities.uncastled.has(unit)
             || victim.is_some_and(|(it, _)| identities.uncastled.has(it))
         {

@@ -56,10 +56,10 @@ fn features(task: &Task, ledger: &Ledger) -> Vec<Feature> {
             let now = if game.to_move(&at) == side { at } else { game.pass(&at) };
             let (played, next) =
                 game.successors(&now).into_iter().find(|(it, _)| it.id() == id).unwrap();
-            let record = game.record(&now, played);
-            found.extend((record.manner == Manner::Castling).then_some(Castling));
-            found.extend((record.manner == Manner::EnPassant).then_some(EnPassant));
-            found.extend(record.promotion.map(|_| Promotion));
+            let summary = game.summary(&now, played);
+            found.extend((summary.manner == Manner::Castling).then_some(Castling));
+            found.extend((summary.manner == Manner::EnPassant).then_some(EnPassant));
+            found.extend(summary.promotion.map(|_| Promotion));
             at = next;
         }
         let (checkers, pinned) = at.checkers_and_pinned();
@@ -170,9 +170,9 @@ fn random_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
         }
         let mut weighed = vec![];
         for (played, next) in game.successors(&at) {
-            let record = game.record(&at, played);
+            let summary = game.summary(&at, played);
             let (checkers, pinned) = next.checkers_and_pinned();
-            let weight = match record.manner {
+            let weight = match summary.manner {
                 _ if checkers.has_several() => 200,
                 Manner::Castling | Manner::EnPassant => 40,
                 _ if game
@@ -184,7 +184,7 @@ fn random_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
                 }
                 Manner::Capture => 6,
                 Manner::Quiet => {
-                    1 + 2 * usize::from(record.piece == Kind::PAWN) + usize::from(pinned.any())
+                    1 + 2 * usize::from(summary.piece == Kind::PAWN) + usize::from(pinned.any())
                 }
             };
             weighed.extend(std::iter::repeat_n(next, weight));
@@ -302,17 +302,17 @@ fn random_fairy_game(dice: &mut Rng, task: &Task) -> Option<Diagram> {
     for side in task.schedule(*task.stages().end()).movers {
         let mut weighed = vec![];
         for (played, next) in game.successors(&at) {
-            let record = game.record(&at, played);
+            let summary = game.summary(&at, played);
             let without_traits = |(on, unit)| (on, Unit { traits: Traits::NONE, ..unit });
             let diagram = game.diagram(&next).units().map(without_traits).collect();
             let as_orthodox = orthodox.set_up(&Setup { diagram, ..task.setup.clone() });
             let king_leaps =
-                record.piece.is_king() && !attacks::king(record.from).contains(record.to);
+                summary.piece.is_king() && !attacks::king(summary.from).contains(summary.to);
             let weight = if king_leaps || orthodox.in_check(&as_orthodox, side) {
                 40
-            } else if orthodox.in_check(&as_orthodox, !side) || record.promotion.is_some() {
+            } else if orthodox.in_check(&as_orthodox, !side) || summary.promotion.is_some() {
                 15
-            } else if record.manner.is_capture() {
+            } else if summary.manner.is_capture() {
                 6
             } else {
                 1

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::board::{Colour, Kind, Language, Traits, Unit};
 use crate::catalogue::{Attribute, Sign};
-use crate::rules::Event;
+use crate::rules::{Event, Route};
 
 impl Language {
     fn initial(self, colour: Colour) -> String {
@@ -53,12 +53,12 @@ impl Language {
     /// A bracket that it leaves open takes in what is then said of the same unit.
     fn phrase(self, event: Event) -> String {
         match event {
-            Event::Moved { unit, from, start, victim, in_passing, to } => {
+            Event::Moved { unit, route: Route { from, start, to, .. }, victim, en_passant } => {
                 let name = self.mover(unit);
                 let start = if start == from { String::new() } else { format!("-{start}") };
                 match victim {
                     None => format!("{name}{from}{start}-{to}"),
-                    Some(_) if in_passing => format!("{name}{from}{start}*{to} ep."),
+                    Some(_) if en_passant => format!("{name}{from}{start}*{to} ep."),
                     Some(victim) if victim == to => format!("{name}{from}{start}*{to}"),
                     Some(victim) => format!("{name}{from}{start}*{victim}-{to}"),
                 }

@@ -4,21 +4,20 @@ use std::fmt::Write;
 
 use crate::board::{Kind, Language, Side};
 use crate::problem::Task;
-use crate::rules::{Event, Goal, Manner, MoveRecord};
+use crate::rules::{Goal, Manner, MoveRecord, MoveSummary};
 
 /// A move with the signs that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Written {
     pub(crate) side: Side,
     pub(crate) record: MoveRecord,
-    pub(crate) events: Vec<Event>,
     pub(crate) checks: bool,
     pub(crate) reaches: Option<Goal>,
 }
 
 impl Written {
     pub(crate) fn text(&self, language: Language) -> String {
-        let mut text = language.tell(&self.events);
+        let mut text = language.tell(&self.record.events);
         let implied =
             matches!(self.reaches, Some(Goal::Mate | Goal::Check | Goal::MateOrStalemate));
         // Only a paralysed side can be stalemated in check.
@@ -32,9 +31,9 @@ impl Written {
     }
 
     /// An orthodox move in short algebraic, such as `Rbxd2+`. `legal` holds it and its rivals.
-    pub(crate) fn short(&self, legal: &[MoveRecord]) -> String {
-        let MoveRecord { piece, from, to, manner, promotion, .. } = self.record;
-        let is_rival = |it: &&MoveRecord| (it.piece, it.to) == (piece, to) && it.from != from;
+    pub(crate) fn short(&self, legal: &[MoveSummary]) -> String {
+        let MoveSummary { piece, from, to, manner, promotion, .. } = self.record.summary;
+        let is_rival = |it: &&MoveSummary| (it.piece, it.to) == (piece, to) && it.from != from;
         let rivals: Vec<_> = legal.iter().filter(is_rival).map(|it| it.from).collect();
         let home = from.to_string();
         let origin = match piece {
@@ -47,7 +46,7 @@ impl Written {
         let english = Language::English;
         let letter = if piece == Kind::PAWN { String::new() } else { piece.code(english) };
         let step = match manner {
-            Manner::Castling => english.tell(&self.events),
+            Manner::Castling => english.tell(&self.record.events),
             _ => format!("{letter}{origin}{}{to}", if manner.is_capture() { "x" } else { "" }),
         };
         let promotion = promotion.map(|kind| format!("={}", kind.code(english)));

@@ -1,13 +1,13 @@
 //! What a game tells about its positions and moves, for goals, notation and diagrams.
 
-use super::{Event, Game, Manner, Move, MoveRecord, Setup};
+use super::{Event, Game, Manner, Move, MoveRecord, MoveSummary, Setup};
 use crate::board::{Diagram, Side, Square, SquareSet};
 
 pub(crate) trait Describe: Game {
-    /// For showing a position.
+    /// The units of a position, as they would be printed.
     fn diagram(&self, at: &Self::Position) -> Diagram;
 
-    /// A position that is only ever compared with others.
+    /// A position with this diagram, which is only ever compared with others and never played from.
     fn depict(&self, diagram: Diagram, to_move: Side) -> Self::Position {
         self.set_up(&Setup { diagram, to_move, unmoved: SquareSet::EMPTY, double_step: None })
     }
@@ -20,13 +20,21 @@ pub(crate) trait Describe: Game {
         self.in_check(at, self.to_move(at))
     }
 
-    fn record(&self, at: &Self::Position, played: Self::Move) -> MoveRecord;
-
-    fn manner(&self, at: &Self::Position, played: Self::Move) -> Manner {
-        self.record(at, played).manner
+    /// The whole description of a move from `at` to `next`.
+    fn record(&self, at: &Self::Position, played: Self::Move, next: &Self::Position) -> MoveRecord {
+        let changes = self.diagram(at).changes_to(&self.diagram(next));
+        MoveRecord { summary: self.summary(at, played), events: self.events(at, played), changes }
     }
 
-    /// Everything that the notation of a move tells.
+    /// The first part of a move's [`MoveRecord`].
+    fn summary(&self, at: &Self::Position, played: Self::Move) -> MoveSummary;
+
+    /// One field of the summary, which a game may know more cheaply.
+    fn manner(&self, at: &Self::Position, played: Self::Move) -> Manner {
+        self.summary(at, played).manner
+    }
+
+    /// The second part of a move's [`MoveRecord`], which is all that its notation tells.
     fn events(&self, at: &Self::Position, played: Self::Move) -> Vec<Event>;
 
     /// Where the unit that moved stands in the end.

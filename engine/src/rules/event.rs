@@ -1,18 +1,20 @@
+//! The single things that happen in a move.
+
+use super::Route;
 use crate::board::{Cell, Colour, Kind, Square, Unit};
 
 /// One thing that happens in a move, as its notation tells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    /// It sets out from `start`, which a rule may make another square than `from`.
+    /// A unit takes a step, and perhaps captures on the square `victim`.
     Moved {
         unit: Unit,
-        from: Square,
-        start: Square,
+        route: Route,
         victim: Option<Square>,
-        in_passing: bool,
-        to: Square,
+        en_passant: bool,
     },
-    /// The partner is named only if the move is written out.
+    /// A king castles. Its partner is given, with departure and arrival, only if the rules have
+    /// castling written as the moves of two units.
     Castled {
         king: Kind,
         from: Square,
@@ -25,7 +27,8 @@ pub(crate) enum Event {
         from: Square,
         to: Square,
     },
-    /// Each with the square that it leaves. An aside is an effect, and not the move itself.
+    /// Two units change places, and each is given with the square that it leaves. An aside is an
+    /// effect, and not the move itself.
     Swapped {
         one: (Kind, Square),
         other: (Kind, Square),
@@ -46,24 +49,26 @@ pub(crate) enum Event {
         unit: Unit,
         on: Square,
     },
-    /// A pawn that had been waiting.
+    /// A pawn that had been waiting is promoted, before the step if it `is_prelude`.
     Promoted {
         on: Square,
         kind: Kind,
         is_prelude: bool,
     },
-    /// Without a square, this and all that follow concern the unit named last.
+    /// A unit changes colour. Without a square, it is the unit that was named last.
     Recoloured {
         colour: Colour,
         on: Option<Square>,
     },
+    /// The unit that was named last changes its kind.
     Became(Unit),
-    /// It gains an attribute.
+    /// The unit that was named last gains an attribute.
     Marked(Unit),
-    /// A half-neutral unit's new colour.
+    /// The unit that was named last alternates between a side and neutral, and takes this colour.
     Phase(Colour),
     /// A sign that follows the unit named last, such as the letter of the board that it is on.
     Suffix(&'static str),
+    /// The unit that was named last goes below the board.
     Buried,
     /// A unit comes from the hand.
     Dropped {
@@ -75,7 +80,7 @@ pub(crate) enum Event {
         unit: Unit,
         on: Square,
     },
-    /// A move on a board with levels.
+    /// A unit moves on a board with levels.
     Flew {
         unit: Unit,
         from: Cell,
@@ -89,6 +94,7 @@ pub(crate) enum Event {
         colour: Colour,
         on: Square,
     },
+    /// The unit on a square proves to be this one, or becomes it.
     Revealed {
         unit: Unit,
         on: Square,

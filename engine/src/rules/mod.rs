@@ -18,6 +18,6 @@ pub(crate) use describe::Describe;
 pub(crate) use event::Event;
 pub(crate) use game::{Game, Move, MoveId};
 pub(crate) use goal::Goal;
-pub(crate) use record::{Manner, MoveRecord};
+pub(crate) use record::{Manner, MoveRecord, MoveSummary, Route};
 pub(crate) use setup::{DoubleStep, Setup};
 pub(crate) use umpire::Umpire;

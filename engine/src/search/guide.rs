@@ -2,7 +2,7 @@
 
 use crate::board::{Key, Side};
 use crate::limits::Notes;
-use crate::rules::MoveRecord;
+use crate::rules::MoveSummary;
 
 /// Rejects the moves after which none of its targets, such as a mating picture, can be reached.
 pub(crate) trait Guide {
@@ -19,7 +19,8 @@ pub(crate) trait Guide {
     fn start(&mut self) -> Option<Self::State>;
 
     /// The state after a move, or `None` if the guide rejects the move.
-    fn after(&mut self, now: &Self::State, side: Side, played: &MoveRecord) -> Option<Self::State>;
+    fn after(&mut self, now: &Self::State, side: Side, played: &MoveSummary)
+    -> Option<Self::State>;
 
     /// Whether no target can be reached any more. This test may cost more than [`Guide::after`],
     /// since it is made only once for each position.
@@ -34,7 +35,7 @@ pub(crate) trait Guide {
 
     /// Whether this guide reports the solution. A line may fit the targets of several guides, and
     /// exactly one of them must report it.
-    fn owns(&mut self, _line: &[(Side, MoveRecord)]) -> bool {
+    fn owns(&mut self, _line: &[(Side, MoveSummary)]) -> bool {
         true
     }
 }
@@ -51,7 +52,7 @@ impl Guide for Unguided {
         Some(())
     }
 
-    fn after(&mut self, (): &(), _: Side, _: &MoveRecord) -> Option<()> {
+    fn after(&mut self, (): &(), _: Side, _: &MoveSummary) -> Option<()> {
         Some(())
     }
 }

@@ -123,7 +123,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             return Some(state.clone());
         }
         let game = &self.context.aim.game;
-        self.guide.after(state, game.to_move(at), &game.record(at, played))
+        self.guide.after(state, game.to_move(at), &game.summary(at, played))
     }
 
     /// Searches every continuation of the current line, which has led to `at`.
@@ -358,7 +358,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             if game.to_move(&now) != side {
                 now = game.pass(&now);
             }
-            records.push((side, game.record(&now, played)));
+            records.push((side, game.summary(&now, played)));
             at = game.play(&now, played);
         }
         self.guide.owns(&records)

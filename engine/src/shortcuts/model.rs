@@ -14,7 +14,7 @@ impl Shortcuts for Modelled {
     }
 
     fn defence_rank(&self, _: &Node, defence: Chosen) -> i32 {
-        50 * i32::from(defence.record.manner.is_capture())
+        50 * i32::from(defence.summary.manner.is_capture())
     }
 
     fn replay(&self, at: &Node, remembered: Chosen) -> Option<Node> {

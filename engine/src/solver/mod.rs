@@ -22,7 +22,7 @@ use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::fairy::Modelled;
 use crate::rules::orthodox::Orthodox;
-use crate::rules::{Event, Move, MoveId, MoveRecord};
+use crate::rules::{Move, MoveId, MoveRecord, MoveSummary};
 use crate::search::{Aim, Budget, Paused, SearchContext};
 use crate::shortcuts::Searchable;
 use crate::stipulation::Shape;
@@ -41,16 +41,16 @@ pub(crate) trait Solver: Send + Sync {
     fn engine(&self) -> AnyEngine<'_>;
 
     /// The legal moves after `path` in a stage; none if the path cannot be played.
-    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)>;
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveSummary)>;
 
     /// A key, or a whole line, with its signs.
     fn write(&self, stage: u16, moves: &[MoveId]) -> Vec<Written>;
 
     /// What the last move of `path` does, if the path can be played.
-    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord>;
+    fn summary(&self, stage: u16, path: &[MoveId]) -> Option<MoveSummary>;
 
-    /// What the last move of `path` does, as the events that its notation lists.
-    fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>>;
+    /// The whole description of the last move of `path`, if the path can be played.
+    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord>;
 
     /// A solution of help or series play as a numbered line, or a key as `1.Qa1-a8`. `skipped`
     /// half moves are passed over before its first. It is empty if it cannot be played.
@@ -155,14 +155,8 @@ impl<G: Searchable> Engine<G> {
     ) -> Written {
         let game = &self.aim.game;
         let side = game.to_move(at);
-        let (record, checks) = (game.record(at, played), game.shows_check(next));
-        Written {
-            side,
-            record,
-            events: game.events(at, played),
-            checks,
-            reaches: reaches.then_some(self.aim.goal),
-        }
+        let (record, checks) = (game.record(at, played, next), game.shows_check(next));
+        Written { side, record, checks, reaches: reaches.then_some(self.aim.goal) }
     }
 
     fn cache(&self) -> MutexGuard<'_, Option<ReplayCache<G>>> {
@@ -205,14 +199,14 @@ where
         &self.shape
     }
 
-    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveRecord)> {
+    fn moves_after(&self, stage: u16, path: &[MoveId]) -> Vec<(MoveId, MoveSummary)> {
         let game = &self.aim.game;
         let list = |cache: &mut ReplayCache<G>| {
             let (at, candidates) = cache.candidates(self, path.len());
-            let _held = Held::new(candidates.len() * size_of::<(MoveId, MoveRecord)>());
+            let _held = Held::new(candidates.len() * size_of::<(MoveId, MoveSummary)>());
             limits::work(candidates.len() / 4);
             let legal = candidates.iter().filter(|&&each| game.play(at, each).is_some());
-            legal.map(|&each| (each.id(), game.record(at, each))).collect()
+            legal.map(|&each| (each.id(), game.summary(at, each))).collect()
         };
         self.along(stage, path, list).unwrap_or_default()
     }
@@ -224,19 +218,19 @@ where
         self.along(stage, moves, write).unwrap_or_default()
     }
 
-    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord> {
+    fn summary(&self, stage: u16, path: &[MoveId]) -> Option<MoveSummary> {
         let last = path.len().checked_sub(1)?;
         self.along(stage, path, |cache| {
             let (at, chosen, _) = cache.half_move(last);
-            self.aim.game.record(at, chosen)
+            self.aim.game.summary(at, chosen)
         })
     }
 
-    fn events(&self, stage: u16, path: &[MoveId]) -> Option<Vec<Event>> {
+    fn record(&self, stage: u16, path: &[MoveId]) -> Option<MoveRecord> {
         let last = path.len().checked_sub(1)?;
         self.along(stage, path, |cache| {
-            let (at, chosen, _) = cache.half_move(last);
-            self.aim.game.events(at, chosen)
+            let (at, chosen, next) = cache.half_move(last);
+            self.aim.game.record(at, chosen, next)
         })
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::move_pattern::MovePattern;
 use crate::limits;
-use crate::rules::MoveRecord;
+use crate::rules::MoveSummary;
 use crate::solver::{Solution, Solver};
 
 /// The solutions of one search. A line is identified by its index among them.
@@ -17,23 +17,23 @@ pub(super) struct Lines<'a> {
     /// The lines in the order of their moves, so that those which begin alike stand together.
     by_moves: OnceCell<Vec<usize>>,
     /// A cache of the moves that were replayed, by line and half move.
-    records: RefCell<FxHashMap<(usize, usize), Option<MoveRecord>>>,
+    summaries: RefCell<FxHashMap<(usize, usize), Option<MoveSummary>>>,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(solver: Box<dyn Solver>, solutions: Vec<&'a Solution>) -> Lines<'a> {
-        Lines { solver, solutions, by_moves: OnceCell::new(), records: RefCell::default() }
+        Lines { solver, solutions, by_moves: OnceCell::new(), summaries: RefCell::default() }
     }
 
-    pub(super) fn record(&self, line: usize, ply: usize) -> Option<MoveRecord> {
+    pub(super) fn summary(&self, line: usize, ply: usize) -> Option<MoveSummary> {
         limits::work(1);
         let Solution { stage, moves, .. } = self.solutions[line];
-        let replay = || self.solver.record(*stage, moves.get(..=ply)?);
-        *self.records.borrow_mut().entry((line, ply)).or_insert_with(replay)
+        let replay = || self.solver.summary(*stage, moves.get(..=ply)?);
+        *self.summaries.borrow_mut().entry((line, ply)).or_insert_with(replay)
     }
 
-    pub(super) fn records(&self, line: usize) -> impl Iterator<Item = MoveRecord> {
-        (0..self.solutions[line].moves.len()).map_while(move |ply| self.record(line, ply))
+    pub(super) fn summaries(&self, line: usize) -> impl Iterator<Item = MoveSummary> {
+        (0..self.solutions[line].moves.len()).map_while(move |ply| self.summary(line, ply))
     }
 
     /// The lines whose first moves fit the patterns. A line that is shorter than the patterns need
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
             groups.push((others, ply));
             match patterns.get(ply).filter(|_| next_move(first).1.is_some()) {
                 None => fitting.extend(alike),
-                Some(pattern) if self.record(first, ply).is_some_and(|it| pattern.fits(&it)) => {
+                Some(pattern) if self.summary(first, ply).is_some_and(|it| pattern.fits(&it)) => {
                     groups.push((alike, ply + 1));
                 }
                 Some(_) => {}

@@ -3,7 +3,7 @@
 
 use super::alphabet::{piece, with_single_letters};
 use crate::board::Piece;
-use crate::rules::{Manner, MoveRecord};
+use crate::rules::{Manner, MoveSummary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MovePattern {
@@ -65,7 +65,7 @@ impl MovePattern {
             if from.file.is_some() && from.file != to.file)
     }
 
-    pub(super) fn fits(self, record: &MoveRecord) -> bool {
+    pub(super) fn fits(self, record: &MoveSummary) -> bool {
         match self {
             MovePattern::Any => true,
             MovePattern::Castling { long } => {

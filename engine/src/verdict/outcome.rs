@@ -10,7 +10,7 @@ use super::stated_line::StatedLine;
 use crate::board::Square;
 use crate::limits::{self, Allowance};
 use crate::problem::{Count, Task};
-use crate::rules::{Manner, MoveId, MoveRecord};
+use crate::rules::{Manner, MoveId, MoveSummary};
 use crate::solver::Solution;
 use crate::split::Ledger;
 use crate::stipulation::LineShape;
@@ -113,7 +113,7 @@ impl<'a> Outcome<'a> {
             } else if !*are_replayed.entry(beginning).or_insert_with(is_replayed) {
                 Some(GroupKey::Nothing)
             } else {
-                let last = self.lines.record(line, beginning.len());
+                let last = self.lines.summary(line, beginning.len());
                 let promotion = last.filter(|it| it.promotion.is_some() && !it.has_effects);
                 promotion.map(|it| GroupKey::Route(it.from, it.to))
             };
@@ -135,8 +135,9 @@ impl<'a> Outcome<'a> {
     /// Some of the solutions that castle or capture en passant.
     pub(super) fn lines_with_rights(&self, most: usize) -> Vec<String> {
         let needs_right =
-            |it: MoveRecord| matches!(it.manner, Manner::Castling | Manner::EnPassant);
-        let answers = self.answers.iter().filter(|it| self.lines.records(it.line).any(needs_right));
+            |it: MoveSummary| matches!(it.manner, Manner::Castling | Manner::EnPassant);
+        let answers =
+            self.answers.iter().filter(|it| self.lines.summaries(it.line).any(needs_right));
         let mut texts = vec![];
         self.extras
             .spend_aside(|| answers.take(most).for_each(|it| texts.push(it.first.text.clone())));
@@ -191,7 +192,7 @@ impl<'a> Outcome<'a> {
             let length = self.answers.first().map_or(0, |answer| answer.first.moves.len());
             return (1..=length).all(|length| count.beginnings(length) == 1);
         }
-        let lines: Vec<_> = self.answers.iter().map(|answer| self.records(answer)).collect();
+        let lines: Vec<_> = self.answers.iter().map(|answer| self.summaries(answer)).collect();
         // The lines are sorted, so those that begin alike stand together.
         let beginnings =
             |length| lines.chunk_by(|one, other| one[..length] == other[..length]).count();
@@ -202,9 +203,9 @@ impl<'a> Outcome<'a> {
     /// Whether any two solutions of help or series play differ in their first move and in at least
     /// half of all their moves.
     pub(super) fn is_free_of_duals(&self) -> bool {
-        let mut earlier: Vec<Vec<MoveRecord>> = vec![];
+        let mut earlier: Vec<Vec<MoveSummary>> = vec![];
         self.answers.len() < 2
-            || self.answers.iter().map(|answer| self.records(answer)).all(|other| {
+            || self.answers.iter().map(|answer| self.summaries(answer)).all(|other| {
                 limits::work(earlier.len());
                 let is_free = earlier.iter().all(|one| {
                     one.first() != other.first()
@@ -215,7 +216,7 @@ impl<'a> Outcome<'a> {
             })
     }
 
-    fn records(&self, answer: &Answer) -> Vec<MoveRecord> {
-        self.lines.records(answer.line).collect()
+    fn summaries(&self, answer: &Answer) -> Vec<MoveSummary> {
+        self.lines.summaries(answer.line).collect()
     }
 }

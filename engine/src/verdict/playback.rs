@@ -5,7 +5,7 @@ use crate::catalogue::{Attribute, Sign};
 use crate::limits::Allowance;
 use crate::problem::Task;
 use crate::refusal::Refusal;
-use crate::rules::{Goal, MoveId, MoveRecord};
+use crate::rules::{Goal, MoveId, MoveSummary, Route};
 use crate::solver::{self, Solver};
 
 /// One of the tasks that a [`crate::TwinReport`] names.
@@ -45,6 +45,9 @@ pub struct Frame {
     pub text: String,
     /// The whole position.
     pub figures: Vec<Figure>,
+    /// The squares that the moving unit touches: its departure, those that it passes in no
+    /// particular order, and its arrival. A turn of several moves has them for each in turn.
+    pub route: Vec<String>,
 }
 
 impl Playback {
@@ -98,18 +101,18 @@ impl Playback {
 
     fn play_in(&self, stage: u16, line: &str) -> Option<Vec<Frame>> {
         let (solver, mut path, mut frames) = (&*self.0, Vec::<MoveId>::new(), vec![]);
-        let mut rest = line;
+        let (mut rest, mut diagram) = (line, solver.diagram_after(stage, &[]));
         while !rest.is_empty() {
             let moved = without_number(rest);
             let length = |id: MoveId| {
-                let events = solver.events(stage, &[&path[..], &[id]].concat())?;
-                let text = Language::English.tell(&events);
+                let record = solver.record(stage, &[&path[..], &[id]].concat())?;
+                let text = Language::English.tell(&record.events);
                 let after = moved.strip_prefix(&text)?;
                 (after.is_empty() || after.starts_with(' ')).then_some((text.len(), id))
             };
             let (moves, word) = (solver.moves_after(stage, &path), moved.split(' ').next()?);
             // Castling, passes and an invisible's moves are written without their departure.
-            let named = |&(id, record): &(_, MoveRecord)| {
+            let named = |&(id, record): &(_, MoveSummary)| {
                 word.contains(&record.from.to_string()).then_some(id)
             };
             let likely = moves.iter().filter_map(named).filter_map(length).max();
@@ -117,9 +120,13 @@ impl Playback {
                 likely.or_else(|| moves.iter().filter_map(|it| length(it.0)).max())?;
             let after = without_signs(&moved[length..]);
             path.push(id);
+            let record = solver.record(stage, &path)?;
+            record.changes.iter().for_each(|change| diagram.apply(change));
+            let route = record.routes().into_iter().flat_map(Route::squares);
             frames.push(Frame {
                 text: rest[..rest.len() - after.len()].trim().into(),
-                figures: figures(&solver.diagram_after(stage, &path)),
+                figures: figures(&diagram),
+                route: route.map(|square| square.to_string()).collect(),
             });
             rest = after;
         }
@@ -186,6 +193,25 @@ mod tests {
         assert_eq!(units(&frames[0].figures), "wKa1 wRb7 bSg8 bKh8");
         assert_eq!(units(&frames[1].figures), "wKa1 wRb7 bSe7 bKh8");
         assert_eq!(circe.play("1.Rb2*b7"), None);
+    }
+
+    #[test]
+    fn a_frame_shows_the_route_of_its_move() {
+        for (problem, line, route) in [
+            ("White Ra1", "1.Ra1-a4", "a1 a2 a3 a4"),
+            ("White Ke1 Rh1", "1.0-0", "e1 f1 g1"),
+            ("White Na1", "1.Na1-d7", "a1 b3 c5 d7"),
+            ("White MAa1", "1.MAa1-b3", "a1 a2 b3"),
+            ("White Ga1 Pc3", "1.Ga1-d4", "a1 b2 c3 d4"),
+            ("White La1 Black Pa3", "1.La1*a3-a4", "a1 a2 a3 a4"),
+            ("White R/Bd4", "1.R/Bd4-b2", "d4 c3 b2"),
+            ("White Rd4 Black Pa3 Cond MarsCirce", "1.Rd4-a1*a3", "d4 a1 a2 a3"),
+            ("White Ra1 Black Ba3 Cond Take&Make", "1.Ra1*a3-c5", "a1 a2 a3 b4 c5"),
+            ("White Sa2 Na1 Cond Annan", "1.Sa2-c6", "a2 b4 c6"),
+        ] {
+            let (playback, _) = playback(&format!("Option NoWk NoBk Stip ~1 Pieces {problem}"));
+            assert_eq!(playback.play(line).expect(line)[0].route.join(" "), route, "{problem}");
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use crate::board::Key;
 use crate::catalogue::prelude::*;
+use crate::rules::Route;
 use crate::rules::fairy::walks::Line;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -151,14 +152,8 @@ fn perform(draft: &mut Draft) -> Result<(), Illegal> {
     match to.filter(|&to| to != from) {
         Some(to) => {
             draft.at.put(to, unit);
-            draft.tell(Event::Moved {
-                unit,
-                from,
-                start: from,
-                victim: None,
-                in_passing: false,
-                to,
-            });
+            let route = Route::straight(from, to);
+            draft.tell(Event::Moved { unit, route, victim: None, en_passant: false });
             draft.promotion = draft.promote(to, side)?;
         }
         None => draft.tell(Event::Stayed { unit, on: from }),

@@ -16,7 +16,7 @@ use crate::rules::fairy::{
     Answer, Fairy, FinalDiagram, Layer, Model, Motion, Offer, Ply, Position, Rules, State, Step,
     Wanted, digest, square_to_bits,
 };
-use crate::rules::{Describe, Event, Game, Manner, Move, MoveRecord};
+use crate::rules::{Describe, Event, Game, Manner, Move, MoveSummary, Route};
 
 /// A square for each of the unseen units.
 pub(crate) type Placing = SmallVec<[Square; 16]>;
@@ -168,12 +168,13 @@ impl Announcement {
 }
 
 /// For what is said, and moves no unit.
-fn remark(on: Square) -> MoveRecord {
-    MoveRecord {
+fn remark(on: Square) -> MoveSummary {
+    MoveSummary {
         piece: Kind::PAWN,
         from: on,
         to: on,
         manner: Manner::Quiet,
+        victim: None,
         promotion: None,
         has_effects: true,
     }
@@ -207,21 +208,26 @@ impl Knowledge {
 
     fn offer_try(&self, id: u128, accepted: Vec<(usize, Ply)>, step: Step, wanted: Wanted) -> bool {
         let (Step { from, to, .. }, unit) = (step, self.worlds[0].unit(step.from));
-        let record =
-            accepted.first().map(|&(world, ply)| self.game.record(&self.worlds[world], ply));
-        let record = MoveRecord { from, to, piece: unit.kind, ..record.unwrap_or(remark(from)) };
+        let summary =
+            accepted.first().map(|&(world, ply)| self.game.summary(&self.worlds[world], ply));
+        let summary = MoveSummary { from, to, piece: unit.kind, ..summary.unwrap_or(remark(from)) };
         let tell = || {
             let tried = match step.motion {
                 Motion::Castling => Event::Castled { king: unit.kind, from, to, partner: None },
-                _ => Event::Moved { unit, from, start: from, victim: None, in_passing: false, to },
+                _ => Event::Moved {
+                    unit,
+                    route: Route::straight(from, to),
+                    victim: None,
+                    en_passant: false,
+                },
             };
             [tried]
                 .into_iter()
-                .chain(record.promotion.map(|kind| Event::Became(Unit { kind, ..unit })))
+                .chain(summary.promotion.map(|kind| Event::Became(Unit { kind, ..unit })))
                 .collect()
         };
         let next = Arc::new(Pending { before: self.clone(), is_question: false, accepted });
-        wanted(Offer { id, record, next, tell: &tell })
+        wanted(Offer { id, summary, next, tell: &tell })
     }
 }
 
@@ -270,13 +276,13 @@ impl Model for Knowledge {
         };
         tries.into_iter().any(&mut offer)
             || is_open && {
-                let record = remark(captures[0].1.step.from);
+                let summary = remark(captures[0].1.step.from);
                 let next = Arc::new(Pending {
                     before: self.clone(),
                     is_question: true,
                     accepted: captures,
                 });
-                wanted(Offer { id: u128::MAX, record, next, tell: &|| vec![Event::Said("any")] })
+                wanted(Offer { id: u128::MAX, summary, next, tell: &|| vec![Event::Said("any")] })
             }
     }
 
@@ -336,7 +342,7 @@ impl Pending {
         let id = digest(word.bytes().map(u64::from)).0[0];
         wanted(Offer {
             id: id.into(),
-            record: remark(Square::new(0, 0)),
+            summary: remark(Square::new(0, 0)),
             next,
             tell: &|| vec![Event::Said(word)],
         })
@@ -365,7 +371,7 @@ impl Pending {
             let next = Arc::new(Knowledge::new(game, worlds.finish(), Heard::Move));
             wanted(Offer {
                 id: id.into(),
-                record: remark(second.capture.unwrap_or(Square::new(0, 0))),
+                summary: remark(second.capture.unwrap_or(Square::new(0, 0))),
                 next,
                 tell: &tell,
             })

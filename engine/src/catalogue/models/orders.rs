@@ -117,8 +117,8 @@ impl Model for Played {
     fn any_move(&self, wanted: Wanted) -> bool {
         let (game, at) = (&self.course.game, &self.at);
         game.any_successor(at, |ply, after| {
-            let (record, next) = (game.record(at, ply), self.with(after.clone()));
-            wanted(Offer { id: ply.id().0, record, next, tell: &|| game.events(at, ply) })
+            let (summary, next) = (game.summary(at, ply), self.with(after.clone()));
+            wanted(Offer { id: ply.id().0, summary, next, tell: &|| game.events(at, ply) })
         })
     }
 
@@ -162,7 +162,7 @@ impl Model for Unordered {
                 };
                 let id = compound_id([number, first.id().0]);
                 let next = Arc::new(Opened { start: start.clone(), first });
-                wanted(Offer { id, record: game.record(at, first), next, tell: &tell })
+                wanted(Offer { id, summary: game.summary(at, first), next, tell: &tell })
             })
         })
     }

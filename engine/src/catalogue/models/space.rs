@@ -7,7 +7,7 @@ use crate::board::{
 };
 use crate::limits;
 use crate::rules::fairy::{Model, Offer, Rules, State, Wanted, digest, square_to_bits};
-use crate::rules::{Event, Manner, MoveRecord};
+use crate::rules::{Event, Manner, MoveSummary};
 
 /// Files, ranks and levels.
 type Vector = [i8; 3];
@@ -243,16 +243,17 @@ impl Space {
                 .collect()
         };
         let id = number(from) << 32 | number(to) << 16 | u64::from(arriving.kind.to_bits());
-        let record = MoveRecord {
+        let summary = MoveSummary {
             piece: unit.kind,
             from: from.square,
             to: to.square,
             manner,
+            victim: manner.victim(from.square, to.square),
             promotion,
             has_effects: true,
         };
         !next.in_check(self.to_move)
-            && wanted(Offer { id: id.into(), record, next: Arc::new(next), tell: &tell })
+            && wanted(Offer { id: id.into(), summary, next: Arc::new(next), tell: &tell })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::board::{
 };
 use crate::limits::{self, Held};
 use crate::rules::fairy::{Model, Offer, Rules, State, Wanted, digest, square_to_bits};
-use crate::rules::{Event, Manner, MoveRecord};
+use crate::rules::{Event, Manner, MoveSummary};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Readings {
@@ -345,7 +345,15 @@ impl Model for Stacks {
             let next = self.after(shift);
             let piece = if manner == Manner::Castling { None } else { part.kinds().next() }
                 .unwrap_or(Kind::KING);
-            let record = MoveRecord { piece, from, to, manner, promotion: None, has_effects: true };
+            let summary = MoveSummary {
+                piece,
+                from,
+                to,
+                manner,
+                victim: manner.victim(from, to),
+                promotion: None,
+                has_effects: true,
+            };
             let id = digest([
                 (from.index() << 8 | to.index() << 2 | manner as usize) as u64,
                 part.0,
@@ -355,7 +363,7 @@ impl Model for Stacks {
             !next.in_check(self.to_move)
                 && wanted(Offer {
                     id: id.into(),
-                    record,
+                    summary,
                     next: Arc::new(next),
                     tell: &|| self.tell(shift),
                 })

@@ -11,7 +11,7 @@ use crate::rules::fairy::{
     Answer, Fairy, FinalDiagram, Model, Offer, Ply, Position, Rules, State, Step, View, Wanted,
     compound_id, may_ask_further,
 };
-use crate::rules::{Describe, Event, Game, Goal, Manner, Move, MoveRecord};
+use crate::rules::{Describe, Event, Game, Goal, Manner, Move, MoveSummary};
 
 /// A position with more moves than this in all its turns is left undecided. A slice names the
 /// turns that are finished, and could otherwise outgrow any message.
@@ -140,7 +140,7 @@ impl Turns {
     }
 
     /// A turn has the manner of whichever of its moves matters to a goal.
-    fn record(&self, legs: &[Leg]) -> MoveRecord {
+    fn summary(&self, legs: &[Leg]) -> MoveSummary {
         let game = &self.rules.game;
         let weight = |manner: &Manner| match manner {
             Manner::Castling if game.rules.task.goal == Goal::Castling => 4,
@@ -153,11 +153,12 @@ impl Turns {
         let (from, last) = (legs[0].step().from, &legs[legs.len() - 1]);
         let ends_there =
             game.rules.task.goal.is_target().then(|| last.mover(&game.rules)).flatten();
-        MoveRecord {
+        MoveSummary {
             piece: self.at.kind(from),
             from,
             to: ends_there.unwrap_or(last.step().to),
             manner: manners.max_by_key(weight).unwrap_or(Manner::Quiet),
+            victim: legs.iter().map(Leg::step).find(|it| it.captures()).map(|it| it.other),
             promotion: None,
             has_effects: true,
         }
@@ -189,7 +190,7 @@ impl Model for Turns {
                 told.join(&Event::Said(","))
             };
             let id = compound_id(legs.iter().map(|leg| leg.ply.id().0));
-            wanted(Offer { id, record: self.record(legs), next, tell: &tell })
+            wanted(Offer { id, summary: self.summary(legs), next, tell: &tell })
         })
     }
 

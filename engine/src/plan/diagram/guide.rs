@@ -12,7 +12,7 @@ use crate::board::{BySide, Key, Piece, Side, Square, SquareSet, attacks};
 use crate::limits::Notes;
 use crate::plan::cast::{Cast, Identities, MOST_UNITS, UnitMove, UnitSet};
 use crate::pruning::{Pruning, Prunings};
-use crate::rules::MoveRecord;
+use crate::rules::MoveSummary;
 use crate::search::Guide;
 
 pub(super) struct StrategyGuide<'a> {
@@ -135,7 +135,7 @@ impl Guide for StrategyGuide<'_> {
     }
 
     #[inline(always)]
-    fn after(&mut self, now: &Progress, side: Side, played: &MoveRecord) -> Option<Progress> {
+    fn after(&mut self, now: &Progress, side: Side, played: &MoveSummary) -> Option<Progress> {
         let unit_move = self.cast.read(&now.identities, played)?;
         let UnitMove::Step(step) = unit_move else {
             return Some(Progress {
@@ -185,10 +185,10 @@ impl Guide for StrategyGuide<'_> {
         now.identities.qualify(key)
     }
 
-    fn owns(&mut self, line: &[(Side, MoveRecord)]) -> bool {
+    fn owns(&mut self, line: &[(Side, MoveSummary)]) -> bool {
         let opening = self.start();
         let count =
-            |now: Progress, (side, played): &(Side, MoveRecord)| self.after(&now, *side, played);
+            |now: Progress, (side, played): &(Side, MoveSummary)| self.after(&now, *side, played);
         opening
             .and_then(|it| line.iter().try_fold(it, count))
             .is_some_and(|end| end.identities.uncastled.size() == 0)

@@ -9,7 +9,7 @@ use crate::board::{BySide, Piece, Side, Square, SquareSet};
 use crate::plan::Clock;
 use crate::plan::terrain::PieceSquares;
 use crate::problem::Task;
-use crate::rules::{Manner, MoveRecord};
+use crate::rules::{Manner, MoveSummary};
 use crate::search::Guide;
 
 pub(in crate::plan) struct Tally {
@@ -69,9 +69,9 @@ impl Guide for Tally {
         &mut self,
         now: &BySide<Needs>,
         side: Side,
-        played: &MoveRecord,
+        played: &MoveSummary,
     ) -> Option<BySide<Needs>> {
-        let (mut next, MoveRecord { from, to, manner, .. }) = (*now, *played);
+        let (mut next, MoveSummary { from, to, manner, .. }) = (*now, *played);
         let (wanted, own) = (&self.wanted[side], &mut next[side]);
         let piece = played.promotion.unwrap_or(played.piece).orthodox()?;
         own.moves -= 1;

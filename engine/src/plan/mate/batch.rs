@@ -15,7 +15,7 @@ use crate::board::{BySide, Key, Piece, Side, Square};
 use crate::plan::cast::{Identities, Step, UnitMove};
 use crate::plan::terrain::{NEVER, PieceSquares};
 use crate::plan::{Point, Span};
-use crate::rules::MoveRecord;
+use crate::rules::MoveSummary;
 use crate::search::Guide;
 
 const LANES: usize = 64;
@@ -123,7 +123,7 @@ impl<'a> Batch<'a> {
         from_fn(|lane| spare[lane].saturating_sub((to[lane] + 1).saturating_sub(from[lane])))
     }
 
-    fn ending(&self, line: &[(Side, MoveRecord)]) -> Option<Ending> {
+    fn ending(&self, line: &[(Side, MoveSummary)]) -> Option<Ending> {
         let (cast, mut identities) = (&self.context.cast, self.context.cast.identities());
         let mut ends: Vec<_> = cast.units.iter().map(|it| Some((it.piece, it.home))).collect();
         for (side, played) in line {
@@ -158,7 +158,7 @@ impl Guide for Batch<'_> {
     }
 
     #[inline(always)]
-    fn after(&mut self, now: &SpareMoves, side: Side, played: &MoveRecord) -> Option<SpareMoves> {
+    fn after(&mut self, now: &SpareMoves, side: Side, played: &MoveSummary) -> Option<SpareMoves> {
         let cast = &self.context.cast;
         let unit_move = cast.read(&now.identities, played)?;
         let UnitMove::Step(step) = unit_move else {
@@ -209,7 +209,7 @@ impl Guide for Batch<'_> {
         now.identities.qualify(key).with(words.fold(0, |all, word| all << 1 | word))
     }
 
-    fn owns(&mut self, line: &[(Side, MoveRecord)]) -> bool {
+    fn owns(&mut self, line: &[(Side, MoveSummary)]) -> bool {
         let owner =
             self.ending(line).and_then(|it| PictureTree::new(self.context).owner(&it, self.whole));
         owner.is_some_and(|point| self.points.contains(&point))

@@ -2,7 +2,7 @@
 
 use super::{Fairy, Motion, Ply, Position};
 use crate::board::{Diagram, Side, Square};
-use crate::rules::{Describe, Event, Game, Manner, MoveRecord};
+use crate::rules::{Describe, Event, Game, Manner, MoveSummary};
 
 impl Describe for Fairy {
     fn diagram(&self, at: &Position) -> Diagram {
@@ -17,7 +17,7 @@ impl Describe for Fairy {
         self.rules.arrival.as_ref().map_or_else(|| one.looks_like(other), |it| it(self.view(one)))
     }
 
-    fn record(&self, at: &Position, played: Ply) -> MoveRecord {
+    fn summary(&self, at: &Position, played: Ply) -> MoveSummary {
         let (step, mut events) = (played.step, vec![]);
         let is_plain = self.rules.effects.len() == 1
             && step.prelude.is_none()
@@ -26,11 +26,12 @@ impl Describe for Fairy {
         let draft = (!is_plain).then(|| self.view(at).draft(played, Some(&mut events)));
         let (dropped, promotion) = draft.flatten().map(|it| (it.moving.kind, it.promotion)).unzip();
         let promotion = promotion.flatten();
-        MoveRecord {
+        MoveSummary {
             piece: dropped.filter(|_| step.motion == Motion::Drop).unwrap_or(at.kind(step.from)),
             from: if step.motion == Motion::Castling { step.start } else { step.from },
             to: step.to,
             manner: self.manner(at, played),
+            victim: step.captures().then_some(step.other),
             promotion,
             has_effects: events.len() > 1 + usize::from(promotion.is_some()),
         }

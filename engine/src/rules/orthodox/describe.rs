@@ -3,16 +3,25 @@
 use super::position::Position;
 use super::step::{Special, Step};
 use super::{Orthodox, generate};
-use crate::board::{Diagram, Piece, Side, Square, SquareSet, Unit};
-use crate::rules::{Describe, Event, Manner, Move, MoveRecord};
+use crate::board::{Change, Diagram, Piece, Side, Square, SquareSet, Unit};
+use crate::rules::{Describe, Event, Manner, Move, MoveRecord, MoveSummary, Route};
+
+fn unit_on(at: &Position, square: Square) -> Option<Unit> {
+    let side = Side::BOTH.into_iter().find(|&side| at.sides[side].contains(square))?;
+    Some(Unit::new(side, at.piece_on(square).unwrap_or(Piece::Pawn)))
+}
 
 impl Describe for Orthodox {
     fn diagram(&self, at: &Position) -> Diagram {
-        let unit_on = |square: Square| {
-            let side = Side::BOTH.into_iter().find(|&side| at.sides[side].contains(square))?;
-            Some(Unit::new(side, at.piece_on(square).unwrap_or(Piece::Pawn)))
-        };
-        Square::all().filter_map(|on| Some((on, unit_on(on)?))).collect()
+        at.occupied().into_iter().filter_map(|on| Some((on, unit_on(at, on)?))).collect()
+    }
+
+    /// Only the squares that have changed are looked at, since every solution is written from this.
+    fn record(&self, at: &Position, played: Step, next: &Position) -> MoveRecord {
+        let [white, black] = Side::BOTH.map(|side| at.sides[side] ^ next.sides[side]);
+        let change = |on: Square| Change::on(on.into(), unit_on(at, on), unit_on(next, on));
+        let changes = (white | black).into_iter().map(change).collect();
+        MoveRecord { summary: self.summary(at, played), events: self.events(at, played), changes }
     }
 
     fn same_diagram(&self, one: &Position, other: &Position) -> bool {
@@ -20,38 +29,37 @@ impl Describe for Orthodox {
     }
 
     #[inline(always)]
-    fn record(&self, at: &Position, played: Step) -> MoveRecord {
+    fn summary(&self, at: &Position, played: Step) -> MoveSummary {
         let manner = match played.kind() {
             Special::Castling => Manner::Castling,
             Special::EnPassant => Manner::EnPassant,
             _ if at.occupied().contains(played.arrival()) => Manner::Capture,
             _ => Manner::Quiet,
         };
-        MoveRecord {
+        MoveSummary {
             piece: played.departing().into(),
             from: played.departure(),
             to: played.arrival(),
             manner,
+            victim: manner.victim(played.departure(), played.arrival()),
             promotion: (played.kind() == Special::Promotion).then(|| played.arriving().into()),
             has_effects: false,
         }
     }
 
     fn events(&self, at: &Position, played: Step) -> Vec<Event> {
-        let record @ MoveRecord { piece, from, to, manner, .. } = self.record(at, played);
-        let (victim, in_passing) = (manner.is_capture().then_some(to), manner == Manner::EnPassant);
+        let summary @ MoveSummary { piece, from, to, manner, victim, .. } =
+            self.summary(at, played);
         let moved = match manner {
             Manner::Castling => Event::Castled { king: piece, from, to, partner: None },
             _ => Event::Moved {
                 unit: Unit::new(at.to_move, piece),
-                from,
-                start: from,
+                route: Route::straight(from, to),
                 victim,
-                in_passing,
-                to,
+                en_passant: manner == Manner::EnPassant,
             },
         };
-        let promoted = record.promotion.map(|kind| Event::Became(Unit::new(at.to_move, kind)));
+        let promoted = summary.promotion.map(|kind| Event::Became(Unit::new(at.to_move, kind)));
         [moved].into_iter().chain(promoted).collect()
     }
 

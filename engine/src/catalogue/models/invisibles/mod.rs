@@ -198,7 +198,7 @@ impl Worlds {
     ) -> bool {
         self.any_candidate(unwanted, &mut |moves::Candidate {
                                                id,
-                                               record,
+                                               summary,
                                                mut events,
                                                mut next,
                                            }| {
@@ -209,7 +209,7 @@ impl Worlds {
                 next = next.showing(on, unit);
                 events.push(Event::Revealed { unit, on });
             }
-            wanted(Offer { id: id.into(), record, next: Arc::new(next), tell: &|| events.clone() })
+            wanted(Offer { id: id.into(), summary, next: Arc::new(next), tell: &|| events.clone() })
         })
     }
 }

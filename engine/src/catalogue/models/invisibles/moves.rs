@@ -9,21 +9,33 @@ use super::{Act, Worlds};
 use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::rules::fairy::walks::Route;
 use crate::rules::fairy::{Motion, Position, Step};
-use crate::rules::{Event, Game, MoveRecord};
+use crate::rules::{Event, Game, MoveSummary};
 
 /// A move that may yet prove to have no world.
 pub(super) struct Candidate {
     pub(super) id: u64,
-    pub(super) record: MoveRecord,
+    pub(super) summary: MoveSummary,
     pub(super) events: Vec<Event>,
     pub(super) next: Worlds,
 }
 
 type Wanted<'a> = &'a mut dyn FnMut(Candidate) -> bool;
 
-fn record(piece: Kind, Step { from, to, motion, .. }: Step, promotion: Option<Kind>) -> MoveRecord {
+fn summary(
+    piece: Kind,
+    step @ Step { from, to, motion, .. }: Step,
+    promotion: Option<Kind>,
+) -> MoveSummary {
     let manner = motion.manner();
-    MoveRecord { piece, from, to, manner, promotion, has_effects: true }
+    MoveSummary {
+        piece,
+        from,
+        to,
+        manner,
+        victim: step.captures().then_some(step.other),
+        promotion,
+        has_effects: true,
+    }
 }
 
 fn id(Step { from, to, motion, .. }: Step, arriving: Kind) -> u64 {
@@ -152,16 +164,21 @@ impl Worlds {
         let mut history = std::iter::successors(Some(&self.moment), |it| it.earlier.as_ref());
         let is_known = history.any(|it| matches!(it.act, Act::Unseen(Some(on)) if on == to))
             && sketches.iter().all(|it| it.leaver.is_some());
-        let (victim, in_passing) =
+        let (victim, en_passant) =
             ((step.captures() || is_known).then_some(other), motion == Motion::EnPassant);
         let events = [
             is_presumed.then_some(Event::Presumed { colour: (!side).into(), on: to }),
-            Some(Event::Moved { unit, from, start: from, victim, in_passing, to }),
+            Some(Event::Moved {
+                unit,
+                route: self.lore.game.view(before).route(step, side),
+                victim,
+                en_passant,
+            }),
             promotion.map(|_| Event::Became(arriving)),
         ];
-        let (id, record) = (id(step, arriving.kind), record(unit.kind, step, promotion));
+        let (id, summary) = (id(step, arriving.kind), summary(unit.kind, step, promotion));
         let next = self.then(Act::Seen(step), id, seen, sketches);
-        Candidate { id, record, events: events.into_iter().flatten().collect(), next }
+        Candidate { id, summary, events: events.into_iter().flatten().collect(), next }
     }
 
     /// The rook may be invisible. Castling then shows it.
@@ -199,7 +216,7 @@ impl Worlds {
         let next = shown.then(Act::Seen(step), id, seen, sketches);
         is_own_rook.then_some(Candidate {
             id,
-            record: record(Kind::KING, step, None),
+            summary: summary(Kind::KING, step, None),
             events,
             next,
         })
@@ -221,6 +238,6 @@ impl Worlds {
         let step = unseen_step(victim);
         let id = id(step, Kind::DUMMY);
         let next = self.then(Act::Unseen(victim), id, seen, sketches);
-        Candidate { id, record: record(Kind::DUMMY, step, None), events, next }
+        Candidate { id, summary: summary(Kind::DUMMY, step, None), events, next }
     }
 }

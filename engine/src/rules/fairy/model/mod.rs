@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::Fairy;
 use crate::board::{Cell, Diagram, Key, Side, Unit};
 use crate::rules::fairy::{Position, Rules};
-use crate::rules::{Event, MoveRecord};
+use crate::rules::{Event, MoveSummary};
 
 pub(crate) type State = Arc<dyn Model>;
 /// Makes the position from which play starts.
@@ -21,7 +21,7 @@ pub(crate) type ModelFactory = dyn Fn(Arc<Fairy>) -> State + Send + Sync;
 pub(crate) struct Offer<'a> {
     /// Differs from those of the other moves here, and is the same for the same move elsewhere.
     pub(crate) id: u128,
-    pub(crate) record: MoveRecord,
+    pub(crate) summary: MoveSummary,
     pub(crate) next: State,
     pub(crate) tell: &'a dyn Fn() -> Vec<Event>,
 }

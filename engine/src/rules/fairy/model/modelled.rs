@@ -10,7 +10,7 @@ use super::{FinalDiagram, Offer, State};
 use crate::board::{Diagram, Key, Side, Square};
 use crate::limits::{self, Held};
 use crate::rules::fairy::Fairy;
-use crate::rules::{Describe, Event, Game, Move, MoveId, MoveRecord, Setup, Umpire};
+use crate::rules::{Describe, Event, Game, Move, MoveId, MoveSummary, Setup, Umpire};
 
 pub(crate) struct Modelled {
     pub(crate) game: Arc<Fairy>,
@@ -20,7 +20,7 @@ pub(crate) struct Modelled {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chosen {
     id: u128,
-    pub(crate) record: MoveRecord,
+    pub(crate) summary: MoveSummary,
 }
 
 /// The moves in their order, and where each leads.
@@ -57,11 +57,11 @@ impl Move for Chosen {
     }
 
     fn departure(self) -> Square {
-        self.record.from
+        self.summary.from
     }
 
     fn arrival(self) -> Square {
-        self.record.to
+        self.summary.to
     }
 
     fn resembles(self, other: Chosen) -> bool {
@@ -77,12 +77,12 @@ impl Node {
     pub(crate) fn listing(&self) -> &Listing {
         self.listing.get_or_init(|| {
             let mut listing = Listing::default();
-            self.state.any_move(&mut |Offer { id, record, next, .. }| {
+            self.state.any_move(&mut |Offer { id, summary, next, .. }| {
                 limits::work(WORK_OF_A_MOVE);
                 listing.held.add(next.bytes() + Listing::OVERHEAD);
-                listing.moves.push(Chosen { id, record });
+                listing.moves.push(Chosen { id, summary });
                 let earlier = listing.states.insert(id, next);
-                test_assert!(earlier.is_none(), "{record:?} came twice");
+                test_assert!(earlier.is_none(), "{summary:?} came twice");
                 false
             });
             Arc::new(listing)
@@ -105,9 +105,9 @@ impl Node {
 pub(crate) fn passing_on(
     mut wanted: impl FnMut(Chosen, &Node) -> bool,
 ) -> impl FnMut(Offer) -> bool {
-    move |Offer { id, record, next, .. }| {
+    move |Offer { id, summary, next, .. }| {
         limits::work(WORK_OF_A_MOVE);
-        wanted(Chosen { id, record }, &Node::of(next))
+        wanted(Chosen { id, summary }, &Node::of(next))
     }
 }
 
@@ -203,8 +203,8 @@ impl Describe for Modelled {
         at.state.shows_check()
     }
 
-    fn record(&self, _: &Node, played: Chosen) -> MoveRecord {
-        played.record
+    fn summary(&self, _: &Node, played: Chosen) -> MoveSummary {
+        played.summary
     }
 
     fn events(&self, at: &Node, played: Chosen) -> Vec<Event> {
@@ -227,7 +227,7 @@ impl Describe for Modelled {
     }
 
     fn count_flights(&self, at: &Node) -> usize {
-        at.listing().moves.iter().filter(|it| it.record.piece.is_king()).count()
+        at.listing().moves.iter().filter(|it| it.summary.piece.is_king()).count()
     }
 
     fn is_bare(&self, at: &Node, side: Side) -> bool {

@@ -123,8 +123,9 @@ impl<'a> Draft<'a> {
         at.clear(from);
         at.put(to, unit);
         if self.events.is_some() {
-            let (victim, in_passing) = (self.victim.map(|_| other), motion == Motion::EnPassant);
-            self.tell(Event::Moved { unit, from, start, victim, in_passing, to });
+            let (victim, en_passant) = (self.victim.map(|_| other), motion == Motion::EnPassant);
+            let route = self.before.route(step, self.side);
+            self.tell(Event::Moved { unit, route, victim, en_passant });
         }
     }
 

@@ -7,4 +7,5 @@ pub(super) mod legality;
 mod preference;
 pub(crate) mod promotion;
 pub(super) mod questions;
+mod route;
 pub(super) mod view;

@@ -321,6 +321,23 @@ impl Routes {
         arrivals - field.blocked
     }
 
+    /// The squares that a quiet move to `to` passes, if one of the unit's routes is open for it.
+    pub(crate) fn passed_quietly(
+        &self,
+        from: Square,
+        to: Square,
+        field: Field,
+    ) -> Option<SquareSet> {
+        let table = &self.from[from.index()];
+        if table.quiet_leaps.contains(to) {
+            return Some(SquareSet::EMPTY);
+        } else if self.slide_arrivals(from, field.blocked).contains(to) {
+            return Some(attacks::between(from, to));
+        }
+        let mut routes = table.rides.iter().chain(&table.hops.routes);
+        routes.find(|it| it.to == to && it.is_open(field)).map(Route::concerns)
+    }
+
     /// The routes from `from` that capture on `victim`.
     #[inline(always)]
     pub(crate) fn against(&self, from: Square, victim: Square) -> &[Route] {

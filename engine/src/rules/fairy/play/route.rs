@@ -1,0 +1,52 @@
+//! Finds the route that a step has taken, for the description of a move.
+//!
+//! A step holds only its ends, since millions are tried for every one that is described.
+
+use super::view::{Power, View};
+use crate::board::{Side, Square, SquareSet};
+use crate::rules::Route;
+use crate::rules::fairy::{Motion, Step, walks};
+
+impl View<'_> {
+    pub(crate) fn route(self, step @ Step { from, start, to, .. }: Step, side: Side) -> Route {
+        if let Some(promotion) = step.prelude {
+            return self.of(&self.after(promotion)).route(Step { prelude: None, ..step }, side);
+        }
+        // A rule may add a step that no power of the unit explains, which then counts as a leap.
+        let mut over = None;
+        self.any_power(from, side, |power| {
+            over = (power.start == start).then(|| self.passed_by(power, step, side)).flatten();
+            over.is_some()
+        });
+        Route { from, start, over: over.unwrap_or_default() - to, to }
+    }
+
+    fn passed_by(self, power: Power, step: Step, side: Side) -> Option<SquareSet> {
+        if !step.captures() {
+            return self.passed_quietly(power, side, step.to);
+        }
+        let target = if step.motion == Motion::EnPassant { step.to } else { step.other };
+        let field = self.field(power, side);
+        let all = self.walks_of(power, side).flat_map(|it| it.against(power.start, target));
+        let taken = all.filter(|it| it.is_open(field)).max_by_key(|it| it.to == step.to)?;
+        let mut passed = taken.concerns() | taken.victim | taken.to;
+        if taken.to != step.to {
+            // The capturer has gone on, which it does by its victim's walk under the rule that has this.
+            let onward =
+                Power { start: taken.to, hidden: step.from.into(), ..self.own_power(step.other) };
+            passed |= self.passed_quietly(onward, !side, step.to).unwrap_or_default();
+        }
+        Some(passed)
+    }
+
+    fn passed_quietly(self, power: Power, side: Side, to: Square) -> Option<SquareSet> {
+        let field = self.field(power, side);
+        self.walks_of(power, side).find_map(|it| it.passed_quietly(power.start, to, field))
+    }
+
+    /// The table of a power's walk, or the two tables of a hunter.
+    fn walks_of(self, power: Power, side: Side) -> impl Iterator<Item = &'static walks::Routes> {
+        let halves = power.walk.halves().unwrap_or([power.walk; 2]);
+        halves.map(|walk| self.rules.routes_of(walk, side, power.first_rank_advance)).into_iter()
+    }
+}
