@@ -38,7 +38,8 @@ static RANK: [u64; 64] = rides(&[(1, 0), (-1, 0)], 0);
 static RISING: [u64; 64] = rides(&[(1, 1), (-1, -1)], 0);
 static FALLING: [u64; 64] = rides(&[(1, -1), (-1, 1)], 0);
 
-/// By file and inner occupancy: the attacks along a rank, repeated on all eight ranks.
+/// The attacks along a rank, repeated on all eight ranks. It is indexed by the rook's file and by
+/// the occupancy of the six inner squares.
 static ALONG_RANK: [[u64; 64]; 8] = {
     let mut table = [[0; 64]; 8];
     let mut entry = 0;
@@ -51,7 +52,7 @@ static ALONG_RANK: [[u64; 64]; 8] = {
     table
 };
 
-/// By rank and gathered occupancy: the attacks along the a-file.
+/// The attacks along the a-file, indexed by the rook's rank and by the gathered occupancy.
 static ALONG_FILE: [[u64; 64]; 8] = {
     let mut table = [[0; 64]; 8];
     let mut entry = 0;
@@ -69,7 +70,7 @@ static ALONG_FILE: [[u64; 64]; 8] = {
     table
 };
 
-/// By two squares on a line: the ray that starts beside the first and runs through the second.
+/// For two squares on a line, the ray that starts beside the first and runs through the second.
 static RAY: [[u64; 64]; 64] = {
     let mut table = [[0; 64]; 64];
     let mut entry = 0;
@@ -102,7 +103,7 @@ const fn ride(from: Square, ways: &[Direction], occupied: u64) -> u64 {
     reached
 }
 
-/// On a full board a rider is a leaper.
+/// A rider's attacks from each square. On a full board, they are those of the matching leaper.
 const fn rides(ways: &[Direction], occupied: u64) -> [u64; 64] {
     let mut table = [0; 64];
     let mut square = 0;
@@ -176,7 +177,8 @@ pub(crate) fn on_open_board(side: Side, piece: Piece, from: Square) -> SquareSet
     Sight::of(side, piece).from(from)
 }
 
-/// From beside `from` through `through` to the edge; empty unless a queen could move that way.
+/// The squares that lead from beside `from`, through `through`, to the edge. The set is empty
+/// unless a queen could move that way.
 #[inline(always)]
 pub(crate) fn ray(from: Square, through: Square) -> SquareSet {
     SquareSet(RAY[from.index()][through.index()])
@@ -192,7 +194,7 @@ pub(crate) fn between(one: Square, other: Square) -> SquareSet {
 pub(crate) struct Sight(&'static [u64; 64]);
 
 impl Sight {
-    /// Of whatever a pawn may become.
+    /// The squares that a pawn could attack after any promotion: a queen's and a knight's.
     pub(crate) const PROMOTED: Sight = Sight(&QUEEN_OR_KNIGHT);
 
     #[inline(always)]
@@ -212,7 +214,7 @@ impl Sight {
         SquareSet(self.0[square.index()])
     }
 
-    /// Those of `among` that are in sight from all these squares.
+    /// The squares of `among` that are in sight from all these squares.
     #[inline(always)]
     pub(crate) fn covering(self, squares: SquareSet, among: SquareSet) -> SquareSet {
         squares.into_iter().fold(among, |among, square| among & self.from(square))

@@ -1,3 +1,5 @@
+//! The squares that orthodox castling involves.
+
 use super::Square;
 
 /// The squares of one orthodox castling.
@@ -13,13 +15,13 @@ pub(crate) struct Castling {
 }
 
 impl Castling {
-    /// Short, then long.
+    /// Both castlings on a rank, the short one first.
     #[inline(always)]
     pub(crate) fn on_rank(rank: u8) -> [Castling; 2] {
         [7, 0].map(|file| Castling::towards(Square::new(file, rank)))
     }
 
-    /// The one on this square's rank and wing.
+    /// The castling on this square's rank and wing.
     #[inline(always)]
     pub(crate) fn towards(square: Square) -> Castling {
         let (corner, crossed, to) = if square.file() < 4 { (0, 3, 2) } else { (7, 5, 6) };

@@ -1,3 +1,5 @@
+//! Places on boards that have several levels, or another size than 8x8.
+
 use std::fmt;
 
 use super::Square;
@@ -5,7 +7,7 @@ use super::Square;
 /// A square of the board, or a place above it: `c3A` is the first over `c3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cell {
-    /// Zero is the board itself.
+    /// The height above the board, which is itself level zero.
     pub(crate) level: u8,
     pub(crate) square: Square,
 }
@@ -30,7 +32,7 @@ impl Cell {
         (rest.is_empty() && !cells.is_empty()).then_some(cells)
     }
 
-    /// Empty for the board itself.
+    /// The letter of a level. The board itself has none.
     pub(crate) fn level_name(level: u8) -> String {
         level.checked_sub(1).map(|above| char::from(b'A' + above)).into_iter().collect()
     }
@@ -59,7 +61,7 @@ pub(crate) struct Floor {
 impl Floor {
     pub(crate) const BOARD: Floor = Floor::of(0, 8, 8);
 
-    /// With a1 as a corner.
+    /// A floor of this size that has a1 as a corner.
     pub(crate) const fn of(level: u8, files: u8, ranks: u8) -> Floor {
         Floor { level, corners: [Square::new(0, 0), Square::new(files - 1, ranks - 1)] }
     }

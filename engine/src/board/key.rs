@@ -1,3 +1,5 @@
+//! The hash keys by which a search recognises positions.
+
 /// A 128-bit digest of a position, made of two independently mixed halves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(pub(crate) [u64; 2]);

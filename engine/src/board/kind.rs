@@ -1,6 +1,9 @@
+//! The kinds of piece, orthodox and fairy, as small numbers.
+
 use super::Piece;
 
-/// How a unit moves: a place in the table of walks, or for a hunter two such places.
+/// What a unit is, such as a rook or a grasshopper. It is an index into the table of *walks*, which
+/// are the ways in which pieces move. A hunter has two such indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Kind {
     walk: u8,
@@ -21,17 +24,17 @@ impl Kind {
         Kind { walk, homeward: Kind::NO_HUNTER }
     }
 
-    /// It advances as one kind and retreats as the other.
+    /// The piece that advances as one kind and retreats as another.
     pub(crate) fn hunter(away: Kind, homeward: Kind) -> Kind {
         Kind { walk: away.walk, homeward: homeward.walk }
     }
 
-    /// For a hunter, the walk by which it advances.
+    /// The index of this kind's walk. For a hunter, that is the walk by which it advances.
     pub(crate) const fn walk(self) -> usize {
         self.walk as usize
     }
 
-    /// A hunter's two kinds.
+    /// The kinds as which a hunter advances and retreats, or `None` for any other piece.
     pub(crate) fn halves(self) -> Option<[Kind; 2]> {
         (self.homeward != Kind::NO_HUNTER).then(|| [self.walk, self.homeward].map(Kind::of_walk))
     }

@@ -1,3 +1,5 @@
+//! Sets of squares as bitboards.
+
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
@@ -56,7 +58,7 @@ impl SquareSet {
         SquareSet(left.0 | right.0 | row << 8 | row >> 8)
     }
 
-    /// With `to` in place of `from`, if that is in the set.
+    /// The set with `to` in place of `from`. It is unchanged if it does not contain `from`.
     pub(crate) const fn shifted(self, from: Square, to: Square) -> SquareSet {
         let has = self.0 >> from.index() & 1;
         SquareSet(self.0 ^ has << from.index() | has << to.index())

@@ -1,3 +1,5 @@
+//! White and Black, and pairs of values that have one for each.
+
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
@@ -12,7 +14,8 @@ pub(crate) enum Side {
 impl Side {
     pub(crate) const BOTH: [Side; 2] = [Side::White, Side::Black];
 
-    /// The board's rank (from 0) that this side counts as its `rank`th.
+    /// Converts a rank as this side counts it into the board's, both from 0. Black's rank 1 is the
+    /// board's rank 6.
     pub(crate) const fn rank(self, rank: u8) -> u8 {
         match self {
             Side::White => rank,

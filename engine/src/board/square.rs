@@ -1,3 +1,5 @@
+//! The squares of the board, and their names.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -41,7 +43,7 @@ impl Square {
         Some(Square::new(file as u8, rank as u8))
     }
 
-    /// The files and ranks from here to there.
+    /// How many files and ranks lead from this square to the other.
     pub(crate) const fn vector_to(self, other: Square) -> (i8, i8) {
         (other.file() as i8 - self.file() as i8, other.rank() as i8 - self.rank() as i8)
     }

@@ -24,13 +24,13 @@ impl Traits {
         self.0 & any.0 != 0
     }
 
-    /// The same without tags, as a diagram could state them.
+    /// These traits without their tags, as a diagram could state them.
     #[cfg(any(test, feature = "differential"))]
     pub(crate) fn attributes(self) -> Traits {
         Traits(self.0 & ((1 << Traits::FIRST_TAG_BIT) - 1))
     }
 
-    /// Each bit that is set, by itself.
+    /// Yields each bit that is set as a value of its own.
     pub(crate) fn each(self) -> impl Iterator<Item = Traits> {
         (0..u64::BITS).map(|bit| Traits(1 << bit)).filter(move |&it| self.has(it))
     }

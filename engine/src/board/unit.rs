@@ -1,3 +1,5 @@
+//! Units, which are the chessmen on the board: each has a colour, a kind and traits.
+
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};

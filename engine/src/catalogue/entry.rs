@@ -42,7 +42,8 @@ pub(crate) struct Entry {
     pub(crate) names: Names,
     /// Further keywords, each with what it stands for in English.
     pub(crate) aliases: &'static [(Names, &'static str)],
-    /// Names in the glossaries, joined by `|`, each with what they stand for. Empty is the entry.
+    /// Its names in the glossaries, each with the keywords that it stands for. Synonyms are joined
+    /// by `|`, and an empty text stands for the entry's own keyword.
     pub(crate) glossary: &'static [(&'static str, &'static str)],
     pub(crate) takes: Takes,
     pub(crate) options: &'static [Group],
@@ -55,13 +56,13 @@ pub(crate) struct Entry {
     pub(crate) suits: &'static [Topic],
     /// Popeye has no such keyword.
     pub(crate) is_own: bool,
-    /// Without `White` or `Black` it binds the defender, and not both sides.
+    /// If the problem names neither `White` nor `Black`, the rule binds only the defender.
     pub(crate) binds_defender: bool,
     /// Its squares belong to the diagram: twins carry them along, and keep them.
     pub(crate) shapes_board: bool,
     /// It has a board or squares that twins cannot turn or shift.
     pub(crate) fixes_board: bool,
-    /// Fails with the reason why its options make no sense.
+    /// Installs the condition's hooks, or says why it cannot be used as it is stated.
     pub(crate) install: fn(&mut Rules, &Stated) -> Result<(), String>,
 }
 
@@ -79,12 +80,12 @@ pub(crate) enum Status {
 #[derive(Clone, Copy)]
 pub(crate) enum Takes {
     Nothing,
-    /// Up to this many.
+    /// Up to this many numbers.
     Numbers(usize),
     Kinds,
     /// Words such as `a1b2`.
     Squares,
-    /// Words for which the function holds, and what they are called.
+    /// Any words that the function accepts. The text is what they are called in messages.
     Words(&'static str, fn(&str) -> bool),
     /// One such word, in which case matters.
     Text(&'static str, fn(&str) -> bool),
@@ -93,7 +94,7 @@ pub(crate) enum Takes {
 /// Options that exclude one another.
 pub(crate) struct Group {
     pub(crate) words: &'static [Word],
-    /// The word that holds if none is given, under each rulebook.
+    /// For each rulebook, the index of the word that holds if none is given.
     pub(crate) defaults: Option<[usize; 2]>,
     /// With different words of this group, the condition may be given twice.
     pub(crate) distinguishes: bool,
@@ -109,7 +110,7 @@ pub(crate) struct Word {
 }
 
 impl Entry {
-    /// To complete an entry with.
+    /// The values for the fields that an entry leaves out.
     pub(crate) const PLAIN: Entry = Entry {
         names: [""; 3],
         aliases: &[],
@@ -127,7 +128,7 @@ impl Entry {
         install: |_, _| Ok(()),
     };
 
-    /// To complete one that Popeye lacks.
+    /// The values for the fields that an entry leaves out, if Popeye lacks the condition.
     pub(crate) const OWN: Entry = Entry { is_own: true, ..Entry::PLAIN };
 
     /// Its [`Entry::glossary`], and the names of the combinations that are listed under it.
@@ -150,17 +151,18 @@ impl Group {
         ..Group::any(&[], "The side that is bound.")
     };
 
-    /// At most one of these may be given.
+    /// A group without a default, of whose words at most one may be given.
     pub(crate) const fn any(words: &'static [Word], about: &'static str) -> Group {
         Group { words, defaults: None, distinguishes: false, about }
     }
 
-    /// The first holds unless another is given.
+    /// A group whose first word holds unless another is given.
     pub(crate) const fn first(words: &'static [Word], about: &'static str) -> Group {
         Group { defaults: Some([0, 0]), ..Group::any(words, about) }
     }
 
-    /// The first is Popeye's reading, and the second the glossary's.
+    /// A group whose first word is Popeye's reading, and whose second is the glossary's. The
+    /// rulebook decides which is the default.
     pub(crate) const fn readings(words: &'static [Word], about: &'static str) -> Group {
         Group { defaults: Some([0, 1]), ..Group::any(words, about) }
     }
@@ -180,7 +182,7 @@ impl Word {
         Word { names, takes: Takes::Nothing, concerns: &[], is_own: false }
     }
 
-    /// One of Popeye's that is the same in all languages.
+    /// An option of Popeye's that is spelt alike in all languages.
     pub(crate) const fn same(name: &'static str) -> Word {
         Word::new([name; 3])
     }

@@ -14,7 +14,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     losing::ENTRY,
     extinction::ENTRY,
     cannibal::ENTRY,
-    // Powers: each works on those that the ones before it gave.
+    // These change powers. Each works on the powers that the ones before it gave.
     alice::ENTRY,
     annan::ENTRY,
     transmuting_kings::ENTRY,
@@ -22,7 +22,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     mars::ENTRY,
     anti_mars::ENTRY,
     phantom::ENTRY,
-    // Where moves may lead, and who may make them.
+    // These restrict where moves may lead, and who may make them.
     grid::ENTRY,
     monochrome::ENTRY,
     bichrome::ENTRY,
@@ -38,7 +38,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     one_way::ENTRY,
     shrinking_men::ENTRY,
     relay_baton::ENTRY,
-    // Steps that are added or taken away.
+    // These add steps or take them away.
     messigny::ENTRY,
     rokagogo::ENTRY,
     mini_chess::ENTRY,
@@ -50,7 +50,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     pocket_pieces::ENTRY,
     crazyhouse::ENTRY,
     amnesia::ENTRY,
-    // Effects. Their stages order them, and within a stage this list does.
+    // These have effects. Their stages order them, and within a stage this list does.
     haunted::ENTRY,
     haan::ENTRY,
     kamikaze::ENTRY,
@@ -83,12 +83,12 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     // These move several units at once, and clash with the effects above.
     siamese::ENTRY,
     dynamo::ENTRY,
-    // Check: each builds on the one before.
+    // These redefine check, each in terms of the one before.
     bicolores::ENTRY,
     sat::ENTRY,
     anticipation::ENTRY,
     vogtlaender::ENTRY,
-    // Rules that look at other moves. Of two preferences, the earlier weighs more.
+    // These look at other moves. Of two preferences, the earlier weighs more.
     ultraschachzwang::ENTRY,
     checkless::ENTRY,
     exclusive::ENTRY,

@@ -1,4 +1,4 @@
-//! What conditions and attributes are written with.
+//! The names that nearly every condition and attribute imports.
 
 pub(super) use crate::board::{
     BySide, Colour, Floor, Kind, Names, Side, Square, SquareSet, Tag, Traits, Unit, attacks,

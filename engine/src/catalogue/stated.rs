@@ -7,7 +7,7 @@ use super::{CATALOGUE, Entry, Rulebook, Takes, Word};
 use crate::board::{Kind, Language, Side, Square, SquareSet};
 use crate::rules::fairy::StatedRule;
 
-/// One condition. All its words are kept in English.
+/// One condition as a problem states it, with its options. All its words are kept in English.
 #[derive(Clone)]
 pub(crate) struct Stated {
     pub(crate) entry: &'static Entry,
@@ -19,7 +19,7 @@ pub(crate) struct Stated {
 pub(crate) struct Conditions {
     list: Vec<Stated>,
     implied: Vec<Stated>,
-    /// Each as it was given, in full and in the input's language.
+    /// The name of each condition as it was given, in full and in the input's language.
     pub(crate) captions: Vec<String>,
 }
 
@@ -53,7 +53,7 @@ impl Stated {
         table.iter().find(|(name, _)| self.has(name)).map(|(_, value)| *value)
     }
 
-    /// The side named, or else both.
+    /// The side that the options name, or both sides if they name none.
     pub(crate) fn sides(&self) -> Vec<Side> {
         let named = self.pick(&[("White", Side::White), ("Black", Side::Black)]);
         named.map_or(Side::BOTH.into(), |side| vec![side])
@@ -81,8 +81,8 @@ impl Stated {
             && telling.all(|group| self.given_in(group) == other.given_in(group))
     }
 
-    /// The same with just the options in which it differs from what Popeye's rulebook makes of its
-    /// bare name, when it is itself read by `rulebook`. They come in the order of the catalogue.
+    /// This condition, as `rulebook` reads it, with only those options that Popeye's rulebook would
+    /// not assume from the bare name. They come in the order of the catalogue.
     pub(crate) fn without_defaults(&self, rulebook: Rulebook) -> Stated {
         let mut options = vec![];
         for group in self.entry.options {
@@ -132,7 +132,7 @@ pub(crate) fn kinds_in(words: &[String]) -> Vec<Kind> {
 }
 
 impl Conditions {
-    /// A condition that is named twice is one, with the options of both.
+    /// Adds a condition. If it is there already, the two are merged and keep the options of both.
     pub(crate) fn add(&mut self, stated: Stated) {
         let Some(known) = self.list.iter_mut().find(|known| known.is_same_rule(&stated)) else {
             return self.list.push(stated);
@@ -162,14 +162,15 @@ impl Conditions {
         self.add(stated);
     }
 
-    /// Takes other conditions in place of those that were stated.
+    /// Replaces the stated conditions, as a twin does.
     pub(crate) fn replace(&mut self, others: &Conditions) {
         let Conditions { list, implied, .. } = std::mem::replace(self, others.clone());
         list.into_iter().filter(|it| it.entry.shapes_board).for_each(|stated| self.add(stated));
         implied.into_iter().for_each(|stated| self.imply(stated));
     }
 
-    /// Moves the squares that belong to the diagram. Those without an image are lost.
+    /// Moves the squares that belong to the diagram, as when a twin shifts it. A square that
+    /// `image` maps to none is dropped.
     pub(crate) fn carry(&mut self, image: impl Fn(Square) -> Option<Square>) -> Result<(), String> {
         if let Some(stated) = self.list.iter().find(|it| it.entry.fixes_board || it.names_units()) {
             return Err(format!("under {} the board cannot be moved", stated.entry.names[0]));
@@ -182,8 +183,8 @@ impl Conditions {
         Ok(())
     }
 
-    /// The same with every default and side spelt out. `defender` is the side that an orthodox
-    /// reading gives that role, and `starter` makes the first move.
+    /// These conditions with every default and side spelt out. `defender` is the side that an
+    /// orthodox reading gives that role, and `starter` makes the first move.
     pub(crate) fn resolved(
         &self,
         rulebook: Rulebook,
@@ -212,7 +213,7 @@ impl Conditions {
         Ok(resolved)
     }
 
-    /// Each as it is to be written, so that Popeye's rulebook reads it as `rulebook` does.
+    /// The text of each condition, written so that Popeye's rulebook reads it as `rulebook` does.
     pub(crate) fn spelt(&self, rulebook: Rulebook) -> Vec<String> {
         let spell = |stated: &Stated| {
             let mut stated = stated.clone();
@@ -229,7 +230,8 @@ impl Conditions {
         self.given().map(spell).collect()
     }
 
-    /// Those that have to be written. An attribute implies its condition again, but no number.
+    /// The conditions that have to be written out. One that an attribute implies is left out,
+    /// unless it has been given options or arguments of its own.
     pub(crate) fn given(&self) -> impl Iterator<Item = &Stated> {
         let is_implied = |stated: &&Stated| {
             stated.options.is_empty()
@@ -238,12 +240,12 @@ impl Conditions {
         self.list.iter().filter(move |stated| !is_implied(stated))
     }
 
-    /// The same conditions, each in another form.
+    /// These conditions, each rewritten by `restate`.
     pub(crate) fn restated(&self, restate: impl Fn(&Stated) -> Stated) -> Conditions {
         Conditions { list: self.list.iter().map(restate).collect(), ..self.clone() }
     }
 
-    /// A note for each one that Galley reads in a way of its own.
+    /// A note for each condition that Galley reads in a way of its own.
     pub(crate) fn readings(&self) -> impl Iterator<Item = String> {
         self.list.iter().filter_map(|stated| match stated.entry.status {
             Status::Provisional(reading) => Some(format!("provisional, as `{stated}`: {reading}")),
@@ -270,7 +272,7 @@ impl Conditions {
         rules
     }
 
-    /// In the order of the catalogue, once they are resolved.
+    /// The conditions as a list. Once they are resolved, it is in the order of the catalogue.
     pub(crate) fn as_list(&self) -> &[Stated] {
         &self.list
     }
@@ -290,7 +292,8 @@ impl fmt::Display for Stated {
     }
 }
 
-/// In English. Each gets its own `Condition`, lest its name be taken for an option of the last.
+/// Writes the conditions in English. Each gets its own `Condition` command, so that its name is not
+/// taken for an option of the one before.
 impl fmt::Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.list.iter().try_for_each(|stated| write!(f, " Condition {stated}"))

@@ -24,7 +24,7 @@ pub struct GlossaryRule {
     pub note: Option<&'static str>,
 }
 
-/// Every entry, by its slug.
+/// Lists every entry, each with its slug.
 pub fn glossary() -> Vec<GlossaryRule> {
     include_str!("glossary.txt").lines().filter(|line| !line.starts_with("//")).map(entry).collect()
 }

@@ -46,14 +46,15 @@ pub fn explain_rule(name: &str) -> Result<String, Refusal> {
     Ok(sections.join("\n"))
 }
 
-/// By its English code, or by its name in the singular or plural.
+/// Finds a piece by its English code, or by its name in the singular or plural.
 fn piece_named(name: &str) -> Option<Kind> {
     let name = name.trim();
     let code = piece_code(name).or_else(|| piece_code(name.strip_suffix('s')?));
     Kind::parse(code.as_deref().unwrap_or(name), Language::English)
 }
 
-/// `refusal` is why the name is no condition. A piece or attribute that is near it comes first.
+/// The error for an unknown name. `refusal` says why it is no condition, but a piece or attribute
+/// with a similar name is suggested first.
 fn nothing_named(name: &str, refusal: Refusal) -> Refusal {
     let wanted = plain_spelling(name);
     let names = Kind::all().map(|(_, name)| name).chain(ATTRIBUTES.iter().map(|it| it.names[0]));

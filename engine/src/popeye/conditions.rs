@@ -56,8 +56,8 @@ pub(crate) fn expand(text: &str) -> Vec<Stated> {
     read_catalogue_text(text).0
 }
 
-/// The conditions behind a name, and the English keyword of the last of them, on which it depends
-/// what options may follow. There are none behind a name that Galley lacks.
+/// The conditions that a name stands for, and the English keyword of the last of them, which
+/// decides what options may follow. A name that Galley lacks stands for none.
 fn stands_for(meaning: Meaning) -> (Vec<Stated>, &'static str) {
     match meaning {
         Meaning::Entry(entry) => (vec![Stated::new(entry)], entry.names[0]),

@@ -75,7 +75,7 @@ fn board(diagram: &Diagram, stipulation: &str, language: Language) -> String {
     text + &format!("{EDGE}  {stipulation}{counts:>width$}\n")
 }
 
-/// Such as `+c) wKb7-->b5  -bPa2  `.
+/// Writes the heading of a twin, such as `+c) wKb7-->b5  -bPa2  `.
 pub(crate) fn twin_heading(twin: &Twin, language: Language) -> String {
     let mut text = format!("{}{}) ", if twin.continued { "+" } else { "" }, twin.label);
     for (change, before) in twin.history.iter().filter(|(it, _)| !matches!(it, Change::Imply(_))) {

@@ -16,16 +16,16 @@ pub(super) struct Lexer<'a> {
     line: u64,
     pub(super) language: Language,
     pub(super) rulebook: Rulebook,
-    /// Where Popeye's reading of the text so far is a known trap.
+    /// Notes on the places in the text so far that Popeye is known to read in a surprising way.
     pub(super) warnings: Vec<String>,
     /// Why the text so far may mean other rules than those that were read.
     pub(super) doubt: Option<String>,
     pub(super) origin: Origin,
-    /// While this is set, the words that are taken count towards it.
+    /// While this is set, every word that is taken counts towards the problem's size.
     pub(super) size: Option<ProblemSize>,
     /// The limit that those words have passed. Until this is cleared, the text seems to have ended.
     pub(super) excess: Option<Refusal>,
-    /// The text that has been passed since it was last asked for, less that on the present line.
+    /// The text that has been read since the transcript was last taken, without the present line.
     transcript: String,
     /// How much of the present line is in the transcript, or has been handed out with it.
     transcribed: usize,
@@ -46,7 +46,7 @@ pub(super) enum Gap {
     Space,
     /// A comma or a semicolon.
     Comma,
-    /// Nothing on its line.
+    /// The word is the first on its line.
     Line,
 }
 
@@ -123,7 +123,8 @@ impl<'a> Lexer<'a> {
         words.take(most).map(String::from).collect()
     }
 
-    /// The same, as far as the first comma or semicolon, which no name spans.
+    /// Like [`Lexer::words_on_line`], but stops at the first comma or semicolon, which no name
+    /// spans.
     pub(super) fn phrase(&mut self, most: usize) -> Vec<String> {
         let mut words = self.words_on_line(most);
         let mut rest = &self.text[self.read..];
@@ -145,7 +146,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The text that has been passed since the last call.
+    /// The text that has been read since the last call.
     pub(super) fn take_transcript(&mut self) -> String {
         let on_this_line = &self.text[self.transcribed..self.read];
         self.transcribed = self.read;
@@ -156,7 +157,8 @@ impl<'a> Lexer<'a> {
         (0..words).for_each(|_| drop(self.take()));
     }
 
-    /// Passes the words before the first that is wanted. That is much faster than taking them.
+    /// Skips to the first word that is wanted. That is much faster than taking the words one by
+    /// one.
     pub(super) fn skip_until(&mut self, is_wanted: impl Fn(&str) -> bool) {
         while let Some(length) = self.find_word()
             && !is_wanted(&self.text[self.read..][..length])
@@ -189,7 +191,8 @@ impl<'a> Lexer<'a> {
         Ok(self.language.look_up(table, &word)?.inspect(|_| drop(self.take())))
     }
 
-    /// Takes the next word, which must be `what`. A wrong one is left: it may end the problem.
+    /// Takes the next word, which must be `what`. A wrong word stays in the input, since it may be
+    /// the one that ends the problem.
     pub(super) fn expect<T>(
         &mut self,
         what: &str,

@@ -122,7 +122,7 @@ pub(super) fn keyword(word: &str, language: Language) -> Result<Option<Name>, Re
     Ok(found.map(|(meaning, names)| Name { meaning, caption: language.say(names), words: 1 }))
 }
 
-/// The name that comes next, which is not taken.
+/// Finds the name that comes next in the input, without taking it.
 ///
 /// Under Popeye's rulebook, words that Popeye reads without an error keep the meaning that it gives
 /// them: `Andernach Circe` is two conditions there, and another one in the glossary.

@@ -10,9 +10,9 @@ use crate::stipulation::NonTrivial;
 #[derive(Clone, Copy)]
 enum Effect {
     Flag(fn(&mut Options)),
-    /// Reads the option's arguments too.
+    /// The function sets the option, and reads its arguments if it has any.
     Value(fn(&mut Options, &mut Lexer) -> Result<(), Refusal>),
-    /// Concerns Popeye's way of working, and changes no result. A number may follow if it says so.
+    /// The option concerns Popeye's way of working, and changes no result. Some take a number.
     Idle {
         takes_number: bool,
     },

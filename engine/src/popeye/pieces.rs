@@ -84,7 +84,8 @@ fn read_attributes(lexer: &mut Lexer, implied: &mut Vec<Stated>) -> Result<Trait
     Ok(traits)
 }
 
-/// A code has one or two characters, a hunter's two such codes.
+/// Splits a word such as `Pa2b2` into a piece code and its squares. A code has one or two
+/// characters, and a hunter has two such codes.
 pub(super) fn split_group(word: &str) -> Option<(String, Vec<Cell>)> {
     let code_start = word.find('/').map_or(0, |slash| slash + 1);
     let is_split = |&at: &usize| word.get(at..).and_then(Cell::parse_list).is_some();
@@ -111,8 +112,8 @@ pub(super) fn read_forsyth(lexer: &mut Lexer) -> Result<Placement, Refusal> {
     parse_forsyth(lexer.language, &text)
 }
 
-/// Slashes are optional and trailing empty squares may be left out, but a slash in the wrong
-/// place is refused: it would shift every later piece.
+/// Reads Forsyth notation. Slashes are optional and trailing empty squares may be left out, but a
+/// slash in the wrong place is refused: it would shift every later piece.
 fn parse_forsyth(language: Language, text: &str) -> Result<Placement, Refusal> {
     const STRAY_SIGN: &str = "has a sign of colour without a piece after it";
     let fault = |what: &str| Refusal::invalid(format!("the position {} {what}", quoted(text)));

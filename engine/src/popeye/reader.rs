@@ -19,7 +19,7 @@ const LONGEST_FREE_TEXT: usize = 1 << 20;
 /// and each `BeginProblem` may choose another language, so files can be joined.
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
-    /// Between `NextProblem` and the problem that it announces.
+    /// The reader has passed a `NextProblem`, and not yet read the problem that follows it.
     announced: bool,
     usual_stipulation: Option<String>,
     has_size_limits: bool,
@@ -47,7 +47,7 @@ pub struct Reading {
     pub titles: Vec<String>,
     /// Its commands as they were typed, after `BeginProblem`. Very long ones are cut short.
     pub text: String,
-    /// Where Popeye's reading of it is a known trap.
+    /// Notes on the places in it that Popeye is known to read in a surprising way.
     pub warnings: Vec<String>,
     /// The file that a `Protocol` command names. The engine writes no file.
     pub protocol: Option<String>,
@@ -66,7 +66,7 @@ struct Draft {
     latex: Option<String>,
     has_substance: bool,
     in_twin: bool,
-    /// It is measured only if the reader has size limits.
+    /// The problem's size so far. It is measured only if the reader has size limits.
     size: Option<ProblemSize>,
     /// The bytes in its lines of free text.
     free_text: usize,
@@ -207,9 +207,9 @@ impl Draft {
         Some(lexer.rest_of_line()).filter(|_| !self.has_too_much_free_text())
     }
 
-    /// After a fault, the commands that still matter: those that end the problem, those whose
-    /// free text might seem to, and the stipulation for the report. Short words are not trusted,
-    /// since they may be piece codes or colours.
+    /// Recognises the commands that still matter after a fault: those that end the problem, those
+    /// whose free text might seem to, and the stipulation for the report. Short words are not
+    /// trusted, since they may be piece codes or colours.
     fn landmark(&mut self, language: Language, word: &str) -> Option<Command> {
         let command = language.command(word).filter(|_| word.len() > 2)?;
         self.in_twin |= matches!(command, Command::Twin | Command::ZeroPosition);

@@ -5,9 +5,9 @@
 
 use crate::refusal::Refusal;
 
-/// In bytes, for the diagram with its conditions and options, and for each twin.
+/// The most bytes for the diagram with its conditions and options, and for each twin.
 const LARGEST_PART: usize = 4 << 10;
-/// In bytes, for all of those together.
+/// The most bytes for all of those together.
 const LARGEST_PROBLEM: usize = 32 << 10;
 const MOST_SQUARES: usize = 2000;
 

@@ -14,11 +14,11 @@ pub struct Spelling {
     pub origin: Vec<(&'static str, Vec<String>)>,
     /// Each colour that has units, with items such as `Ka1` and `Royal Gb2`.
     pub pieces: Vec<(&'static str, Vec<String>)>,
-    /// Such as `h#2.5`.
+    /// The stipulation, such as `h#2.5`.
     pub stipulation: String,
-    /// Each with its arguments.
+    /// The options, each with its arguments.
     pub options: Vec<String>,
-    /// Each with its options.
+    /// The conditions, each with its options.
     pub conditions: Vec<String>,
     /// Whether the first twin is `a`, and the diagram is not solved.
     pub zero_position: bool,
@@ -34,14 +34,16 @@ pub struct Spelling {
 type Words<'a> = &'a dyn Fn(&Conditions) -> Vec<String>;
 
 impl Problem {
-    /// Spells it out. Where its rulebook is not Popeye's, the conditions say how they differ.
+    /// Spells the problem out. If its rulebook is not Popeye's, the conditions get the options that
+    /// make up the difference.
     pub fn spelling(&self) -> Spelling {
         self.spelling_with(&|conditions| conditions.spelt(self.rulebook))
     }
 
-    /// The same with each condition in Popeye's words, such as `WhiteMaximummer` for `Maximummer
-    /// White`. There are such words for all that [`Problem::for_popeye`] returns. As in Olive's
-    /// records, `TotalInvisible` stands among the conditions.
+    /// Like [`Problem::spelling`], but with each condition in Popeye's words, such as
+    /// `WhiteMaximummer` for `Maximummer White`. There are such words for all that
+    /// [`Problem::for_popeye`] returns. As in Olive's records, `TotalInvisible` stands among the
+    /// conditions.
     pub fn popeyes_spelling(&self) -> Spelling {
         self.spelling_with(&|conditions| wording::spelt(conditions, self.rulebook))
     }
@@ -76,14 +78,14 @@ impl Problem {
     }
 }
 
-/// Such as `Royal Gb2`.
+/// Writes a unit with its square, such as `Royal Gb2`.
 pub(super) fn unit_on(unit: Unit, on: Cell) -> String {
     let attributes = Attribute::among(unit.traits);
     let words: String = attributes.flat_map(|it| [it.names[0], " "]).collect();
     format!("{words}{}{on}", unit.kind.code(Language::English))
 }
 
-/// Such as `NoCastling a1h8`, unless there is no square.
+/// Writes a keyword with its squares, such as `NoCastling a1h8`, unless there is no square.
 pub(super) fn with_squares(
     option: &str,
     squares: impl IntoIterator<Item = Square>,
@@ -147,7 +149,7 @@ fn twin(twinning: &Twinning, words: Words) -> String {
     continued.into_iter().chain(commands).collect::<Vec<_>>().join(" ")
 }
 
-/// `None` for a change that follows from another.
+/// Writes one change of a twin, or returns `None` if it follows from another.
 fn change(change: &Change, words: Words) -> Option<String> {
     let english = Language::English;
     Some(match *change {

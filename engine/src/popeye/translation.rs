@@ -44,7 +44,7 @@ impl Problem {
     }
 }
 
-/// What the twins of a problem have between them.
+/// The units and rules that occur in any twin of a problem.
 struct Material {
     diagrams: Vec<Diagram>,
     stipulations: Vec<Stipulation>,
@@ -136,7 +136,8 @@ impl Material {
             || self.has(|unit| is_meant(&unit.kind.code(Language::English)))
     }
 
-    /// Any fairy piece counts, since some move as pawns do.
+    /// Whether there may be at least this many pawns. Any fairy piece counts, since some move as
+    /// pawns do.
     fn may_have_pawns(&self, fewest: usize) -> bool {
         let is_pawn = |unit: &Unit| unit.kind == Kind::PAWN || unit.kind.orthodox().is_none();
         let has_enough = |it: &Diagram| Material::units(it).filter(is_pawn).count() >= fewest;

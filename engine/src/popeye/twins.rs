@@ -64,7 +64,8 @@ pub(super) fn is_change(language: Language, word: &str) -> bool {
     matches!(language.look_up(TWINNINGS, word), Ok(Some(_)))
 }
 
-/// Set play is an option, and options hold for all twins.
+/// Reads a twin's stipulation. It cannot ask for set play, since that is an option, and options
+/// hold for all twins.
 fn other_stipulation(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
     match stipulation::read(lexer)? {
         (stipulation, false) => Ok(vec![Change::Stipulation(stipulation)]),
@@ -97,7 +98,7 @@ fn rotation(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
     Ok(vec![Change::Rotate(Rotation(lexer.expect("90, 180 or 270", turns)?))])
 }
 
-/// YACPDB's exports have lost every `>`.
+/// Reads an axis such as `a1<-->h1`. The `>` is optional, since YACPDB's exports have lost it.
 fn mirror(lexer: &mut Lexer) -> Result<Vec<Change>, Refusal> {
     let named = |word: &str| {
         let same = |name: &str| name.replace('>', "").eq_ignore_ascii_case(&word.replace('>', ""));

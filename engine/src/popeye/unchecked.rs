@@ -133,7 +133,8 @@ fn is_among(options: impl IntoIterator<Item = &'static Word>, word: &str) -> boo
     matches!(conditions::look_up(ENGLISH, options, word), Ok(Some(_)))
 }
 
-/// Such a word is kept as it was typed, so Popeye makes the same of it as before.
+/// Whether the word may be an option of a condition that Galley lacks. It is kept as it was typed,
+/// so Popeye makes the same of it as before.
 fn is_option_of_lacking(word: &str) -> bool {
     word.len() > 1
         && (is_among(grammar::circe_options(), word)

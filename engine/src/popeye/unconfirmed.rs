@@ -1,5 +1,5 @@
-//! The pairs that Popeye 4.104 refuses, or plays differently. Galley solves them by its own
-//! order of effects, which no other program confirms, and says so in a note.
+//! The pairs of conditions that Popeye 4.104 refuses, or plays differently. Galley solves them by
+//! its own order of effects, which no other program confirms, and says so in a note.
 
 use crate::board::{Colour, Diagram};
 use crate::catalogue::{Attribute, Conditions};

@@ -40,7 +40,7 @@ pub(super) fn spelt(conditions: &Conditions, rulebook: Rulebook) -> Vec<String> 
     list.iter().map(|it| words(it).unwrap_or_else(|| it.to_string())).collect()
 }
 
-/// The same condition with its lists as Popeye wants them, such as `Hole a1b2` for `Hole a1 b2`.
+/// Rewrites a condition's lists as Popeye wants them, such as `Hole a1b2` for `Hole a1 b2`.
 pub(super) fn with_tidy_lists(mut stated: Stated) -> Stated {
     if matches!(stated.entry.takes, Takes::Squares) {
         join(&mut stated.arguments);

@@ -1,7 +1,7 @@
 //! The rules of one game: which moves are legal, and what check, mate and stalemate are.
 //!
-//! Positions are copied, never undone. The provided methods of [`Game`] are the slow, obvious
-//! definitions. A game may override them with fast ones, and tests compare the two.
+//! Positions are copied, and moves are never undone. The provided methods of [`Game`] are the slow,
+//! obvious definitions. A game may override them with fast ones, and tests compare the two.
 
 use std::fmt::Debug;
 
@@ -21,7 +21,8 @@ pub(crate) trait Move: Copy + Debug + Eq + Send + Sync {
     fn id(self) -> MoveId;
     fn departure(self) -> Square;
     fn arrival(self) -> Square;
-    /// Whether a player would call them the same move, though their positions differ.
+    /// Whether a player would call two moves from different positions the same, as when a threat is
+    /// played after a defence.
     fn resembles(self, other: Self) -> bool;
 }
 
@@ -52,7 +53,7 @@ pub(crate) trait Game: Send + Sync + 'static {
 
     fn in_check(&self, at: &Self::Position, side: Side) -> bool;
 
-    /// Covers everything on which further play depends.
+    /// A digest of everything in the position on which further play depends.
     fn key(&self, at: &Self::Position) -> Key;
 
     /// Gives the turn away as if a half move had gone by, for threats and set play.

@@ -14,14 +14,15 @@ pub(crate) enum Goal {
     AnyMove,
     Castling,
     EnPassant,
-    /// The diagram, from the game array.
+    /// The diagram is reached from the game array.
     ProofGame,
-    /// Position B, from position A.
+    /// Position B is reached from position A.
     AToB,
 }
 
 impl Goal {
-    /// Longer symbols come first. A target's `z` is followed by its square.
+    /// The symbol of each goal in a stipulation. Longer symbols come first, so that `==` is not
+    /// read as `=`. A target square is not listed, since its `z` is followed by the square.
     pub(crate) const SYMBOLS: [(&str, Goal); 11] = [
         ("a=>b", Goal::AToB),
         ("dia", Goal::ProofGame),
@@ -44,7 +45,7 @@ impl Goal {
         matches!(self, Goal::Target(_))
     }
 
-    /// Whether it is reached by how the opponent stands, whatever the move was.
+    /// Whether the position after a move is enough to tell that the goal is reached.
     pub(crate) fn is_about_the_position(self) -> bool {
         matches!(self, Goal::Mate | Goal::Stalemate | Goal::Check | Goal::AnyMove)
     }

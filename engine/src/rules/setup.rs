@@ -1,3 +1,5 @@
+//! The position from which play starts, with the rights to castle and to capture en passant.
+
 use crate::board::{Castling, Diagram, Piece, Side, Square, SquareSet};
 
 /// Where play starts: a diagram and the rights that it cannot show.
@@ -5,7 +7,7 @@ use crate::board::{Castling, Diagram, Piece, Side, Square, SquareSet};
 pub(crate) struct Setup {
     pub(crate) diagram: Diagram,
     pub(crate) to_move: Side,
-    /// The squares of the end ranks whose units, if they are kings or rooks, have not moved.
+    /// A king or rook that stands on one of these squares of the end ranks has not moved.
     pub(crate) unmoved: SquareSet,
     /// The last move, if it allows a capture en passant.
     pub(crate) double_step: Option<DoubleStep>,
@@ -55,7 +57,8 @@ impl DoubleStep {
         blocked.map(|square| format!("{square} is occupied"))
     }
 
-    /// Departure, the squares passed over, and arrival.
+    /// The departure square, the squares that are passed over, and the arrival square, in that
+    /// order.
     pub(crate) fn route(self) -> impl Iterator<Item = Square> {
         let files = self.from.vector_to(self.to).0.signum();
         std::iter::successors(Some(self.from), move |&square| {

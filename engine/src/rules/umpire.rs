@@ -9,7 +9,8 @@ pub(crate) trait Umpire: Game {
         false
     }
 
-    /// Whether the defence that has led here was such an answer, which costs the attacker no move.
+    /// Whether the defence that led here was the umpire's refusal of a try, which costs the
+    /// attacker no move.
     fn is_retry(&self, _at: &Self::Position) -> bool {
         false
     }

@@ -34,12 +34,13 @@ pub(crate) trait Shortcuts: Game {
     /// How far the rules are orthodox, for play that starts here.
     fn orthodoxy(&self, start: &Self::Position) -> Option<Orthodoxy>;
 
-    /// No play leads from the one diagram to the other in less.
+    /// A lower bound on the number of half moves that lead from one diagram to the other.
     fn fewest_half_moves(&self, _from: &Self::Position, _to: &Self::Position) -> usize {
         0
     }
 
-    /// Higher for moves likelier to refute an attack. Only the order of the search depends on it.
+    /// Ranks a defence higher the likelier it is to refute an attack. Only the order of the search
+    /// depends on this.
     fn defence_rank(&self, at: &Self::Position, defence: Self::Move) -> i32;
 
     /// Plays a move remembered from another position, if it is legal in this one. A game may
@@ -57,7 +58,8 @@ pub(crate) trait Shortcuts: Game {
         self.any_successor(at, wanted)
     }
 
-    /// The same, but may also leave out moves after which the opponent has one.
+    /// Like [`Game::any_successor_where`], but may leave out moves after which the opponent can
+    /// move.
     fn any_stalemating_try(
         &self,
         at: &Self::Position,
@@ -67,8 +69,8 @@ pub(crate) trait Shortcuts: Game {
         self.any_successor_where(at, filter, wanted)
     }
 
-    /// Like [`Game::any_successor`], but may leave out moves after which the opponent cannot take
-    /// away every move, by a check if it `must_check`.
+    /// Like [`Game::any_successor`], for the last half move but one of help play. It may leave out
+    /// a move after which the opponent cannot mate or, without `must_check`, cannot stalemate.
     fn any_penultimate_try(
         &self,
         at: &Self::Position,
@@ -83,7 +85,7 @@ pub(crate) trait Shortcuts: Game {
         self.candidates(at, out);
     }
 
-    /// The same for a selfmate in two.
+    /// Like [`Game::candidates`], but may leave out moves that do not force a selfmate in two.
     fn selfmate_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
         self.candidates(at, out);
     }
@@ -97,7 +99,7 @@ pub(crate) trait Shortcuts: Game {
         false
     }
 
-    /// Like [`Game::any_mating_try`], for the moves that leave the opponent nothing but mates.
+    /// Like [`Shortcuts::any_mating_try`], for the moves that leave the opponent nothing but mates.
     fn any_compelling_try(
         &self,
         at: &Self::Position,

@@ -11,7 +11,7 @@ pub(crate) const ENTRY: Entry = Entry {
     ..Entry::PLAIN
 };
 
-/// Each is paralysed by the next.
+/// Each of these kinds is paralysed by the next.
 const CYCLE: [Kind; 6] =
     [Kind::PAWN, Kind::QUEEN, Kind::ROOK, Kind::BISHOP, Kind::KNIGHT, Kind::PAWN];
 

@@ -99,7 +99,8 @@ impl Line {
         })
     }
 
-    /// Whether the straight way between the two centres touches it. Lengths count half squares.
+    /// Whether the straight way between the centres of two squares meets this line. Lengths are
+    /// counted in half squares.
     fn is_crossed(&self, from: Square, to: Square) -> bool {
         let along_and_across = |on: Square| {
             let (files, ranks) = self.corner.vector_to(on);

@@ -60,7 +60,7 @@ impl Hands {
         Ok(hands)
     }
 
-    /// `None` if the hand has no room for it.
+    /// Adds the unit to a hand, or returns `None` if that has no room for it.
     pub(super) fn receive(&self, at: &mut Position, unit: Unit) -> Option<()> {
         let (_, counts) = self.0.iter().find(|(kind, _)| *kind == unit.kind)?;
         let count = counts[unit.colour.side()?];

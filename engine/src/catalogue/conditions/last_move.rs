@@ -11,7 +11,8 @@ fn pair(word: &str) -> Option<[Square; 2]> {
     Square::parse_list(word)?.try_into().ok()
 }
 
-/// The bits in which two squares differ. So a unit that has not moved has none.
+/// The bits in which two squares differ. A tag that stores this is zero for a unit that has not
+/// moved.
 fn difference(one: Square, other: Square) -> u8 {
     (one.index() ^ other.index()) as u8
 }

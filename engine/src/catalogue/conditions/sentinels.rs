@@ -56,12 +56,12 @@ pub(crate) const ENTRY: Entry = Entry {
 struct Sentinels {
     pawn: Kind,
     is_adverse: bool,
-    /// Who leaves a neutral pawn.
+    /// The colours whose units leave a neutral pawn.
     neutral_from: &'static [Colour],
     is_para: bool,
     most: BySide<u32>,
     most_in_all: u32,
-    /// The number left so far, if that is what `most_in_all` limits.
+    /// How many pawns have been left behind so far, if that is what `most_in_all` limits.
     left: Option<StateField>,
     avoids_edge: bool,
 }

@@ -18,7 +18,7 @@ pub(crate) const ENTRY: Entry = Entry {
     ..Entry::OWN
 };
 
-/// Tells the groups apart. Zero is none.
+/// The tag that says to which group a unit belongs. Zero means that it belongs to none.
 #[derive(Clone, Copy)]
 struct Link(Tag);
 
@@ -31,7 +31,7 @@ impl Link {
         units.into_iter().filter(|&other| at.tag(self.0, other) == group).collect()
     }
 
-    /// A unit's steps, were it alone.
+    /// The steps that a unit would have without its partners.
     fn steps_alone(self, view: View, from: Square, side: Side) -> Steps {
         let (mut at, mut steps) = (view.at.clone(), Steps::new());
         self.partners(view.at, from).into_iter().for_each(|on| at.clear(on));

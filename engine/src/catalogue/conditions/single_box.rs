@@ -23,11 +23,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             .on_move(Stage::Arrive, |draft| {
                 let offers = overdue(draft.view(), !draft.side);
                 if !offers.is_empty() {
-                    let prelude = draft.choose(&offers)?;
-                    let unit = draft.view().after(prelude).unit(prelude.on);
-                    draft.place(prelude.on, unit);
+                    let promotion = draft.choose(&offers)?;
+                    let unit = draft.view().after(promotion).unit(promotion.on);
+                    draft.place(promotion.on, unit);
                     draft.tell(Event::Promoted {
-                        on: prelude.on,
+                        on: promotion.on,
                         kind: unit.kind,
                         is_prelude: false,
                     });

@@ -10,8 +10,10 @@
 //! | `model` | Games whose positions or moves are of another kind altogether |
 //!
 //! A move comes about in three parts. A [`View`], which is a position together with its rules,
-//! lists the *steps* that units may try. Each step is played on a [`Draft`], where the effects edit
-//! it, once for every choice that they offer. The outcome is then judged for legality.
+//! lists the *steps* that units may try, such as "the pawn goes from b7 to b8". Each step is played
+//! on a [`Draft`], a copy of the position that the effects edit, once for every choice that they
+//! offer. A step with its choices, such as b7-b8=Q, is a [`Ply`]. Last, the position that the ply
+//! leads to is tested for legality.
 
 mod describe;
 mod fast_paths;
@@ -50,6 +52,7 @@ use super::{Game, Setup, Umpire};
 use crate::board::{Floor, Key, Side, SquareSet, Traits, at_best_speed};
 use crate::limits::Held;
 
+/// The game that a set of finished [`Rules`] defines.
 pub(crate) struct Fairy {
     pub(crate) rules: Rules,
 }
@@ -68,7 +71,7 @@ pub(crate) enum Caveat {
 /// What the rules ask of a diagram's kings.
 pub(crate) struct Kings {
     pub(crate) are_royal: bool,
-    /// Unless an option excuses a side.
+    /// Each side must have a king, unless an option excuses it.
     pub(crate) are_needed: bool,
     pub(crate) may_be_many: bool,
 }
@@ -107,7 +110,8 @@ impl Fairy {
         self.rules.fast_paths.has_plain_checks
     }
 
-    /// Whether they guarantee too that a king may step to any empty square which nothing observes.
+    /// Whether the rules guarantee that a king may step to any empty square which no enemy
+    /// observes.
     #[cfg(any(test, feature = "differential"))]
     pub(crate) fn counts_on_flights(&self) -> bool {
         self.rules.fast_paths.has_free_king.0.contains(&true)
@@ -154,7 +158,7 @@ impl Game for Fairy {
     fn candidates(&self, at: &Position, out: &mut Vec<Ply>) {
         let (first, mut held) = (out.len(), Held::default());
         self.any_successor(at, |ply, _| {
-            // The caller answers for the list, but only once it is whole.
+            // The caller accounts for the list's memory, but only once the list is complete.
             if out.len() == out.capacity() {
                 held.set(2 * size_of_val(&out[first..]));
             }

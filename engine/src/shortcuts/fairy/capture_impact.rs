@@ -1,4 +1,9 @@
 //! What a capture may do for the capturer's side, beyond removing its victim.
+//!
+//! The shortcuts for the last two half moves may skip a capture only if its effects cannot help to
+//! mate. With `CAPTURES_GAIN_NOTHING` they cannot, as in Andernach chess. With
+//! `AT_MOST_THE_VICTIM_RETURNS`, as in Circe, the victim may come back and block a flight or serve
+//! as a hurdle. With neither guarantee, every capture has to be played.
 
 use crate::rules::fairy::{Guarantees, Rules};
 

@@ -1,10 +1,21 @@
-//! How many half moves must lie between two diagrams, under any rules.
+//! A lower bound on the number of half moves between two diagrams, for proof games and `a=>b`.
+//!
+//! Both bounds need `ENDS_AT_THE_DIAGRAM`, since otherwise the diagram need not be reached at all.
+//!
+//! The better one needs [`SIMPLE_MOVES`], and a board without neutral units. A move then brings one
+//! unit of its own side to a new square, or two by castling, and captures at most one enemy. So a
+//! side needs a move for each square that it has yet to fill, less one if it may castle. It also
+//! needs a move for each enemy that has to go, and the larger of the two counts holds.
+//!
+//! The weaker one needs `STEPS_CHANGE_FOUR_SQUARES_AT_MOST` and `CHANGES_TWO_MORE_SQUARES_AT_MOST`,
+//! which limit how many squares a move can change. If that limit is six and the diagrams differ on
+//! thirteen squares, they are at least three half moves apart.
 
 use crate::board::{Kind, Side, SquareSet};
 use crate::pruning::Pruning;
 use crate::rules::fairy::{Guarantees, Position, Rules, View};
 
-/// More than any stipulation has.
+/// More half moves than any stipulation has.
 const NEVER: usize = 10_000;
 
 /// What it takes for a move to be a step of one unit that does no more than promote it.
@@ -44,8 +55,8 @@ impl View<'_> {
         }
     }
 
-    /// A simple move fills one square, or two by castling, and captures at most one unit. No unit
-    /// is ever added, and no pawn comes back to its second rank.
+    /// A lower bound on the side's moves, if all moves are simple. The diagram is out of reach if
+    /// the side would need a new unit, or a pawn would have to come back to its second rank.
     fn fewest_moves(self, side: Side, to: &Position) -> usize {
         let at = self.at;
         let is_filled = |&on: &_| at.sides[side].contains(on) && at.kind(on) == to.kind(on);

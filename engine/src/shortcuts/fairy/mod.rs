@@ -65,9 +65,9 @@ impl Shortcuts for Fairy {
         at_best_speed(
             #[inline(always)]
             || {
-                let yielding = PenultimateFilter::of(view, must_check);
+                let filter = PenultimateFilter::of(view, must_check);
                 let limit =
-                    |from| yielding.as_ref().map_or(SquareSet::ALL, |it| it.limit(view, from));
+                    |from| filter.as_ref().map_or(SquareSet::ALL, |it| it.limit(view, from));
                 view.any_successor(limit, wanted)
             },
         )

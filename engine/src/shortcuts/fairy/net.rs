@@ -1,15 +1,32 @@
-//! The last move of a mate or stalemate: only steps that could take every flight, and check.
+//! Skips last moves that cannot mate or stalemate, because they leave a flight or give no check.
 //!
-//! Suppose that a quiet move leaves all other units in place, and that no unit is a suspect for
-//! observing some square: the king's own, or one that it is free to step to. A step makes a suspect
-//! only by bringing its unit within sight of the square, or by leaving or entering a square on which
-//! another unit's route depends. Any other step gives no check, or leaves that flight unless it
-//! occupies it. So it need not be played.
+//! A mate has several *needs*: the attacker must observe the king's square, and must observe or
+//! fill each *flight*, which is an empty square that the king is free to step to. A stalemate has
+//! the same needs, but for the check. Take a need that has no possible observer now. A quiet step
+//! can meet it in only three ways:
 //!
-//! The same holds for a capture whose effects cannot help, if no route depends on the victim's
-//! square, and the victim is no king that would be reborn among other flights. If the victim returns to the board and no route wants a hurdle, it can block one flight
-//! and do no more. Where checks may be forbidden, a flight counts only if the mover's king is out
-//! of the sight of all the opponent's units, and no capture that has any effect is left out.
+//! - The unit arrives where it has the square in sight, perhaps after a promotion.
+//! - It opens another unit's route to the square, by leaving a line or by becoming a hurdle.
+//! - It arrives on the flight itself.
+//!
+//! A step that does none of these for some need is not played. Say that a black king on h8 has the
+//! unguarded flight g8. No knight can attack both squares at once, so the quiet steps of a white
+//! knight are skipped, unless they open a line or fill the flight.
+//!
+//! The argument about the check needs `KEEPS_LOOKS_IN_QUIET_MOVES`, `PROMOTES_AT_ONCE`,
+//! `USUAL_CHECK`, `SPARES_OTHER_KINGS`, and `KEEPS_POWERS` or `OBSERVES_BY_OWN_WALK`. An unobserved
+//! flight must also be a legal move, which needs `ALLOWS_QUIET_MOVES`, `ALLOWS_SAFE_MOVES`,
+//! `KEEPS_FLIGHTS_OF_KINGS` and no strict preference. The defender must have just one king, which
+//! is not neutral, and no effect may be pending.
+//!
+//! A capture is treated like a quiet step if its effects cannot help (see [`CaptureImpact`]), no
+//! route to a need depends on the victim's square, and the victim is not royal. If the victim
+//! returns to the board and no such route needs a hurdle, it can do no more than block one flight,
+//! so the capture has to meet all the other needs. Every other kind of step is played.
+//!
+//! Without `ALLOWS_SAFE_CHECKS`, a flight may be illegal because it gives check. It then counts
+//! only if the attacker's king is out of the sight of all the defender's units, and every capture
+//! whose effects may change the board is played.
 
 use super::capture_impact::CaptureImpact;
 use crate::board::{Kind, Square, SquareSet};
@@ -18,7 +35,7 @@ use crate::pruning::Pruning;
 use crate::rules::fairy::walks::Sight;
 use crate::rules::fairy::{Guarantees, Motion, Ply, Position, Scratch, Step, View};
 
-/// The squares that the side to move must observe after its move, and how it does now.
+/// The squares that the side to move must observe after its move, and how far it does so already.
 struct Net<'a> {
     view: View<'a>,
     /// The king's square, if the move must check.
@@ -26,19 +43,21 @@ struct Net<'a> {
     flights: SquareSet,
     guarded: SquareSet,
     guarded_twice: SquareSet,
-    /// For the squares that are guarded once, by whom.
+    /// For each square that is guarded just once, the unit that guards it.
     guard: [Square; 64],
-    /// By [`slot`], the keyholes of the closed routes to a square.
-    keyholes: [SquareSet; 16],
+    /// For each need, by its [`slot`], the squares that a step must leave or enter to open a route
+    /// to it.
+    opening_squares: [SquareSet; 16],
     /// The squares on which any of those routes depends.
     lines: SquareSet,
     has_hurdles: bool,
     capture_impact: CaptureImpact,
-    /// Where the mover's own king would be exposed to a check by a flight.
+    /// The squares on which the attacker's king might be checked when the defender's king flees.
     exposed: SquareSet,
 }
 
-/// A king's field takes nine different slots. Squares that share one only let more steps through.
+/// Numbers the squares so that a king's square and its eight neighbours all differ. Two needs that
+/// share a slot, as under a king with another walk, only let more steps through.
 #[inline(always)]
 fn slot(square: Square) -> usize {
     usize::from(square.rank() % 4 * 4 + square.file() % 4)
@@ -46,7 +65,7 @@ fn slot(square: Square) -> usize {
 
 impl<'a> Net<'a> {
     #[inline(always)]
-    fn cast(view: View<'a>, must_check: bool) -> Option<Net<'a>> {
+    fn of(view: View<'a>, must_check: bool) -> Option<Net<'a>> {
         let (rules, at, side) = (view.rules, view.at, view.at.to_move);
         let royals = at.royals_of(!side);
         let is_plain = rules.fast_paths.has_plain_checks && !view.has_pending_effect();
@@ -59,7 +78,7 @@ impl<'a> Net<'a> {
             guarded: SquareSet::EMPTY,
             guarded_twice: SquareSet::EMPTY,
             guard: [king; 64],
-            keyholes: [SquareSet::EMPTY; 16],
+            opening_squares: [SquareSet::EMPTY; 16],
             lines: SquareSet::EMPTY,
             has_hurdles: false,
             capture_impact: CaptureImpact::under(rules),
@@ -99,13 +118,15 @@ impl<'a> Net<'a> {
         }
     }
 
+    /// Finds out which needs have a possible observer, and what would open a route to the others.
     #[inline(always)]
     fn survey(&mut self, king: Square) {
         let (view, side) = (self.view, self.view.at.to_move);
         let unseen = view.at.sides[side]
             .into_iter()
             .fold(self.flights, |unseen, from| unseen - view.sight_of(from, side).from(from));
-        // These need no look at any route, and are enough to stop nearly every step.
+        // Three flights that no unit has in sight rule out nearly every step, and save looking at
+        // the routes to the others.
         if unseen.len() >= 3 {
             self.flights = unseen;
         }
@@ -114,7 +135,7 @@ impl<'a> Net<'a> {
             for need in view.sight_of(from, side).from(from) & needs {
                 let field = view.field_after(Step::new(Motion::Quiet, king, need), side);
                 if let Some(closed) = view.closed_routes(from, side, need, field) {
-                    self.keyholes[slot(need)] |= closed.keyholes;
+                    self.opening_squares[slot(need)] |= closed.opening_squares;
                     self.lines |= closed.concerns;
                     self.has_hurdles |= closed.has_hurdles;
                 } else {
@@ -126,17 +147,18 @@ impl<'a> Net<'a> {
         }
     }
 
-    /// Where a unit with this sight could go from `from`, for the need to be met.
+    /// The arrival squares with which the unit on `from`, which has this sight, could leave the
+    /// need observed.
     #[inline(always)]
     fn meeting(&self, need: Square, from: Square, sight: &Sight) -> SquareSet {
-        let keyholes = self.keyholes[slot(need)];
+        let opening_squares = self.opening_squares[slot(need)];
         let is_guarded = self.guarded.contains(need) & (self.guard[need.index()] != from);
-        let is_met = is_guarded | keyholes.contains(from);
-        SquareSet(u64::from(is_met).wrapping_neg()) | sight.towards(need) | keyholes
+        let is_met = is_guarded | opening_squares.contains(from);
+        SquareSet(u64::from(is_met).wrapping_neg()) | sight.towards(need) | opening_squares
     }
 
-    /// Where the unit on `from` could meet every need, arriving as this kind; and where it could
-    /// meet all but one flight.
+    /// Returns two sets of arrival squares for the unit on `from`, if it arrives as this kind. On
+    /// the first it could meet every need, and on the second every need but one flight.
     #[inline(always)]
     fn closing(&self, from: Square, kind: Kind) -> [SquareSet; 2] {
         let (view, side) = (self.view, self.view.at.to_move);
@@ -162,21 +184,22 @@ impl<'a> Net<'a> {
 
     /// Whether the unit could have a step that is not quiet, and that [`Net::admits`].
     #[inline(always)]
-    fn may_act(&self, from: Square, [closing, nearly]: [SquareSet; 2]) -> bool {
+    fn may_have_other_steps(&self, from: Square, [closing, nearly]: [SquareSet; 2]) -> bool {
         let (view, side) = (self.view, self.view.at.to_move);
         let kind = view.at.kind(from);
-        let prey = view.sight_of(from, side).from(from) & view.prey(side);
+        let capturable = view.sight_of(from, side).from(from) & view.capturable(side);
         let arrivals = if self.capture_impact == CaptureImpact::Nothing { closing } else { nearly };
         !view.rules.guarantee(Guarantees::ADDS_ONLY_TO_CAPTURES)
             || view.at.unmoved.contains(from)
             || view.ep_pawn_for(side).any()
-            || prey
+            || capturable
                 .into_iter()
-                .any(|it| !self.is_plain_prey(it) || arrivals.any() || kind.is_pawn())
+                .any(|it| !self.is_plain_victim(it) || arrivals.any() || kind.is_pawn())
     }
 
+    /// Whether a capture of this unit can be judged by the capturer's arrival square.
     #[inline(always)]
-    fn is_plain_prey(&self, victim: Square) -> bool {
+    fn is_plain_victim(&self, victim: Square) -> bool {
         let (at, side) = (self.view.at, self.view.at.to_move);
         !(self.lines | at.royals).contains(victim)
             && match self.capture_impact {
@@ -188,13 +211,14 @@ impl<'a> Net<'a> {
             }
     }
 
+    /// Whether the step has to be played. `closing` is the result of [`Net::closing`] for its unit.
     #[inline(always)]
     fn admits(&self, step: Step, closing: [SquareSet; 2]) -> bool {
         let (rules, kind) = (self.view.rules, self.view.at.kind(step.from));
         // A victim that returns may block one flight.
         let spare = match step.motion {
             Motion::Quiet | Motion::DoubleStep => 0,
-            Motion::Capture if self.is_plain_prey(step.other) => {
+            Motion::Capture if self.is_plain_victim(step.other) => {
                 usize::from(self.capture_impact == CaptureImpact::VictimReturns)
             }
             _ => return true,
@@ -208,7 +232,7 @@ impl<'a> Net<'a> {
 
 impl View<'_> {
     /// Offers legal moves whose outcome matters until `wanted` accepts one. It may leave out those
-    /// that leave the opponent a move and, if it `must_check`, those that do not.
+    /// after which the opponent can move and, with `must_check`, those that give no check.
     #[inline(always)]
     pub(crate) fn any_ending(
         self,
@@ -217,7 +241,7 @@ impl View<'_> {
         mut wanted: impl FnMut(Ply, &Position) -> bool,
     ) -> bool {
         limits::work(2);
-        let Some(net) = Net::cast(self, must_check) else {
+        let Some(net) = Net::of(self, must_check) else {
             return self.any_legal(outcome_matters, wanted);
         };
         // Ranking all steps costs more than finding that none of them matters.
@@ -249,7 +273,7 @@ impl View<'_> {
                 true => self.quiet_arrivals(self.own_power(from), side) & limit,
                 false => limit,
             };
-            if (quiet.any() || net.may_act(from, closing))
+            if (quiet.any() || net.may_have_other_steps(from, closing))
                 && self.any_step_of(from.into(), quiet, &mut |step| {
                     net.admits(step, closing) && offer(step)
                 })
@@ -257,7 +281,7 @@ impl View<'_> {
                 return true;
             }
         }
-        // A deed may start from an empty square.
+        // A special move, such as a drop, may start from a square on which the side has no unit.
         !self.rules.special_moves.is_empty()
             && self.any_step_of(!self.at.sides[side], SquareSet::ALL, &mut offer)
     }

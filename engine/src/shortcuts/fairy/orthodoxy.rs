@@ -1,5 +1,12 @@
-//! Whether the rules in use guarantee what the planners assume: that every move is an orthodox one.
-//! Rules that only take moves away, such as Maximummer, keep that true.
+//! Decides whether the planners may be used under fairy rules.
+//!
+//! A planner discards a line only if orthodox moves could not reach the goal in time. That loses no
+//! solution as long as every legal move is an orthodox one, so rules that only take moves away,
+//! such as Maximummer, do no harm. [`ORTHODOX_MOVES`] lists the guarantees that this needs, and the
+//! units and promotions must be orthodox too.
+//!
+//! The planners are told of the exceptions that they can allow for: holes, dummies, and kings with
+//! other powers. They may also reason about the final mate only with `USUAL_MATES`.
 
 use crate::board::{Kind, Side, Traits, Unit};
 use crate::rules::fairy::walks::Routes;

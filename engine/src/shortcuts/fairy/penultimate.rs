@@ -1,11 +1,22 @@
-//! The last move but one of a helpmate or helpstalemate: only steps after which the king's field
-//! could be covered.
+//! Skips quiet steps in the last half move but one of a helpmate or helpstalemate, if the opponent
+//! could not take away all the king's flights afterwards.
 //!
-//! Whatever the side plays quietly, the opponent's last move then brings one unit to a square that
-//! it could reach on some board. Count as covered every square that is occupied, or in the sight of
-//! one of the opponent's units then. A flight that is not covered is legal, as in [`super::net`].
-//! So a step of the king must go where all its flights could be covered, and a step of another unit
-//! must fill the only one that could not.
+//! Say that Black moves now, and White then mates. Black's quiet step moves no white unit, so
+//! White's last move brings one unit from its present square to one that its walk could reach on
+//! some board. For each such move, call a square *covered* if it is occupied, or in the sight of a
+//! white unit afterwards. Sight does not depend on the other units, so this includes all that White
+//! could observe, whatever Black plays. The king can flee to a square that is not covered.
+//!
+//! So the black king must step to a square whose neighbours are all covered after some last move.
+//! Another black unit can fill only one flight, so it must step to the only one that is not
+//! covered, or may go anywhere if all are. For a mate, the king must also be in sight. Captures,
+//! promotions and the steps of neutral units are always played.
+//!
+//! An unobserved flight must be legal, which takes the same guarantees as in [`super::net`]. The
+//! argument also needs `ADDS_ONLY_TO_CAPTURES`, so that White has no quiet steps beyond its walks,
+//! `NEVER_REVIVES_A_KING`, so that the king stays where it is, and `FLAT_BOARD`, so that its
+//! flights are its neighbours. White must not be able to castle. If a capture may do more than its
+//! walk shows, White must have none in sight now, and every step that offers one is played.
 
 use super::capture_impact::CaptureImpact;
 use crate::board::{Kind, Side, Square, SquareSet, attacks};
@@ -21,8 +32,11 @@ const NEEDS: Guarantees = Guarantees::ADDS_ONLY_TO_CAPTURES
 /// The quiet steps that are worth playing.
 pub(crate) struct PenultimateFilter {
     king: Square,
+    /// The squares to which the king may usefully step.
     king_to: SquareSet,
+    /// The squares to which any other unit may usefully step.
     others_to: SquareSet,
+    /// Further squares for pawns, which may promote or be captured en passant.
     pawns_to: SquareSet,
 }
 
@@ -30,9 +44,11 @@ impl PenultimateFilter {
     #[inline(always)]
     pub(crate) fn of(view: View, must_check: bool) -> Option<PenultimateFilter> {
         let (rules, at, side) = (view.rules, view.at, view.at.to_move);
-        let (king, _) = view.king_steps(side).filter(|&(king, _)| view.may_argue_about(king))?;
-        let (none, ends) = (SquareSet::EMPTY, rules.promotions.all_squares());
-        let mut found = PenultimateFilter { king, king_to: none, others_to: none, pawns_to: ends };
+        let (king, _) =
+            view.king_steps(side).filter(|&(king, _)| view.allows_penultimate_filter(king))?;
+        let (none, promotion_squares) = (SquareSet::EMPTY, rules.promotions.all_squares());
+        let mut found =
+            PenultimateFilter { king, king_to: none, others_to: none, pawns_to: promotion_squares };
         let (mut seen, mut seen_twice) = (none, none);
         for from in at.sides[!side] {
             let sight = view.sight_of(from, !side).from(from);
@@ -43,7 +59,7 @@ impl PenultimateFilter {
             || !rules.guarantee(Guarantees::ADDS_NO_STEPS)
             || rules.relocation().is_some()
         {
-            if seen.meets(view.prey(!side) - king) {
+            if seen.meets(view.capturable(!side) - king) {
                 return None;
             }
             // A pawn can also be captured en passant.
@@ -74,7 +90,8 @@ impl PenultimateFilter {
         Some(found)
     }
 
-    /// Allows for one last move, by where it could check and what it could cover.
+    /// Lets through the steps that suit one possible last move, given the squares on which that
+    /// could check and those that it could cover.
     #[inline(always)]
     fn add(&mut self, checked: SquareSet, covered: SquareSet) {
         self.king_to |= checked - (!covered).neighbours();
@@ -84,7 +101,7 @@ impl PenultimateFilter {
         }
     }
 
-    /// Includes the arrivals of a unit's quiet steps that are worth playing.
+    /// A quiet step of this unit is worth playing only if it arrives on one of these squares.
     #[inline(always)]
     pub(crate) fn limit(&self, view: View, from: Square) -> SquareSet {
         let (at, side) = (view.at, view.at.to_move);
@@ -110,7 +127,7 @@ impl View<'_> {
     /// Whether the king on this square flees as an orthodox one does, and the opponent's last move
     /// is a step of some unit's walk that leaves the king where it is.
     #[inline(always)]
-    fn may_argue_about(self, king: Square) -> bool {
+    fn allows_penultimate_filter(self, king: Square) -> bool {
         let (rules, at, side) = (self.rules, self.at, self.at.to_move);
         rules.prunings.has(Pruning::FlightsInTwo)
             && rules.fast_paths.has_open_board[side]
@@ -123,8 +140,9 @@ impl View<'_> {
             && (!rules.fast_paths.may_forbid_checks || self.gives_no_check_by_fleeing(king))
     }
 
-    /// Whether the other king stays out of sight, unless a unit comes to see it or a flight is next
-    /// to it. Such a flight counts as covered.
+    /// Whether no unit but the king has the enemy king in sight, wherever that may step. A flight
+    /// can then give check only if it is next to the enemy king, and such a flight counts as
+    /// covered.
     fn gives_no_check_by_fleeing(self, king: Square) -> bool {
         let (at, side) = (self.at, self.at.to_move);
         let sees_it = |from| self.sight_of(from, side).from(from).meets(self.king_range(!side));

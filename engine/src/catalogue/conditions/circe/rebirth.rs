@@ -21,11 +21,11 @@ pub(super) struct Capture {
 #[derive(Clone, Copy)]
 struct Rebirth {
     unit: Unit,
-    /// Where it stands, if it is the capturer.
+    /// The square on which the unit stands, if it is the capturer.
     from: Option<Square>,
-    /// The side that it is reborn for.
+    /// The side for which the unit is reborn.
     owner: Side,
-    /// The unit, and the side, whose square it is.
+    /// The unit and side whose Circe square is used. Some variants use another unit's square.
     model: (Unit, Side),
     capture: Capture,
 }
@@ -46,7 +46,7 @@ struct PendingCapture {
 }
 
 impl PendingCapture {
-    /// `field` reserves a field of so many bits.
+    /// `field` reserves a state field with the given number of bits.
     fn new(mut field: impl FnMut(u32) -> StateField) -> PendingCapture {
         PendingCapture { capture: field(Unit::BITS + 15), victims_traits: field(u64::BITS) }
     }
@@ -179,7 +179,7 @@ impl Variant {
         self.land(draft, rebirth, square.map(|it| self.adjusted(it, model, side, capture.on)))
     }
 
-    /// `None` if this variant leaves the unit alone.
+    /// Plans the rebirth, or returns `None` if this variant leaves the unit alone.
     fn prepare(&self, draft: &Draft, subject: Subject, capture: Capture) -> Option<Rebirth> {
         let Capture { victim, by, .. } = capture;
         let standing = |on: Square| match self.ignores_promotion && draft.promotion.is_some() {
@@ -210,7 +210,8 @@ impl Variant {
         })
     }
 
-    /// Castling counts with the vectors of both its units, and a swap with none.
+    /// The square to which the vector of the present move carries the victim. Castling counts with
+    /// the vectors of both its units, and a swap with none.
     fn pushed_on(&self, draft: &Draft, capture: Capture) -> Option<Square> {
         let step @ Step { from, to, other, motion, .. } = draft.step;
         let is_same_move = self.delay.is_none();
@@ -245,7 +246,7 @@ impl Variant {
         }
     }
 
-    /// `square` is `None` if it lies off the board.
+    /// Puts the unit on its rebirth square, which is `None` if it would lie off the board.
     fn land(
         &self,
         draft: &mut Draft,

@@ -51,13 +51,13 @@ fn what_is_known(
     }
     let [staying, setting_out] = split(Power::plain(Kind::KING, Square::new(0, 0), 0));
     let (variant, includes_kings) = (variant.clone(), variant.includes_kings);
-    let lookouts = move |rules: &Rules, kind, side, from| {
+    let start_squares = move |rules: &Rules, kind, side, from| {
         let square = variant.fixed_square(rules, Unit::new(side, kind), side, from);
-        let lookouts =
+        let start_squares =
             [Some(from).filter(|_| staying.observes), square.filter(|_| setting_out.observes)];
-        lookouts.into_iter().flatten().collect()
+        start_squares.into_iter().flatten().collect()
     };
     let mut guarantees = Guarantees::OBSERVES_BY_OWN_WALK;
     guarantees.set(Guarantees::KEEPS_FLIGHTS, staying.moves_quietly || !includes_kings);
-    (Some(Relocation::new(includes_kings, Box::new(lookouts))), guarantees)
+    (Some(Relocation::new(includes_kings, Box::new(start_squares))), guarantees)
 }

@@ -56,16 +56,17 @@ pub(crate) enum Adjustment {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delay {
     HalfMove,
-    /// Until the victim's side has moved.
+    /// The rebirth waits until the victim's side has moved.
     Reply,
     Capture,
 }
 
 #[derive(Clone)]
 pub(crate) enum Change {
-    /// To the kind of the capture's other unit or, after a delay, of the unit that then moves.
+    /// The unit takes the kind of the capture's other unit or, after a delay, of the unit that then
+    /// moves.
     Clone,
-    /// Each kind of the list to the next.
+    /// Each kind of the list turns into the next.
     Sequence(Vec<Kind>),
 }
 
@@ -111,7 +112,8 @@ impl Variant {
         }
     }
 
-    /// Also those that concern a capture. `rises` says that `Einstein` is a step up.
+    /// Like [`Variant::of_squares`], but also reads the options that concern a capture. With
+    /// `rises`, `Einstein` moves a unit up its sequence.
     pub(crate) fn of_captures(
         rules: &mut Rules,
         stated: &Stated,
@@ -194,7 +196,7 @@ impl Variant {
     }
 }
 
-/// A fairy piece counts as promoted on the file of `on`.
+/// The unit's square in the game array. A fairy piece counts as promoted on the file of `on`.
 pub(crate) fn home_square(rules: &Rules, kind: Kind, side: Side, on: Square) -> Square {
     let of_same_shade = |file: u8| {
         let is_same = Square::new(file, side.rank(0)).is_light() == on.is_light();

@@ -16,8 +16,9 @@ use crate::pruning::Pruning;
 /// Which fast paths the guarantees of the rules allow. By default there is none.
 #[derive(Default)]
 pub(crate) struct FastPaths {
+    /// What a unit is known to need in order to observe a square.
     pub(crate) observation_model: ObservationModel,
-    /// One bit for each hook in [`Rules::powers`] that is armed.
+    /// One bit for each hook in [`Rules::powers`] that counts only at the layer `Armed`.
     pub(crate) armed_powers: u16,
     /// A check test needs to try only the captures of a king itself.
     pub(crate) check_needs_king_capture: bool,
@@ -26,16 +27,18 @@ pub(crate) struct FastPaths {
     pub(crate) has_bare_steps: bool,
     /// A quiet move changes nothing but its unit's square, and so needs no draft.
     pub(crate) quiet_moves_only_shift: bool,
-    /// A quiet move leaves all other units in place, and there is no check without a unit that
-    /// has the king in sight.
+    /// A quiet move leaves all other units in place, and a king without a possible observer is not
+    /// in check.
     pub(crate) has_plain_checks: bool,
-    /// A quiet step is legal if no unit could be observing a king afterwards.
+    /// A quiet step is legal if the mover's king has no possible observer afterwards.
     pub(crate) has_plain_legality: bool,
-    /// That includes the enemy king, since some rule may forbid a move for giving check.
+    /// Some rule may forbid a move for giving check. A step is then known to be legal only if the
+    /// enemy king has no possible observer either.
     pub(crate) may_forbid_checks: bool,
-    /// A quiet step of the side's king is legal if no unit could be observing a king afterwards.
+    /// Besides `has_plain_legality`, no rule takes a quiet step away from the side's king. So it
+    /// may go to any empty neighbouring square that has no possible observer.
     pub(crate) has_free_king: BySide<bool>,
-    /// No rule confines the side to some squares.
+    /// No rule confines the side's moves to some squares.
     pub(crate) has_open_board: BySide<bool>,
 }
 

@@ -1,9 +1,20 @@
-//! Plays and judges quiet steps without drafting them.
+//! Plays quiet steps, and decides whether they are legal, without making a draft.
 //!
-//! Where a quiet move only shifts its unit and no rule can refuse it, the board after it is known.
-//! If no unit there is a suspect for observing the king, the move is legal. If a route is open and
-//! that is all that check takes, it is illegal. A lookahead that forbids only checks is satisfied
-//! if the enemy king has no suspects either.
+//! With `IGNORES_QUIET_MOVES`, no effect acts on a quiet step, so playing it only shifts one unit.
+//!
+//! Legality needs less than that. With `KEEPS_LOOKS_IN_QUIET_MOVES` and `PROMOTES_AT_ONCE`, the
+//! board after the step is known without playing it. Three things could then make the step illegal:
+//!
+//! - An effect could refuse it. `ALLOWS_QUIET_MOVES` rules that out.
+//! - It could leave its own king in check. With `USUAL_CHECK` and `SPARES_OTHER_KINGS`, a check
+//!   needs a unit that observes the king, so there is none if the king has no possible observer.
+//! - A lookahead could forbid it. With `ALLOWS_SAFE_CHECKS`, none forbids a step that leaves its
+//!   king that safe. With only `ALLOWS_SAFE_MOVES`, the enemy king must have no possible observer
+//!   either.
+//!
+//! Conversely, the step is illegal if an enemy has an open route to the king, and the rules give
+//! `LEAVES_CHECK_ALONE`, `KEEPS_POWERS` and `UNRESTRAINED_CHECKS`. In all other cases, and while an
+//! effect of an earlier move is pending, the step is played and tested in full.
 
 use super::sight::ObservationModel;
 use crate::board::{Kind, Side, Square, SquareSet};
@@ -12,12 +23,13 @@ use crate::rules::fairy::{Guarantees, Motion, Ply, Position, Step, View};
 
 /// What it would take to open one of a unit's routes to a square.
 #[derive(Default)]
-pub(crate) struct Closed {
-    /// A unit that only changes its square must leave or enter one of these.
-    pub(crate) keyholes: SquareSet,
-    /// Any move must change one of these.
+pub(crate) struct ClosedRoutes {
+    /// A quiet step can open a route only by leaving or entering one of these squares. For a rook
+    /// behind a single blocker, that is the blocker's square.
+    pub(crate) opening_squares: SquareSet,
+    /// A move of any kind can open a route only by changing one of these squares.
     pub(crate) concerns: SquareSet,
-    /// Otherwise an added unit opens none.
+    /// Some route needs a hurdle, as a grasshopper's does. Otherwise, adding a unit opens none.
     pub(crate) has_hurdles: bool,
 }
 
@@ -42,7 +54,7 @@ impl<'a> Scratch<'a> {
 }
 
 impl View<'_> {
-    /// Whether an earlier move has left something for the next to do.
+    /// Whether an earlier move has left an effect for the next to carry out.
     #[inline(always)]
     pub(crate) fn has_pending_effect(self) -> bool {
         self.rules.pending_effects.iter().any(|&pending| self.at.state(pending) != 0)
@@ -58,7 +70,7 @@ impl View<'_> {
             && !self.has_pending_effect()
     }
 
-    /// Whether the step is legal, if that is plain to see.
+    /// Whether the step is legal, preferences aside, or `None` if it must be played to find out.
     #[inline(always)]
     pub(crate) fn quick_legality(self, step: Step) -> Option<bool> {
         let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
@@ -86,9 +98,8 @@ impl View<'_> {
             .then_some(true)
     }
 
-    /// Offers the legal moves until `wanted` accepts one. A quiet step that touches none of the
-    /// squares on which the routes to its own king depend cannot be a self-check. Those that end
-    /// outside a unit's `limit` may be left out.
+    /// Offers the legal moves until `wanted` accepts one. Quiet steps that end outside a unit's
+    /// `limit` may be left out.
     #[inline(always)]
     pub(crate) fn any_successor(
         self,
@@ -104,7 +115,7 @@ impl View<'_> {
         {
             return self.any_legal(|ply, _| is_within(ply.step), wanted);
         }
-        let delicate = self.delicate_squares();
+        let critical = self.critical_squares();
         let mut scratch = Scratch::of(self.at);
         self.any_step(
             SquareSet::ALL,
@@ -115,7 +126,7 @@ impl View<'_> {
                     return false;
                 }
                 let is_safe = matches!(step.motion, Motion::Quiet | Motion::DoubleStep)
-                    && !delicate.meets(SquareSet::of(step.from) | step.to);
+                    && !critical.meets(SquareSet::of(step.from) | step.to);
                 let is_legal = if is_safe { Some(true) } else { self.quick_legality(step) };
                 is_legal != Some(false)
                     && self.any_outcome_on(&mut scratch, step, |ply, after| {
@@ -125,11 +136,12 @@ impl View<'_> {
         )
     }
 
-    /// Quiet steps that neither leave nor enter these squares are legal.
+    /// A quiet step that neither leaves nor enters one of these squares is legal: it moves no king
+    /// and no neutral unit, and opens no enemy route to its own king.
     #[inline(always)]
-    fn delicate_squares(self) -> SquareSet {
+    fn critical_squares(self) -> SquareSet {
         let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
-        let mut delicate = at.royals | at.sides[!side];
+        let mut critical = at.royals | at.sides[!side];
         if fast_paths.may_forbid_checks {
             return SquareSet::ALL;
         }
@@ -140,12 +152,12 @@ impl View<'_> {
                 }
                 let power = self.own_power(from);
                 match self.closed_routes(from, !side, king, self.field(power, !side)) {
-                    Some(closed) => delicate |= closed.keyholes,
+                    Some(closed) => critical |= closed.opening_squares,
                     None => return SquareSet::ALL,
                 }
             }
         }
-        delicate
+        critical
     }
 
     /// Whether the kind's table of routes holds every way in which it observes.
@@ -155,7 +167,8 @@ impl View<'_> {
             && kind.halves().is_none()
     }
 
-    /// For a unit that has the target in sight: its routes there, unless it is a suspect already.
+    /// What it would take to open the unit's routes to a target that it has in sight. The result is
+    /// `None` if the unit is a possible observer of the target already.
     #[inline(always)]
     pub(crate) fn closed_routes(
         self,
@@ -163,25 +176,25 @@ impl View<'_> {
         side: Side,
         target: Square,
         field: Field,
-    ) -> Option<Closed> {
+    ) -> Option<ClosedRoutes> {
         let kind = self.at.kind(from);
         let routes = self.routes(kind, side);
         if !self.observes_by_routes(kind) || routes.ready_victims(from).contains(target) {
             return None;
         }
-        let mut closed = Closed::default();
+        let mut closed = ClosedRoutes::default();
         for route in routes.against(from, target) {
             if route.is_open(field) {
                 return None;
             }
-            closed.keyholes |= route.keyhole(field);
+            closed.opening_squares |= route.keyhole(field);
             closed.concerns |= route.concerns();
             closed.has_hurdles |= route.has_hurdles();
         }
         Some(closed)
     }
 
-    /// The board that the units of `by` meet after a quiet step.
+    /// The board after a quiet step, as the units of `by` see it.
     #[inline(always)]
     pub(crate) fn field_after(self, Step { from, to, .. }: Step, by: Side) -> Field {
         let units = self.at.units().shifted(from, to);
@@ -189,7 +202,8 @@ impl View<'_> {
         Field { units, enemies, blocked: units | self.at.holes }
     }
 
-    /// False only if `king` has no suspect on the mover's side after a quiet step.
+    /// This is false only if `king` has no possible observer on the mover's side after a quiet
+    /// step.
     #[inline(always)]
     pub(crate) fn may_check(self, step: Step, king: Square) -> bool {
         let (side, kind) = (self.at.to_move, self.at.kind(step.from));
@@ -202,7 +216,8 @@ impl View<'_> {
                 .any()
     }
 
-    /// The side's king, and the empty squares to which it can step unless there is a check then.
+    /// The side's king, and the empty squares to which it may step unless they are observed. The
+    /// result is `None` if the rules do not guarantee those steps.
     #[inline(always)]
     pub(crate) fn king_steps(self, side: Side) -> Option<(Square, SquareSet)> {
         let (rules, at) = (self.rules, self.at);

@@ -1,8 +1,20 @@
-//! Who might observe a square: a quick overestimate, from which every shortcut argues.
+//! Finds the *possible observers* of a square: a set of units that is quick to compute, and that
+//! includes every real observer. Most fast paths and shortcuts argue from its being empty.
 //!
-//! Where no rule changes powers, a unit observes a square only by an open route of its own walk.
-//! Where rules hide units or let them set out elsewhere, the square must still be in its
-//! [`Sight`]. Restraints and filters can only take observations away.
+//! A unit's *sight* is the set of squares on which it could capture if the other units stood
+//! suitably. A rook on a1 has the whole a-file and first rank in sight, whatever is in the way. A
+//! *route* is one way to such a square, and it is *open* if the other units do stand suitably.
+//!
+//! The guarantees decide how small the set can be made:
+//!
+//! - With `KEEPS_POWERS`, a unit observes only by an open route of its own walk.
+//! - With `CHANGES_ONLY_ROYAL_POWERS` that still holds for the other units, and every royal unit is
+//!   a possible observer.
+//! - With `OBSERVES_BY_OWN_WALK`, a rule may hide units or let them set out elsewhere, so routes
+//!   prove nothing. The square must still be in the unit's [`Sight`], from where it sets out.
+//! - With none of these, every unit is a possible observer.
+//!
+//! Restraints and filters need no guarantee, since they only take observations away.
 
 use std::sync::OnceLock;
 
@@ -11,41 +23,44 @@ use crate::pruning::Pruning;
 use crate::rules::fairy::walks::{Field, Sight};
 use crate::rules::fairy::{Guarantees, Rules, View};
 
-/// The squares from which a unit that stands on a square observes.
-type Lookouts = dyn Fn(&Rules, Kind, Side, Square) -> SquareSet + Send + Sync;
+/// Given a unit and its square, returns the squares from which it may set out to capture.
+type StartSquares = dyn Fn(&Rules, Kind, Side, Square) -> SquareSet + Send + Sync;
 
 /// What the shortcuts need to know of a rule that lets units set out from another square.
 pub(crate) struct Relocation {
     pub(crate) includes_kings: bool,
-    pub(crate) lookouts: Box<Lookouts>,
-    /// By walk and side.
+    pub(crate) start_squares: Box<StartSquares>,
+    /// The sight tables by walk and side, each made when it is first needed.
     sights: Box<[[OnceLock<Box<Sight>>; 2]; 256]>,
 }
 
 impl Relocation {
-    pub(crate) fn new(includes_kings: bool, lookouts: Box<Lookouts>) -> Relocation {
+    pub(crate) fn new(includes_kings: bool, start_squares: Box<StartSquares>) -> Relocation {
         let sights = Box::new([const { [const { OnceLock::new() }; 2] }; 256]);
-        Relocation { includes_kings, lookouts, sights }
+        Relocation { includes_kings, start_squares, sights }
     }
 
     fn sight<'a>(&'a self, view: View, kind: Kind, side: Side) -> &'a Sight {
         self.sights[kind.walk()][side as usize].get_or_init(|| {
             let own = &view.routes(kind, side).sight;
             Box::new(Sight::tabulate(|from| {
-                let lookouts = (self.lookouts)(view.rules, kind, side, from).into_iter();
-                lookouts.fold(SquareSet::EMPTY, |seen, lookout| seen | own.from(lookout))
+                let start_squares = (self.start_squares)(view.rules, kind, side, from).into_iter();
+                start_squares.fold(SquareSet::EMPTY, |seen, start| seen | own.from(start))
             }))
         })
     }
 }
 
-/// What an observation is known to need.
+/// What a unit is known to need in order to observe a square.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ObservationModel {
+    /// It needs an open route of its own walk.
     Route,
-    /// The same, except from a royal unit.
+    /// It needs such a route, unless it is royal.
     RouteUnlessRoyal,
+    /// It needs to have the square in sight.
     Sight,
+    /// Nothing is known, so any unit may observe any square.
     #[default]
     Unknown,
 }
@@ -76,7 +91,8 @@ impl Rules {
 }
 
 impl<'a> View<'a> {
-    /// Of the unit on a square, were it of this kind. The optics are `Route` or `Sight`.
+    /// The sight table of the unit on a square, if it were of this kind. The table can be trusted
+    /// only under the observation models `Route` and `Sight`.
     #[inline(always)]
     pub(crate) fn sight_as(self, kind: Kind, on: Square, side: Side) -> &'a Sight {
         match self.rules.relocation() {
@@ -93,7 +109,8 @@ impl<'a> View<'a> {
         self.sight_as(self.at.kind(on), on, side)
     }
 
-    /// Includes those of the units that observe the target. Nearly every check test ends here.
+    /// Those of the units that may observe the target. Nearly every check test ends here, because
+    /// there is none.
     #[inline(always)]
     pub(crate) fn possible_observers(
         self,
@@ -108,7 +125,8 @@ impl<'a> View<'a> {
         self.possible_observers_in((units, side), target, field)
     }
 
-    /// The same on another board, en passant aside.
+    /// Like [`View::possible_observers`], but on the board `field`, and without captures en
+    /// passant.
     #[inline(always)]
     pub(crate) fn possible_observers_in(
         self,

@@ -22,7 +22,7 @@ pub(crate) struct Trials {
     pub(crate) broken: usize,
 }
 
-/// By the names of the rule and of the guarantee.
+/// The tallies, by the name of the rule and the name of the guarantee.
 pub(crate) type Audit = BTreeMap<(&'static str, &'static str), Trials>;
 
 thread_local! {
@@ -185,7 +185,8 @@ fn check_capture(declared: Declaration, before: &Snapshot, draft: &Draft) {
     }
 }
 
-/// Whether one of the powers still gives the unit the quiet steps of its own walk, from its own square.
+/// Whether one of the powers still gives the unit the quiet steps of its own walk, from its own
+/// square.
 fn has_own_quiet_steps(view: View, from: Square, powers: &[Power]) -> bool {
     powers.iter().any(|it| it.moves_quietly && it.start == from && it.walk == view.at.kind(from))
 }
@@ -221,8 +222,9 @@ fn audited_powers(hook: Adaptation) -> Adaptation {
         let own = rules.powers.iter().filter(|it| it.declared.rule == declared.rule);
         let relocation =
             own.filter_map(|it| it.relocation.as_ref()).find(|it| it.includes_kings || !is_royal);
-        let lookouts = relocation.map_or(from.into(), |it| (it.lookouts)(rules, kind, side, from));
-        let is_in_sight = |it: &Power| it.walk == kind && lookouts.contains(it.start);
+        let start_squares =
+            relocation.map_or(from.into(), |it| (it.start_squares)(rules, kind, side, from));
+        let is_in_sight = |it: &Power| it.walk == kind && start_squares.contains(it.start);
         // A hunter is taken to have every square in sight.
         if kind.halves().is_none() {
             check!(

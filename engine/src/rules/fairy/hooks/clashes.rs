@@ -1,4 +1,4 @@
-//! How a rule that is being installed refuses the company of another.
+//! The calls by which a rule, while it is being installed, refuses to be combined with another.
 
 use super::kinds::Stage;
 use super::rules::Rules;

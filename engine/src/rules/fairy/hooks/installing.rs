@@ -34,7 +34,8 @@ impl Rules {
         self.adapt_with(None, apply)
     }
 
-    /// The same for a rule that lets units set out from other squares, as in Mars Circe.
+    /// Like [`Rules::adapt`], for a rule that lets units set out from other squares, as in Mars
+    /// Circe.
     pub(crate) fn adapt_with(
         &mut self,
         relocation: Option<Relocation>,

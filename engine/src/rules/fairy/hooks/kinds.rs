@@ -1,4 +1,7 @@
 //! The kinds of hook through which a rule changes the game.
+//!
+//! A *hook* is a closure that a condition or attribute installs in the [`Rules`], and that is
+//! called at a fixed point of every move or check test.
 
 use super::rules::Rules;
 use crate::board::{Kind, Side, Square, Unit};
@@ -13,9 +16,9 @@ pub(crate) type PowersHook = dyn Fn(View, Square, Side, &mut Powers) + Send + Sy
 pub(crate) type StepsHook = dyn Fn(View, Square, Side, &mut Steps) + Send + Sync;
 pub(crate) type SpecialMoveHook = dyn Fn(View, &mut Steps) + Send + Sync;
 pub(crate) type PositionTest = dyn Fn(View) -> bool + Send + Sync;
-/// The units that a position has in hand.
+/// Lists the units that the sides hold in hand, as in Crazyhouse.
 pub(crate) type UnitsInHand = dyn Fn(&Position) -> Vec<Unit> + Send + Sync;
-/// Says what a side's pawn becomes, and notes that it has.
+/// Decides what a side's pawn promotes to, and may record that in the position.
 pub(crate) type Dictation = dyn Fn(&mut Position, Side) -> Kind + Send + Sync;
 pub(crate) type UnitTest = dyn Fn(View, Square, Side) -> bool + Send + Sync;
 pub(crate) type StepTest = dyn Fn(View, Step, Side) -> bool + Send + Sync;
@@ -48,7 +51,9 @@ pub(crate) struct Adaptation {
     pub(crate) declared: Declaration,
     /// If the hook lets units set out from other squares, this tells the shortcuts from which.
     pub(crate) relocation: Option<Relocation>,
-    /// The change counts for moves and checks, but not for questions below [`Layer::Armed`].
+    /// The change counts for moves and checks, but not for observations below [`Layer::Armed`]. So
+    /// a transmuted king checks as a rook, and yet is no rook to a rule that asks who observes
+    /// whom.
     pub(crate) is_armed: bool,
     pub(crate) apply: Box<PowersHook>,
 }
@@ -59,7 +64,7 @@ pub(crate) struct StepRule<T: ?Sized> {
     pub(crate) apply: Box<T>,
 }
 
-/// The order of effects within a move. Within a stage it is the catalogue's.
+/// The order in which the effects of a move apply. Within a stage, the catalogue's order holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
     /// Other units move along with the mover.
@@ -92,7 +97,8 @@ pub(crate) enum Stage {
 }
 
 impl Stage {
-    /// The other stages concern a unit's journey, which a [`SpecialMove`] is not.
+    /// Whether the effects of this stage apply to a [`SpecialMove`] too. The other stages concern a
+    /// unit that moves by its own walk.
     pub(crate) fn follows_special_moves(self) -> bool {
         matches!(self, Stage::Rebirth | Stage::Surface | Stage::Influence | Stage::Judge)
     }
@@ -102,8 +108,9 @@ impl Stage {
 pub(crate) struct SpecialMove {
     pub(crate) declared: Declaration,
     pub(crate) motion: Motion,
-    /// For the side to move.
+    /// Lists the moves of this kind for the side to move.
     pub(crate) offer: Box<SpecialMoveHook>,
+    /// Plays one of them.
     pub(crate) perform: Box<EffectHook>,
 }
 
@@ -133,7 +140,8 @@ impl Effect {
         self
     }
 
-    /// What it declares, and what follows from the moves to which it does not apply.
+    /// The guarantees that the effect declares, and those that follow from the moves to which it
+    /// does not apply.
     pub(crate) fn given(&self) -> Guarantees {
         let mut given = self.declared.guarantees;
         if self.captures_only {
@@ -150,33 +158,37 @@ impl Effect {
     }
 }
 
-/// Keeps a unit from observing, and so from capturing and checking.
+/// A hook that keeps a unit from observing, and so from capturing and checking. The paralysis of
+/// Madrasi is one.
 pub(crate) struct Restraint {
-    /// It holds from this layer up, and reads only the layers below.
+    /// The restraint holds from this layer up. It may itself ask only about lower layers.
     pub(crate) layer: Layer,
-    /// It stops quiet moves too.
+    /// The restraint stops quiet moves too.
     pub(crate) immobilises: bool,
     pub(crate) declared: Declaration,
     pub(crate) binds: Box<UnitTest>,
 }
 
-/// A rule that has to look at replies or at other moves.
+/// A test of a move that has to look at the replies or at other moves. In Checkless chess, for
+/// example, a check is legal only if it is mate.
 pub(crate) struct Lookahead {
-    /// Otherwise a move that it forbids still refutes a mate.
+    /// If this is false, a move that the lookahead forbids still refutes a mate.
     pub(crate) binds_mate_test: bool,
     pub(crate) declared: Declaration,
     pub(crate) allows: Box<dyn Fn(Turn) -> Answer + Send + Sync>,
 }
 
-/// Of the legal moves, only those of the highest rank may be played.
+/// A rule that ranks steps, and allows only the legal moves of the highest rank. Maximummer ranks
+/// them by their length.
 pub(crate) struct Preference {
-    /// The ranks of illegal steps count too, and the capture of a king must have the highest.
+    /// Illegal steps are ranked too, and a unit checks only if its capture of the king would have
+    /// the highest rank.
     pub(crate) is_strict: bool,
     pub(crate) rank: Box<Rank>,
     pub(crate) quiet_ranks: Option<QuietRanks>,
 }
 
-/// The ranks of quiet steps, by departure and arrival, for all kinds but a few.
+/// The ranks of quiet steps by departure and arrival, for every kind but those in `except`.
 pub(crate) struct QuietRanks {
     #[cfg(test)]
     pub(crate) rule: &'static str,

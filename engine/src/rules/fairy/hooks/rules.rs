@@ -14,6 +14,8 @@ use crate::rules::fairy::{
     StateField, View, promotion,
 };
 
+/// All the rules of one task. [`Rules::new`] gives those of orthodox chess, each condition and
+/// attribute then changes settings and adds hooks, and [`Rules::finish`] makes a game of them.
 pub(crate) struct Rules {
     pub(crate) task: TaskFacts,
     pub(crate) prunings: Prunings,
@@ -38,34 +40,38 @@ pub(crate) struct Rules {
     pub(crate) promotions: Promotions,
     pub(crate) surface: Surface,
     pub(crate) floors: Vec<Floor>,
-    /// By side and departure, the squares on which a move or a check may end.
+    /// For each side and departure square, the squares on which a move or a check may end.
     pub(crate) geometry: BySide<[SquareSet; 64]>,
 
+    /// These change the position from which play starts.
     pub(crate) preparations: Vec<Box<Preparation>>,
     pub(crate) pending_promotions: Vec<Box<PendingPromotionHook>>,
-    /// Each sees the board as if it were not installed itself, so none can loop.
+    /// These change how units move and observe. A hook's own questions are answered as if it were
+    /// not installed, so none can call itself for ever.
     pub(crate) powers: Vec<Adaptation>,
-    /// The walks that those may give a royal unit, besides the walks of the units on the board.
+    /// The walks that those hooks may give a royal unit, besides the walks of the units on the
+    /// board.
     pub(crate) royal_walks: Vec<Kind>,
     pub(crate) restraints: Vec<Restraint>,
     pub(crate) extra_steps: Vec<StepRule<StepsHook>>,
     /// Lists a king's castlings, in place of the orthodox ones.
     pub(crate) castlings: Option<Box<StepsHook>>,
     pub(crate) special_moves: Vec<SpecialMove>,
-    /// What a step of a real move must pass.
+    /// Every step of a real move must pass these tests.
     pub(crate) step_filters: Vec<StepRule<StepTest>>,
-    /// What the imagined capture of a king must pass.
+    /// A unit gives check only if its capture of the king passes these tests.
     pub(crate) check_filters: Vec<Box<StepTest>>,
     pub(crate) effects: Vec<Effect>,
+    /// These redefine check, each in terms of the ones before it.
     pub(crate) check: Vec<Box<CheckHook>>,
     pub(crate) lookaheads: Vec<Lookahead>,
     pub(crate) preferences: BySide<Vec<Preference>>,
-    /// Whether the side to move is stalemated whatever else holds.
+    /// If this test holds, the side to move is stalemated even when it is in check.
     pub(crate) all_paralysed: Option<fn(View) -> bool>,
-    /// Says where a game ends, in place of a diagram.
+    /// Recognises the end of a proof game, where a rule does not define that by a diagram.
     pub(crate) arrival: Option<Box<PositionTest>>,
     pub(crate) units_in_hand: Option<Box<UnitsInHand>>,
-    /// Sets up the game, if its positions or moves are not those of [`super::Fairy`].
+    /// Sets up the game, if its positions or moves are not those of [`Fairy`].
     pub(crate) model: Option<Box<ModelFactory>>,
     pub(crate) caveats: Vec<Caveat>,
 
@@ -75,9 +81,9 @@ pub(crate) struct Rules {
     /// Fields that are set while an earlier move has left an effect for the next to carry out, such
     /// as a rebirth in Circe Parrain. The shortcuts for quiet moves are off until they are clear.
     pub(crate) pending_effects: Vec<StateField>,
-    /// By walk and side, the routes of the kinds that are sure to be needed.
+    /// A cache, by walk and side, of the routes of the kinds that are sure to be needed.
     pub(crate) routes: Box<[[Option<&'static Routes>; 2]; 256]>,
-    /// What becomes of the rules' memories when a side is thought not to move, as in a threat.
+    /// These update the state fields when a side is imagined not to move, as in a threat.
     pub(crate) on_null_move: Vec<Box<Preparation>>,
     /// The name of the condition or attribute that is being installed.
     pub(crate) installing: &'static str,
@@ -107,7 +113,7 @@ impl Rules {
         Ok(Fairy { rules: self })
     }
 
-    /// Whether the units have room on the board, and the rules in a position.
+    /// Fails if the units do not fit on the board, or if there are more hooks than can be numbered.
     fn check_room(&self) -> Result<(), String> {
         for diagram in self.task.destination.iter().chain([&self.task.setup.diagram]) {
             let buried = diagram.buried().iter().filter(|_| !self.has_underworld);
@@ -246,14 +252,16 @@ impl Rules {
         Some(Square::from_index(self.origins?.read(unit.traits)))
     }
 
-    /// A memory of the last half move alone.
+    /// Reserves a state field that describes only the last half move, so that a null move clears
+    /// it.
     pub(crate) fn last_move_field(&mut self, bits: u32) -> StateField {
         let field = self.state_field(bits);
         self.on_null_move.push(Box::new(move |_, at| at.set_state(field, 0)));
         field
     }
 
-    /// Takes an undecided answer for a no, and notes that no result can be trusted any more.
+    /// Turns an answer into a `bool`. An undecided one counts as no, and marks all results under
+    /// these rules as not to be trusted.
     #[inline]
     pub(crate) fn settle(&self, answer: Answer) -> bool {
         if answer == Answer::Undecided {

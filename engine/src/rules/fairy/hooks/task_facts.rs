@@ -3,6 +3,7 @@
 use crate::board::{Diagram, Kind, Side, SquareSet, Traits, Unit};
 use crate::rules::{Goal, Setup};
 
+/// The facts about a task that a rule may consult while it is installed, or later.
 pub(crate) struct TaskFacts {
     /// The stipulation as it is written, for messages.
     pub(crate) stipulation: String,
@@ -11,14 +12,15 @@ pub(crate) struct TaskFacts {
     /// The attacker is to reach the goal against resistance, and may do so early.
     pub(crate) is_direct: bool,
     pub(crate) is_series: bool,
-    /// The length of play in which the sides take turns.
+    /// The number of half moves in which the sides take turns.
     pub(crate) half_moves: usize,
     pub(crate) goal: Goal,
     /// The side that reaches the goal.
     pub(crate) achiever: Side,
     pub(crate) setup: Setup,
+    /// The diagram that play has to reach, in a proof game or `a=>b`.
     pub(crate) destination: Option<Diagram>,
-    /// Those of the diagram, and for `a=>b` of both.
+    /// The units of the diagram. For `a=>b`, those of both diagrams are listed.
     pub(crate) units: Vec<Unit>,
     pub(crate) occupied: SquareSet,
     /// Each condition, and each of its options that has a topic.

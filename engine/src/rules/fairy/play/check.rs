@@ -1,9 +1,13 @@
-//! Check has one definition: the opponent has a capture that, played with all its effects, leaves
-//! the side with a royal unit less. What becomes of the capturer itself does not count, though it
-//! be a king that changes sides. Self-check, lookaheads and preferences do not bind it.
+//! What check is under fairy rules.
 //!
-//! Two shortcuts follow from the effects' guarantees. If they all spare other kings, only captures
-//! of a king need to be tried. If they all leave check alone, such a capture need not be played.
+//! A side is in check if the opponent has a capture that, played with all its effects, leaves the
+//! side with one royal unit fewer. What becomes of the capturer itself does not count, even if it
+//! is a king that changes sides. The capture may expose the capturer's own king, and need not
+//! satisfy lookaheads or ordinary preferences.
+//!
+//! Two fast paths follow from the guarantees. With `SPARES_OTHER_KINGS`, no capture of another unit
+//! can cost a king, so only the captures of a king are tried. With `LEAVES_CHECK_ALONE`, such a
+//! capture always succeeds, so it need not even be played.
 
 use super::draft::Draft;
 use super::legality::Answer;
@@ -20,7 +24,7 @@ impl View<'_> {
         }
     }
 
-    /// By the first `count` rules that redefine check.
+    /// Whether the side is in check, as the first `count` rules that redefine check have it.
     fn in_check_under(self, count: usize, side: Side) -> bool {
         match count.checked_sub(1) {
             None => self.can_capture_king(side, !side),
@@ -46,7 +50,8 @@ impl View<'_> {
         self.can_capture_king_in_full(side, by)
     }
 
-    /// Whether an open route is all that it takes.
+    /// Whether one of these possible observers of a king is certain to give check, because the
+    /// rules ask for nothing more than an open route.
     #[inline(always)]
     pub(crate) fn are_surely_checking(self, possible_observers: SquareSet, by: Side) -> bool {
         const NEEDS: Guarantees = Guarantees::LEAVES_CHECK_ALONE
@@ -63,13 +68,13 @@ impl View<'_> {
             let is_counted = capturer.is_some_and(|on| at.royals_of(side).contains(on));
             at.count_royals(side.into()) - usize::from(is_counted)
         };
-        let falls =
+        let loses_king =
             |draft: &Draft| others(&draft.at, draft.mover) < others(self.at, Some(draft.step.from));
         if !self.rules.fast_paths.check_needs_king_capture {
             let friends = if self.rules.captures_friends { self.at.units() } else { royals };
-            royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &falls)
+            royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &loses_king)
         } else if !self.rules.guarantee(Guarantees::LEAVES_CHECK_ALONE) {
-            self.can_capture_so_that(royals, by, &falls)
+            self.can_capture_so_that(royals, by, &loses_king)
         } else if self.rules.check_filters.is_empty() {
             royals.into_iter().any(|king| self.is_observed(king, by, Layer::Armed))
         } else {
@@ -111,7 +116,8 @@ impl View<'_> {
         })
     }
 
-    /// The choices with which to play the draft's step next. If they overflow, the search is undecided.
+    /// The choices with which to play the draft's step next. If they are too many to number, the
+    /// search is undecided.
     #[inline(always)]
     pub(crate) fn next_choices(self, draft: &Draft) -> Option<u64> {
         let code = draft.choices.next()?;

@@ -59,7 +59,8 @@ impl View<'_> {
         steps
     }
 
-    /// The arrivals of a unit's quiet steps, as a set. Only its other steps are listed.
+    /// Returns the arrival squares of a unit's quiet steps within `limit`, and appends its other
+    /// steps to `out`. It needs `FastPaths::has_bare_steps`.
     #[inline(always)]
     pub(crate) fn bare_steps_of(
         self,
@@ -72,8 +73,8 @@ impl View<'_> {
         let is_reached = |victim| {
             self.possible_observers_in((from.into(), side), victim, self.field(power, side)).any()
         };
-        let prey = self.sight_of(from, side).from(from) & self.prey(side);
-        let has_others = prey.into_iter().any(is_reached)
+        let capturable = self.sight_of(from, side).from(from) & self.capturable(side);
+        let has_others = capturable.into_iter().any(is_reached)
             || self.ep_pawn_for(side).any()
             || self.at.unmoved.contains(from);
         if limit.is_empty() && !has_others || self.is_immobilised(from, side) {
@@ -99,8 +100,9 @@ impl View<'_> {
         }
     }
 
+    /// The units that `side` is allowed to capture.
     #[inline(always)]
-    pub(crate) fn prey(self, side: Side) -> SquareSet {
+    pub(crate) fn capturable(self, side: Side) -> SquareSet {
         if self.rules.captures_friends { self.at.units() } else { self.at.sides[!side] }
     }
 
@@ -115,18 +117,19 @@ impl View<'_> {
         offers.find(|pending_promotions| !pending_promotions.is_empty()).unwrap_or_default()
     }
 
-    pub(crate) fn after(self, prelude: PendingPromotion) -> Position {
+    /// The position once a waiting pawn has been promoted.
+    pub(crate) fn after(self, promotion: PendingPromotion) -> Position {
         let (mut at, kind) =
-            (self.at.clone(), self.rules.promotions.kinds[usize::from(prelude.choice)]);
-        at.put(prelude.on, Unit { kind, ..at.unit(prelude.on) });
+            (self.at.clone(), self.rules.promotions.kinds[usize::from(promotion.choice)]);
+        at.put(promotion.on, Unit { kind, ..at.unit(promotion.on) });
         at
     }
 
     fn steps_after(self, pending_promotions: &[PendingPromotion], from: Square, out: &mut Steps) {
-        for &prelude in pending_promotions {
+        for &promotion in pending_promotions {
             let mut steps = Steps::new();
-            self.of(&self.after(prelude)).steps_of(from, self.at.to_move, &mut steps);
-            out.extend(steps.into_iter().map(|step| Step { prelude: Some(prelude), ..step }));
+            self.of(&self.after(promotion)).steps_of(from, self.at.to_move, &mut steps);
+            out.extend(steps.into_iter().map(|step| Step { prelude: Some(promotion), ..step }));
         }
     }
 
@@ -169,7 +172,7 @@ impl View<'_> {
         }
     }
 
-    /// The steps of one power, bound by nothing but its walk.
+    /// Appends the steps that a power's walk allows, before any restraint or filter.
     #[inline(always)]
     pub(crate) fn push_steps(self, from: Square, side: Side, power: Power, out: &mut Steps) {
         if power.moves_quietly {
@@ -188,11 +191,11 @@ impl View<'_> {
 
     #[inline(always)]
     fn push_captures(self, from: Square, side: Side, power: Power, out: &mut Steps) {
-        let prey = self.prey(side);
-        let in_reach = self.possible_victims(power, side) & prey | self.ep_pawn_for(side);
+        let capturable = self.capturable(side);
+        let in_reach = self.possible_victims(power, side) & capturable | self.ep_pawn_for(side);
         for victim in in_reach - from {
             self.any_capture_on((from, side), power, victim, |step| {
-                if prey.contains(victim) || step.motion == Motion::EnPassant {
+                if capturable.contains(victim) || step.motion == Motion::EnPassant {
                     out.push(step);
                 }
                 false
@@ -211,10 +214,11 @@ impl View<'_> {
         )
     }
 
-    /// A king that sets out from its home square by rebirth has not moved.
+    /// A king that sets out from its home square by rebirth, as in Phantom chess, counts as
+    /// unmoved.
     fn push_castlings(self, from: Square, side: Side, power: Power, out: &mut Steps) {
         if let Some(castlings) = &self.rules.castlings {
-            // The shortcuts rely on it that a king which has moved does not castle.
+            // The shortcuts assume that a king which has moved does not castle.
             if self.at.unmoved.contains(from) {
                 castlings(self, from, side, out);
             }
@@ -251,7 +255,7 @@ impl View<'_> {
     }
 }
 
-/// A hunter strides only when it advances.
+/// A hunter makes a double step only when it advances.
 fn is_double_step(kind: Kind, side: Side, from: Square, to: Square) -> bool {
     let advance = from.vector_to(to).1 * side.forward();
     advance >= 2 || advance <= -2 && kind.halves().is_none()
@@ -263,7 +267,8 @@ pub(crate) fn quiet_step(kind: Kind, side: Side, from: Square, to: Square) -> St
     Step::new(if double_steps { Motion::DoubleStep } else { Motion::Quiet }, from, to)
 }
 
-/// Two powers that lead the same way give one move. The steps before `first_new` are all different.
+/// Removes the steps that an earlier power has given already, since they make the same move. The
+/// steps before `first_new` must all be different.
 fn drop_repeats(steps: &mut Steps, first_new: usize) {
     let mut known = first_new;
     let route = |it: &Step| (it.start, it.to, it.other);

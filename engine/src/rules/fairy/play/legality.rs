@@ -1,4 +1,5 @@
-//! Which outcomes of which steps are legal moves.
+//! Decides which moves are legal. An *outcome* of a step is the position that one of its plies
+//! leads to.
 
 use std::ops::Not;
 
@@ -8,8 +9,8 @@ use crate::board::{Colour, SquareSet};
 use crate::rules::Event;
 use crate::rules::fairy::{Ply, Position, Scratch, Step};
 
-/// A rule that refers to itself may have no answer. The variants are in the order of truth, so
-/// `min` is "and", and `max` is "or".
+/// The answer to a question that may be undecidable, as under a rule that refers to itself. The
+/// variants are in the order of truth, so `min` is "and", and `max` is "or".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     No,
@@ -39,11 +40,12 @@ pub(crate) struct Turn<'a> {
     pub(crate) after: View<'a>,
 }
 
-/// What a move is wanted for.
+/// Why a move's legality is asked for. Some lookaheads do not bind a move that refutes a mate.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Test {
+    /// The move is to be played.
     Play,
-    /// To refute a mate.
+    /// The move is to show that its side is not mated.
     Mate,
 }
 
@@ -54,7 +56,8 @@ impl<'a> View<'a> {
         draft.play().is_ok().then_some(draft)
     }
 
-    /// Offers what the step may lead to. No real move removes a royal unit for good.
+    /// Offers the step's outcomes until `wanted` accepts one. Those that remove a royal unit for
+    /// good are left out, unless the rules allow that.
     #[inline(never)]
     pub(crate) fn any_outcome(
         self,
@@ -73,7 +76,7 @@ impl<'a> View<'a> {
         false
     }
 
-    /// The same, with a scratch copy of this position for the steps that need no draft.
+    /// Like [`View::any_outcome`], but a step that needs no draft is played on the scratch copy.
     #[inline(always)]
     pub(crate) fn any_outcome_on(
         self,
@@ -111,8 +114,8 @@ impl<'a> View<'a> {
         answer
     }
 
-    /// Offers the legal moves until `wanted` accepts one. Outcomes that do not matter are left out,
-    /// and cost less.
+    /// Offers the legal moves until `wanted` accepts one. An outcome that `outcome_matters` turns
+    /// down is skipped before the costly test of its legality.
     #[inline]
     pub(crate) fn any_legal(
         self,
@@ -138,7 +141,7 @@ impl<'a> View<'a> {
     }
 
     /// The best answer that `judge` gives for a step of these units. Only strict preferences are
-    /// asked, since otherwise, if any move is legal, then a preferred one is.
+    /// applied, since under the others a side that has any legal move also has a preferred one.
     #[inline(always)]
     pub(crate) fn find(self, among: SquareSet, judge: impl Fn(Step) -> Answer) -> Answer {
         let (mut answer, side) = (Answer::No, self.at.to_move);
@@ -212,8 +215,8 @@ impl<'a> View<'a> {
         self.rules.all_paralysed.is_some_and(|holds| holds(self))
     }
 
-    /// Plays a move from another position, if it is legal in this one. A side that must rank its
-    /// moves has so few that guessing one does not pay.
+    /// Plays a move from another position, if it is legal in this one. It declines if the side has
+    /// a preference, since all its moves would have to be ranked anyway.
     pub(crate) fn replay(self, ply: Ply) -> Option<Position> {
         let is_offered = self.rules.preferences[self.at.to_move].is_empty()
             && self.any_step(ply.step.from.into(), |_| ply.step.to.into(), |step| step == ply.step);

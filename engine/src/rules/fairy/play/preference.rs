@@ -1,4 +1,4 @@
-//! Rules under which a side must choose among its best moves by some measure.
+//! Rules under which a side must choose among its best moves by some measure, as in Maximummer.
 
 use smallvec::SmallVec;
 
@@ -8,15 +8,17 @@ use crate::board::{Side, SquareSet};
 use crate::rules::fairy::{QuietRanks, Step, Steps};
 
 impl View<'_> {
-    /// The ranks under the strict preferences, or under the others. Earlier ones weigh more.
+    /// Combines a step's ranks under the strict preferences, or under the others, into one number.
+    /// Earlier preferences weigh more.
     #[inline]
     pub(crate) fn rank(self, step: Step, side: Side, strict: bool) -> u64 {
         let asked = self.rules.preferences[side].iter().filter(|it| it.is_strict == strict);
         asked.fold(0, |all, it| all << u8::BITS | u64::from((it.rank)(self, step, side)))
     }
 
-    /// The steps of the highest rank, legal or not, and that rank: if the side has just one
-    /// preference, and its quiet steps can be ranked from a table.
+    /// Puts the steps of the highest rank, legal or not, into `best`, and returns that rank if
+    /// there is a step. The outer `None` means that this fast path does not apply: it needs a side
+    /// with just one preference, whose quiet steps can be ranked from a table.
     #[inline(always)]
     fn best_steps(self, side: Side, best: &mut Steps) -> Option<Option<u8>> {
         let [preference] = &self.rules.preferences[side][..] else { return None };
@@ -54,7 +56,7 @@ impl View<'_> {
         Some((!best.is_empty()).then_some(highest))
     }
 
-    /// Among all steps, legal or not, if the side has a strict preference.
+    /// The highest rank among all steps, legal or not, if the side has a strict preference.
     #[inline]
     pub(crate) fn highest_strict_rank(self, side: Side) -> Option<u64> {
         if !self.rules.preferences[side].iter().any(|it| it.is_strict) {
@@ -71,6 +73,7 @@ impl View<'_> {
         self.at.sides[side].into_iter().filter_map(best_of).max()
     }
 
+    /// Whether this capture of a king ranks at least as high as every step of the side.
     pub(crate) fn is_fit_to_check(self, step: Step, side: Side) -> bool {
         let highest = View { is_imagining: true, ..self }.highest_strict_rank(side);
         Some(self.rank(step, side, true)) >= highest

@@ -9,18 +9,20 @@ use crate::rules::fairy::{Dictation, PendingPromotion, Rules, Stage};
 pub(crate) struct Promotions {
     /// Where each side's pawns promote. A pawn that moves backwards uses the other side's squares.
     pub(crate) squares: BySide<SquareSet>,
-    /// Empty until all rules are installed, unless one of them prescribes the list.
+    /// What pawns may become. This is empty until all rules are installed, unless one of them
+    /// prescribes the list.
     pub(crate) kinds: Vec<Kind>,
     marine_kinds: Vec<Kind>,
-    /// Takes the choice away from the player.
+    /// If this is set, it chooses the new kind in place of the player.
     pub(crate) dictation: Option<Box<Dictation>>,
     pub(crate) is_abolished: bool,
     pub(crate) includes_kings: bool,
     /// A pawn may also stay what it is.
     pub(crate) is_optional: bool,
-    /// Every promoted unit gets these.
+    /// Every promoted unit gets these traits.
     pub(crate) marks: Traits,
-    /// An orthodox officer may be given these.
+    /// The player may give these traits to a new orthodox officer, as in a promotion to a
+    /// chameleon.
     pub(crate) optional_marks: Traits,
 }
 
@@ -45,7 +47,7 @@ const MARINE_OFFICERS: [Kind; 4] =
     [Kind::coded("SI"), Kind::coded("MS"), Kind::coded("TR"), Kind::coded("ND")];
 
 impl Rules {
-    /// Those of the game array, in the order in which promotions are listed.
+    /// The officers of the game array, in the order in which promotions are listed.
     pub(crate) fn officers(&self) -> [Kind; 4] {
         [Kind::QUEEN, self.knight, Kind::ROOK, Kind::BISHOP]
     }
@@ -128,7 +130,7 @@ impl Promotions {
         unit.kind.is_pawn() && unit.colour.serves(side) && squares.contains(on)
     }
 
-    /// Includes whatever a pawn could become.
+    /// Lists every kind that this kind of pawn could become, and perhaps more.
     pub(crate) fn open_to(&self, pawn: Kind) -> &[Kind] {
         if pawn == MARINE_PAWN { &self.marine_kinds } else { &self.kinds }
     }
@@ -144,7 +146,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The same on any square.
+    /// Has the player promote the pawn on this square, even if that is no promotion square.
     pub(crate) fn promote_here(&mut self, on: Square, side: Side) -> Result<Option<Kind>, Illegal> {
         let (rules, pawn) = (self.before.rules, self.at.unit(on));
         let promotions = &rules.promotions;
@@ -184,10 +186,11 @@ impl View<'_> {
         side: Side,
         is_allowed: impl Fn(Kind) -> bool,
     ) -> Vec<PendingPromotion> {
-        let ends = self.at.sides[side] & self.rules.promotions.all_squares();
+        let candidates = self.at.sides[side] & self.rules.promotions.all_squares();
         let mut pending_promotions = vec![];
-        for on in
-            ends.into_iter().filter(|&on| self.rules.promotions.is_due(self.at.unit(on), on, side))
+        for on in candidates
+            .into_iter()
+            .filter(|&on| self.rules.promotions.is_due(self.at.unit(on), on, side))
         {
             let kinds =
                 (0..).zip(&self.rules.promotions.kinds).filter(|(_, kind)| is_allowed(**kind));

@@ -1,7 +1,8 @@
-//! A limit on how often the rules ask about further moves, for the hunt for faulty shortcuts.
+//! A limit on how often the rules ask about further moves, for differential testing.
 //!
 //! Under rules that refer to themselves, or whose turns have many moves, a random position can take
-//! hours to judge. The hunt prefers the answer "undecided". Real searches have no such limit.
+//! hours to judge. A test is better served by the answer "undecided". Real searches have no such
+//! limit.
 
 #[cfg(any(test, feature = "differential"))]
 thread_local! {

@@ -1,4 +1,9 @@
 //! A position together with its rules, and who observes whom in it.
+//!
+//! A unit *observes* another if it could capture on that unit's square, whatever the colour of the
+//! unit there, and whether or not the capture would be legal. In the game array, the rook on a1
+//! observes the pawn on a2 and the knight on b1. Many conditions are defined in these terms: in
+//! Patrol chess, a unit may capture only while a friend observes it.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -8,43 +13,56 @@ use crate::limits;
 use crate::rules::fairy::walks::{Field, Routes};
 use crate::rules::fairy::{Guarantees, Motion, Position, Rules, Step};
 
+/// A position together with its rules. Every question about a position is put to a view, as in
+/// `view.in_check(side)`. It also tracks which questions are still open, since hooks ask questions
+/// of their own.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) at: &'a Position,
-    /// One bit for each powers hook that is being evaluated.
+    /// One bit for each hook in [`Rules::powers`] that is running, and so must not be called again.
     pub(crate) suspended: u16,
     /// How many more times a rule may ask about further moves.
     pub(crate) depth_left: u8,
-    /// Otherwise a lookahead that needs further moves gets no answer.
+    /// If this is false, a lookahead that needs further moves answers "undecided".
     pub(crate) may_look_ahead: bool,
-    /// Steps are being listed in the course of a check test, so those that need one are left out.
+    /// The steps are being listed for a check test. Those that need a check test of their own, such
+    /// as castling, are left out.
     pub(crate) is_imagining: bool,
 }
 
 /// How many restraints an observation must pass. Each layer includes those before it.
+///
+/// Layers keep rules from depending on one another in a circle. In Madrasi, two enemy rooks
+/// paralyse each other although both are paralysed, because that rule asks only about `Reach`. A
+/// check test asks about `Armed`, and so finds that neither rook gives check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layer {
     /// The unit's walk leads there.
     Reach,
-    /// It is not paralysed.
+    /// The unit is not paralysed either.
     Unparalysed,
-    /// It is not tied to another unit.
+    /// Nor is it tied to another unit.
     Untied,
-    /// It has whatever support it needs, and so could capture.
+    /// It also has whatever support it needs, and so could capture.
     Armed,
 }
 
-/// One way in which a unit moves.
+/// One way in which a unit may move: a walk, and the square from which it sets out.
+///
+/// A unit usually has one power, which is its own walk from its own square. A transmuted king that
+/// a rook and a bishop observe has two, one with each of their walks. In Mars Circe, a unit has one
+/// power for its quiet moves, and another that captures from its Circe square.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Power {
-    /// What it counts as, for rules that ask which kind observes.
+    /// The kind that the unit counts as, for rules that ask which kind observes.
     pub(crate) kind: Kind,
     pub(crate) walk: Kind,
     pub(crate) start: Square,
-    /// How far it advances as a pawn from its own first rank.
+    /// How far the unit advances as a pawn from its own first rank.
     pub(crate) first_rank_advance: u8,
-    /// Units that it neither meets nor captures.
+    /// The units that this power passes through and cannot capture, such as those on the other
+    /// board in Alice chess.
     pub(crate) hidden: SquareSet,
     pub(crate) moves_quietly: bool,
     pub(crate) captures: bool,
@@ -89,6 +107,7 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The same view of another position.
     #[inline(always)]
     pub(crate) fn of<'b>(self, at: &'b Position) -> View<'b>
     where
@@ -147,7 +166,8 @@ impl<'a> View<'a> {
         known.unwrap_or_else(|| self.rules.routes_of(walk, side, self.rules.first_rank_advance))
     }
 
-    /// The squares that `part` gives for a power's walk; for a hunter, each half's in its direction.
+    /// The squares that `part` picks from the routes of a power's walk. For a hunter, each of its
+    /// two walks counts only in its own direction.
     #[inline(always)]
     pub(crate) fn by_walk(
         self,
@@ -172,7 +192,7 @@ impl<'a> View<'a> {
         side: Side,
         part: &dyn Fn(&Routes) -> SquareSet,
     ) -> SquareSet {
-        // As a pawn, it is not stuck on the first rank to which it retreats.
+        // A hunter that advances as a pawn is not stuck after it has retreated to its first rank.
         let routes = |walk| self.rules.routes_of(walk, side, self.rules.first_rank_advance.max(1));
         let advance = |to: &Square| from.vector_to(*to).1 * side.forward();
         let ahead = part(routes(away)).into_iter().filter(|to| advance(to) > 0);
@@ -180,7 +200,8 @@ impl<'a> View<'a> {
         ahead.chain(behind).collect()
     }
 
-    /// The squares on which a power might capture, on some board and without en passant.
+    /// The squares on which a power could capture if the other units stood suitably. Captures en
+    /// passant are left out.
     #[inline(always)]
     pub(crate) fn possible_victims(self, power: Power, side: Side) -> SquareSet {
         self.by_walk(power, side, |routes| routes.victims(power.start))
@@ -293,7 +314,8 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Whether an open route of the unit's own walk is a step, where no rule changes powers.
+    /// Whether every open route in the table of the unit's walk is a step that it may make. This is
+    /// meaningful only if no rule changes powers.
     #[inline(always)]
     pub(crate) fn has_listed_routes(self, on: Square, side: Side) -> bool {
         let kind = self.at.kind(on);

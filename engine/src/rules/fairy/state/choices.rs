@@ -2,12 +2,13 @@
 //!
 //! An effect just asks which of its options to take. The move is then played again for each
 //! combination, as an odometer would count them. The number has one digit for each question, with
-//! that question's count of options as its base.
+//! that question's count of options as its base. If a pawn takes option 2 of four promotions, and
+//! its victim then takes option 1 of two rebirth squares, the number is 2 + 4 * 1.
 
 #[derive(Clone, Copy)]
 pub(crate) struct Choices {
     code: u64,
-    /// The value of the next digit.
+    /// The place value of the next digit.
     weight: u64,
     next: Option<u64>,
 }
@@ -21,7 +22,7 @@ impl Choices {
         Choices { code, weight: 1, next: None }
     }
 
-    /// Which of `count` options to take. There is at least one.
+    /// Returns which of `count` options to take. There must be at least one.
     pub(crate) fn pick(&mut self, count: usize) -> usize {
         let digit = self.code / self.weight % count as u64;
         self.answer(count, (digit + 1 < count as u64).then_some(digit + 1));
@@ -50,7 +51,7 @@ impl Choices {
         self.next
     }
 
-    /// Whether the code has no digits beyond those questions.
+    /// Whether the questions that were asked have used up all digits of the number.
     pub(crate) fn is_spent(self) -> bool {
         self.code < self.weight
     }

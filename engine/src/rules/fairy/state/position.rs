@@ -1,4 +1,4 @@
-//! The board, and everything that the rules remember.
+//! A fairy position: the board, and everything that the rules remember between moves.
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ pub(crate) struct Position {
 pub(crate) struct Buried {
     pub(crate) unit: Unit,
     pub(crate) on: Square,
-    /// It returns once this square is empty, and its own is too.
+    /// The unit returns once both this square and its own are empty.
     pub(crate) keeper: Square,
 }
 
@@ -84,8 +84,8 @@ impl Position {
         self.royals & self.sides[side]
     }
 
-    /// Those of a side or, for `Neutral`, of both. A king that waits below the board is out of
-    /// play, but not lost.
+    /// Counts the royal units of a side or, for `Neutral`, of both. A king that waits below the
+    /// board counts too, since it is out of play but not lost.
     pub(crate) fn count_royals(&self, of: Colour) -> usize {
         let on_board = of.side().map_or(self.royals, |side| self.royals_of(side));
         let is_counted = |it: &&Buried| {
@@ -118,7 +118,7 @@ impl Position {
         self.sides[side].into_iter().filter(|&on| self.kind(on) == kind).collect()
     }
 
-    /// The units that have an attribute other than royalty, for which there is `royals`.
+    /// The units that have any of these traits. Royalty is not among them: ask `royals` for that.
     #[inline(always)]
     pub(crate) fn with_trait(&self, wanted: Traits) -> SquareSet {
         self.marks.having(wanted)
@@ -142,8 +142,9 @@ impl Position {
         self.marks.set(on, unit.traits - Traits::ROYAL);
     }
 
-    /// Makes this the position after a quiet step that has no effects. It must be `before`, or
-    /// the result of another such step from there.
+    /// Makes this the position after a quiet step that has no effects, without copying all of
+    /// `before`. This position must equal `before`, or be the result of another such step from
+    /// there.
     #[inline(always)]
     pub(crate) fn shift(&mut self, before: &Position, Step { from, start, to, .. }: Step) {
         self.kinds[to.index()] = before.kinds[from.index()];
@@ -175,11 +176,12 @@ impl Position {
         shifted
     }
 
-    /// Without the units below the board.
+    /// The units on the board, without those that wait below it.
     pub(crate) fn diagram(&self) -> Diagram {
         self.units().into_iter().map(|on| (on, self.unit(on))).collect()
     }
 
+    /// Whether both positions have the same kinds and colours on the same squares.
     pub(crate) fn looks_like(&self, other: &Position) -> bool {
         let is_same = |on| self.kind(on) == other.kind(on);
         self.sides == other.sides && self.units().into_iter().all(is_same)
@@ -203,7 +205,7 @@ impl Position {
         self.fields.set(field, value);
     }
 
-    /// Of those under one square, the first is the next to return.
+    /// The units that wait below the board. Of those under one square, the first returns next.
     pub(crate) fn underworld(&self) -> &[Buried] {
         self.underworld.as_deref().unwrap_or_default()
     }
@@ -212,7 +214,8 @@ impl Position {
         self.underworld = (!buried.is_empty()).then(|| buried.into());
     }
 
-    /// Leaving out a double step that nobody can profit from lets more move orders transpose.
+    /// The caller leaves out a double step that allows no capture en passant, so that more move
+    /// orders lead to the same key.
     pub(crate) fn key(&self, with_double_step: bool) -> Key {
         let mut key = Key::START.with(self.sides[Side::White].0).with(self.sides[Side::Black].0);
         // Seven walks fill a word. Hunters, and royal units that are no kings, are added later.
@@ -227,7 +230,8 @@ impl Position {
             unusual |= SquareSet(u64::from(!is_usual | kind.halves().is_some()) << on.index());
         }
         key = key.with(walks);
-        // No square that has to do with castling lies on the second rank.
+        // Castling never involves the second rank, so those bits of `unmoved` are free for other
+        // use.
         key = key.with(self.unmoved.0 | (self.to_move as u64) << 8 | u64::from(unusual.len()) << 9);
         for on in unusual {
             key = key.with((on.index() as u64) << Unit::BITS | self.unit(on).to_words()[0]);

@@ -1,17 +1,20 @@
-//! A step is what a unit does; a ply adds every choice that its effects offer.
+//! Moves as data: steps and plies.
 
 use smallvec::SmallVec;
 
 use crate::board::Square;
 use crate::rules::{Manner, Move, MoveId};
 
+/// What a unit does by itself, before any effect applies: it goes from one square to another, and
+/// perhaps captures. Under Circe, Ra1xa7 is the step, and the victim's rebirth is an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
     pub(crate) from: Square,
-    /// Where the unit sets out. It is `from`, unless a rule has it appear elsewhere first.
+    /// Where the unit sets out. This is `from`, unless a rule has it appear elsewhere first: in
+    /// Mars Circe, a white queen on h5 captures from d1.
     pub(crate) start: Square,
     pub(crate) to: Square,
-    /// The victim's square, or the castling partner's; otherwise `to`.
+    /// The square of the victim or of the castling partner. For any other step it equals `to`.
     pub(crate) other: Square,
     pub(crate) motion: Motion,
     pub(crate) prelude: Option<PendingPromotion>,
@@ -29,7 +32,7 @@ pub(crate) enum Motion {
     Castling,
     /// The units on `from` and `to` change places.
     Swap,
-    // These are a rule's own [`super::hooks::SpecialMove`]s.
+    // The rest are special moves, which the rule that adds them also plays.
     /// A unit enters the board on `from`, which is also `to`.
     Drop,
     /// Nothing moves.
@@ -45,7 +48,8 @@ impl Motion {
     }
 }
 
-/// A promotion that precedes the step.
+/// The promotion of a pawn that has been waiting on a promotion square, as one that is reborn there
+/// in Cuckoo Circe does. Its owner makes it at the start of a move, before the step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PendingPromotion {
     pub(crate) on: Square,
@@ -81,16 +85,19 @@ impl Step {
     }
 }
 
+/// A whole half move: a step, together with an answer to every choice that its effects offer. The
+/// step b7-b8 makes four plies, one for each promotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ply {
     pub(crate) step: Step,
-    /// See [`super::choices::Choices`].
+    /// The answers, encoded as [`super::choices::Choices`] describes.
     pub(crate) choices: u64,
 }
 
 impl Move for Ply {
-    /// The first digits of the choices come lowest, so that the many moves of one step have ids that
-    /// are close together. Any further digits come highest, so that they cost other moves nothing.
+    /// The first digits of the choices take the lowest bits, so that the plies of one step have ids
+    /// that are close together. Any further digits take the highest bits, so that they do not
+    /// lengthen the ids of other moves.
     fn id(self) -> MoveId {
         const LOW_CHOICE_BITS: u32 = 23;
         const STEP_BITS: u32 = 9 + 6 + 24 + 4;
