@@ -289,7 +289,7 @@ fn no_pruning_changes_a_solution_of_a_long_play_or_a_selfmate() {
         "White Kc8 Sb6 Qg5 Rb8 Black Ka7 Qb5 Stipulation hs#2",
         "White Kc6 Rd2 Black Kb8 Stipulation #3",
         "White Kc5 Rd2 Black Kb8 Pa7 Stipulation h#2.5",
-        "White Kc4 Pb5 Black Ka8 Stipulation h=3",
+        "White Kb5 Pa5 Black Kb8 Stipulation h=2.5",
         "White Kc6 Rd1 Black Kc4 Stipulation ser-h#6",
     ] {
         let mut solved = 0;

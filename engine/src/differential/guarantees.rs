@@ -87,7 +87,7 @@ fn check_orthodoxy(
     bare.rules.promotions.kinds.clone_from(&game.rules.promotions.kinds);
     // Planners refuse a pawn on an end rank, which some rules let move.
     let is_planned = |it: &Ply| match at.kind(it.step.from) {
-        Kind::KING => !orthodoxy.kings_roam,
+        Kind::KING => !orthodoxy.kings_have_fairy_moves,
         Kind::PAWN => !SquareSet::END_RANKS.contains(it.step.from),
         _ => true,
     };
@@ -144,6 +144,7 @@ fn a_false_declaration_of_any_guarantee_is_noticed() {
         ("NewKoeko", "LEAVES_CHECK_ALONE"),
         ("Amnesia", "KEEPS_THE_BOARD"),
         ("AnnanChess", "OBSERVES_BY_OWN_WALK"),
+        ("PhantomChess", "MOVES_QUIETLY_BY_OWN_WALK"),
         ("PhantomChess", "CHANGES_ONLY_ROYAL_POWERS"),
         ("UltraPatrol", "KEEPS_FLIGHTS_OF_KINGS"),
         ("TransmutedKings", "KEEPS_FLIGHTS"),

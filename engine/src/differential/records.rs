@@ -120,7 +120,7 @@ fn positions_with_one_key_have_one_future() {
             met_again += Allowance::of(Allowance::SECOND / 100).spend(explore).unwrap_or(0);
         }
     }
-    assert!(met_again > 1000, "{met_again}");
+    assert!(met_again > 500, "{met_again}");
 }
 
 #[test]

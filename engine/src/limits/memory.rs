@@ -212,9 +212,9 @@ pub(crate) struct OpenTable<'a> {
 
 /// A search's access to its transposition table. If that is switched off, nothing is stored or
 /// found.
-pub(crate) struct Notes<'a>(pub(crate) Option<OpenTable<'a>>);
+pub(crate) struct TableAccess<'a>(pub(crate) Option<OpenTable<'a>>);
 
-impl Notes<'_> {
+impl TableAccess<'_> {
     #[inline]
     pub(crate) fn get(&self, key: Key) -> Bounds {
         self.0.as_ref().map(|table| table.get(key)).unwrap_or_default()
@@ -241,7 +241,7 @@ impl Notes<'_> {
     /// targets, and holds whether that batch is being resumed, so that some of its facts are stored
     /// already. Such facts overwrite older ones freely, which keeps the table as small as one batch
     /// needs.
-    pub(crate) fn change_subject(&mut self, passing: Option<bool>) {
+    pub(crate) fn set_fact_lifetime(&mut self, passing: Option<bool>) {
         if let Some(open) = &mut self.0 {
             let room = open.table.entries() / 8;
             open.free_overwrites = passing.map(|resumes| if resumes { 0 } else { room });

@@ -22,7 +22,7 @@ pub(crate) use check_points::{Limits, attempt, is_reached, stop, work, work_done
 pub(crate) use deadline::{Clock, Deadline};
 pub(crate) use held::{Held, has_borrowed};
 pub use memory::Memory;
-pub(crate) use memory::Notes;
+pub(crate) use memory::TableAccess;
 use serde::{Deserialize, Serialize};
 pub(crate) use table::Bounds;
 

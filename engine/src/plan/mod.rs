@@ -9,12 +9,12 @@
 //!
 //! Every estimate here errs towards "still possible".
 
-mod cast;
 mod diagram;
 mod mate;
+mod material;
+mod obstacles;
 mod span;
 mod stages;
-mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +30,7 @@ use crate::shortcuts::Orthodoxy;
 use crate::stipulation::Schedule;
 
 /// Searches the targets that a planner finds, in the order of their points.
-pub(crate) trait Director {
+pub(crate) trait TargetSearch {
     /// Whether to stop before the targets from `next` on.
     fn is_due(&mut self, next: Point) -> bool;
 
@@ -57,20 +57,20 @@ pub(crate) enum Method {
 
 /// What a planner needs to know of the schedule: how many moves each side has, and who moves last.
 #[derive(Clone, Copy)]
-struct Clock {
+struct MoveCounts {
     moves: BySide<u8>,
     last_mover: Side,
 }
 
-impl Clock {
+impl MoveCounts {
     /// Longer play is not planned, so that a count of moves fits in a byte with room for "never".
     const MOST_MOVES: usize = 100;
 
-    fn of(schedule: &Schedule) -> Option<Clock> {
+    fn of(schedule: &Schedule) -> Option<MoveCounts> {
         let count = |side| schedule.movers.iter().filter(|&&mover| mover == side).count();
         let (moves, last_mover) = (Side::BOTH.map(count), *schedule.movers.last()?);
-        let fits = moves.iter().all(|&moves| moves <= Clock::MOST_MOVES);
-        fits.then(|| Clock { moves: BySide(moves.map(|moves| moves as u8)), last_mover })
+        let fits = moves.iter().all(|&moves| moves <= MoveCounts::MOST_MOVES);
+        fits.then(|| MoveCounts { moves: BySide(moves.map(|moves| moves as u8)), last_mover })
     }
 
     /// The number of a side's moves, not counting the last move of the play.
@@ -90,18 +90,25 @@ impl Method {
         prunings: Prunings,
     ) -> Method {
         let is_long = schedule.movers.len() >= Method::FEWEST_HALF_MOVES;
-        let (Some(orthodoxy), Some(clock), true) = (orthodoxy, Clock::of(schedule), is_long) else {
+        let (Some(orthodoxy), Some(move_counts), true) =
+            (orthodoxy, MoveCounts::of(schedule), is_long)
+        else {
             return Method::Plain;
         };
-        let has_cast = cast::Cast::fits(&task.setup);
+        let has_material = material::Material::fits(&task.setup);
         match task.stipulation.goal {
             Goal::Mate | Goal::Stalemate
-                if prunings.has(Pruning::Pictures) && has_cast && mate::suits(task, orthodoxy) =>
+                if prunings.has(Pruning::Pictures)
+                    && has_material
+                    && mate::suits(task, orthodoxy) =>
             {
                 Method::Pictures(orthodoxy)
             }
             Goal::ProofGame | Goal::AToB if !orthodoxy.has_dummies => {
-                if prunings.has(Pruning::Strategies) && has_cast && diagram::suits(task, clock) {
+                if prunings.has(Pruning::Strategies)
+                    && has_material
+                    && diagram::suits(task, move_counts)
+                {
                     Method::Strategies(orthodoxy)
                 } else if prunings.has(Pruning::Tally) {
                     Method::Tally
@@ -119,27 +126,27 @@ impl Method {
         matches!(self, Method::Pictures(_) | Method::Strategies(_))
     }
 
-    /// Hands the director every target within `span`.
+    /// Hands the search every target within `span`.
     pub(crate) fn run(
         self,
         task: &Task,
         schedule: &Schedule,
         prunings: Prunings,
         span: Span,
-        director: &mut impl Director,
+        target_search: &mut impl TargetSearch,
     ) -> Result<(), Paused> {
-        match (self, Clock::of(schedule)) {
-            (Method::Pictures(orthodoxy), Some(clock)) => {
-                mate::run(task, clock, orthodoxy, span, director)
+        match (self, MoveCounts::of(schedule)) {
+            (Method::Pictures(orthodoxy), Some(move_counts)) => {
+                mate::run(task, move_counts, orthodoxy, span, target_search)
             }
-            (Method::Strategies(orthodoxy), Some(clock)) => {
-                diagram::run(task, (clock, orthodoxy, prunings), span, director)
+            (Method::Strategies(orthodoxy), Some(move_counts)) => {
+                diagram::run(task, (move_counts, orthodoxy, prunings), span, target_search)
             }
             _ if !span.contains(Span::ALL.from) => Ok(()),
-            (Method::Tally, Some(clock)) => {
-                director.play(&mut diagram::Tally::new(task, clock), span)
+            (Method::Tally, Some(move_counts)) => {
+                target_search.play(&mut diagram::Tally::new(task, move_counts), span)
             }
-            _ => director.play(&mut Unguided, span),
+            _ => target_search.play(&mut Unguided, span),
         }
     }
 }

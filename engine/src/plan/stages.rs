@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, Shortage};
-use crate::plan::{Director, Method, Point, Span};
+use crate::plan::{Method, Point, Span, TargetSearch};
 use crate::problem::Task;
 use crate::search::{
     Budget, Guide, Level, LineSearch, Paused, SearchContext, SliceStart, SolutionSink, Stage,
@@ -114,7 +114,7 @@ impl<G: Searchable> Run<'_, '_, '_, G> {
     }
 }
 
-impl<G: Searchable> Director for Run<'_, '_, '_, G> {
+impl<G: Searchable> TargetSearch for Run<'_, '_, '_, G> {
     #[inline(always)]
     fn is_due(&mut self, next: Point) -> bool {
         if !self.resumes && next > self.stages.targets.from {

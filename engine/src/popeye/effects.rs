@@ -82,8 +82,8 @@ impl Language {
                 let changed = if is_same { String::new() } else { self.marked(unit) };
                 format!("[{}->{changed}{on}", self.standing(was, from))
             }
-            Event::Promoted { on, kind, is_prelude } => {
-                format!("[{on}={}{}", kind.code(self), if is_prelude { "]" } else { "" })
+            Event::Promoted { on, kind, is_before_step } => {
+                format!("[{on}={}{}", kind.code(self), if is_before_step { "]" } else { "" })
             }
             Event::Recoloured { colour, on: None } => format!("={}", self.initial(colour)),
             Event::Recoloured { colour, on: Some(on) } => format!("[{on}={}", self.initial(colour)),

@@ -49,11 +49,11 @@ pub(crate) enum Event {
         unit: Unit,
         on: Square,
     },
-    /// A pawn that had been waiting is promoted, before the step if it `is_prelude`.
+    /// A pawn that had been waiting is promoted, before the step if it `is_before_step`.
     Promoted {
         on: Square,
         kind: Kind,
-        is_prelude: bool,
+        is_before_step: bool,
     },
     /// A unit changes colour. Without a square, it is the unit that was named last.
     Recoloured {

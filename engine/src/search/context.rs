@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Budget};
 use crate::board::{Key, at_best_speed};
-use crate::limits::{self, Bounds, Held, Memory, Notes, Shortage};
+use crate::limits::{self, Bounds, Held, Memory, Shortage, TableAccess};
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::{Move, MoveId};
 use crate::shortcuts::Searchable;
@@ -74,7 +74,7 @@ pub(crate) struct SearchContext<'a, G: Searchable> {
     pub(crate) budget: Budget<'a>,
     /// The moves of every position on the current line, one list after another.
     pub(super) moves: Vec<G::Move>,
-    pub(super) notes: Notes<'a>,
+    pub(super) notes: TableAccess<'a>,
     /// The cursor of a pause. It is filled from the deepest position upwards as the search returns.
     levels: Vec<Level>,
     /// What has stopped the search, if a hard limit has.
@@ -92,7 +92,7 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
         budget: Budget<'a>,
     ) -> SearchContext<'a, G> {
         let remembers = prunings.has(Pruning::Transpositions) && memory.bytes() > 0;
-        let notes = Notes(remembers.then(|| memory.open(task)));
+        let notes = TableAccess(remembers.then(|| memory.open(task)));
         let (moves, (levels, shortage, held)) = (Vec::with_capacity(256), Default::default());
         SearchContext {
             aim,

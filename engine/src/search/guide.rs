@@ -1,7 +1,7 @@
 //! The interface through which a plan prunes the line search.
 
 use crate::board::{Key, Side};
-use crate::limits::Notes;
+use crate::limits::TableAccess;
 use crate::rules::MoveSummary;
 
 /// Rejects the moves after which none of its targets, such as a mating picture, can be reached.
@@ -11,7 +11,7 @@ pub(crate) trait Guide {
 
     /// Whether a stage is searched under many such guides in turn. The table entries made under one
     /// are of no use under the next, and so need not be kept.
-    const IS_PASSING: bool = false;
+    const IS_SHORT_LIVED: bool = false;
     /// Whether the guide rejects nothing, so that the search can skip asking it.
     const ALLOWS_EVERY_MOVE: bool = false;
 
@@ -24,7 +24,7 @@ pub(crate) trait Guide {
 
     /// Whether no target can be reached any more. This test may cost more than [`Guide::after`],
     /// since it is made only once for each position.
-    fn foresees_failure(&mut self, _now: &Self::State, _notes: &mut Notes) -> bool {
+    fn foresees_failure(&mut self, _now: &Self::State, _notes: &mut TableAccess) -> bool {
         false
     }
 

@@ -90,8 +90,8 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         (batch, resumes): (Range<u128>, bool),
         cursor: &[Level],
     ) -> Result<(), Paused> {
-        self.context.notes.change_subject(U::IS_PASSING.then_some(resumes));
-        if U::IS_PASSING {
+        self.context.notes.set_fact_lifetime(U::IS_SHORT_LIVED.then_some(resumes));
+        if U::IS_SHORT_LIVED {
             let words = [batch.start, batch.start >> 64, batch.end, batch.end >> 64];
             let stage = Key::START.with(self.stage.lengths.0.into());
             self.salt = words.into_iter().fold(stage, |key, word| key.with(word as u64)).0[0];

@@ -20,7 +20,7 @@ pub(crate) struct Orthodoxy {
     /// Check, mate and stalemate are orthodox too.
     pub(crate) keeps_mates: bool,
     /// Kings are an exception, and may get anywhere in one move.
-    pub(crate) kings_roam: bool,
+    pub(crate) kings_have_fairy_moves: bool,
     /// There may be dummies, which do nothing but stand in the way, and pawns may promote to them.
     pub(crate) has_dummies: bool,
 }

@@ -19,7 +19,11 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             let elsewhere = if second.contains(from) { view.at.units() - second } else { second };
             powers.iter_mut().for_each(|power| power.hidden |= elsewhere);
         })
-        .guarantees(Guarantees::OBSERVES_BY_OWN_WALK | Guarantees::KEEPS_FLIGHTS);
+        .guarantees(
+            Guarantees::OBSERVES_BY_OWN_WALK
+                | Guarantees::MOVES_QUIETLY_BY_OWN_WALK
+                | Guarantees::KEEPS_FLIGHTS,
+        );
     rules
         .on_move(Stage::Summon, |draft| {
             let is_swap = draft.step.motion == Motion::Swap;

@@ -25,7 +25,7 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let readings = Readings {
-        takes_all_in_passing: stated.has("WholePart"),
+        takes_all_en_passant: stated.has("WholePart"),
         promotes_to_stacks: stated.has("PromotionToStacks"),
     };
     stacks::install(rules, readings)

@@ -16,7 +16,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    let is_resisted = rules.task.has_defender && rules.promotions.dictation.is_none();
+    let is_resisted = rules.task.has_defender && rules.promotions.chooser.is_none();
     let (is_balanced, is_excused) = (stated.has("Balanced"), rules.state_field(1));
     rules.prepare(move |at| at.set_state(is_excused, is_balanced.into()));
     rules.has_joint_moves = true;

@@ -32,7 +32,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         BySide([whites, if stated.has("OneCount") { whites } else { rules.state_field(2) }]);
     let earlier = usize::from(stated.number("AfterPromotions"));
     rules.promotions.kinds = ORDER.into();
-    rules.promotions.dictation = Some(Box::new(move |at, side| {
+    rules.promotions.chooser = Some(Box::new(move |at, side| {
         let count = at.state(counts[side]);
         at.set_state(counts[side], (count + 1) % 4);
         ORDER[(earlier + count as usize) % 4]

@@ -292,8 +292,8 @@ mod tests {
         let (steps, most) = walk(man);
         let mut lines: Vec<_> =
             steps.into_iter().map(|way| (way, if most > 1 { 10 } else { 1 })).collect();
-        let stride = if from.1 == own_rank(man.side, 1) { 2 } else { 1 };
-        lines.extend((man.piece == Pawn).then_some(((0, ahead(man.side)), stride)));
+        let advance = if from.1 == own_rank(man.side, 1) { 2 } else { 1 };
+        lines.extend((man.piece == Pawn).then_some(((0, ahead(man.side)), advance)));
         lines.into_iter().flat_map(|(way, reach)| shoves(board, from, way, reach)).collect()
     }
 

@@ -123,7 +123,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .adapt(move |view, from, _, powers| {
             powers.iter_mut().for_each(|power| power.hidden |= link.partners(view.at, from));
         })
-        .guarantees(Guarantees::OBSERVES_BY_OWN_WALK | Guarantees::KEEPS_FLIGHTS);
+        .guarantees(
+            Guarantees::OBSERVES_BY_OWN_WALK
+                | Guarantees::MOVES_QUIETLY_BY_OWN_WALK
+                | Guarantees::KEEPS_FLIGHTS,
+        );
     rules
         .extend_steps(move |view, from, side, steps| {
             if link.partners(view.at, from).any() {

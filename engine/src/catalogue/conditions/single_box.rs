@@ -29,7 +29,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
                     draft.tell(Event::Promoted {
                         on: promotion.on,
                         kind: unit.kind,
-                        is_prelude: false,
+                        is_before_step: false,
                     });
                 }
                 Ok(())

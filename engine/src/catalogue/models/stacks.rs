@@ -12,7 +12,7 @@ use crate::rules::{Event, Manner, MoveSummary};
 #[derive(Clone, Copy)]
 pub(crate) struct Readings {
     /// En passant takes all that moved, and not the pawn alone.
-    pub(crate) takes_all_in_passing: bool,
+    pub(crate) takes_all_en_passant: bool,
     /// A pawn may also become any stack of officers that is on the board.
     pub(crate) promotes_to_stacks: bool,
 }
@@ -303,7 +303,7 @@ impl Stacks {
         {
             next.ep_pawn = Some((
                 to,
-                if self.readings.takes_all_in_passing { part } else { Stack::of(Piece::Pawn) },
+                if self.readings.takes_all_en_passant { part } else { Stack::of(Piece::Pawn) },
             ));
         }
         next

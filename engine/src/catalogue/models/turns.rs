@@ -24,7 +24,7 @@ pub(crate) struct Leg {
     pub(crate) after: Position,
 }
 
-/// What may follow a move. A rule may write to the memories of either position.
+/// What may follow a move. A rule may write to the state fields of either position.
 pub(crate) struct Continuation {
     /// The turn may end here.
     pub(crate) end: Option<Position>,

@@ -9,8 +9,8 @@ use super::Survivor;
 use super::route::{Capture, End, Route};
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
 use crate::limits::{self, Held};
-use crate::plan::cast::Cast;
-use crate::plan::terrain::{NEVER, Obstacles};
+use crate::plan::material::Material;
+use crate::plan::obstacles::{NEVER, Obstacles};
 use crate::shortcuts::Orthodoxy;
 
 /// A unit's form and square.
@@ -55,18 +55,22 @@ pub(super) fn index((piece, on): Placement) -> usize {
 }
 
 impl Distances {
-    pub(super) fn new(cast: &Cast, survivors: &[Survivor], orthodoxy: Orthodoxy) -> Distances {
+    pub(super) fn new(
+        material: &Material,
+        survivors: &[Survivor],
+        orthodoxy: Orthodoxy,
+    ) -> Distances {
         let mut obstacles = BySide(Side::BOTH.map(|side| Obstacles::open(side, orthodoxy.holes)));
         // A unit has never moved if it ends where it began, and neither it nor a replacement could
         // have got there. Each such unit may shut in another, as Pb2 and Pd2 do Bc1.
         let has_stayed = |it: &&Survivor, walls: SquareSet| {
-            let was_there = cast
+            let was_there = material
                 .units
                 .iter()
                 .any(|was| (was.side, was.piece, was.origin) == (it.side, it.piece, it.on));
             let is_stuck = match it.piece {
                 Piece::Pawn => it.on.rank() == it.side.rank(1),
-                Piece::King if orthodoxy.kings_roam => false,
+                Piece::King if orthodoxy.kings_have_fairy_moves => false,
                 // A promoted pawn could have replaced it. That pawn would come from an adjacent
                 // square, so being shut in as a knight is no protection.
                 Piece::Knight if it.on.rank() == it.side.rank(7) => false,
@@ -89,7 +93,7 @@ impl Distances {
 
     #[inline(always)]
     fn distance(&mut self, side: Side, placement: Placement, to: Square) -> u8 {
-        let (obstacles, roams) = (&self.obstacles[side], self.orthodoxy.kings_roam);
+        let (obstacles, roams) = (&self.obstacles[side], self.orthodoxy.kings_have_fairy_moves);
         let row = &mut self.rows[side as usize * 5 * 64 + index(placement)];
         row.get_or_insert_with(|| distances_from(obstacles, placement, roams))[to.index()]
     }
@@ -120,7 +124,7 @@ impl Distances {
             return route.end.square().map_or(0, |to| self.distance(route.side, placement, to));
         }
         let mut fewest = NEVER;
-        let may_be_pawn = piece == Piece::King && self.orthodoxy.kings_roam;
+        let may_be_pawn = piece == Piece::King && self.orthodoxy.kings_have_fairy_moves;
         for capture in route.captures.each().filter(|capture| !capture.en_passant || may_be_pawn) {
             let there = if capture.on == from {
                 2
@@ -242,8 +246,12 @@ pub(super) fn arriving(side: Side, to: Square) -> &'static [Piece] {
 }
 
 #[cold]
-fn distances_from(obstacles: &Obstacles, (piece, from): Placement, kings_roam: bool) -> [u8; 64] {
-    let mut row = [if piece == Piece::King && kings_roam { 1 } else { NEVER }; 64];
+fn distances_from(
+    obstacles: &Obstacles,
+    (piece, from): Placement,
+    kings_have_fairy_moves: bool,
+) -> [u8; 64] {
+    let mut row = [if piece == Piece::King && kings_have_fairy_moves { 1 } else { NEVER }; 64];
     let (mut seen, mut layer) = (SquareSet::EMPTY, SquareSet::of(from));
     for moves in 0.. {
         layer.into_iter().for_each(|on| row[on.index()] = row[on.index()].min(moves));

@@ -9,14 +9,14 @@ use super::route::{Capture, End, Route};
 use super::route_cache::{RouteCache, RouteId};
 use super::strategy::{MOST_PAWN_CAPTURES, Strategy};
 use crate::board::{BySide, Key, Piece, Side, Square, SquareSet, attacks};
-use crate::limits::Notes;
-use crate::plan::cast::{Cast, Identities, MOST_UNITS, UnitMove, UnitSet};
+use crate::limits::TableAccess;
+use crate::plan::material::{Identities, MOST_UNITS, Material, UnitMove, UnitSet};
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::MoveSummary;
 use crate::search::Guide;
 
 pub(super) struct StrategyGuide<'a> {
-    cast: &'a Cast,
+    material: &'a Material,
     strategy: &'a Strategy,
     distances: &'a mut Distances,
     routes: &'a mut RouteCache,
@@ -40,17 +40,17 @@ impl<'a> StrategyGuide<'a> {
     const MOST_NODES: u32 = 20_000;
 
     pub(super) fn new(
-        cast: &'a Cast,
+        material: &'a Material,
         strategy: &'a Strategy,
         distances: &'a mut Distances,
         routes: &'a mut RouteCache,
         prunings: Prunings,
     ) -> StrategyGuide<'a> {
         routes.tidy();
-        let is_whole = cast.everyone().all(|unit| strategy[unit].end != End::Undecided);
+        let is_whole = material.everyone().all(|unit| strategy[unit].end != End::Undecided);
         let rehearses = prunings.has(Pruning::Rehearsal) && is_whole;
         let free_captures = if is_whole { 0 } else { MOST_PAWN_CAPTURES };
-        StrategyGuide { cast, strategy, distances, routes, rehearses, free_captures }
+        StrategyGuide { material, strategy, distances, routes, rehearses, free_captures }
     }
 
     /// Finds the opponent's units that will not move again.
@@ -63,10 +63,13 @@ impl<'a> StrategyGuide<'a> {
         };
         totals
             .busy
-            .among(self.cast.pawns)
+            .among(self.material.pawns)
             .for_each(|unit| enemies.file_barriers |= now.states[unit].file_barrier(self.routes));
-        for unit in
-            now.alive.among(self.cast.sides[!side]).less(totals.busy).less(now.identities.uncastled)
+        for unit in now
+            .alive
+            .among(self.material.sides[!side])
+            .less(totals.busy)
+            .less(now.identities.uncastled)
         {
             let ((piece, on), end) = (now.states[unit].placement, self.strategy[unit].end);
             // Going away and coming back takes two moves.
@@ -85,13 +88,22 @@ impl<'a> StrategyGuide<'a> {
         enemies
     }
 
-    fn can_rehearse(&mut self, now: &Progress, side: Side, notes: &mut Notes) -> bool {
+    fn can_rehearse(&mut self, now: &Progress, side: Side, notes: &mut TableAccess) -> bool {
         let enemies = self.fixed_enemies(now, side);
-        let StrategyGuide { cast, distances, routes, .. } = self;
-        let (units, states) = (now.alive.among(cast.sides[side]), now.states);
+        let StrategyGuide { material, distances, routes, .. } = self;
+        let (units, states) = (now.alive.among(material.sides[side]), now.states);
         let nodes_left = StrategyGuide::MOST_NODES;
-        let mut rehearsal =
-            Rehearsal { cast, distances, routes, notes, side, units, states, enemies, nodes_left };
+        let mut rehearsal = Rehearsal {
+            material,
+            distances,
+            routes,
+            notes,
+            side,
+            units,
+            states,
+            enemies,
+            nodes_left,
+        };
         rehearsal.succeeds(now.totals[side], now.identities.uncastled.among(units))
     }
 }
@@ -99,7 +111,7 @@ impl<'a> StrategyGuide<'a> {
 impl Guide for StrategyGuide<'_> {
     type State = Progress;
 
-    const IS_PASSING: bool = true;
+    const IS_SHORT_LIVED: bool = true;
 
     fn start(&mut self) -> Option<Progress> {
         let idle = UnitState {
@@ -108,9 +120,10 @@ impl Guide for StrategyGuide<'_> {
             remaining: RouteId::default(),
         };
         let mut states = [idle; MOST_UNITS];
-        let mut totals =
-            BySide(self.cast.moves.0.map(|spare| SideTotals { spare, ..SideTotals::default() }));
-        for (unit, (initial, fate)) in self.cast.units.iter().zip(self.strategy).enumerate() {
+        let mut totals = BySide(
+            self.material.moves.0.map(|spare| SideTotals { spare, ..SideTotals::default() }),
+        );
+        for (unit, (initial, fate)) in self.material.units.iter().zip(self.strategy).enumerate() {
             let (side, placement) = (initial.side, (initial.piece, initial.home));
             let remaining = self.routes.id(Route {
                 side,
@@ -127,19 +140,19 @@ impl Guide for StrategyGuide<'_> {
             totals[side].enter(self.routes, unit, states[unit]);
         }
         Some(Progress {
-            identities: self.cast.identities(),
+            identities: self.material.identities(),
             states,
             totals,
-            alive: self.cast.everyone(),
+            alive: self.material.everyone(),
         })
     }
 
     #[inline(always)]
     fn after(&mut self, now: &Progress, side: Side, played: &MoveSummary) -> Option<Progress> {
-        let unit_move = self.cast.read(&now.identities, played)?;
+        let unit_move = self.material.read(&now.identities, played)?;
         let UnitMove::Step(step) = unit_move else {
             return Some(Progress {
-                identities: self.cast.after(&now.identities, side, unit_move),
+                identities: self.material.after(&now.identities, side, unit_move),
                 ..*now
             });
         };
@@ -163,7 +176,7 @@ impl Guide for StrategyGuide<'_> {
         };
         let spare = (now.totals[side].spare + before.moves).checked_sub(state.moves + 1)?;
         let mut next =
-            Progress { identities: self.cast.after(&now.identities, side, unit_move), ..*now };
+            Progress { identities: self.material.after(&now.identities, side, unit_move), ..*now };
         (next.states[step.unit], next.totals[side].spare) = (state, spare);
         next.totals[side].leave(self.routes, step.unit, before);
         next.totals[side].enter(self.routes, step.unit, state);
@@ -174,7 +187,7 @@ impl Guide for StrategyGuide<'_> {
         Some(next)
     }
 
-    fn foresees_failure(&mut self, now: &Progress, notes: &mut Notes) -> bool {
+    fn foresees_failure(&mut self, now: &Progress, notes: &mut TableAccess) -> bool {
         let mut sides = Side::BOTH;
         sides.sort_by_key(|&side| now.totals[side].spare);
         self.rehearses && !sides.into_iter().all(|side| self.can_rehearse(now, side, notes))

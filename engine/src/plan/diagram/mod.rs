@@ -19,8 +19,8 @@ use distances::Distances;
 use strategy::StrategyTree;
 pub(super) use tally::Tally;
 
-use super::cast::Cast;
-use super::{Clock, Director, Span};
+use super::material::Material;
+use super::{MoveCounts, Span, TargetSearch};
 use crate::board::{BySide, Diagram, Piece, Side, Square};
 use crate::problem::Task;
 use crate::pruning::Prunings;
@@ -55,9 +55,9 @@ fn losses(task: &Task) -> Option<BySide<u8>> {
 
 /// Whether listing strategies is worthwhile. It is not if most moves capture, because there are
 /// then about as many strategies as games.
-pub(super) fn suits(task: &Task, clock: Clock) -> bool {
+pub(super) fn suits(task: &Task, move_counts: MoveCounts) -> bool {
     losses(task).is_some_and(|BySide([white, black])| {
-        let moves = clock.moves[Side::White] + clock.moves[Side::Black];
+        let moves = move_counts.moves[Side::White] + move_counts.moves[Side::Black];
         let is_massacre = white + black > 5 && 2 * (white + black) > moves;
         !is_massacre && white.max(black) <= route::Captures::MOST
     })
@@ -65,22 +65,35 @@ pub(super) fn suits(task: &Task, clock: Clock) -> bool {
 
 pub(super) fn run(
     task: &Task,
-    (clock, orthodoxy, prunings): (Clock, Orthodoxy, Prunings),
+    (move_counts, orthodoxy, prunings): (MoveCounts, Orthodoxy, Prunings),
     span: Span,
-    director: &mut impl Director,
+    target_search: &mut impl TargetSearch,
 ) -> Result<(), Paused> {
-    let (casts, survivors) = (Cast::all(&task.setup, clock), survivors(task));
+    let (casts, survivors) = (Material::all(&task.setup, move_counts), survivors(task));
     let mut distances = Distances::new(&casts[0], &survivors, orthodoxy);
     let mut routes = route_cache::RouteCache::default();
     let shares = Span::first_shares(casts.len());
-    for (cast, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        let Some(mut tree) = StrategyTree::new(cast, &survivors, &mut distances) else { continue };
-        tree.visit(whole, span, director, &mut |distances, strategy, director, batch| {
-            director.play(
-                &mut guide::StrategyGuide::new(cast, strategy, distances, &mut routes, prunings),
-                batch,
-            )
-        })?;
+    for (material, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
+        let Some(mut tree) = StrategyTree::new(material, &survivors, &mut distances) else {
+            continue;
+        };
+        tree.visit(
+            whole,
+            span,
+            target_search,
+            &mut |distances, strategy, target_search, batch| {
+                target_search.play(
+                    &mut guide::StrategyGuide::new(
+                        material,
+                        strategy,
+                        distances,
+                        &mut routes,
+                        prunings,
+                    ),
+                    batch,
+                )
+            },
+        )?;
     }
     Ok(())
 }

@@ -17,9 +17,9 @@ use super::distances::{Distances, Placement, arriving};
 use super::route::{Capture, End};
 use super::route_cache::{RouteCache, RouteId};
 use crate::board::{Key, Piece, Side, Square, SquareSet, attacks};
-use crate::limits::{self, Bounds, Notes};
-use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
-use crate::plan::terrain::Obstacles;
+use crate::limits::{self, Bounds, TableAccess};
+use crate::plan::material::{MOST_UNITS, Material, UnitSet};
+use crate::plan::obstacles::Obstacles;
 
 /// Where a unit stands, what is left of its route, and the fewest moves that this takes.
 #[derive(Clone, Copy)]
@@ -86,10 +86,10 @@ pub(super) struct FixedEnemies {
 }
 
 pub(super) struct Rehearsal<'r, 'n> {
-    pub(super) cast: &'r Cast,
+    pub(super) material: &'r Material,
     pub(super) distances: &'r mut Distances,
     pub(super) routes: &'r mut RouteCache,
-    pub(super) notes: &'r mut Notes<'n>,
+    pub(super) notes: &'r mut TableAccess<'n>,
     pub(super) side: Side,
     pub(super) units: UnitSet,
     pub(super) states: UnitStates,
@@ -153,7 +153,7 @@ impl Node {
 impl Rehearsal<'_, '_> {
     pub(super) fn succeeds(&mut self, totals: SideTotals, uncastled: UnitSet) -> bool {
         let (FixedEnemies { walls, victims, .. }, none) = (self.enemies, SquareSet::EMPTY);
-        let unfinished = uncastled.map(|unit| self.cast.units[unit].origin).collect();
+        let unfinished = uncastled.map(|unit| self.material.units[unit].origin).collect();
         let mut now =
             Node { totals, uncastled, unfinished, settled: none, vacated: none, walls, victims };
         self.units.less(uncastled).for_each(|unit| now.enter(self.routes, self.states[unit]));
@@ -207,15 +207,18 @@ impl Rehearsal<'_, '_> {
         let pawns = now
             .totals
             .busy
-            .among(self.cast.pawns)
+            .among(self.material.pawns)
             .map(|unit| self.states[unit].file_barrier(self.routes));
         obstacles.file_barriers = pawns.fold(self.enemies.file_barriers, |all, one| all | one);
         let mut spare = now.totals.spare;
         if spare < 2 {
             obstacles.walls |= now.settled;
         }
-        let roams =
-            if self.distances.orthodoxy.kings_roam { self.cast.kings } else { UnitSet::default() };
+        let roams = if self.distances.orthodoxy.kings_have_fairy_moves {
+            self.material.kings
+        } else {
+            UnitSet::default()
+        };
         for UnitState { placement, moves, remaining } in
             now.totals.busy.less(roams).map(|unit| self.states[unit])
         {
@@ -230,7 +233,7 @@ impl Rehearsal<'_, '_> {
     }
 
     fn succeeds_by_castling(&mut self, now: &Node) -> bool {
-        let mut pair = now.uncastled.map(|unit| self.cast.units[unit]);
+        let mut pair = now.uncastled.map(|unit| self.material.units[unit]);
         let (Some(one), Some(other)) = (pair.next(), pair.next()) else { return false };
         let (way, unfinished) = (
             attacks::between(one.origin, other.origin),
@@ -278,7 +281,7 @@ impl Rehearsal<'_, '_> {
             (self.side, self.routes.get(remaining).capture_squares, now.obstacles() | now.victims);
         let open = !(now.obstacles() | (now.victims - capture_squares));
         let range = match piece {
-            Piece::King if self.distances.orthodoxy.kings_roam => SquareSet::ALL,
+            Piece::King if self.distances.orthodoxy.kings_have_fairy_moves => SquareSet::ALL,
             Piece::King => attacks::king(from) - self.enemies.barred,
             _ => attacks::of(side, piece, from, occupied),
         };

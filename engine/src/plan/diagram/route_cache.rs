@@ -6,7 +6,7 @@ use super::distances::{Distances, Placement, index};
 use super::route::{Capture, Route};
 use crate::board::{Key, Piece, Square, SquareSet};
 use crate::limits::Held;
-use crate::plan::terrain::{Obstacles, PieceSquares, forms};
+use crate::plan::obstacles::{Obstacles, PieceSquares, forms};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct RouteId(u32);

@@ -5,9 +5,9 @@ use super::Survivor;
 use super::distances::{Distances, Placement};
 use super::route::{Capture, Captures, End, Route};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
-use crate::plan::cast::{Cast, MOST_UNITS, UnitSet};
-use crate::plan::terrain::{NEVER, forms};
-use crate::plan::{Director, Span};
+use crate::plan::material::{MOST_UNITS, Material, UnitSet};
+use crate::plan::obstacles::{NEVER, forms};
+use crate::plan::{Span, TargetSearch};
 use crate::search::Paused;
 
 /// A pawn advances with every capture, so it cannot make more than this many.
@@ -45,7 +45,7 @@ struct Decision {
 }
 
 pub(super) struct StrategyTree<'a> {
-    cast: &'a Cast,
+    material: &'a Material,
     distances: &'a mut Distances,
     /// The survivors in the order of deciding, each with the fewest moves that each side needs for
     /// the later ones.
@@ -63,15 +63,15 @@ type PlayStrategy<'a, D> =
 impl<'a> StrategyTree<'a> {
     /// Returns `None` if it is already clear that the moves do not suffice.
     pub(super) fn new(
-        cast: &'a Cast,
+        material: &'a Material,
         survivors: &[Survivor],
         distances: &'a mut Distances,
     ) -> Option<Self> {
         let account = |side: Side| {
             let kept = survivors.iter().filter(|it| it.side != side).count() as u8;
             Account {
-                spare_moves: cast.moves[side],
-                spare_victims: cast.sides[!side].size() - kept,
+                spare_moves: material.moves[side],
+                spare_victims: material.sides[!side].size() - kept,
             }
         };
         let blank = Fate {
@@ -82,12 +82,12 @@ impl<'a> StrategyTree<'a> {
             extra_captures: 0,
         };
         let mut tree = StrategyTree {
-            cast,
+            material,
             distances,
             survivors: vec![],
             strategy: [blank; MOST_UNITS],
             accounts: BySide(Side::BOTH.map(account)),
-            undecided: cast.everyone(),
+            undecided: material.everyone(),
             decisions: vec![],
         };
         let mut costs: Vec<_> = survivors.iter().map(|&it| (it, tree.cheapest(it))).collect();
@@ -99,11 +99,11 @@ impl<'a> StrategyTree<'a> {
                 .sum::<u32>()
         };
         let [white, black] =
-            Side::BOTH.map(|side| u32::from(cast.moves[side]).checked_sub(needed(side)));
+            Side::BOTH.map(|side| u32::from(material.moves[side]).checked_sub(needed(side)));
         let spare = BySide([white? as u8, black? as u8]);
         // The side with fewer moves to spare has fewer strategies, and pawns have fewest origins.
         costs.sort_by_key(|(it, _)| (spare[it.side], it.side, it.piece != Piece::Pawn));
-        let mut later = BySide(Side::BOTH.map(|side| cast.moves[side] - spare[side]));
+        let mut later = BySide(Side::BOTH.map(|side| material.moves[side] - spare[side]));
         for (survivor, moves) in costs {
             later[survivor.side] -= moves;
             tree.survivors.push((survivor, later));
@@ -121,18 +121,20 @@ impl<'a> StrategyTree<'a> {
     }
 
     fn origins(&self, survivor: Survivor) -> UnitSet {
-        let units = self.undecided.among(self.cast.sides[survivor.side]);
-        units.filter(|&unit| forms(self.cast.units[unit].piece).contains(&survivor.piece)).collect()
+        let units = self.undecided.among(self.material.sides[survivor.side]);
+        units
+            .filter(|&unit| forms(self.material.units[unit].piece).contains(&survivor.piece))
+            .collect()
     }
 
     fn start(&self, unit: usize) -> Placement {
-        (self.cast.units[unit].piece, self.cast.units[unit].home)
+        (self.material.units[unit].piece, self.material.units[unit].home)
     }
 
     /// A unit's route so far, with every capture that it could still be given.
     fn route(&self, unit: usize) -> Route {
         let (initial, Fate { end, captures, extra_captures, .. }) =
-            (self.cast.units[unit], self.strategy[unit]);
+            (self.material.units[unit], self.strategy[unit]);
         let free_captures = match initial.piece {
             Piece::Pawn => {
                 (extra_captures + self.accounts[initial.side].spare_victims).min(MOST_PAWN_CAPTURES)
@@ -144,23 +146,23 @@ impl<'a> StrategyTree<'a> {
 
     /// The most moves that a unit can make, which is when it gets all its side's spare moves.
     fn move_limit(&self, unit: usize) -> u8 {
-        self.strategy[unit].moves + self.accounts[self.cast.units[unit].side].spare_moves
+        self.strategy[unit].moves + self.accounts[self.material.units[unit].side].spare_moves
     }
 
     /// Plays every strategy that follows from the present decisions and lies within `wanted`.
     /// `span` holds the points of the present node.
-    pub(super) fn visit<D: Director>(
+    pub(super) fn visit<D: TargetSearch>(
         &mut self,
         span: Span,
         wanted: Span,
-        director: &mut D,
+        target_search: &mut D,
         play_strategy: &mut PlayStrategy<D>,
     ) -> Result<(), Paused> {
-        if director.is_due(span.from) {
-            return Err(director.pause(span.from));
+        if target_search.is_due(span.from) {
+            return Err(target_search.pause(span.from));
         }
         let first = self.decisions.len();
-        let decided = usize::from(self.cast.everyone().less(self.undecided).size());
+        let decided = usize::from(self.material.everyone().less(self.undecided).size());
         match self.survivors.get(decided) {
             Some(&(survivor, later)) => self.list_origins(survivor, later[survivor.side]),
             None => self.list_fates(),
@@ -172,7 +174,7 @@ impl<'a> StrategyTree<'a> {
                 true => play_strategy(
                     self.distances,
                     &self.strategy,
-                    director,
+                    target_search,
                     Span { to: span.from + 1, ..span },
                 ),
                 false => Ok(()),
@@ -181,7 +183,7 @@ impl<'a> StrategyTree<'a> {
         for (index, share) in (first..end).zip(shares).filter(|(_, share)| share.meets(wanted)) {
             let before = (self.strategy, self.accounts, self.undecided);
             if self.decide(self.decisions[index]).is_some() {
-                self.visit(share, wanted, director, play_strategy)?;
+                self.visit(share, wanted, target_search, play_strategy)?;
             }
             (self.strategy, self.accounts, self.undecided) = before;
         }
@@ -202,10 +204,11 @@ impl<'a> StrategyTree<'a> {
     /// Lists the possible fates of one missing unit. It takes the unit that has the fewest, to keep
     /// the tree narrow.
     fn list_fates(&mut self) {
-        let cast = self.cast;
+        let material = self.material;
         let mut captor_squares = [SquareSet::EMPTY; MOST_UNITS];
-        for side in
-            Side::BOTH.into_iter().filter(|&it| self.undecided.among(cast.sides[!it]).size() > 0)
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&it| self.undecided.among(material.sides[!it]).size() > 0)
         {
             for unit in self.captors(side) {
                 let mut route = self.route(unit);
@@ -217,7 +220,7 @@ impl<'a> StrategyTree<'a> {
         }
         let mut hardest: Option<(u32, usize, SquareSet)> = None;
         for unit in self.undecided {
-            if cast.kings.has(unit) {
+            if material.kings.has(unit) {
                 return;
             }
             let victim_squares = self.distances.victim_squares(
@@ -225,19 +228,20 @@ impl<'a> StrategyTree<'a> {
                 self.start(unit),
                 self.move_limit(unit),
             );
-            let captors = cast.sides[!cast.units[unit].side];
+            let captors = material.sides[!material.units[unit].side];
             let count = captors.map(|captor| (captor_squares[captor] & victim_squares).len()).sum();
             if hardest.is_none_or(|(fewest, ..)| count < fewest) {
                 hardest = Some((count, unit, victim_squares));
             }
         }
         let Some((_, victim, victim_squares)) = hardest else { return };
-        let (initial, unit) = (cast.units[victim], victim as u8);
+        let (initial, unit) = (material.units[victim], victim as u8);
         let double_step = Square::new(initial.home.file(), initial.side.rank(3));
         let may_double_step = initial.piece == Piece::Pawn && victim_squares.contains(double_step);
         for captor in self.captors(!initial.side) {
             let ends = (captor_squares[captor] & victim_squares).into_iter().map(End::Captured);
-            let takes_en_passant = (may_double_step && cast.pawns.with(cast.kings).has(captor))
+            let takes_en_passant = (may_double_step
+                && material.pawns.with(material.kings).has(captor))
                 && captor_squares[captor].meets(SquareSet::of(double_step).advanced(!initial.side));
             let ends = ends.chain(takes_en_passant.then_some(End::CapturedEnPassant(double_step)));
             self.decisions.extend(ends.map(|end| Decision { unit, end, captor: captor as u8 }));
@@ -250,12 +254,12 @@ impl<'a> StrategyTree<'a> {
         let may_capture = |&unit: &usize| {
             self.accounts[side].spare_victims > 0 || self.strategy[unit].extra_captures > 0
         };
-        self.cast.sides[side].filter(may_capture).collect()
+        self.material.sides[side].filter(may_capture).collect()
     }
 
     fn decide(&mut self, Decision { unit, end, captor }: Decision) -> Option<()> {
         let unit = usize::from(unit);
-        let side = self.cast.units[unit].side;
+        let side = self.material.units[unit].side;
         self.undecided = self.undecided.less(UnitSet::of(unit));
         (self.strategy[unit].end, self.strategy[unit].captor) = (end, captor);
         let capture = match end {
@@ -274,7 +278,7 @@ impl<'a> StrategyTree<'a> {
         self.recount(unit)?;
         // One victim fewer is free now, so a pawn may have lost its shortest way.
         let is_busy = |&pawn: &usize| self.strategy[pawn].moves > 0;
-        let mut pawns: UnitSet = self.cast.pawns.filter(is_busy).collect();
+        let mut pawns: UnitSet = self.material.pawns.filter(is_busy).collect();
         pawns.try_for_each(|pawn| self.recount(pawn))
     }
 

@@ -6,8 +6,8 @@
 
 use super::{losses, survivors};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
-use crate::plan::Clock;
-use crate::plan::terrain::PieceSquares;
+use crate::plan::MoveCounts;
+use crate::plan::obstacles::PieceSquares;
 use crate::problem::Task;
 use crate::rules::{Manner, MoveSummary};
 use crate::search::Guide;
@@ -35,7 +35,7 @@ impl Needs {
 }
 
 impl Tally {
-    pub(in crate::plan) fn new(task: &Task, clock: Clock) -> Tally {
+    pub(in crate::plan) fn new(task: &Task, move_counts: MoveCounts) -> Tally {
         let (mut wanted, mut unfilled) =
             (BySide::<PieceSquares>::default(), BySide::<SquareSet>::default());
         for it in survivors(task) {
@@ -45,7 +45,7 @@ impl Tally {
             }
         }
         let needs = |lost: BySide<u8>, side: Side| Needs {
-            moves: clock.moves[side],
+            moves: move_counts.moves[side],
             captures: lost[!side],
             unfilled: unfilled[side],
             may_castle: task.setup.castling().meets(SquareSet::rank(side.rank(0))),

@@ -12,8 +12,8 @@ use super::context::Context;
 use super::distances::PictureDistances;
 use super::picture::{Ending, Picture};
 use crate::board::{BySide, Key, Piece, Side, Square};
-use crate::plan::cast::{Identities, Step, UnitMove};
-use crate::plan::terrain::{NEVER, PieceSquares};
+use crate::plan::material::{Identities, Step, UnitMove};
+use crate::plan::obstacles::{NEVER, PieceSquares};
 use crate::plan::{Point, Span};
 use crate::rules::MoveSummary;
 use crate::search::Guide;
@@ -49,7 +49,7 @@ pub(super) struct SpareMoves {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(context: &'a Context, whole: Span) -> Batch<'a> {
-        let row_indices = vec![0; context.cast.units.len() * 6 * 64];
+        let row_indices = vec![0; context.material.units.len() * 6 * 64];
         Batch {
             context,
             whole,
@@ -124,11 +124,12 @@ impl<'a> Batch<'a> {
     }
 
     fn ending(&self, line: &[(Side, MoveSummary)]) -> Option<Ending> {
-        let (cast, mut identities) = (&self.context.cast, self.context.cast.identities());
-        let mut ends: Vec<_> = cast.units.iter().map(|it| Some((it.piece, it.home))).collect();
+        let (material, mut identities) =
+            (&self.context.material, self.context.material.identities());
+        let mut ends: Vec<_> = material.units.iter().map(|it| Some((it.piece, it.home))).collect();
         for (side, played) in line {
-            let unit_move = cast.read(&identities, played)?;
-            identities = cast.after(&identities, *side, unit_move);
+            let unit_move = material.read(&identities, played)?;
+            identities = material.after(&identities, *side, unit_move);
             if let UnitMove::Step(step) = unit_move {
                 ends[step.unit] = Some(step.to);
                 step.victim.into_iter().for_each(|(victim, _)| ends[victim] = None);
@@ -146,24 +147,24 @@ fn any(row: &Row) -> bool {
 impl Guide for Batch<'_> {
     type State = SpareMoves;
 
-    const IS_PASSING: bool = true;
+    const IS_SHORT_LIVED: bool = true;
 
     fn start(&mut self) -> Option<SpareMoves> {
-        let captures = self.context.cast.moves[self.context.mating_side];
+        let captures = self.context.material.moves[self.context.mating_side];
         Some(SpareMoves {
             spare: BySide(Side::BOTH.map(|side| self.by_lane(|lane| lane.spare[side] + 1))),
             free_moves: self.by_lane(|lane| captures - lane.captured.size() + 1),
-            identities: self.context.cast.identities(),
+            identities: self.context.material.identities(),
         })
     }
 
     #[inline(always)]
     fn after(&mut self, now: &SpareMoves, side: Side, played: &MoveSummary) -> Option<SpareMoves> {
-        let cast = &self.context.cast;
-        let unit_move = cast.read(&now.identities, played)?;
+        let material = &self.context.material;
+        let unit_move = material.read(&now.identities, played)?;
         let UnitMove::Step(step) = unit_move else {
             return Some(SpareMoves {
-                identities: cast.after(&now.identities, side, unit_move),
+                identities: material.after(&now.identities, side, unit_move),
                 ..*now
             });
         };
@@ -198,7 +199,7 @@ impl Guide for Batch<'_> {
         Some(SpareMoves {
             spare,
             free_moves,
-            identities: cast.after(&now.identities, side, unit_move),
+            identities: material.after(&now.identities, side, unit_move),
         })
     }
 

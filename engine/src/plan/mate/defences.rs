@@ -6,8 +6,8 @@
 
 use super::flaws::FlawFinder;
 use crate::board::{Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::UnitSet;
-use crate::plan::terrain::PieceSquares;
+use crate::plan::material::UnitSet;
+use crate::plan::obstacles::PieceSquares;
 
 impl FlawFinder<'_> {
     fn untouched(&self) -> UnitSet {
@@ -16,7 +16,7 @@ impl FlawFinder<'_> {
 
     /// A side's fixed and untouched units.
     fn present(&self, side: Side) -> UnitSet {
-        self.untouched().with(self.picture.fixed).among(self.context.cast.sides[side])
+        self.untouched().with(self.picture.fixed).among(self.context.material.sides[side])
     }
 
     /// The squares that are occupied if all untouched units stay where they began.
@@ -46,7 +46,7 @@ impl FlawFinder<'_> {
     pub(super) fn has_wrong_check(&mut self) -> bool {
         let (picture, likely_occupied) = (self.picture, self.likely_occupied());
         for side in [self.context.mated_side, self.context.mating_side] {
-            let Some(king) = self.context.cast.kings.among(self.present(side)).next() else {
+            let Some(king) = self.context.material.kings.among(self.present(side)).next() else {
                 continue;
             };
             let target = picture.placements[king].1;
@@ -89,12 +89,14 @@ impl FlawFinder<'_> {
             origins.meets(line(rear))
         };
         // A capture en passant vacates two squares of the fifth rank.
-        let (cast, fifth) = (&self.context.cast, SquareSet::rank(mating_side.rank(4)));
+        let (material, fifth) = (&self.context.material, SquareSet::rank(mating_side.rank(4)));
         let en_passant = |(piece, on): (Piece, Square), rear: Square| {
             line(rear).meets(fifth)
                 && (line(on).meets(fifth)
                     || piece == Piece::Pawn && on.rank() == mating_side.rank(5))
-                && Side::BOTH.into_iter().all(|side| cast.pawns.among(cast.sides[side]).size() > 0)
+                && Side::BOTH
+                    .into_iter()
+                    .all(|side| material.pawns.among(material.sides[side]).size() > 0)
         };
         [(first, on), ((piece, on), first.1)]
             .into_iter()
@@ -115,7 +117,7 @@ impl FlawFinder<'_> {
             return false;
         }
         let (likely_occupied, source) = (self.likely_occupied(), picture.placements[checker].1);
-        let defenders = self.present(context.mated_side).less(context.cast.kings);
+        let defenders = self.present(context.mated_side).less(context.material.kings);
         for unit in defenders.among(picture.fixed).chain(defenders.less(picture.fixed)) {
             let (piece, from) = picture.placements[unit];
             let range = attacks::of(context.mated_side, piece, from, likely_occupied);

@@ -6,8 +6,8 @@
 use super::context::Context;
 use super::picture::Picture;
 use crate::board::{BySide, Piece, Side, SquareSet};
-use crate::plan::cast::{MOST_UNITS, UnitSet};
-use crate::plan::terrain::{DistanceLayers, Obstacles, PieceSquares};
+use crate::plan::material::{MOST_UNITS, UnitSet};
+use crate::plan::obstacles::{DistanceLayers, Obstacles, PieceSquares};
 
 /// For each unit, the distances to the placements in which it may end or be captured.
 pub(super) struct PictureDistances {
@@ -33,15 +33,15 @@ impl PictureDistances {
         victim_squares[context.mated_side] = picture.victim_squares(context, context.mated_side);
         for side in [context.mating_side, context.mated_side] {
             let obstacles = obstacles(context, &picture, &victim_squares, side);
-            for unit in context.cast.sides[side] {
+            for unit in context.material.sides[side] {
                 let first = list.len();
                 measure(context, &mut picture, (unit, obstacles, victim_squares[side]), list)?;
                 layers[unit] = (first as u32, list.len() as u32);
             }
         }
-        let mut spare = context.cast.moves;
-        let survivors = picture.fixed.with(context.cast.kings);
-        for (initial, &(first, end)) in context.cast.units.iter().zip(&layers) {
+        let mut spare = context.material.moves;
+        let survivors = picture.fixed.with(context.material.kings);
+        for (initial, &(first, end)) in context.material.units.iter().zip(&layers) {
             let moves = DistanceLayers(&list[first as usize..end as usize])
                 .distance(initial.piece, initial.home);
             spare[initial.side] = spare[initial.side].checked_sub(moves)?;
@@ -68,23 +68,23 @@ fn obstacles(
     victim_squares: &BySide<SquareSet>,
     side: Side,
 ) -> Obstacles {
-    let (cast, mut obstacles) = (&context.cast, context.obstacles[side]);
+    let (material, mut obstacles) = (&context.material, context.obstacles[side]);
     let never_moves = |unit: usize| {
-        let (initial, moves) = (cast.units[unit], picture.move_limit(context, unit));
+        let (initial, moves) = (material.units[unit], picture.move_limit(context, unit));
         let is_back =
             picture.fixed.has(unit) && picture.placements[unit] == (initial.piece, initial.home);
-        initial.side != side && context.clock.early_moves(initial.side) == 0
-            || !cast.castlers.has(unit)
+        initial.side != side && context.move_counts.early_moves(initial.side) == 0
+            || !material.castlers.has(unit)
                 && (moves == 0 || is_back && (moves == 1 || initial.piece == Piece::Pawn))
     };
     let survives = |unit: usize| {
-        let initial = cast.units[unit];
-        picture.fixed.with(cast.kings).has(unit)
+        let initial = material.units[unit];
+        picture.fixed.with(material.kings).has(unit)
             || !victim_squares[initial.side].contains(initial.origin)
     };
-    let standing = cast.everyone().filter(|&unit| never_moves(unit) && survives(unit));
+    let standing = material.everyone().filter(|&unit| never_moves(unit) && survives(unit));
     context.obstruct(&mut obstacles, standing.collect());
-    let capturable = cast.sides[!side].less(picture.fixed).less(cast.kings);
+    let capturable = material.sides[!side].less(picture.fixed).less(material.kings);
     let range = |unit| {
         context.pawn_targets_for(unit, context.within(unit, picture.move_limit(context, unit)))
     };
@@ -100,7 +100,7 @@ fn measure(
     (unit, obstacles, victim_squares): (usize, Obstacles, SquareSet),
     list: &mut Vec<PieceSquares>,
 ) -> Option<()> {
-    let (initial, (piece, on)) = (context.cast.units[unit], picture.placements[unit]);
+    let (initial, (piece, on)) = (context.material.units[unit], picture.placements[unit]);
     let victim_squares =
         if initial.piece == Piece::King { SquareSet::EMPTY } else { victim_squares };
     let dead = PieceSquares::in_any_form(initial.piece, victim_squares);

@@ -9,8 +9,8 @@ use super::PictureTree;
 use super::context::Context;
 use super::picture::{Choice, Picture};
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::UnitSet;
-use crate::plan::terrain::{PieceSquares, forms};
+use crate::plan::material::UnitSet;
+use crate::plan::obstacles::{PieceSquares, forms};
 
 /// Examines one picture. Each `lacks_` and `has_` method tells whether the picture has a certain
 /// flaw, and if so appends the remedies. With no remedies, the picture is a dead end.
@@ -58,7 +58,7 @@ impl FlawFinder<'_> {
             let (piece, home) = picture.placements[unit];
             placements[piece] -= home;
         }
-        if context.cast.kings.has(unit) && picture.king.is_some() {
+        if context.material.kings.has(unit) && picture.king.is_some() {
             placements[Piece::King] -= attacks::king(self.king);
         }
         placements
@@ -89,7 +89,7 @@ impl FlawFinder<'_> {
     ) {
         for unit in units {
             let options = self.options(unit).shared(placements);
-            for &form in forms(self.context.cast.units[unit].piece) {
+            for &form in forms(self.context.material.units[unit].piece) {
                 for on in options[form] {
                     self.remedies.push(choice(unit as u8, form, on));
                 }
@@ -132,14 +132,15 @@ impl FlawFinder<'_> {
     }
 
     pub(super) fn fixed(&self, side: Side) -> UnitSet {
-        self.picture.fixed.among(self.context.cast.sides[side])
+        self.picture.fixed.among(self.context.material.sides[side])
     }
 
     /// If the mating side has only one move, that move is decided first. It leaves the side no
     /// moves for other remedies, which keeps the tree small.
     fn lacks_last_move(&mut self) -> bool {
         let (context, mating_side) = (self.context, self.context.mating_side);
-        let is_due = context.clock.moves[mating_side] == 1 && self.picture.spare[mating_side] == 1;
+        let is_due =
+            context.move_counts.moves[mating_side] == 1 && self.picture.spare[mating_side] == 1;
         for unit in Some(self.open(mating_side)).filter(|_| is_due).unwrap_or_default() {
             let elsewhere = PieceSquares::ALL.less(context.within(unit, 0), SquareSet::EMPTY);
             self.offer(UnitSet::of(unit), &elsewhere);
@@ -148,13 +149,13 @@ impl FlawFinder<'_> {
     }
 
     fn lacks_king(&mut self) -> bool {
-        let (cast, picture) = (&self.context.cast, self.picture);
+        let (material, picture) = (&self.context.material, self.picture);
         if picture.king.is_some() {
             return false;
         }
-        let barred = self.attacked_by(picture.fixed.among(cast.kings), SquareSet::ALL);
+        let barred = self.attacked_by(picture.fixed.among(material.kings), SquareSet::ALL);
         self.offer(
-            cast.kings.among(self.open(self.context.mated_side)),
+            material.kings.among(self.open(self.context.mated_side)),
             &PieceSquares::of(Piece::King, !barred),
         );
         true

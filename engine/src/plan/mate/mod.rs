@@ -19,8 +19,8 @@ use batch::Batch;
 use context::Context;
 use picture::{Choice, Ending, Picture};
 
-use super::cast::Cast;
-use super::{Clock, Director, Point, Span};
+use super::material::Material;
+use super::{MoveCounts, Point, Span, TargetSearch};
 use crate::problem::Task;
 use crate::search::Paused;
 use crate::shortcuts::Orthodoxy;
@@ -35,18 +35,18 @@ pub(super) fn suits(task: &Task, orthodoxy: Orthodoxy) -> bool {
 
 pub(super) fn run(
     task: &Task,
-    clock: Clock,
+    move_counts: MoveCounts,
     orthodoxy: Orthodoxy,
     span: Span,
-    director: &mut impl Director,
+    target_search: &mut impl TargetSearch,
 ) -> Result<(), Paused> {
-    let casts = Cast::all(&task.setup, clock);
+    let casts = Material::all(&task.setup, move_counts);
     let shares = Span::first_shares(casts.len());
-    for (cast, whole) in casts.into_iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        let context = Context::new(cast, clock, task.stipulation.goal, orthodoxy);
+    for (material, whole) in casts.into_iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
+        let context = Context::new(material, move_counts, task.stipulation.goal, orthodoxy);
         let batch = Batch::new(&context, whole);
         let mut batcher =
-            Batcher { tree: PictureTree::new(&context), batch, span, director, waited: 0 };
+            Batcher { tree: PictureTree::new(&context), batch, span, target_search, waited: 0 };
         batcher.visit(&Picture::blank(&context), whole)?;
         batcher.play(whole.to.min(span.to))?;
     }
@@ -59,12 +59,12 @@ struct PictureTree<'a> {
     /// A stack of the choices at every level from the root to the present picture.
     choices: Vec<Choice>,
     /// For each unit, the placements that earlier choices have covered, and later ones leave out.
-    excluded: Vec<super::terrain::PieceSquares>,
+    excluded: Vec<super::obstacles::PieceSquares>,
 }
 
 impl<'a> PictureTree<'a> {
     fn new(context: &'a Context) -> PictureTree<'a> {
-        let excluded = vec![Default::default(); context.cast.units.len()];
+        let excluded = vec![Default::default(); context.material.units.len()];
         PictureTree { context, choices: vec![], excluded }
     }
 
@@ -101,21 +101,21 @@ struct Batcher<'a, D> {
     tree: PictureTree<'a>,
     batch: Batch<'a>,
     span: Span,
-    director: &'a mut D,
+    target_search: &'a mut D,
     /// How many pictures have been visited since the batch got its first target.
     waited: u32,
 }
 
-impl<D: Director> Batcher<'_, D> {
+impl<D: TargetSearch> Batcher<'_, D> {
     /// A batch closes after this many pictures, which take some milliseconds, even if it is not
     /// full. The reason is that whoever resumes a batch, or takes a share of it, has to collect it
     /// again. That second collection visits no more pictures than the first.
     const LONGEST_WAIT: u32 = 16_384;
 
     fn visit(&mut self, picture: &Picture, span: Span) -> Result<(), Paused> {
-        if self.director.is_due(span.from) {
+        if self.target_search.is_due(span.from) {
             self.play(span.from)?;
-            return Err(self.director.pause(span.from));
+            return Err(self.target_search.pause(span.from));
         }
         self.waited += u32::from(!self.batch.is_empty());
         if self.waited > Self::LONGEST_WAIT {
@@ -151,7 +151,7 @@ impl<D: Director> Batcher<'_, D> {
 
     fn play(&mut self, until: Point) -> Result<(), Paused> {
         if let Some(from) = self.batch.first_point() {
-            self.director.play(&mut self.batch, Span { from, to: until })?;
+            self.target_search.play(&mut self.batch, Span { from, to: until })?;
             self.batch.clear();
             self.waited = 0;
         }

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
-use crate::plan::cast::{MOST_UNITS, UnitSet};
-use crate::plan::terrain::PieceSquares;
+use crate::plan::material::{MOST_UNITS, UnitSet};
+use crate::plan::obstacles::PieceSquares;
 
 /// One remedy for a flaw. Each names a unit by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,12 +45,12 @@ impl Picture {
         let mut placements = [(Piece::King, Square::new(0, 0)); MOST_UNITS];
         placements
             .iter_mut()
-            .zip(&context.cast.units)
+            .zip(&context.material.units)
             .for_each(|(placement, it)| *placement = (it.piece, it.home));
         Picture {
             placements,
             spent: [0; MOST_UNITS],
-            spare: context.cast.moves,
+            spare: context.material.moves,
             captures: BySide::default(),
             fixed: UnitSet::default(),
             captured: UnitSet::default(),
@@ -65,13 +65,13 @@ impl Picture {
     /// The units of a side that may yet be fixed.
     #[inline(always)]
     pub(super) fn open(&self, context: &Context, side: Side) -> UnitSet {
-        context.cast.sides[side].less(self.fixed).less(self.captured)
+        context.material.sides[side].less(self.fixed).less(self.captured)
     }
 
     /// The units of which nothing is decided.
     #[inline(always)]
     pub(super) fn untouched(&self, context: &Context) -> UnitSet {
-        context.cast.everyone().less(self.fixed).less(self.captured).less(self.displaced)
+        context.material.everyone().less(self.fixed).less(self.captured).less(self.displaced)
     }
 
     /// The squares that surely block a line: those of the fixed units, and holes.
@@ -87,7 +87,7 @@ impl Picture {
     /// The most moves that a unit can make.
     #[inline(always)]
     pub(super) fn move_limit(&self, context: &Context, unit: usize) -> u8 {
-        self.spent[unit] + self.spare[context.cast.units[unit].side]
+        self.spent[unit] + self.spare[context.material.units[unit].side]
     }
 
     /// The picture with one more choice made, or `None` if the moves do not suffice for it.
@@ -118,7 +118,7 @@ impl Picture {
 
     #[inline(always)]
     fn fix(&mut self, context: &Context, unit: usize, piece: Piece, on: Square) -> Option<()> {
-        let (cast, initial) = (&context.cast, context.cast.units[unit]);
+        let (material, initial) = (&context.material, context.material.units[unit]);
         self.charge(initial.side, unit, context.distance(unit, piece, on))?;
         self.placements[unit] = (piece, on);
         self.fixed = self.fixed.with(UnitSet::of(unit));
@@ -129,11 +129,12 @@ impl Picture {
         } else if piece == Piece::King && initial.side == context.mated_side {
             self.king = Some(on);
         }
-        let capturable = |side: Side| cast.sides[!side].less(self.fixed).less(cast.kings).size();
+        let capturable =
+            |side: Side| material.sides[!side].less(self.fixed).less(material.kings).size();
         Side::BOTH.into_iter().all(|side| self.captures[side] <= capturable(side)).then_some(())
     }
 
-    /// Notes that a unit needs at least so many moves.
+    /// TableAccess that a unit needs at least so many moves.
     #[inline(always)]
     pub(super) fn charge(&mut self, side: Side, unit: usize, moves: u8) -> Option<()> {
         let more = moves.saturating_sub(self.spent[unit]);
@@ -147,18 +148,19 @@ impl Picture {
     /// opponent can capture it.
     #[inline(always)]
     fn charge_departures(&mut self, context: &Context, side: Side) -> Option<()> {
-        let own = context.cast.sides[side];
+        let own = context.material.sides[side];
         let idle: UnitSet =
             self.displaced.among(own).filter(|&unit| self.spent[unit] == 0).collect();
         let captured = self.captured.among(own);
         if idle.with(captured).size() == 0 {
             return Some(());
-        } else if captured.size() > context.cast.moves[!side] {
+        } else if captured.size() > context.material.moves[!side] {
             return None;
         }
         let victim_squares = self.victim_squares(context, side);
         for unit in idle {
-            if context.cast.kings.has(unit) || !victim_squares.contains(self.placements[unit].1) {
+            if context.material.kings.has(unit) || !victim_squares.contains(self.placements[unit].1)
+            {
                 self.charge(side, unit, 1)?;
             }
         }
@@ -173,7 +175,7 @@ impl Picture {
     /// The squares on which units of `side` could be captured.
     pub(super) fn victim_squares(&self, context: &Context, side: Side) -> SquareSet {
         let mut landings = PieceSquares::default();
-        for unit in context.cast.sides[!side] {
+        for unit in context.material.sides[!side] {
             let moves = self.move_limit(context, unit);
             if !self.fixed.has(unit) {
                 landings = landings.with(context.after_capture(unit, moves));
@@ -185,13 +187,13 @@ impl Picture {
                 landings = landings.with(&context.after_capture(unit, moves).shared(&on_the_way));
                 if moves > 1 {
                     let before = context.obstacles[!side]
-                        .one_move_before(context.cast.units[unit].piece, &on_the_way);
+                        .one_move_before(context.material.units[unit].piece, &on_the_way);
                     on_the_way = on_the_way.with(&before);
                 }
             }
         }
         let has_open_pawn =
-            context.cast.pawns.among(context.cast.sides[side]).less(self.fixed).size() > 0;
+            context.material.pawns.among(context.material.sides[side]).less(self.fixed).size() > 0;
         let passed = if has_open_pawn { SquareSet::rank(side.rank(2)) } else { SquareSet::EMPTY };
         landings.squares() | (landings[Piece::Pawn] & passed).advanced(side)
     }
@@ -211,7 +213,7 @@ impl Ending {
                     && !self.0.iter().flatten().any(|&(_, on)| line.contains(on))
             }
             Choice::Leaves(unit) => {
-                let initial = context.cast.units[usize::from(unit)];
+                let initial = context.material.units[usize::from(unit)];
                 end(unit) != Some((initial.piece, initial.home))
             }
             Choice::Captured(unit) => end(unit).is_none(),

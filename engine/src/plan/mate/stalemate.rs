@@ -7,13 +7,13 @@
 use super::flaws::FlawFinder;
 use super::picture::Choice;
 use crate::board::{Piece, Square, SquareSet, attacks};
-use crate::plan::cast::UnitSet;
-use crate::plan::terrain::{PieceSquares, attacks_from_any, forms};
+use crate::plan::material::UnitSet;
+use crate::plan::obstacles::{PieceSquares, attacks_from_any, forms};
 
 impl FlawFinder<'_> {
     pub(super) fn has_mobile_unit(&mut self) -> bool {
         let context = self.context;
-        self.fixed(context.mated_side).less(context.cast.kings).any(|unit| self.can_move(unit))
+        self.fixed(context.mated_side).less(context.material.kings).any(|unit| self.can_move(unit))
             || self.has_undecided_unit()
     }
 
@@ -106,7 +106,7 @@ impl FlawFinder<'_> {
         let own = picture.taken[context.mated_side] | context.holes;
         let fillable = own | self.all_options(friends).squares();
         let mut placements = self.options(unit);
-        for &form in forms(context.cast.units[unit].piece) {
+        for &form in forms(context.material.units[unit].piece) {
             let shut_in = if form == Piece::Pawn {
                 (fillable | self.surely_occupied | enemy_options).advanced(context.mating_side)
                     | SquareSet::rank(context.mated_side.rank(7))

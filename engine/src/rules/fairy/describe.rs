@@ -20,7 +20,7 @@ impl Describe for Fairy {
     fn summary(&self, at: &Position, played: Ply) -> MoveSummary {
         let (step, mut events) = (played.step, vec![]);
         let is_plain = self.rules.effects.len() == 1
-            && step.prelude.is_none()
+            && step.pending_promotion.is_none()
             && !step.motion.is_special()
             && !self.rules.promotions.may_promote(at.kind(step.from), step.to);
         let draft = (!is_plain).then(|| self.view(at).draft(played, Some(&mut events)));

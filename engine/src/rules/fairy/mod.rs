@@ -192,7 +192,7 @@ impl Game for Fairy {
     }
 
     fn key(&self, at: &Position) -> Key {
-        at.key(self.view(at).may_capture_in_passing())
+        at.key(self.view(at).may_capture_en_passant())
     }
 
     fn is_undecided(&self) -> bool {

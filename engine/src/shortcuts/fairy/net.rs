@@ -189,7 +189,9 @@ impl<'a> Net<'a> {
         let kind = view.at.kind(from);
         let capturable = view.sight_of(from, side).from(from) & view.capturable(side);
         let arrivals = if self.capture_impact == CaptureImpact::Nothing { closing } else { nearly };
-        !view.rules.guarantee(Guarantees::ADDS_ONLY_TO_CAPTURES)
+        !view
+            .rules
+            .guarantee(Guarantees::ADDS_ONLY_TO_CAPTURES | Guarantees::MOVES_QUIETLY_BY_OWN_WALK)
             || view.at.unmoved.contains(from)
             || view.ep_pawn_for(side).any()
             || capturable
@@ -269,7 +271,7 @@ impl View<'_> {
             if kind.is_pawn() && (kind != Kind::PAWN || may_arrive()) {
                 limit |= promotions.all_squares();
             }
-            let quiet = match self.rules.fast_paths.has_bare_steps && limit.any() {
+            let quiet = match self.rules.fast_paths.has_plain_quiet_steps && limit.any() {
                 true => self.quiet_arrivals(self.own_power(from), side) & limit,
                 false => limit,
             };

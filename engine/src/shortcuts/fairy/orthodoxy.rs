@@ -44,13 +44,13 @@ impl View<'_> {
             && rules.royal_walks.iter().all(|&walk| self.captures_where_it_lands(walk))
             && promotions.kinds.iter().all(|&kind| is_promotion(kind));
         let keeps_mates = rules.guarantee(Guarantees::USUAL_MATES);
-        let kings_roam = !rules.guarantee(Guarantees::KEEPS_POWERS);
+        let kings_have_fairy_moves = !rules.guarantee(Guarantees::KEEPS_POWERS);
         let has_dummies =
             rules.task.kinds().iter().chain(&promotions.kinds).any(|&it| it == Kind::DUMMY);
         moves_are_orthodox.then_some(Orthodoxy {
             holes: at.holes,
             keeps_mates,
-            kings_roam,
+            kings_have_fairy_moves,
             has_dummies,
         })
     }

@@ -13,7 +13,8 @@
 //! promotions and the steps of neutral units are always played.
 //!
 //! An unobserved flight must be legal, which takes the same guarantees as in [`super::net`]. The
-//! argument also needs `ADDS_ONLY_TO_CAPTURES`, so that White has no quiet steps beyond its walks,
+//! argument also needs `ADDS_ONLY_TO_CAPTURES` and `MOVES_QUIETLY_BY_OWN_WALK`, so that White has
+//! no quiet steps beyond those that its units' walks give them where they stand. It needs
 //! `NEVER_REVIVES_A_KING`, so that the king stays where it is, and `FLAT_BOARD`, so that its
 //! flights are its neighbours. White must not be able to castle. If a capture may do more than its
 //! walk shows, White must have none in sight now, and every step that offers one is played.
@@ -26,6 +27,7 @@ use crate::rules::fairy::{Guarantees, View};
 
 /// What the argument needs, besides a king whose flights are legal unless they are observed.
 const NEEDS: Guarantees = Guarantees::ADDS_ONLY_TO_CAPTURES
+    .union(Guarantees::MOVES_QUIETLY_BY_OWN_WALK)
     .union(Guarantees::NEVER_REVIVES_A_KING)
     .union(Guarantees::FLAT_BOARD);
 

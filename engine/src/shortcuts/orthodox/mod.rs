@@ -24,7 +24,7 @@ impl Shortcuts for Orthodox {
         Some(Orthodoxy {
             holes: SquareSet::EMPTY,
             keeps_mates: true,
-            kings_roam: false,
+            kings_have_fairy_moves: false,
             has_dummies: false,
         })
     }

@@ -58,6 +58,7 @@ fn what_is_known(
         start_squares.into_iter().flatten().collect()
     };
     let mut guarantees = Guarantees::OBSERVES_BY_OWN_WALK;
+    guarantees.set(Guarantees::MOVES_QUIETLY_BY_OWN_WALK, !setting_out.moves_quietly);
     guarantees.set(Guarantees::KEEPS_FLIGHTS, staying.moves_quietly || !includes_kings);
     (Some(Relocation::new(includes_kings, Box::new(start_squares))), guarantees)
 }

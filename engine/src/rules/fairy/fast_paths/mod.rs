@@ -24,7 +24,7 @@ pub(crate) struct FastPaths {
     pub(crate) check_needs_king_capture: bool,
     /// A unit that is free to move has just the quiet steps of its walk, within the geometry. So
     /// they can be listed as a set of squares.
-    pub(crate) has_bare_steps: bool,
+    pub(crate) has_plain_quiet_steps: bool,
     /// A quiet move changes nothing but its unit's square, and so needs no draft.
     pub(crate) quiet_moves_only_shift: bool,
     /// A quiet move leaves all other units in place, and a king without a possible observer is not
@@ -69,7 +69,7 @@ impl FastPaths {
             armed_powers: armed.sum(),
             check_needs_king_capture: rules.prunings.has(Pruning::CheckShortcuts)
                 && rules.guarantee(G::SPARES_OTHER_KINGS),
-            has_bare_steps: observation_model == ObservationModel::Route
+            has_plain_quiet_steps: observation_model == ObservationModel::Route
                 && plain_steps_given(
                     G::KEEPS_QUIET_STEPS | G::ADDS_ONLY_TO_CAPTURES | G::PROMOTES_AT_ONCE,
                 ),

@@ -65,7 +65,7 @@ impl View<'_> {
     pub(crate) fn only_shifts(self, step: Step) -> bool {
         self.rules.fast_paths.quiet_moves_only_shift
             && step.motion == Motion::Quiet
-            && step.prelude.is_none()
+            && step.pending_promotion.is_none()
             && !self.rules.promotions.may_promote(self.at.kind(step.from), step.to)
             && !self.has_pending_effect()
     }
@@ -122,7 +122,7 @@ impl View<'_> {
             &limit,
             #[inline(always)]
             |step| {
-                if !fast_paths.has_bare_steps && !is_within(step) {
+                if !fast_paths.has_plain_quiet_steps && !is_within(step) {
                     return false;
                 }
                 let is_safe = matches!(step.motion, Motion::Quiet | Motion::DoubleStep)
@@ -187,7 +187,7 @@ impl View<'_> {
             if route.is_open(field) {
                 return None;
             }
-            closed.opening_squares |= route.keyhole(field);
+            closed.opening_squares |= route.opening_square(field);
             closed.concerns |= route.concerns();
             closed.has_hurdles |= route.has_hurdles();
         }

@@ -12,7 +12,7 @@ use super::kinds::*;
 use super::rules::Rules;
 use crate::board::{Colour, Kind, Side, Square, SquareSet};
 use crate::rules::fairy::{
-    Answer, Draft, Motion, Position, Power, Powers, Step, Steps, Turn, View,
+    Answer, Draft, Layer, Motion, Position, Power, Powers, Step, Steps, Turn, View,
 };
 
 /// How often one guarantee of one rule was put to the test, and how often it was broken.
@@ -42,7 +42,7 @@ fn note(rule: &'static str, guarantee: &'static str, holds: bool) {
     });
 }
 
-/// Notes whether a guarantee holds, if the hook declares it.
+/// TableAccess whether a guarantee holds, if the hook declares it.
 macro_rules! check {
     ($declared:expr, $guarantee:ident, $holds:expr) => {
         if $declared.guarantees.contains(Guarantees::$guarantee) {
@@ -127,6 +127,7 @@ fn audited_effect(effect: Effect) -> Effect {
                     declared,
                     KEEPS_LOOKS_IN_QUIET_MOVES,
                     differences(&before.at, &draft.at).is_empty()
+                        && !leaves_new_effect(&before, draft)
                 );
                 check!(declared, IGNORES_QUIET_MOVES, before.at.key(true) == draft.at.key(true));
             }
@@ -141,6 +142,12 @@ struct Snapshot {
     at: Position,
     mover: Option<Square>,
     partner: Option<Square>,
+}
+
+/// Whether the effect has left something for the next move to carry out.
+fn leaves_new_effect(before: &Snapshot, draft: &Draft) -> bool {
+    let is_new = |&field: &_| ![0, before.at.state(field)].contains(&draft.at.state(field));
+    draft.before.rules.pending_effects.iter().any(is_new)
 }
 
 fn check_any_move(declared: Declaration, before: &Snapshot, draft: &Draft) {
@@ -174,7 +181,7 @@ fn check_capture(declared: Declaration, before: &Snapshot, draft: &Draft) {
     check!(
         declared,
         AT_MOST_THE_VICTIM_RETURNS,
-        gained.len() <= 1 && gained.into_iter().all(is_victim)
+        gained.len() <= 1 && !leaves_new_effect(before, draft) && gained.into_iter().all(is_victim)
     );
     let royals = Side::BOTH.map(|side| {
         [royals_besides(was, side, before.mover), royals_besides(is, side, draft.mover)]
@@ -191,8 +198,8 @@ fn has_own_quiet_steps(view: View, from: Square, powers: &[Power]) -> bool {
     powers.iter().any(|it| it.moves_quietly && it.start == from && it.walk == view.at.kind(from))
 }
 
-fn audited_powers(hook: Adaptation) -> Adaptation {
-    let Adaptation { declared, apply, .. } = hook;
+fn audited_powers(hook: PowersRule) -> PowersRule {
+    let PowersRule { declared, apply, .. } = hook;
     let audited = move |view: View, from: Square, side: Side, powers: &mut Powers| {
         let before = powers.clone();
         apply(view, from, side, powers);
@@ -233,11 +240,17 @@ fn audited_powers(hook: Adaptation) -> Adaptation {
                 powers.iter().filter(|it| it.observes || it.captures).all(is_in_sight)
             );
         }
+        let is_own = |it: &Power| it.walk == kind && it.start == from;
+        check!(
+            declared,
+            MOVES_QUIETLY_BY_OWN_WALK,
+            powers.iter().filter(|it| it.moves_quietly).all(is_own)
+        );
         if is_royal {
             check_flights(declared, kind, has_own_quiet_steps(view, from, powers));
         }
     };
-    Adaptation { apply: Box::new(audited), ..hook }
+    PowersRule { apply: Box::new(audited), ..hook }
 }
 
 /// `are_kept` tells whether a hook has left a royal unit of this kind its quiet steps.
@@ -323,8 +336,13 @@ fn audited_lookahead(hook: Lookahead) -> Lookahead {
     let Lookahead { declared, allows, .. } = hook;
     let audited = move |turn: Turn| {
         let (answer, after, side) = (allows(turn), turn.after, turn.before.at.to_move);
-        let sees_king =
-            |from| after.sight_of(from, !side).from(from).meets(after.at.royals_of(side));
+        let kings = after.at.royals_of(side);
+        let sees_king = |from| match after.rules.guarantee(Guarantees::KEEPS_POWERS) {
+            true => kings
+                .into_iter()
+                .any(|king| after.is_observed_by((SquareSet::of(from), !side), king, Layer::Reach)),
+            false => after.sight_of(from, !side).from(from).meets(kings),
+        };
         // No shortcut relies on these guarantees where a check can come from out of sight.
         let needs = Guarantees::OBSERVES_BY_OWN_WALK
             | Guarantees::SPARES_OTHER_KINGS

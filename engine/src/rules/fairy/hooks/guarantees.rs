@@ -18,7 +18,7 @@ use crate::rules::fairy::walks::Surface;
 bitflags::bitflags! {
     /// A guarantee includes the weaker ones that follow from it.
     ///
-    /// The *looks* of a position are its holes, and the square, kind, colour and royalty of each
+    /// The *looks* of a position are its holes, its [`Rules::pending_effects`], and the square, kind, colour and royalty of each
     /// unit. A *quiet* step or move captures nothing, and is no castling, swap or special move.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Guarantees: u64 {
@@ -63,69 +63,73 @@ bitflags::bitflags! {
         // A hook that changes powers may declare these.
 
         /// A unit observes only by its own walk, and only from its own square or from those that
-        /// the hook's [`super::kinds::Adaptation::relocation`] names.
+        /// the hook's [`super::kinds::PowersRule::relocation`] names.
         const OBSERVES_BY_OWN_WALK = 1 << 12;
         /// It changes only the powers of royal units, and gives them no walks but those of the
         /// units on the board and [`Rules::royal_walks`].
         const CHANGES_ONLY_ROYAL_POWERS = 1 << 13;
+        /// A unit moves quietly only by its own walk, and only from its own square.
+        const MOVES_QUIETLY_BY_OWN_WALK = 1 << 14;
         /// No hook changes powers at all.
-        const KEEPS_POWERS = 1 << 14
+        const KEEPS_POWERS = 1 << 15
+            | Self::MOVES_QUIETLY_BY_OWN_WALK.bits()
             | Self::OBSERVES_BY_OWN_WALK.bits()
             | Self::CHANGES_ONLY_ROYAL_POWERS.bits();
 
         // A hook that changes powers or steps, or that immobilises units, may declare these.
 
         /// It never takes a quiet step away from a royal unit that is an orthodox king.
-        const KEEPS_FLIGHTS_OF_KINGS = 1 << 15;
+        const KEEPS_FLIGHTS_OF_KINGS = 1 << 16;
         /// It never takes a quiet step away from any royal unit that is no pawn.
-        const KEEPS_FLIGHTS = 1 << 16 | Self::KEEPS_FLIGHTS_OF_KINGS.bits();
+        const KEEPS_FLIGHTS = 1 << 17 | Self::KEEPS_FLIGHTS_OF_KINGS.bits();
 
         // A hook that adds or filters steps, or a special move, may declare these.
 
         /// It neither adds nor takes away a quiet step.
-        const KEEPS_QUIET_STEPS = 1 << 17;
+        const KEEPS_QUIET_STEPS = 1 << 18;
         /// It takes away no quiet step. This is for a filter, which cannot add one.
         const ALLOWS_QUIET_STEPS = Self::KEEPS_QUIET_STEPS.bits() | Self::KEEPS_FLIGHTS.bits();
         /// It adds no step for a unit that can neither capture nor castle.
-        const ADDS_ONLY_TO_CAPTURES = 1 << 18;
+        const ADDS_ONLY_TO_CAPTURES = 1 << 19;
         /// It adds only quiet steps of units that are no pawns, and castlings of unmoved units.
-        const ADDS_ONLY_SIMPLE_STEPS = 1 << 19;
+        const ADDS_ONLY_SIMPLE_STEPS = 1 << 20;
         /// No hook adds a step at all.
-        const ADDS_NO_STEPS = 1 << 20
+        const ADDS_NO_STEPS = 1 << 21
             | Self::ADDS_ONLY_TO_CAPTURES.bits()
             | Self::ADDS_ONLY_SIMPLE_STEPS.bits();
         /// Before its effects, a move fills, empties or recolours at most four squares.
-        const STEPS_CHANGE_FOUR_SQUARES_AT_MOST = 1 << 21;
+        const STEPS_CHANGE_FOUR_SQUARES_AT_MOST = 1 << 22;
 
         // A lookahead may declare these.
 
-        /// It allows a move that gives no check, if no enemy has the mover's king in sight then.
-        const ALLOWS_SAFE_MOVES = 1 << 22;
+        /// It allows a move that gives no check, if no enemy has an open route to the mover's king
+        /// then. Where a hook changes powers, the king must also be out of every enemy's sight.
+        const ALLOWS_SAFE_MOVES = 1 << 23;
         /// It allows such a move even if it gives check.
-        const ALLOWS_SAFE_CHECKS = 1 << 23 | Self::ALLOWS_SAFE_MOVES.bits();
+        const ALLOWS_SAFE_CHECKS = 1 << 24 | Self::ALLOWS_SAFE_MOVES.bits();
 
         // Nobody declares these. Each holds unless a hook or a setting of some kind is in use.
 
         /// A side is in check if, and only if, one of its royal units could be captured.
-        const USUAL_CHECK = 1 << 24;
+        const USUAL_CHECK = 1 << 25;
         /// No restraint or filter keeps a unit from checking by a route that is open.
-        const UNRESTRAINED_CHECKS = 1 << 25;
+        const UNRESTRAINED_CHECKS = 1 << 26;
         /// No pawn waits on a promotion square, to be promoted at the start of a later move.
-        const PROMOTES_AT_ONCE = 1 << 26;
+        const PROMOTES_AT_ONCE = 1 << 27;
         /// A pawn must promote on its last rank, and the new unit gets no mark.
-        const USUAL_PROMOTION = 1 << 27;
+        const USUAL_PROMOTION = 1 << 28;
         /// Kings castle only as in orthodox chess, or by steps that a hook adds.
-        const USUAL_CASTLING = 1 << 28;
+        const USUAL_CASTLING = 1 << 29;
         /// Kings are royal, and no real move captures one for good.
-        const USUAL_KINGS = 1 << 29;
+        const USUAL_KINGS = 1 << 30;
         /// A unit captures only units of the other side.
-        const CAPTURES_ONLY_ENEMIES = 1 << 30;
+        const CAPTURES_ONLY_ENEMIES = 1 << 31;
         /// No edges of the board are joined.
-        const FLAT_BOARD = 1 << 31;
+        const FLAT_BOARD = 1 << 32;
         /// A proof game ends when its diagram is reached.
-        const ENDS_AT_THE_DIAGRAM = 1 << 32;
+        const ENDS_AT_THE_DIAGRAM = 1 << 33;
         /// Nothing is in use that could make or spoil a mate or a stalemate.
-        const USUAL_MATES = 1 << 33;
+        const USUAL_MATES = 1 << 34;
     }
 }
 

@@ -44,7 +44,7 @@ impl Rules {
         let (declared, apply) = (self.no_guarantees(), Box::new(apply));
         &mut self
             .powers
-            .push_mut(Adaptation { declared, relocation, is_armed: false, apply })
+            .push_mut(PowersRule { declared, relocation, is_armed: false, apply })
             .declared
     }
 
@@ -59,7 +59,7 @@ impl Rules {
         let (declared, apply) = (self.no_guarantees(), Box::new(apply));
         &mut self
             .powers
-            .push_mut(Adaptation { declared, relocation: None, is_armed: true, apply })
+            .push_mut(PowersRule { declared, relocation: None, is_armed: true, apply })
             .declared
     }
 

@@ -19,7 +19,7 @@ pub(crate) type PositionTest = dyn Fn(View) -> bool + Send + Sync;
 /// Lists the units that the sides hold in hand, as in Crazyhouse.
 pub(crate) type UnitsInHand = dyn Fn(&Position) -> Vec<Unit> + Send + Sync;
 /// Decides what a side's pawn promotes to, and may record that in the position.
-pub(crate) type Dictation = dyn Fn(&mut Position, Side) -> Kind + Send + Sync;
+pub(crate) type PromotionChooser = dyn Fn(&mut Position, Side) -> Kind + Send + Sync;
 pub(crate) type UnitTest = dyn Fn(View, Square, Side) -> bool + Send + Sync;
 pub(crate) type StepTest = dyn Fn(View, Step, Side) -> bool + Send + Sync;
 pub(crate) type CheckTest<'a> = &'a dyn Fn(View, Side) -> bool;
@@ -47,7 +47,7 @@ impl Declaration {
 }
 
 /// A hook that changes how units move and observe.
-pub(crate) struct Adaptation {
+pub(crate) struct PowersRule {
     pub(crate) declared: Declaration,
     /// If the hook lets units set out from other squares, this tells the shortcuts from which.
     pub(crate) relocation: Option<Relocation>,

@@ -48,7 +48,7 @@ pub(crate) struct Rules {
     pub(crate) pending_promotions: Vec<Box<PendingPromotionHook>>,
     /// These change how units move and observe. A hook's own questions are answered as if it were
     /// not installed, so none can call itself for ever.
-    pub(crate) powers: Vec<Adaptation>,
+    pub(crate) powers: Vec<PowersRule>,
     /// The walks that those hooks may give a royal unit, besides the walks of the units on the
     /// board.
     pub(crate) royal_walks: Vec<Kind>,

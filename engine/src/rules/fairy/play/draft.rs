@@ -99,13 +99,13 @@ impl<'a> Draft<'a> {
     #[inline(always)]
     fn make_step(&mut self) {
         let step @ Step { from, start, to, other, motion, .. } = self.step;
-        if let Some(prelude) = step.prelude {
-            self.at = self.before.after(prelude);
+        if let Some(pending_promotion) = step.pending_promotion {
+            self.at = self.before.after(pending_promotion);
             self.moving = self.at.unit(from);
             self.tell(Event::Promoted {
-                on: prelude.on,
-                kind: self.at.kind(prelude.on),
-                is_prelude: true,
+                on: pending_promotion.on,
+                kind: self.at.kind(pending_promotion.on),
+                is_before_step: true,
             });
         }
         let (unit, at) = (self.moving, &mut self.at);

@@ -28,8 +28,8 @@ impl View<'_> {
             for from in group {
                 steps.clear();
                 let mut arrivals = SquareSet::EMPTY;
-                if self.rules.fast_paths.has_bare_steps {
-                    arrivals = self.bare_steps_of(from, side, limit(from), &mut steps);
+                if self.rules.fast_paths.has_plain_quiet_steps {
+                    arrivals = self.plain_steps_of(from, side, limit(from), &mut steps);
                 } else if pending_promotions.is_empty() {
                     self.steps_of(from, side, &mut steps);
                 } else {
@@ -60,9 +60,9 @@ impl View<'_> {
     }
 
     /// Returns the arrival squares of a unit's quiet steps within `limit`, and appends its other
-    /// steps to `out`. It needs `FastPaths::has_bare_steps`.
+    /// steps to `out`. It needs `FastPaths::has_plain_quiet_steps`.
     #[inline(always)]
-    pub(crate) fn bare_steps_of(
+    pub(crate) fn plain_steps_of(
         self,
         from: Square,
         side: Side,
@@ -129,7 +129,9 @@ impl View<'_> {
         for &promotion in pending_promotions {
             let mut steps = Steps::new();
             self.of(&self.after(promotion)).steps_of(from, self.at.to_move, &mut steps);
-            out.extend(steps.into_iter().map(|step| Step { prelude: Some(promotion), ..step }));
+            out.extend(
+                steps.into_iter().map(|step| Step { pending_promotion: Some(promotion), ..step }),
+            );
         }
     }
 

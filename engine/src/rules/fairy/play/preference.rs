@@ -22,8 +22,10 @@ impl View<'_> {
     #[inline(always)]
     fn best_steps(self, side: Side, best: &mut Steps) -> Option<Option<u8>> {
         let [preference] = &self.rules.preferences[side][..] else { return None };
-        let QuietRanks { table, except, .. } =
-            preference.quiet_ranks.as_ref().filter(|_| self.rules.fast_paths.has_bare_steps)?;
+        let QuietRanks { table, except, .. } = preference
+            .quiet_ranks
+            .as_ref()
+            .filter(|_| self.rules.fast_paths.has_plain_quiet_steps)?;
         let (mut highest, mut others) = (0, Steps::new());
         let mut note = |rank, step| {
             if rank > highest {
@@ -42,7 +44,7 @@ impl View<'_> {
             if except.contains(&kind) {
                 return None;
             }
-            let arrivals = self.bare_steps_of(from, side, SquareSet::ALL, &mut others);
+            let arrivals = self.plain_steps_of(from, side, SquareSet::ALL, &mut others);
             let own = arrivals.into_iter().map(|to| ranks[to.index()]).max().unwrap_or(0);
             if own >= bar {
                 for to in arrivals.into_iter().filter(|to| ranks[to.index()] == own) {

@@ -4,7 +4,7 @@ use super::draft::{Draft, Illegal};
 use super::view::View;
 use crate::board::{BySide, Kind, Side, Square, SquareSet, Traits, Unit};
 use crate::rules::Event;
-use crate::rules::fairy::{Dictation, PendingPromotion, Rules, Stage};
+use crate::rules::fairy::{PendingPromotion, PromotionChooser, Rules, Stage};
 
 pub(crate) struct Promotions {
     /// Where each side's pawns promote. A pawn that moves backwards uses the other side's squares.
@@ -14,7 +14,7 @@ pub(crate) struct Promotions {
     pub(crate) kinds: Vec<Kind>,
     marine_kinds: Vec<Kind>,
     /// If this is set, it chooses the new kind in place of the player.
-    pub(crate) dictation: Option<Box<Dictation>>,
+    pub(crate) chooser: Option<Box<PromotionChooser>>,
     pub(crate) is_abolished: bool,
     pub(crate) includes_kings: bool,
     /// A pawn may also stay what it is.
@@ -32,7 +32,7 @@ impl Default for Promotions {
             squares: Promotions::LAST_RANKS,
             kinds: vec![],
             marine_kinds: vec![],
-            dictation: None,
+            chooser: None,
             is_abolished: false,
             includes_kings: false,
             is_optional: false,
@@ -98,7 +98,7 @@ impl Promotions {
             optional_marks,
             kinds: _,
             marine_kinds: _,
-            dictation: _,
+            chooser: _,
             includes_kings: _,
         } = self;
         *squares == Promotions::LAST_RANKS
@@ -153,8 +153,8 @@ impl Draft<'_> {
         if promotions.is_abolished || promotions.is_optional && self.choose(&[false, true])? {
             return Ok(None);
         }
-        let kind = match &promotions.dictation {
-            Some(dictate) => dictate(&mut self.at, side),
+        let kind = match &promotions.chooser {
+            Some(choose) => choose(&mut self.at, side),
             None => self.choose(promotions.open_to(pawn.kind))?,
         };
         self.retype(on, kind);

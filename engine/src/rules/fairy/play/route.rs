@@ -9,8 +9,10 @@ use crate::rules::fairy::{Motion, Step, walks};
 
 impl View<'_> {
     pub(crate) fn route(self, step @ Step { from, start, to, .. }: Step, side: Side) -> Route {
-        if let Some(promotion) = step.prelude {
-            return self.of(&self.after(promotion)).route(Step { prelude: None, ..step }, side);
+        if let Some(promotion) = step.pending_promotion {
+            return self
+                .of(&self.after(promotion))
+                .route(Step { pending_promotion: None, ..step }, side);
         }
         // A rule may add a step that no power of the unit explains, which then counts as a leap.
         let mut over = None;

@@ -241,7 +241,7 @@ impl<'a> View<'a> {
         }
         in_passing && self.at.kind(from) != Kind::ORPHAN && {
             let landings =
-                |routes: &Routes| routes.landings_in_passing(start, self.at.passed, field);
+                |routes: &Routes| routes.en_passant_landings(start, self.at.passed, field);
             let mut landings = (self.by_walk(power, side, landings) & free).into_iter();
             landings.any(|to| wanted(step(Motion::EnPassant, to)))
         }
@@ -301,7 +301,7 @@ impl<'a> View<'a> {
         layer: Layer,
     ) -> bool {
         let possible_observers = self.possible_observers((observers - target, side), target);
-        let is_plain = self.rules.fast_paths.has_bare_steps
+        let is_plain = self.rules.fast_paths.has_plain_quiet_steps
             && self.ep_pawn_for(side).is_empty()
             && self.at.units().contains(target);
         possible_observers.into_iter().any(|from| {
@@ -338,10 +338,10 @@ impl<'a> View<'a> {
 
     /// False only if the last double step makes no difference to what follows. That is certain only
     /// where every unit has just the steps of its own walk, and check is what it usually is.
-    pub(crate) fn may_capture_in_passing(self) -> bool {
+    pub(crate) fn may_capture_en_passant(self) -> bool {
         let (rules, at) = (self.rules, self.at);
         let has_plain_captures = || {
-            rules.fast_paths.has_bare_steps
+            rules.fast_paths.has_plain_quiet_steps
                 && rules.guarantee(Guarantees::ADDS_NO_STEPS | Guarantees::USUAL_CHECK)
         };
         let is_in_passing = |step: Step, _| step.motion == Motion::EnPassant;

@@ -17,7 +17,7 @@ pub(crate) struct Step {
     /// The square of the victim or of the castling partner. For any other step it equals `to`.
     pub(crate) other: Square,
     pub(crate) motion: Motion,
-    pub(crate) prelude: Option<PendingPromotion>,
+    pub(crate) pending_promotion: Option<PendingPromotion>,
 }
 
 pub(crate) type Steps = SmallVec<[Step; 32]>;
@@ -71,7 +71,7 @@ impl Motion {
 impl Step {
     #[inline(always)]
     pub(crate) fn new(motion: Motion, from: Square, to: Square) -> Step {
-        Step { from, start: from, to, other: to, motion, prelude: None }
+        Step { from, start: from, to, other: to, motion, pending_promotion: None }
     }
 
     #[inline(always)]
@@ -101,12 +101,12 @@ impl Move for Ply {
     fn id(self) -> MoveId {
         const LOW_CHOICE_BITS: u32 = 23;
         const STEP_BITS: u32 = 9 + 6 + 24 + 4;
-        let Step { from, start, to, other, motion, prelude } = self.step;
+        let Step { from, start, to, other, motion, pending_promotion } = self.step;
         let squares =
             [from, to, start, other].iter().fold(0, |all, it| all << 6 | it.index() as u64);
-        let prelude =
-            prelude.map_or(0, |it| (u64::from(it.choice) + 1) << 6 | it.on.index() as u64);
-        let step = u128::from((prelude << 24 | squares) << 4 | motion as u64);
+        let pending_promotion = pending_promotion
+            .map_or(0, |it| (u64::from(it.choice) + 1) << 6 | it.on.index() as u64);
+        let step = u128::from((pending_promotion << 24 | squares) << 4 | motion as u64);
         let choices = u128::from(self.choices);
         let (high, low) = (choices >> LOW_CHOICE_BITS, choices % (1 << LOW_CHOICE_BITS));
         MoveId((high << STEP_BITS | step) << LOW_CHOICE_BITS | low)
@@ -121,8 +121,9 @@ impl Move for Ply {
     }
 
     fn resembles(self, other: Ply) -> bool {
-        let gist =
-            |ply: Ply| (ply.step.from, ply.step.start, ply.step.to, ply.step.prelude, ply.choices);
+        let gist = |ply: Ply| {
+            (ply.step.from, ply.step.start, ply.step.to, ply.step.pending_promotion, ply.choices)
+        };
         gist(self) == gist(other)
     }
 }

@@ -97,9 +97,9 @@ impl Start {
     fn advances(self, steps: Leaps) -> Vec<Route> {
         let advance = |step: Leap| {
             let behind = if step.1 > 0 { self.from.rank() } else { 7 - self.from.rank() };
-            let stride =
+            let advance =
                 [self.first_rank_advance, 2].get(usize::from(behind)).copied().unwrap_or(1);
-            approaches(ray(self.from, step)).take(stride.into())
+            approaches(ray(self.from, step)).take(advance.into())
         };
         let quiet = |(to, clear)| Route { captures: false, ..Route::to(to, clear) };
         as_seen_by(self.side, steps).flat_map(advance).map(quiet).collect()

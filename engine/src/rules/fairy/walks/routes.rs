@@ -83,7 +83,7 @@ impl Route {
     /// For a closed route, the square that a unit must leave or enter to open it. The set is empty
     /// if no single move could open it.
     #[inline(always)]
-    pub(crate) fn keyhole(&self, field: Field) -> SquareSet {
+    pub(crate) fn opening_square(&self, field: Field) -> SquareSet {
         let (blockers, missing) = (self.clear & field.blocked, self.missing_hurdles(field));
         match missing.any() {
             _ if blockers.has_several() || missing.has_several() => SquareSet::EMPTY,
@@ -362,7 +362,7 @@ impl Routes {
     }
 
     /// Where it may land when it captures a pawn that has passed over these squares.
-    pub(crate) fn landings_in_passing(
+    pub(crate) fn en_passant_landings(
         &self,
         from: Square,
         passed: SquareSet,

@@ -6,7 +6,7 @@
 //! Whether and where each side castles is a planner's first decision. A side that castles pays one
 //! move for it, and the moves of its king and rook are then counted from their castled squares.
 
-use super::Clock;
+use super::MoveCounts;
 use crate::board::{BySide, Castling, Key, Kind, Piece, Side, Square, SquareSet, Unit};
 use crate::rules::{Manner, MoveSummary, Setup};
 
@@ -86,7 +86,7 @@ impl InitialUnit {
 
 /// The numbered units of the diagram, together with one decision about who castles where.
 #[derive(Clone)]
-pub(super) struct Cast {
+pub(super) struct Material {
     pub(super) units: Vec<InitialUnit>,
     pub(super) sides: BySide<UnitSet>,
     pub(super) kings: UnitSet,
@@ -124,7 +124,7 @@ pub(super) struct Step {
     pub(super) victim: Option<(usize, Square)>,
 }
 
-impl Cast {
+impl Material {
     /// Whether the planners can handle every unit of this position, and its last double step.
     pub(super) fn fits(setup: &Setup) -> bool {
         setup.diagram.units().count() <= MOST_UNITS
@@ -133,42 +133,42 @@ impl Cast {
     }
 
     /// Lists the units once for each way in which the two sides could castle or not.
-    pub(super) fn all(setup: &Setup, clock: Clock) -> Vec<Cast> {
+    pub(super) fn all(setup: &Setup, move_counts: MoveCounts) -> Vec<Material> {
         let units: Vec<_> =
             setup.diagram.units().filter_map(|(on, it)| InitialUnit::of(on, it)).collect();
         let those = |test: &dyn Fn(InitialUnit) -> bool| {
             (0..units.len()).filter(|&unit| test(units[unit])).collect::<UnitSet>()
         };
-        let mut casts = vec![Cast {
+        let mut casts = vec![Material {
             sides: BySide(Side::BOTH.map(|side| those(&|it| it.side == side))),
             kings: those(&|it| it.piece == Piece::King),
             pawns: those(&|it| it.piece == Piece::Pawn),
             castlers: UnitSet::default(),
-            moves: clock.moves,
+            moves: move_counts.moves,
             units,
         }];
-        for side in Side::BOTH.into_iter().filter(|&side| clock.moves[side] > 0) {
+        for side in Side::BOTH.into_iter().filter(|&side| move_counts.moves[side] > 0) {
             let corners = setup.castling() & SquareSet::rank(side.rank(0));
-            let castled = |cast: &Cast| -> Vec<_> {
-                corners.into_iter().map(|corner| cast.castling(side, corner)).collect()
+            let castled = |material: &Material| -> Vec<_> {
+                corners.into_iter().map(|corner| material.castling(side, corner)).collect()
             };
             casts.extend(casts.iter().flat_map(castled).collect::<Vec<_>>());
         }
         casts
     }
 
-    fn castling(&self, side: Side, corner: Square) -> Cast {
-        let mut cast = self.clone();
+    fn castling(&self, side: Side, corner: Square) -> Material {
+        let mut material = self.clone();
         let Castling { crossed, to, .. } = Castling::towards(corner);
         for unit in self.sides[side] {
-            let initial = &mut cast.units[unit];
+            let initial = &mut material.units[unit];
             if initial.piece == Piece::King || initial.origin == corner {
                 initial.home = if initial.piece == Piece::King { to } else { crossed };
-                cast.castlers = cast.castlers.with(UnitSet::of(unit));
+                material.castlers = material.castlers.with(UnitSet::of(unit));
             }
         }
-        cast.moves[side] -= 1;
-        cast
+        material.moves[side] -= 1;
+        material
     }
 
     pub(super) fn everyone(&self) -> UnitSet {
