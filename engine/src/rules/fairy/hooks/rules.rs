@@ -131,6 +131,10 @@ impl Rules {
         if self.powers.len() > u16::BITS as usize || preferences > size_of::<u64>() {
             return Err("there are too many conditions that change or rank moves".into());
         }
+        // A pending promotion has one byte for its kind.
+        if self.promotions.kinds.len() > u8::MAX.into() {
+            return Err(format!("a pawn may have at most {} kinds to promote to", u8::MAX));
+        }
         Ok(())
     }
 

@@ -82,7 +82,7 @@ impl Node {
                 listing.held.add(next.bytes() + Listing::OVERHEAD);
                 listing.moves.push(Chosen { id, summary });
                 let earlier = listing.states.insert(id, next);
-                test_assert!(earlier.is_none(), "{summary:?} came twice");
+                assert!(earlier.is_none(), "two moves have the id of {summary:?}");
                 false
             });
             Arc::new(listing)
