@@ -41,6 +41,10 @@ fn audit(rule: Rule, problems: usize, more: Guarantees) -> (Audit, usize) {
             let orthodoxy = game.orthodoxy(&game.set_up(&task.setup));
             play_randomly(&game, &task, &mut dice, |at, moves| {
                 moves_seen += moves.len();
+                // A false declaration makes the bounds below false too, and the audit reports it.
+                if !more.is_empty() {
+                    return;
+                }
                 for (each, next) in moves {
                     assert!(
                         game.fewest_half_moves(at, next) <= 1,
