@@ -141,7 +141,11 @@ impl Variant {
                 Guarantees::AT_MOST_THE_VICTIM_RETURNS,
             ),
             (spares_kings, Guarantees::SPARES_OTHER_KINGS),
-            (subject == Subject::Capturer, Guarantees::NEVER_REVIVES_A_KING),
+            // A king that goes below the board is no longer the mover, and so counts as one more.
+            (
+                subject == Subject::Capturer && self.occupied != Occupied::Volcanic,
+                Guarantees::NEVER_REVIVES_A_KING,
+            ),
             (
                 spares_kings && is_victim_at_once && !self.includes_kings,
                 Guarantees::LEAVES_CHECK_ALONE,
