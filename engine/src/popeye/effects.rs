@@ -39,8 +39,20 @@ impl Language {
 
     pub(crate) fn tell(self, events: &[Event]) -> String {
         let (mut text, mut is_open) = (String::new(), false);
-        for &event in events {
-            let phrase = self.phrase(event);
+        for (index, &event) in events.iter().enumerate() {
+            let phrase = match (event, events.get(index + 1)) {
+                // A square after an aside turns back to the unit that stands there. Popeye writes
+                // it only if that unit then changes its kind.
+                (Event::At(on), Some(Event::Became(_))) if is_open => format!("[{on}"),
+                (Event::At(_), _) if is_open => continue,
+                // After such a square, Popeye gives the new unit the marks that it is about to get.
+                (Event::Became(_), Some(&Event::Marked(unit)))
+                    if matches!(events[..index], [.., Event::At(_)]) =>
+                {
+                    self.phrase(Event::Became(unit))
+                }
+                _ => self.phrase(event),
+            };
             if phrase.starts_with('[') || matches!(event, Event::Said(_)) {
                 text += if is_open { "]" } else { "" };
                 is_open = !matches!(event, Event::Said(_)) && !phrase.ends_with(']');
