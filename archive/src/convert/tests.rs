@@ -44,7 +44,7 @@ fn olives_records_are_copied_whatever_they_hold() {
     let file = format!(
         "# My collection\n---\n{POSITION}stipulation: '#2' # sound\nShelf: {{row: 0599}}\n\
          source: {{name: A\u{a0}B, date: {{year: 1856}}}}\nreprints:\n- name: C\n\
-         ---\n{POSITION}stipulation: +\n---\n{POSITION}stipulation: h#2\noptions: [Breton]\n\
+         ---\n{POSITION}stipulation: +\n---\n{POSITION}stipulation: h#2\noptions: [Bolero]\n\
          ---\nsource: \"broken\" YAML\n"
     );
     assert_eq!(kept(Dialect::Olive, &file), file);
@@ -135,12 +135,12 @@ fn a_rule_without_words_is_never_written_as_another_problem() {
 #[test]
 fn popeyes_rules_that_galley_lacks_go_to_either_format() {
     let file =
-        format!("Begin Author N. N.\n{PIECES} Stip pser-h#3 Cond Breton Twin Cond Imit a4 End");
+        format!("Begin Author N. N.\n{PIECES} Stip pser-h#3 Cond Bolero Twin Cond Imit a4 End");
     let olive = kept(Dialect::Olive, &file);
-    assert!(olive.contains("options: [\"Breton\"]\ntwins:\n  b: \"Cond Imit a4\""), "{olive}");
+    assert!(olive.contains("options: [\"Bolero\"]\ntwins:\n  b: \"Cond Imit a4\""), "{olive}");
     let popeye = kept(Dialect::Popeye, &olive);
     for line in
-        ["Author N. N.\n", "Stipulation pser-h#3\n", "Condition Breton\n", "Twin Cond Imit a4\n"]
+        ["Author N. N.\n", "Stipulation pser-h#3\n", "Condition Bolero\n", "Twin Cond Imit a4\n"]
     {
         assert!(popeye.contains(line), "{popeye}");
     }

@@ -26,10 +26,10 @@ fn a_refused_problem_is_named_and_the_others_are_solved() {
     let site = Site::default();
     site.write(
         "input",
-        format!("BeginProblem\n{MORPHY}Condition Breton\nNextProblem\n{MORPHY}EndProblem\n"),
+        format!("BeginProblem\n{MORPHY}Condition Bolero\nNextProblem\n{MORPHY}EndProblem\n"),
     );
     let outcome = site.run("galley solve input").expect(3);
-    assert_eq!(outcome.stderr, "input:7: Galley does not have the condition `Breton`\n");
+    assert_eq!(outcome.stderr, "input:7: Galley does not have the condition `Bolero`\n");
     assert_eq!(outcome.stdout.matches("1.Ra1-a6 !").count(), 1);
 }
 

@@ -60,6 +60,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     single_box::ENTRY,
     anticirce::ENTRY,
     para_circe::ENTRY,
+    breton::ENTRY,
     tibet::ENTRY,
     andernach::ENTRY,
     anti_andernach::ENTRY,

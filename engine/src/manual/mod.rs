@@ -204,7 +204,7 @@ mod tests {
             ("Grashopper", "is it `grasshopper`?"),
             ("Madrassi", "is it `Madrasi`?"),
             ("Jigger", "does not have the attribute"),
-            ("Breton", "does not have the condition"),
+            ("Bolero", "does not have the condition"),
             ("Quidditch", "a condition, attribute or piece"),
         ] {
             assert!(explain_rule(name).unwrap_err().cause.contains(cause), "{name}");

@@ -17,13 +17,10 @@ pub(crate) const ATTRIBUTES: &[Names] = &[
 
 /// The English options of the conditions below, apart from those that Circe has too.
 pub(super) const OPTIONS: &[&str] = &[
-    "Adverse",
     "Black",
-    "Chromatic",
     "Exact",
     "Inverse",
     "Neighbour",
-    "PY",
     "TypeA",
     "TypeB",
     "TypeC",
@@ -63,7 +60,6 @@ pub(super) const CONDITIONS: &[Names] = &[
     ["BlackSynchronMover", "SchwarzerSynchronZueger", "NoirSynchronCoup"],
     ["Bolero"; 3],
     ["BoleroInverse", "BoleroInvers", "BoleroInverse"],
-    ["Breton"; 3],
     ["BrunnerChess", "BrunnerSchach", "EchecsBrunner"],
     ["CASTChess", "CASTSchach", "CASTEchecs"],
     ["CastlingChess", "RochadeSchach", "EchecsRoque"],

@@ -39,6 +39,8 @@ const REFUSED: &[(&str, &[&str])] = &[
 
 const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("AliceChess", &["HaanerChess", "Isardam"]),
+    ("Breton", &["AntiCirce", "FrankfurtChess", "HalfNeutral", "RelegationChess", "RexInclusive"]),
+    ("Breton", &["royal units other than kings"]),
     ("FuddledMen", &["UltraSchachZwang"]),
     ("MarsCirce", &["Assassin", "Lortap"]),
     ("Masand", &["PhantomChess"]),
@@ -51,6 +53,8 @@ impl Conditions {
         for (_, unit) in diagram.units() {
             present.extend((unit.colour == Colour::Neutral).then_some("neutral units"));
             present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));
+            let is_royal_piece = unit.is_royal() && !unit.kind.is_king();
+            present.extend(is_royal_piece.then_some("royal units other than kings"));
             present.extend(Attribute::among(unit.traits).map(|it| it.names[0]));
         }
         let pairs = REFUSED

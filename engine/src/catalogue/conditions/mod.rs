@@ -23,6 +23,7 @@ pub(crate) mod avalanche;
 pub(crate) mod berkeley;
 pub(crate) mod bichrome;
 pub(crate) mod bicolores;
+pub(crate) mod breton;
 pub(crate) mod cannibal;
 pub(crate) mod cavalier_majeur;
 pub(crate) mod checking_zigzag;

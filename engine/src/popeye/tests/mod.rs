@@ -70,7 +70,7 @@ fn faults_name_their_culprit() {
         ("Stipulation #2 Twin Rotate 90 Option Duplex", "before the first twin"),
     ];
     let unsupported = [
-        ("Stipulation #2 Condition Breton", "`Breton`"),
+        ("Stipulation #2 Condition Bolero", "`Bolero`"),
         ("Xb1 Stipulation #2", "the piece `X`"),
         ("White Magic Qb1 Stipulation #2", "`Magic`"),
         ("Stipulation pser-h#3", "`pser-h#3`"),

@@ -105,13 +105,13 @@ fn a_twins_conditions_are_written_where_popeye_reads_on() {
 #[test]
 fn rules_that_galley_lacks_are_taken_apart_if_they_are_popeyes() {
     let text = "pieces white Ka1 white magic royal Qb1 Rc1c2 black Kh8 stip pser-h#3\n\
-                opt nullm def 2 cond breton adverse circe rexincl imit a4\n\
+                opt nullm def 2 cond castchess inverse circe rexincl imit a4\n\
                 twin move a1 a2 cond pepo\nremark end\nnext";
     let spelling = Spelling::of_commands(text).unwrap();
     assert_eq!(spelling.pieces[0].1, ["Ka1", "Magic Royal Qb1", "Magic Rc1", "Magic Rc2"]);
     assert_eq!(spelling.stipulation, "pser-h#3");
     assert_eq!(spelling.options, ["NullMoves", "Defence 2"]);
-    assert_eq!(spelling.conditions, ["Breton adverse", "Circe rexincl", "Imitator a4"]);
+    assert_eq!(spelling.conditions, ["CASTChess inverse", "Circe rexincl", "Imitator a4"]);
     assert_eq!(spelling.twins, ["move a1 a2 cond pepo"]);
     for foreign in ["cond Maximummer White", "cond Cylinder", "opt EnPassant b6", "twin Bg2-e6"] {
         assert!(Spelling::of_commands(&format!("stip #2 {foreign}")).is_none(), "{foreign}");
