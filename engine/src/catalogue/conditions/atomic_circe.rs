@@ -1,4 +1,4 @@
-use super::circe::variant::home_square;
+use super::circe::variant::{home_square, where_promoted};
 use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -21,7 +21,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             let (rules, side, Step { to, other, motion, .. }) =
                 (draft.before.rules, draft.side, draft.step);
             let home = |unit: Unit, on| {
-                home_square(rules, unit.kind, unit.colour.side().unwrap_or(!side), on)
+                let owner = unit.colour.side().unwrap_or(!side);
+                where_promoted(rules, home_square(rules, unit.kind, owner, on), owner)
             };
             let centre = if motion == Motion::EnPassant { to } else { other };
             let around = attacks::king(centre) & (draft.at.units() - draft.at.royals);

@@ -181,7 +181,9 @@ impl Variant {
             Target::CaptureSquare => on,
             _ => return None,
         };
-        Some(self.adjusted(square, unit, side, on))
+        let square = self.adjusted(square, unit, side, on);
+        let is_home = self.target == Target::Home && self.adjustment != Some(Adjustment::Diametral);
+        Some(if is_home { where_promoted(rules, square, side) } else { square })
     }
 
     pub(super) fn adjusted(&self, square: Square, unit: Unit, side: Side, on: Square) -> Square {
@@ -194,6 +196,15 @@ impl Variant {
             _ => square,
         }
     }
+}
+
+/// A unit is at home on its last rank only because it counts as promoted. So if pawns promote
+/// earlier on that file, its home is there.
+pub(crate) fn where_promoted(rules: &Rules, home: Square, side: Side) -> Square {
+    if home.rank() != side.rank(7) || rules.promotions.is_abolished {
+        return home;
+    }
+    (rules.promotions.squares[side] & SquareSet::file(home.file())).first().unwrap_or(home)
 }
 
 /// The unit's square in the game array. A fairy piece counts as promoted on the file of `on`.
