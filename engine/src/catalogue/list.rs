@@ -7,6 +7,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     // These settle what the board and the pieces are, which later rules read.
     cylinder::ENTRY,
     cavalier_majeur::ENTRY,
+    glasgow::ENTRY,
     prom_only::ENTRY,
     consecutive_promotion::ENTRY,
     normal_pawn::ENTRY,

@@ -79,7 +79,6 @@ pub(super) const CONDITIONS: &[Names] = &[
     ["Football", "Fussball", "Football"],
     ["GenevaChess", "GenferSchach", "EchecsGeneve"],
     ["GhostChess", "Geisterschach", "EchecsGhost"],
-    ["GlasgowChess", "GlasgowSchach", "EchecsGlasgow"],
     ["HalfInChess"; 3],
     ["Heffalumps"; 3],
     ["Hypervolage"; 3],

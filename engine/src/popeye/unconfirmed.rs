@@ -1,7 +1,7 @@
 //! The pairs of conditions that Popeye 4.104 refuses, or plays differently. Galley solves them by
 //! its own order of effects, which no other program confirms, and says so in a note.
 
-use crate::board::{Colour, Diagram};
+use crate::board::{Colour, Diagram, Kind};
 use crate::catalogue::{Attribute, Conditions};
 
 const REFUSED: &[(&str, &[&str])] = &[
@@ -42,6 +42,7 @@ const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("Breton", &["AntiCirce", "FrankfurtChess", "HalfNeutral", "RelegationChess", "RexInclusive"]),
     ("Breton", &["royal units other than kings"]),
     ("FuddledMen", &["UltraSchachZwang"]),
+    ("GlasgowChess", &["Diametral", "Mirror", "reverse pawns"]),
     ("MarsCirce", &["Assassin", "Lortap"]),
     ("Masand", &["PhantomChess"]),
 ];
@@ -55,6 +56,7 @@ impl Conditions {
             present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));
             let is_royal_piece = unit.is_royal() && !unit.kind.is_king();
             present.extend(is_royal_piece.then_some("royal units other than kings"));
+            present.extend((unit.kind == Kind::coded("PP")).then_some("reverse pawns"));
             present.extend(Attribute::among(unit.traits).map(|it| it.names[0]));
         }
         let pairs = REFUSED

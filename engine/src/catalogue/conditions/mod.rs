@@ -45,6 +45,7 @@ pub(crate) mod forced_square;
 pub(crate) mod frankfurt;
 pub(crate) mod fuddled;
 pub(crate) mod functionary;
+pub(crate) mod glasgow;
 pub(crate) mod gobble;
 pub(crate) mod grid;
 pub(crate) mod haan;
