@@ -11,7 +11,6 @@ pub(crate) const ATTRIBUTES: &[Names] = &[
     ["HurdleColourChanging", "SprungbockFarbeWechselnd", "CouleurEchangeantSautoir"],
     ["Jigger"; 3],
     ["Magic", "Magisch", "Magique"],
-    ["Protean", "Proteisch", "Protee"],
     ["Uncapturable", "Unschlagbar", "Imprenable"],
 ];
 

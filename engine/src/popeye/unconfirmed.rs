@@ -45,6 +45,7 @@ const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("GlasgowChess", &["Diametral", "Mirror", "reverse pawns"]),
     ("MarsCirce", &["Assassin", "Lortap"]),
     ("Masand", &["PhantomChess"]),
+    ("Protean", &["Breton", "Kamikaze", "Sentinelles", "units without that attribute"]),
 ];
 
 impl Conditions {
@@ -58,6 +59,8 @@ impl Conditions {
             present.extend(is_royal_piece.then_some("royal units other than kings"));
             present.extend((unit.kind == Kind::coded("PP")).then_some("reverse pawns"));
             present.extend(Attribute::among(unit.traits).map(|it| it.names[0]));
+            let is_protean = Attribute::among(unit.traits).any(|it| it.names[0] == "Protean");
+            present.extend((!is_protean).then_some("units without that attribute"));
         }
         let pairs = REFUSED
             .iter()

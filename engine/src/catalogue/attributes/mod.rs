@@ -8,6 +8,7 @@ pub(super) mod half_neutral;
 pub(super) mod kamikaze;
 mod paralysing;
 mod patrol;
+mod protean;
 mod royal;
 pub(super) mod volage;
 
@@ -23,6 +24,7 @@ pub(crate) const ATTRIBUTES: &[Attribute] = &[
     volage::ATTRIBUTE,
     functionary::ATTRIBUTE,
     half_neutral::ATTRIBUTE,
+    protean::ATTRIBUTE,
     patrol::ATTRIBUTE,
     frischauf::ATTRIBUTE,
     alice_boards::FIRST,

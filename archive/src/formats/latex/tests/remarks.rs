@@ -38,7 +38,7 @@ fn an_attribute_that_galley_lacks_is_named() {
         ("Unschlagbar", "Uncapturable"),
         ("SprungbockFarbeWechselnd", "HurdleColourChanging"),
         ("AndaInvers", "AndaInverse"),
-        ("Protee", "Protean"),
+        ("Magique", "Magic"),
         ("Bul", "Bul"),
     ] {
         is_refused(&with_remark("", &format!("{word} b1")), Unsupported, english);
