@@ -7,6 +7,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     // These settle what the board and the pieces are, which later rules read.
     cylinder::ENTRY,
     cavalier_majeur::ENTRY,
+    glasgow::ENTRY,
     prom_only::ENTRY,
     consecutive_promotion::ENTRY,
     normal_pawn::ENTRY,
@@ -60,6 +61,7 @@ pub(crate) static CATALOGUE: &[Entry] = &[
     single_box::ENTRY,
     anticirce::ENTRY,
     para_circe::ENTRY,
+    breton::ENTRY,
     tibet::ENTRY,
     andernach::ENTRY,
     anti_andernach::ENTRY,

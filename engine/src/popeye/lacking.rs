@@ -11,19 +11,15 @@ pub(crate) const ATTRIBUTES: &[Names] = &[
     ["HurdleColourChanging", "SprungbockFarbeWechselnd", "CouleurEchangeantSautoir"],
     ["Jigger"; 3],
     ["Magic", "Magisch", "Magique"],
-    ["Protean", "Proteisch", "Protee"],
     ["Uncapturable", "Unschlagbar", "Imprenable"],
 ];
 
 /// The English options of the conditions below, apart from those that Circe has too.
 pub(super) const OPTIONS: &[&str] = &[
-    "Adverse",
     "Black",
-    "Chromatic",
     "Exact",
     "Inverse",
     "Neighbour",
-    "PY",
     "TypeA",
     "TypeB",
     "TypeC",
@@ -63,7 +59,6 @@ pub(super) const CONDITIONS: &[Names] = &[
     ["BlackSynchronMover", "SchwarzerSynchronZueger", "NoirSynchronCoup"],
     ["Bolero"; 3],
     ["BoleroInverse", "BoleroInvers", "BoleroInverse"],
-    ["Breton"; 3],
     ["BrunnerChess", "BrunnerSchach", "EchecsBrunner"],
     ["CASTChess", "CASTSchach", "CASTEchecs"],
     ["CastlingChess", "RochadeSchach", "EchecsRoque"],
@@ -83,7 +78,6 @@ pub(super) const CONDITIONS: &[Names] = &[
     ["Football", "Fussball", "Football"],
     ["GenevaChess", "GenferSchach", "EchecsGeneve"],
     ["GhostChess", "Geisterschach", "EchecsGhost"],
-    ["GlasgowChess", "GlasgowSchach", "EchecsGlasgow"],
     ["HalfInChess"; 3],
     ["Heffalumps"; 3],
     ["Hypervolage"; 3],

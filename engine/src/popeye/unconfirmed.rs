@@ -1,7 +1,7 @@
 //! The pairs of conditions that Popeye 4.104 refuses, or plays differently. Galley solves them by
 //! its own order of effects, which no other program confirms, and says so in a note.
 
-use crate::board::{Colour, Diagram};
+use crate::board::{Colour, Diagram, Kind};
 use crate::catalogue::{Attribute, Conditions};
 
 const REFUSED: &[(&str, &[&str])] = &[
@@ -39,9 +39,13 @@ const REFUSED: &[(&str, &[&str])] = &[
 
 const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("AliceChess", &["HaanerChess", "Isardam"]),
+    ("Breton", &["AntiCirce", "FrankfurtChess", "HalfNeutral", "RelegationChess", "RexInclusive"]),
+    ("Breton", &["royal units other than kings"]),
     ("FuddledMen", &["UltraSchachZwang"]),
+    ("GlasgowChess", &["Diametral", "Mirror", "reverse pawns"]),
     ("MarsCirce", &["Assassin", "Lortap"]),
     ("Masand", &["PhantomChess"]),
+    ("Protean", &["Breton", "Kamikaze", "Sentinelles", "units without that attribute"]),
 ];
 
 impl Conditions {
@@ -51,7 +55,12 @@ impl Conditions {
         for (_, unit) in diagram.units() {
             present.extend((unit.colour == Colour::Neutral).then_some("neutral units"));
             present.extend(unit.kind.orthodox().is_none().then_some("fairy pieces"));
+            let is_royal_piece = unit.is_royal() && !unit.kind.is_king();
+            present.extend(is_royal_piece.then_some("royal units other than kings"));
+            present.extend((unit.kind == Kind::coded("PP")).then_some("reverse pawns"));
             present.extend(Attribute::among(unit.traits).map(|it| it.names[0]));
+            let is_protean = Attribute::among(unit.traits).any(|it| it.names[0] == "Protean");
+            present.extend((!is_protean).then_some("units without that attribute"));
         }
         let pairs = REFUSED
             .iter()
