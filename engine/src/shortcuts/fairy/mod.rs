@@ -5,6 +5,8 @@ mod distance;
 mod net;
 mod orthodoxy;
 mod penultimate;
+#[cfg(test)]
+mod tests;
 
 use penultimate::PenultimateFilter;
 
