@@ -47,12 +47,15 @@ fn search<G: Searchable>(engine: &Engine<G>, table_bytes: u64) -> (usize, u64) {
 }
 
 fn with_present_counts(line: &str) -> String {
-    let Some((problem, _)) = line.rsplit_once(" => ") else { return line.into() };
-    let [(solutions, without_table), (_, with_table)] = [0, 1 << 20].map(|bytes| {
+    let Some((problem, pinned)) = line.rsplit_once(" => ") else { return line.into() };
+    let search_with = |bytes| {
         let solver = for_task(&task(problem), Prunings::default());
         with_engine!(solver, |engine| search(engine, bytes))
-    });
-    format!("{problem} => {solutions} {without_table} {with_table}")
+    };
+    let (solutions, without_table) = search_with(0);
+    let with_table =
+        (pinned.split(' ').count() > 2).then(|| format!(" {}", search_with(1 << 20).1));
+    format!("{problem} => {solutions} {without_table}{}", with_table.unwrap_or_default())
 }
 
 #[test]
