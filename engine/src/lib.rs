@@ -37,7 +37,7 @@ macro_rules! test_assert {
     };
 }
 
-// The layers, from the lowest up. Each may use only those above it in this list, which `.ci/layers`
+// The layers, from the lowest up. Each may use only those before it in this list, which `.ci/layers`
 // proves by compiling the engine as far as each line.
 mod refusal;
 

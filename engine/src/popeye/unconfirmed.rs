@@ -40,7 +40,7 @@ const REFUSED: &[(&str, &[&str])] = &[
 const PLAYED_DIFFERENTLY: &[(&str, &[&str])] = &[
     ("AliceChess", &["HaanerChess", "Isardam"]),
     ("Breton", &["AntiCirce", "FrankfurtChess", "HalfNeutral", "RelegationChess", "RexInclusive"]),
-    ("Breton", &["royal units other than kings"]),
+    ("Breton", &["Isardam", "royal units other than kings"]),
     ("FuddledMen", &["UltraSchachZwang"]),
     ("GlasgowChess", &["Diametral", "Mirror", "reverse pawns"]),
     ("MarsCirce", &["Assassin", "Lortap"]),
