@@ -1,5 +1,5 @@
 //! The games whose moves or positions are of another kind: turns of several moves, stacks, space,
-//! and play in the dark. Each is a [`Model`], which a condition installs.
+//! and play in the dark. Each is a [`crate::rules::fairy::Model`], which a condition installs.
 
 pub(super) mod invisibles;
 pub(super) mod kriegspiel;

@@ -1,8 +1,8 @@
 //! Games whose moves or positions are not those of [`Fairy`]: turns of several moves, stacks,
 //! space, and play in the dark.
 //!
-//! Each is a [`Model`], which only lists its moves. [`Modelled`] makes any of them a game for the
-//! search, so that they are split, listed and judged like all others.
+//! Each is a [`Model`], which only lists its moves. [`super::Modelled`] makes any of them a game
+//! for the search, so that they are split, listed and judged like all others.
 
 pub(super) mod modelled;
 
