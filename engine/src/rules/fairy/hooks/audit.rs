@@ -99,12 +99,6 @@ fn differences(one: &Position, other: &Position) -> SquareSet {
     one.changes(other) | (one.royals ^ other.royals) | (one.holes ^ other.holes) | retyped
 }
 
-/// The side's royal units, on the board or below it, other than the one on `except`.
-fn royals_besides(at: &Position, side: Side, except: Option<Square>) -> usize {
-    let is_counted = except.is_some_and(|on| at.royals_of(side).contains(on));
-    at.count_royals(side.into()) - usize::from(is_counted)
-}
-
 fn audited_effect(effect: Effect) -> Effect {
     let Effect { declared, apply, .. } = effect;
     let audited = move |draft: &mut Draft| {
@@ -183,9 +177,8 @@ fn check_capture(declared: Declaration, before: &Snapshot, draft: &Draft) {
         AT_MOST_THE_VICTIM_RETURNS,
         gained.len() <= 1 && !leaves_new_effect(before, draft) && gained.into_iter().all(is_victim)
     );
-    let royals = Side::BOTH.map(|side| {
-        [royals_besides(was, side, before.mover), royals_besides(is, side, draft.mover)]
-    });
+    let royals = Side::BOTH
+        .map(|side| [was.royals_besides(side, before.mover), is.royals_besides(side, draft.mover)]);
     check!(declared, SPARES_OTHER_KINGS, royals.iter().all(|[was, is]| is >= was));
     if victim.is_royal() {
         check!(declared, NEVER_REVIVES_A_KING, royals.iter().all(|[was, is]| is <= was));

@@ -12,14 +12,14 @@ impl Rules {
     /// Fails if another condition or option concerns the topic.
     pub(crate) fn exclude(&self, topic: Topic, because: &str) -> Result<(), String> {
         let clash = self.other_rules().find(|it| it.concerns.contains(&topic));
-        clash.map_or(Ok(()), |it| Err(format!("it clashes with {}, since {because}", it.name)))
+        refuse(clash, because)
     }
 
     /// Fails unless every other condition says that it suits the topic. A new condition says
     /// nothing, and so is refused on a cylinder until someone has thought about that.
     pub(crate) fn admit_only(&self, topic: Topic, because: &str) -> Result<(), String> {
         let clash = self.other_rules().find(|it| it.suits.is_some_and(|all| !all.contains(&topic)));
-        clash.map_or(Ok(()), |it| Err(format!("it clashes with {}, since {because}", it.name)))
+        refuse(clash, because)
     }
 
     /// Fails if there is any other condition, unless that says that it suits the `exception`.
@@ -47,4 +47,8 @@ impl Rules {
             false => Ok(()),
         }
     }
+}
+
+fn refuse(clash: Option<&StatedRule>, because: &str) -> Result<(), String> {
+    clash.map_or(Ok(()), |it| Err(format!("it clashes with {}, since {because}", it.name)))
 }

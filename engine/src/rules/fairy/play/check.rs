@@ -12,8 +12,8 @@
 use super::draft::Draft;
 use super::legality::Answer;
 use super::view::{Layer, View};
-use crate::board::{Side, Square, SquareSet};
-use crate::rules::fairy::{Choices, Guarantees, Ply, Position, Step};
+use crate::board::{Side, SquareSet};
+use crate::rules::fairy::{Choices, Guarantees, Ply, Step};
 
 impl View<'_> {
     #[inline]
@@ -64,12 +64,10 @@ impl View<'_> {
     #[inline(never)]
     fn can_capture_king_in_full(self, side: Side, by: Side) -> bool {
         let royals = self.at.royals_of(side);
-        let others = |at: &Position, capturer: Option<Square>| {
-            let is_counted = capturer.is_some_and(|on| at.royals_of(side).contains(on));
-            at.count_royals(side.into()) - usize::from(is_counted)
+        let loses_king = |draft: &Draft| {
+            draft.at.royals_besides(side, draft.mover)
+                < self.at.royals_besides(side, Some(draft.step.from))
         };
-        let loses_king =
-            |draft: &Draft| others(&draft.at, draft.mover) < others(self.at, Some(draft.step.from));
         if !self.rules.fast_paths.check_needs_king_capture {
             let friends = if self.rules.captures_friends { self.at.units() } else { royals };
             royals.any() && self.can_capture_so_that(self.at.sides[!by] | friends, by, &loses_king)

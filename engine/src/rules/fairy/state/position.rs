@@ -94,6 +94,13 @@ impl Position {
         on_board.len() as usize + self.underworld().iter().filter(is_counted).count()
     }
 
+    /// The number of the side's royal units, on the board or below it, other than one on `except`.
+    #[inline]
+    pub(crate) fn royals_besides(&self, side: Side, except: Option<Square>) -> usize {
+        let is_counted = except.is_some_and(|on| self.royals_of(side).contains(on));
+        self.count_royals(side.into()) - usize::from(is_counted)
+    }
+
     #[inline(always)]
     pub(crate) fn kind(&self, on: Square) -> Kind {
         self.kinds[on.index()]
