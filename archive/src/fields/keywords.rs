@@ -1,6 +1,6 @@
 //! What a record's keywords say about it. Most name themes, and say nothing that matters here.
 
-use galley_engine::{Problem, Refusal, condition_in, quoted};
+use galley_engine::{Grounds, Problem, Refusal, condition_in, quoted};
 
 const UNSOUND: [&str; 8] =
     ["Cook", "Cooks", "Cooked", "Incorrect", "Unsound", "Shortmate", "No solution", "C-"];
@@ -64,7 +64,15 @@ impl Keywords<'_> {
         self.find(&lacking.chain(boards).collect::<Vec<_>>())
             .or(unexplained.map(|keyword| quoted(keyword)))
             .map_or(Ok(()), |keyword| {
-                Err(Refusal::unsupported(format!("the rules behind the keyword {keyword}")))
+                Err(undeclared_rule(&format!("the keyword {keyword} names a rule")))
             })
     }
+}
+
+/// Refuses a record that mentions a rule without declaring it. Galley may well have that rule, but
+/// takes no rule from prose. `mention` says who names what.
+pub(super) fn undeclared_rule(mention: &str) -> Refusal {
+    let mut refusal = Refusal::invalid(format!("{mention}, which the record does not declare"));
+    refusal.grounds = Grounds::Unsupported;
+    refusal
 }

@@ -40,6 +40,14 @@ fn a_diagram_has_its_credits_units_and_rules() {
 }
 
 #[test]
+fn the_options_that_popeye_leaves_out_are_printed() {
+    let pieces = "Pieces White Ke1 Ra1 Pc5 Black Ke8 Rh8 Pd5 Stipulation x2";
+    for option in ["GoalIsEnd", "NullMoves", "CastlingMutuallyExclusive a1h8", "EnPassant d7d6d5"] {
+        prints(&format!("{pieces} Option {option}"), &[&format!("\\condition{{{option}}}")]);
+    }
+}
+
+#[test]
 fn fairy_pieces_and_attributes_get_legends() {
     prints(
         &format!("{MORPHY} Pieces White Kamikaze Gg1 Neutral R/Bh2 Black Gh5"),

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::allow_questions;
-use super::positions::{Stock, one_of, random_square};
-use crate::board::{Colour, Diagram, Kind, Language, Piece, SquareSet, Traits, Unit};
+use super::positions::{Stock, is_king, one_of, random_square};
+use crate::board::{Colour, Diagram, Kind, Language, Piece, Side, SquareSet, Traits, Unit};
 use crate::catalogue::{ATTRIBUTES, CATALOGUE, Entry, Takes};
 use crate::problem::Task;
 use crate::rules::fairy::QUESTIONS_LEFT;
@@ -67,7 +67,13 @@ impl FairyRules {
             4 => _ = stock.kings.remove(side),
             _ => {}
         }
-        FairyRules { conditions: (0..conditions).map(|_| condition(dice)).collect(), stock }
+        let conditions: Vec<_> = (0..conditions).map(|_| condition(dice)).collect();
+        // A side that has a royal square must have no king.
+        if conditions.iter().any(|it| it.names[0] == "RoyalSquare") {
+            let owner = Side::BOTH[side];
+            stock.kings.retain(|it| !it.colour.serves(owner));
+        }
+        FairyRules { conditions, stock }
     }
 
     /// Puts a problem under the conditions, each with random options, if they allow it.
@@ -120,8 +126,11 @@ fn fairy_unit(dice: &mut Rng) -> Unit {
 
 /// As a command of Popeye's language, with a space before it.
 fn spelt(dice: &mut Rng, entry: &Entry, diagram: &Diagram) -> String {
-    let mut text =
-        format!(" Condition {}{}", entry.names[0], arguments(dice, entry.takes, diagram));
+    let name = entry.names[0];
+    if let Some(words) = fitting_words(dice, name, diagram) {
+        return format!(" Condition {name} {words}");
+    }
+    let mut text = format!(" Condition {name}{}", arguments(dice, entry.takes, diagram));
     for group in entry.options {
         let word = &group.words[dice.usize(..group.words.len())];
         if dice.usize(..entry.options.len().max(5)) < 2 {
@@ -129,6 +138,22 @@ fn spelt(dice: &mut Rng, entry: &Entry, diagram: &Diagram) -> String {
         }
     }
     text
+}
+
+/// The arguments and options of those conditions that would hardly ever accept random ones.
+fn fitting_words(dice: &mut Rng, name: &str, diagram: &Diagram) -> Option<String> {
+    match name {
+        "CastlingMutuallyExclusive" => {
+            dice.choice(["a1a8", "a1h8", "h1a8", "h1h8", "a1h8 h1a8"]).map(String::from)
+        }
+        "RoyalSquare" => {
+            let mut kings = diagram.units().filter(|(_, unit)| is_king(*unit));
+            let has_white_king = kings.any(|(_, unit)| unit.colour.serves(Side::White));
+            let owner = if has_white_king { Side::Black } else { Side::White };
+            Some(format!("{owner} {}", random_square(dice)))
+        }
+        _ => None,
+    }
 }
 
 fn arguments(dice: &mut Rng, takes: Takes, diagram: &Diagram) -> String {
@@ -159,5 +184,25 @@ fn squares(dice: &mut Rng, diagram: &Diagram) -> SquareSet {
     match dice.u8(..3) {
         0 => diagram.units().filter(|(_, unit)| Some(*unit) == sort).map(|(on, _)| on).collect(),
         _ => (0..dice.usize(1..6)).map(|_| random_square(dice)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::differential::round::with_stipulation;
+
+    #[test]
+    fn conditions_that_need_fitting_arguments_are_imposed_too() {
+        let mut dice = Rng::with_seed(0);
+        for name in ["RoyalSquare", "CastlingMutuallyExclusive"] {
+            let drawn = |_| {
+                let rules = FairyRules::draw(&mut dice);
+                rules.conditions.iter().find(|it| it.names[0] == name)?;
+                let setup = rules.stock.crowded(&mut dice, 4, Side::White);
+                rules.impose(&mut dice, &Task { setup, ..with_stipulation("#1") })
+            };
+            assert!((0..3000).filter_map(drawn).count() > 5, "{name}");
+        }
     }
 }

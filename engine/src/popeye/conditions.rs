@@ -14,6 +14,8 @@ pub(super) fn read(
     conditions: &mut Conditions,
     in_twin: bool,
 ) -> Result<(), Refusal> {
+    // The last keyword, with what it takes.
+    let mut open: Option<(&str, Takes)> = None;
     while let Some(word) = lexer.peek() {
         let language = lexer.language;
         let ends_list =
@@ -21,7 +23,10 @@ pub(super) fn read(
         let name = match (names::ahead(lexer), ends_list) {
             (Ok(Some(name)), _) => name,
             (_, true) => break,
-            (Ok(None), false) => return Err(names::unknown(&word, language)),
+            (Ok(None), false) => {
+                let bad_argument = open.and_then(|(name, takes)| bad_argument(name, takes, &word));
+                return Err(bad_argument.unwrap_or_else(|| names::unknown(&word, language)));
+            }
             (Err(ambiguity), false) => return Err(ambiguity),
         };
         lexer.skip(name.words);
@@ -30,10 +35,33 @@ pub(super) fn read(
         let last = list.last_mut().expect("every name stands for some condition");
         read_options(lexer, last, keyword, &mut caption)?;
         close_chameleon_cycle(last);
+        let option = last_option(last).filter(|it| !matches!(it.takes, Takes::Nothing));
+        open = Some(option.map_or((name.caption, last.entry.takes), |it| (it.names[0], it.takes)));
         list.into_iter().for_each(|stated| conditions.add(stated));
         conditions.captions.push(caption);
     }
     Ok(())
+}
+
+/// Refuses a word as an argument of the keyword before it, unless it looks more like a name.
+fn bad_argument(keyword: &str, takes: Takes, word: &str) -> Option<Refusal> {
+    let wanted = match takes {
+        Takes::Nothing => return None,
+        Takes::Numbers(1) => "a number up to 255".into(),
+        Takes::Numbers(most) => format!("at most {most} numbers up to 255"),
+        Takes::Kinds => "the codes of pieces".into(),
+        Takes::Squares => "squares".into(),
+        Takes::Unit => "a piece with its square".into(),
+        Takes::Words(what, _) | Takes::Text(what, _) => what.to_owned(),
+    };
+    let is_name = word.as_bytes().windows(4).any(|it| it.iter().all(u8::is_ascii_alphabetic));
+    let cause = format!("{} is no argument of {keyword}, which takes {wanted}", quoted(word));
+    (!is_name).then(|| Refusal::invalid(cause))
+}
+
+fn last_option(stated: &Stated) -> Option<&'static Word> {
+    let (name, _) = stated.options.last()?;
+    stated.entry.words().find(|it| it.names[0] == *name)
 }
 
 /// Reads a text that holds nothing but conditions, preferring the glossary's names.
@@ -99,11 +127,7 @@ fn read_options(
     let entry = stated.entry;
     loop {
         // A list may also follow an alias's last option, as in `AprilChess B`.
-        let open = stated
-            .options
-            .last()
-            .and_then(|(name, _)| entry.words().find(|it| it.names[0] == *name));
-        if let Some((word, (_, list))) = open.zip(stated.options.last_mut()) {
+        if let Some((word, (_, list))) = last_option(stated).zip(stated.options.last_mut()) {
             read_list(lexer, word.takes, list, caption);
         }
         read_list(lexer, entry.takes, &mut stated.arguments, caption);

@@ -9,7 +9,7 @@ use super::size::ProblemSize;
 use super::{PieceSymbol, conditions, options, pieces, twins};
 use crate::board::{Diagram, Language};
 use crate::catalogue::Rulebook;
-use crate::problem::Problem;
+use crate::problem::{Problem, Twinning};
 use crate::refusal::{Refusal, quoted};
 
 /// The most bytes in a problem's remarks and other lines of free text.
@@ -253,17 +253,27 @@ impl Draft {
     fn read_twin(&mut self, lexer: &mut Lexer, zero_position: bool) -> Result<(), Refusal> {
         self.in_twin = true;
         let (language, line) = (lexer.language, lexer.line());
-        let fault = match (twins::read(lexer), lexer.peek()) {
-            (Ok(_), Some(word)) if language.command(&word).is_none() && !reopens(&word) => {
-                Refusal::invalid(format!("unknown word {}", quoted(&word))).on_line(lexer.line())
+        let is_unknown = |word: &str| language.command(word).is_none() && !reopens(word);
+        let starts_badly = lexer
+            .peek()
+            .is_some_and(|word| is_unknown(&word) && !twins::is_change(language, &word));
+        let (fault, readable) = match (twins::read(lexer), lexer.peek()) {
+            (Ok(twinning), Some(word)) if is_unknown(&word) => {
+                let fault = Refusal::invalid(format!("unknown word {}", quoted(&word)));
+                (fault.on_line(lexer.line()), Some(twinning))
             }
             (Ok(twinning), _) => return self.builder.add_twin(twinning, zero_position),
-            (Err(fault), _) => fault.on_line(line),
+            (Err(fault), _) => (
+                fault.on_line(line),
+                starts_badly.then(|| Twinning { line, ..Twinning::default() }),
+            ),
         };
         while lexer.peek().is_some_and(|word| !self.ends_twin(language, &word)) {
             lexer.skip(1);
         }
-        self.builder.unreadable_twin(fault, zero_position, line)
+        let (fault, before_unknown_word) = (Some(fault), readable.map(Box::new));
+        let twinning = Twinning { line, fault, before_unknown_word, ..Twinning::default() };
+        self.builder.add_twin(twinning, zero_position)
     }
 
     /// Pieces and options end a twin too. They show that a `NextProblem` is missing, and that the

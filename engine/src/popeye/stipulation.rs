@@ -148,11 +148,7 @@ pub(super) fn parse(text: &str) -> Result<Stipulation, Refusal> {
     {
         return Err(unknown());
     }
-    let plain_diagram = !is_reciprocal && (play == Play::Direct || series && play == Play::Help);
-    if goal.is_diagram() && (!plain_diagram || introduction > 0)
-        || own_goal.is_some_and(Goal::is_diagram)
-        || introduction > 0 && half_move
-    {
+    if introduction > 0 && half_move {
         return Err(lacking());
     }
     if moves.saturating_add(introduction) > Stipulation::LONGEST {

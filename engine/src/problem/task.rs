@@ -16,6 +16,9 @@ use crate::stipulation::{
     Form, Play, Restrictions, Schedule, Shape, Stipulation, Tree, leaves_no_move,
 };
 
+const SHORTENS_SERIES: &str = "the option WhiteToPlay does not apply to a series; Popeye only takes \
+                               one move off it";
+
 /// Everything that decides which solutions a search finds. Equal tasks have equal solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
@@ -48,13 +51,12 @@ impl Problem {
         let options = &self.options;
         let mut stipulation = twin.stipulation;
         let mut exchanged = roles_exchanged ^ (options.post_key_play && stipulation.is_battle());
-        if options.white_to_play {
-            if stipulation.series {
-                return Err(Refusal::unsupported("the option `WhiteToPlay` for series play"));
-            }
-            exchanged ^= stipulation.goal == Goal::AToB;
-            let is_structured = matches!(stipulation.form, Form::Structured(_));
-            if !(if is_structured { stipulation.starts_late() } else { stipulation.half_move }) {
+        if options.white_to_play && stipulation.starts_with_help() && !stipulation.starts_late() {
+            if stipulation.goal == Goal::AToB {
+                exchanged = !exchanged;
+            } else if stipulation.series {
+                return Err(Refusal::invalid(SHORTENS_SERIES));
+            } else {
                 stipulation = stipulation.shortened().unwrap_or(stipulation);
             }
         }
@@ -94,26 +96,23 @@ impl Problem {
         let conditions = conditions
             .resolved(self.rulebook, stipulation.series, roles)
             .map_err(Refusal::invalid)?;
-        let restrictions = match stipulation.is_battle() {
-            true => options.restrictions,
-            false => options.restrictions.without_defender(),
-        };
         let mut task = Task {
             setup,
             stipulation,
             destination,
             quodlibet,
             goal_is_end: false,
-            restrictions,
+            restrictions: Restrictions::NONE,
             move_range: options.move_range.clone(),
             conditions,
         };
         if options.goal_is_end {
             task.goal_is_end = task.goal_that_can_end_play()?;
         }
-        if task.try_shape()?.as_graph().is_some() {
-            // The general search has no restrictions, and so does more than was asked.
-            task.restrictions = Restrictions::NONE;
+        task.restrictions = task.heeded(options.restrictions)?;
+        if task.restrictions.any() {
+            // Restrictions can make a graph too large.
+            task.try_shape()?;
         }
         if task.is_orthodox() {
             // In orthodox chess a king or rook that cannot castle now never will. Forgetting that
@@ -145,6 +144,18 @@ impl Task {
         self.restrictions.any() || !self.move_range.is_whole()
     }
 
+    /// Those of the restrictions that bear on this kind of play.
+    fn heeded(&self, mut restrictions: Restrictions) -> Result<Restrictions, Refusal> {
+        let has_battle_play = match self.try_shape()? {
+            Shape::General(graph) => {
+                restrictions.keeps_mating_piece &= !self.tree().has_two_achievers();
+                graph.has_battle_play()
+            }
+            shape => shape.is_battle(),
+        };
+        Ok(if has_battle_play { restrictions } else { restrictions.without_defender() })
+    }
+
     /// Each goal that is looked for, with the side whose move may reach it.
     fn goals(&self) -> Vec<(Side, Goal)> {
         self.tree().goals(!self.setup.to_move)
@@ -166,11 +177,11 @@ impl Task {
 
     /// Refuses a goal or a kind of play that the rules cannot judge.
     fn check_goals(&self) -> Result<(), Refusal> {
-        let Some(game) = self.fairy() else { return Ok(()) };
         let (goals, main_goal) = (self.goals(), self.stipulation.goal);
         if goals.iter().any(|&(_, goal)| goal.is_diagram() && goal != main_goal) {
             return Err(Refusal::unsupported("a diagram as the second goal of a stipulation"));
         }
+        let Some(game) = self.fairy() else { return Ok(()) };
         let is_delayed = |it: &Stated| {
             ["Parrain", "ContraParrain", "LastMove"].iter().any(|option| it.names_option(option))
         };
@@ -299,8 +310,14 @@ impl Task {
     }
 
     fn try_shape(&self) -> Result<Shape, Refusal> {
-        let lacking = || Refusal::unsupported(format!("a search for `{}`", self.stipulation));
-        Shape::of(&self.tree()).ok_or_else(lacking)
+        let Task { stipulation, restrictions, .. } = self;
+        let shape = Shape::of(&self.tree()).and_then(|shape| match shape {
+            Shape::General(graph) => graph.restricted(*restrictions).map(Shape::General),
+            shape => Some(shape),
+        });
+        shape.ok_or_else(|| {
+            Refusal::unsupported(format!("a search for `{stipulation}{restrictions}`"))
+        })
     }
 
     /// See [`Shape::stages`].

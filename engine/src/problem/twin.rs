@@ -14,6 +14,8 @@ pub(crate) struct Twinning {
     pub(crate) line: u64,
     /// Why the twin's words could not be read.
     pub(crate) fault: Option<Refusal>,
+    /// The changes before the fault, if that is an unknown word, at which Popeye ends the twin.
+    pub(crate) before_unknown_word: Option<Box<Twinning>>,
 }
 
 #[derive(Clone, Debug)]

@@ -19,8 +19,8 @@ pub(crate) mod tree;
 
 pub(crate) use restrictions::{NonTrivial, Restrictions};
 pub(crate) use shape::{
-    BattleShape, DefenderGoal, EarlyEnd, Graph, Guard, LineShape, MoveNode, Node, NodeId, Schedule,
-    Sequel, SequelId, Shape,
+    BattleShape, DefenderGoal, Demand, EarlyEnd, Graph, Guard, LineShape, MoveNode, Node, NodeId,
+    Schedule, Sequel, SequelId, Shape,
 };
 pub(crate) use spelling::{Form, Play, Stipulation};
 pub(crate) use structured::Structured;

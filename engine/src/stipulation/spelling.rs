@@ -88,7 +88,7 @@ impl Stipulation {
     pub(crate) fn structured(structured: Structured) -> Option<Stipulation> {
         let (expression, tree) = (structured.expression().0, structured.tree(Side::White));
         let branch = expression.first_branch()?;
-        let is_battle = matches!(tree, Tree::Noted(Note::Keys, _));
+        let is_battle = tree.has_only_keys();
         let moves = match branch.kind {
             Kind::Series => branch.length,
             Kind::Help if !branch.is_parry => branch.length / 2,
@@ -121,7 +121,24 @@ impl Stipulation {
 
     /// Whether the play after any introduction is battle play.
     pub(crate) fn has_defender(self) -> bool {
-        !self.series && !self.play.is_helped() && !self.goal.is_diagram()
+        !self.series && !self.play.is_helped() && !self.is_game()
+    }
+
+    /// Whether this is a proof game or `a=>b` of the usual kind. The sides then cooperate, although
+    /// no `h` says so.
+    fn is_game(self) -> bool {
+        self.goal.is_diagram() && self.play == Play::Direct && !self.series
+    }
+
+    /// Whether the first move is part of help play or of a series without a defender, which is
+    /// where the option `WhiteToPlay` has an effect in Popeye.
+    pub(crate) fn starts_with_help(self) -> bool {
+        let is_defended = match self.form {
+            Form::Parry { is_helped } => !is_helped && self.introduction == 0,
+            Form::Structured(it) => it.starts_with_battle(),
+            _ => self.is_battle(),
+        };
+        !is_defended
     }
 
     /// Whether a side may move twice in a row.
@@ -159,7 +176,9 @@ impl Stipulation {
             return structured.starter();
         }
         let numbered_first = match (self.play, self.goal, self.series) {
-            (_, Goal::ProofGame, _) => Side::White,
+            (Play::Help, Goal::ProofGame, true) if !matches!(self.form, Form::Reciprocal(_)) => {
+                Side::White
+            }
             (Play::Direct, Goal::AToB, false) | (Play::Help, _, _) => Side::Black,
             (Play::HelpSelf | Play::HelpReflex, _, true) => Side::Black,
             _ => Side::White,
@@ -172,7 +191,7 @@ impl Stipulation {
     pub(crate) fn starts_late(self) -> bool {
         match self.form {
             Form::Structured(structured) => structured.starts_late(),
-            _ => self.half_move && !self.goal.is_diagram(),
+            _ => self.half_move && !self.is_game(),
         }
     }
 
@@ -183,8 +202,8 @@ impl Stipulation {
             return Stipulation::structured(structured.shortened()?);
         }
         let is_reciprocal = matches!(self.form, Form::Reciprocal(_));
-        let has_none = is_reciprocal && (self.series || self.moves == 1 && !self.half_move)
-            || self.goal.is_diagram() && !self.series;
+        let has_none =
+            is_reciprocal && (self.series || self.moves == 1 && !self.half_move) || self.is_game();
         if has_none || self.is_battle() || self.introduction > 0 {
             return None;
         }
@@ -328,7 +347,10 @@ impl Stipulation {
     fn last_move(self, achiever: Side) -> Tree {
         match self.play {
             Play::Selfplay | Play::HelpSelf => resists(achiever, Tree::Goal(self.goal)),
-            _ => helps(achiever, Tree::Goal(self.goal)),
+            Play::Direct | Play::Help => helps(achiever, Tree::Goal(self.goal)),
+            Play::Reflex | Play::SemiReflex | Play::HelpReflex => {
+                noted(Note::Obliged, helps(achiever, Tree::Goal(self.goal)))
+            }
         }
     }
 

@@ -139,6 +139,14 @@ impl Tree {
         is_meant(self) || self.branches().into_iter().any(|it| it.has(is_meant))
     }
 
+    /// Whether every solution is a key, as in battle play and in a choice among kinds of it.
+    pub(super) fn has_only_keys(&self) -> bool {
+        match self {
+            Tree::Any(branches) => branches.iter().all(Tree::has_only_keys),
+            _ => matches!(self, Tree::Noted(Note::Keys, _)),
+        }
+    }
+
     /// Whether a side resists somewhere in the tree.
     pub(crate) fn has_defence(&self) -> bool {
         self.has(|it| matches!(it, Tree::Move { stance: Stance::Resists, .. }))

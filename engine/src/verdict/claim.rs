@@ -215,7 +215,7 @@ fn tasks_of(problem: &Problem, twin: &Twin) -> Tasks {
     for (&exchanged, role) in options.halves.exchanged().iter().zip([Role::Solution, Role::Duplex])
     {
         let task = problem.task(twin, exchanged)?;
-        if task.shape().as_graph().is_some_and(Graph::starts_after_key) {
+        if task.shape().as_graph().is_some_and(Graph::may_start_after_key) {
             return Err(Refusal::not_verifiable(AFTER_THE_KEY));
         }
         let set_play = (options.set_play && role == Role::Solution).then(|| task.set_play());

@@ -43,7 +43,8 @@ pub(super) struct Comparison<'a> {
     doubted: Vec<(usize, &'a Doubt)>,
     /// The lines that can be played and are no solution, as far as the search has gone.
     failing: Vec<&'a StatedLine>,
-    /// The lines that cannot be played, or that solve another part.
+    /// The lines that cannot be played, that solve another part, or that are wrong only in a
+    /// variation.
     illegible: Vec<&'a StatedLine>,
     /// How many lines are written differently from another that fits the same answer, and might
     /// mean an answer that is not listed.
@@ -81,9 +82,11 @@ impl<'a> Comparison<'a> {
         }
         unmatched
             .retain(|stated_line| stated_line.weight != Weight::Mentioned || listed.is_empty());
-        let (failing, illegible) = unmatched
-            .into_iter()
-            .partition(|it| outcome.is_playable(it) && !expected.misplaced.contains(it));
+        let (failing, illegible) = unmatched.into_iter().partition(|it| {
+            outcome.is_playable(it)
+                && !expected.misplaced.contains(it)
+                && !outcome.reaches_a_variation(it)
+        });
         let unlisted = (0..outcome.answers.len()).filter(|it| !listed.contains(it)).collect();
         Comparison {
             outcome,
@@ -177,10 +180,13 @@ impl<'a> Comparison<'a> {
         if let Some(stated_line) = self.failing_claim().filter(|_| is_needed) {
             return Some(self.fails(stated_line));
         }
-        self.stated().filter(|&stated| self.found() < stated).map(|_| {
-            match self.expected.count_may_be_total {
-                true => unclear(format!("{}, perhaps for all parts together", self.tally())),
-                false => Finding::without_witness(Verdict::IntentionFails, self.tally()),
+        self.stated().filter(|&stated| self.found() < stated).map(|stated| {
+            if self.expected.count_may_be_total {
+                unclear(format!("{}, perhaps for all parts together", self.tally()))
+            } else if self.outcome.may_have_lines(stated) {
+                unclear(format!("{}, perhaps counting variations or endings", self.tally()))
+            } else {
+                Finding::without_witness(Verdict::IntentionFails, self.tally())
             }
         })
     }
@@ -238,12 +244,13 @@ impl<'a> Comparison<'a> {
         (!self.outcome.is_complete).then(|| {
             let found = self.solutions(self.found());
             let task = self.outcome.task();
-            let message = match task.is_restricted() {
-                true => format!(
+            let message = match (task.is_restricted(), self.outcome.flood_of_variations) {
+                (true, _) => format!(
                     "{found} in a search restricted by{}{}",
                     task.restrictions, task.move_range
                 ),
-                false => format!("{found} so far"),
+                (false, Some(cap)) => format!("{found} so far, with more than {cap} lines in all"),
+                (false, None) => format!("{found} so far"),
             };
             Finding::without_witness(Verdict::Incomplete, message)
         })
@@ -261,7 +268,11 @@ impl<'a> Comparison<'a> {
         } else if self.called_cook().is_some() {
             "the text calls the only solution a cook".into()
         } else if let Some(stated_line) = self.illegible.first() {
-            format!("the text's {} does not fit the position", show(stated_line))
+            let fault = match outcome.reaches_a_variation(stated_line) {
+                true => "is no quickest way to go on after its defence",
+                false => "does not fit the position",
+            };
+            format!("the text's {} {fault}", show(stated_line))
         } else if let Some(stated_line) = self.failing.first() {
             match stated_line.marked && outcome.is_battle() {
                 true => format!("the text also marks {} as a key, which fails", show(stated_line)),

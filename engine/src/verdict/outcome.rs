@@ -30,6 +30,8 @@ pub(super) struct Outcome<'a> {
     lines: Lines<'a>,
     /// For each line, the answer that it belongs to.
     places: Vec<usize>,
+    /// For each line of the general search, the number of half moves before its first defence.
+    first_defences: Vec<Option<usize>>,
     /// If the search was stopped for having too many solutions, there may be more than these.
     pub(super) answers: Vec<Answer<'a>>,
     pub(super) is_complete: bool,
@@ -39,6 +41,8 @@ pub(super) struct Outcome<'a> {
     /// The limit on the number of solutions, if the search has found more than that. Such a search
     /// is called a flood.
     pub(super) flood: Option<usize>,
+    /// The same limit, if a few solutions have passed it by their many variations.
+    pub(super) flood_of_variations: Option<usize>,
     /// The work that may be spent on what explains a verdict and does not decide it.
     pub(super) extras: &'a Allowance,
 }
@@ -85,11 +89,13 @@ impl<'a> Outcome<'a> {
         let mut outcome = Outcome {
             lines,
             places,
+            first_defences: vec![],
             answers,
             is_complete,
             has_promotion_choice,
             duals,
             flood,
+            flood_of_variations: None,
             extras,
         };
         let counts_every_line = count.is_some_and(|it| it.lines() == found);
@@ -105,22 +111,32 @@ impl<'a> Outcome<'a> {
     fn gather_variations(&mut self, strictness: Strictness, counts_every_line: bool) {
         let forgives_promotions =
             !self.is_battle() && !counts_every_line && !strictness.promotion_choice_is_fault;
-        for (line, placing) in
-            variations::place(&self.lines, forgives_promotions).iter().enumerate()
-        {
+        let placings = variations::place(&self.lines, forgives_promotions);
+        let full: FxHashSet<_> =
+            placings.iter().filter(|it| !it.is_short).map(|it| it.trunk).collect();
+        for (line, placing) in placings.iter().enumerate() {
             let first = self.lines.solutions[line];
-            // A variation that has not been searched yet may have the full length.
-            let is_short = placing.is_short && (self.is_complete || !placing.has_variations);
+            // A solution is short if all variations of any one part are. A variation that has not
+            // been searched yet may have the full length.
+            let is_short =
+                placing.is_surely_short || self.is_complete && !full.contains(&placing.trunk);
+            // A solution is shown by its short line or, failing that, by one of full length.
+            let is_better = |answer: &Answer| {
+                !answer.is_short
+                    && (is_short || placings[answer.line].is_short && !placing.is_short)
+            };
             match self.answers.get_mut(placing.solution) {
-                Some(answer) if answer.is_short && !is_short => {
-                    *answer = Answer { line, first, is_short }
-                }
+                Some(answer) if is_better(answer) => *answer = Answer { line, first, is_short },
                 Some(_) => {}
                 None => self.answers.push(Answer { line, first, is_short }),
             }
+            self.first_defences.push(placing.first_defence);
             self.has_promotion_choice |= placing.has_promotion_choice;
             self.duals.extend(placing.is_dual.then_some(first));
             self.places.push(placing.solution);
+        }
+        if self.flood.is_some_and(|cap| self.answers.len() <= cap) {
+            self.flood_of_variations = self.flood.take();
         }
     }
 
@@ -213,6 +229,22 @@ impl<'a> Outcome<'a> {
 
     pub(super) fn is_solved_by(&self, stated_line: &StatedLine) -> bool {
         !self.matches(stated_line).is_empty()
+    }
+
+    /// Whether the stated line follows a solution as far as a defence, so that it can only be wrong
+    /// about a variation.
+    pub(super) fn reaches_a_variation(&self, stated_line: &StatedLine) -> bool {
+        let Some(patterns) = self.patterns(stated_line) else { return false };
+        let lengths: FxHashSet<_> = self.first_defences.iter().flatten().copied().collect();
+        lengths.into_iter().filter(|length| (1..=patterns.len()).contains(length)).any(|length| {
+            let lines = self.lines.fitting(&patterns[..length]);
+            lines.into_iter().any(|line| self.first_defences[line] == Some(length))
+        })
+    }
+
+    /// Whether a count could mean the lines of the solutions, each variation and ending by itself.
+    pub(super) fn may_have_lines(&self, count: usize) -> bool {
+        !self.first_defences.is_empty() && count <= self.first_defences.len()
     }
 
     pub(super) fn replay(&self) -> Replay<'_> {

@@ -3,6 +3,7 @@
 use galley_engine::{Problem, Refusal, Spelling};
 
 use super::{rule_names, rule_options};
+use crate::fields::keywords::undeclared_rule;
 use crate::fields::stipulation;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -191,9 +192,7 @@ impl Statement {
         if self.holds(facts) {
             return Ok(None);
         }
-        let undeclared = |name: &str| {
-            Refusal::unsupported(format!("the rules behind {source}, which names {name}"))
-        };
+        let undeclared = |name: &str| undeclared_rule(&format!("{source} names {name}"));
         let conflict = match self {
             Statement::Condition(name)
             | Statement::PossibleOption(name)
@@ -202,9 +201,7 @@ impl Statement {
             Statement::Unread => {
                 return Ok(Some(format!("{source} is longer than the limit, and may name a rule")));
             }
-            Statement::Fairy => {
-                return Err(Refusal::unsupported(format!("the rules behind {source}")));
-            }
+            Statement::Fairy => return Err(undeclared("fairy chess")),
             Statement::Units { is_sure, .. } => {
                 let [white, black, neutral] = facts.count_of_units();
                 let neutral = if neutral > 0 { format!("+{neutral}") } else { String::new() };

@@ -50,6 +50,13 @@ fn plain_prose_costs_nothing() {
 }
 
 #[test]
+fn a_rule_that_only_a_remark_names_is_called_undeclared() {
+    for record in with_remark("A neat Circe mate") {
+        assert_verdict(&record, Unsupported, "names Circe, which the record does not declare");
+    }
+}
+
+#[test]
 fn a_rule_in_a_remark_is_never_lost() {
     let named = [
         "Played under Madrasi rules",

@@ -65,6 +65,9 @@ fn faults_name_their_culprit() {
         ("Stipulation #2 Option EnPassant b7b6b5", "no pawn on b5"),
         ("Forsyth 8/=8/R7 Stipulation #2", "sign of colour"),
         ("White Paralysing Black Qb3 Stipulation #2", "after the attribute"),
+        ("Stipulation #2 Condition Imitator i9", "`i9` is no argument of Imitator"),
+        ("Stipulation #2 Condition BGL -1", "`-1` is no argument of BGL, which takes budgets"),
+        ("Stipulation ser-h#2 Option WhiteToPlay", "does not apply to a series"),
         ("Stipulation #2 Stipulation h#2", "two stipulations"),
         ("Stipulation #2 Option Duplex HalfDuplex", "exclude each other"),
         ("Stipulation #2 Option EnPassant b7b6b5 EnPassant c7c6c5", "two different"),
@@ -73,7 +76,8 @@ fn faults_name_their_culprit() {
     ];
     let unsupported = [
         ("Xb1 Stipulation #2", "the piece `X`"),
-        ("Stipulation sdia3", "`sdia3`"),
+        ("Stipulation #2 Condition Imitator d4 Quidditch", "the condition `Quidditch`"),
+        ("Stipulation reci-h(dia)#3", "a diagram as the second goal"),
         ("Stipulation h##2 Condition DoubleMoveChess", "`h##2` under these conditions"),
     ];
     for (grounds, cases) in [(Grounds::Invalid, &invalid[..]), (Grounds::Unsupported, &unsupported)]

@@ -18,8 +18,9 @@ pub(super) fn section<G: Searchable>(
 ) -> Result<String, Shortage> {
     // Under the option `PostKeyPlay`, the task has the defender in the attacker's place.
     let is_exchanged = matches!(section, Section::PostKeyPlay) && !graph.starts_after_key();
-    let exchanged =
-        is_exchanged.then(|| Graph::of(&engine.task.tree_for(!engine.task.setup.to_move)));
+    let task = &engine.task;
+    let exchanged = is_exchanged
+        .then(|| Graph::of(&task.tree_for(!task.setup.to_move))?.restricted(task.restrictions));
     let graph = exchanged.as_ref().and_then(Option::as_ref).unwrap_or(graph);
     listing.within_limits(|| {
         let prover = Prover::new(engine.context(listing.memory, listing.budget), graph);
@@ -245,11 +246,13 @@ impl<G: Searchable> Writer<'_, G> {
     fn try_play(&mut self, attack: MoveNode, here: Situation<G>) -> Result<(), Paused> {
         let (game, graph, options) =
             (&self.engine.aim.game, self.prover.graph, self.listing.options);
-        let sequel = graph.sequels(attack.then).iter().rfind(|it| it.is_defence(graph));
-        let Some((sequel, defence)) = sequel.zip(self.defence(attack)) else { return Ok(()) };
-        if !self.prover.passes(sequel.guards.iter().copied(), here, &[])? {
-            return Ok(());
+        let mut open = None;
+        for sequel in graph.sequels(attack.then).iter().filter(|it| it.is_defence(graph)) {
+            if self.prover.passes(sequel.guards.iter().copied(), here, &[])? {
+                open = sequel.next_move(graph);
+            }
         }
+        let Some((_, defence)) = open else { return Ok(()) };
         let mut refutations = vec![];
         for (played, next) in game.legal_moves(here.at) {
             if !self.prover.holds(defence.then, Situation::after(here.at, played, &next), &[])? {

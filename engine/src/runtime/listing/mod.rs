@@ -108,6 +108,7 @@ impl Reading {
         settings: &Settings,
         printer: &mut dyn Printer,
     ) -> Completion {
+        let (problem, warnings) = &up_to_unknown_words(problem);
         let twins = problem.twins();
         let options = &problem.options;
         let starter = twins[0]
@@ -118,13 +119,14 @@ impl Reading {
 
         let limits = [settings.time_limit, options.max_seconds.map(Duration::from_secs)];
         let mut completion = Completion::Finished;
-        for twin in &twins {
+        for (twin, warning) in twins.iter().zip(warnings) {
             let Ok(twin) = twin.as_ref().map_err(|it| completion = self.refuse(it, printer)) else {
                 continue;
             };
             if !problem.twinnings.is_empty() {
                 printer.print(&format!("\n{}\n", popeye::twin_heading(twin, self.language)));
             }
+            warning.iter().for_each(|it| printer.print(&format!("\nwarning: {it}\n")));
             let mut budget = Budget::default();
             budget.hard.shared_deadline =
                 limits.into_iter().flatten().min().and_then(|it| Deadline::after(it, WALL));
@@ -147,6 +149,25 @@ impl Reading {
         printer.refuse(&refusal.clone().on_line(self.line));
         Completion::Refused
     }
+}
+
+/// Popeye complains of an unknown word in a twin, and solves the twin as far as it has read it. This
+/// gives that problem, and for each of its twins the warning that says so, if one is due.
+fn up_to_unknown_words(problem: &Problem) -> (Problem, Vec<Option<String>>) {
+    let mut problem = problem.clone();
+    let mut warnings = if problem.zero_position { vec![] } else { vec![None] };
+    for twinning in &mut problem.twinnings {
+        let warning = twinning.before_unknown_word.take().and_then(|readable| {
+            let fault = std::mem::replace(twinning, *readable).fault?;
+            let solved = match twinning.changes.is_empty() {
+                true => "this is the unchanged diagram",
+                false => "the twin is solved without that word and those after it",
+            };
+            Some(format!("{fault}; {solved}"))
+        });
+        warnings.push(warning);
+    }
+    (problem, warnings)
 }
 
 /// Popeye warns of a missing king, and of two units on one square, and then solves the problem with

@@ -64,6 +64,22 @@ fn a_listing_warns_of_what_popeye_passes_over_and_solves_the_problem() {
     }
 }
 
+#[test]
+fn a_twin_is_solved_as_far_as_an_unknown_word_with_a_warning() {
+    let twin = |words| {
+        let problem = "Pieces White Kh1 Qb5 Rc7 Black Ka8 Stip #1 Option NoBoard";
+        let (listing, _) = list(&format!("Begin {problem} Twin {words} End"), &repeatable(1));
+        listing.split_once("!\n").unwrap().1.to_owned()
+    };
+    let unchanged = twin("versetze b5 b4");
+    assert!(unchanged.contains("found `versetze`; this is the unchanged diagram"), "{unchanged}");
+    assert!(unchanged.contains("1.Qb5-b7 # !"), "{unchanged}");
+    let begun = twin("Move b5 b4 entferne c7");
+    assert!(begun.contains("unknown word `entferne`; the twin is solved without"), "{begun}");
+    assert!(begun.contains("1.Qb4-b7 # !"), "{begun}");
+    assert!(twin("Move b5 b9").contains("refused"));
+}
+
 /// Popeye 4.104 gives these numbers. The missing ones are those of illegal moves.
 #[test]
 fn moves_have_popeyes_numbers() {

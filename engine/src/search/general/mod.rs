@@ -8,7 +8,10 @@
 //! position and the moves of one sequel, and so does the path of a slice. Below them may come the
 //! levels of a proof, each of which names the node whose moves it is trying.
 
+mod demands;
 mod prover;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub(crate) use prover::Prover;
@@ -19,7 +22,7 @@ use crate::board::Side;
 use crate::rules::Goal;
 use crate::shortcuts::Searchable;
 use crate::stipulation::tree::Note;
-use crate::stipulation::{Graph, Node, NodeId};
+use crate::stipulation::{Demand, Graph, Node, NodeId};
 
 /// A position, and how it came about.
 pub(crate) struct Situation<'p, G: Searchable> {
@@ -72,6 +75,12 @@ impl<G: Searchable> Aim<G> {
                 .last
                 .is_some_and(|(before, played)| self.reaches(*goal, before, played, here.at)),
             Node::Noted(Note::LastMove, _) if here.last.is_none() => true,
+            Node::Demand(Demand::Flights(most)) => {
+                self.game.count_flights(here.at) <= (*most).into()
+            }
+            Node::Demand(Demand::MatingPiece(side)) => {
+                here.last.is_none() || !self.game.is_bare(here.at, *side)
+            }
             Node::All(branches) => branches.iter().all(meets),
             Node::Not(branch) => !meets(branch),
             _ => graph.branches(id).iter().any(meets),

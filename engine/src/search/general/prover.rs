@@ -16,7 +16,7 @@ use crate::search::context::{self, Level, Paused, SearchContext, Searcher};
 use crate::search::refutations::Refutations;
 use crate::shortcuts::Searchable;
 use crate::stipulation::tree::Stance;
-use crate::stipulation::{DefenderGoal, Graph, Guard, MoveNode, Node, NodeId};
+use crate::stipulation::{DefenderGoal, Demand, Graph, Guard, MoveNode, Node, NodeId};
 
 /// A proof of so few half moves never pauses, since starting it again costs less.
 pub(super) const QUICK: u16 = 3;
@@ -49,6 +49,10 @@ impl<'a, G: Searchable> Prover<'a, G> {
         let graph = self.graph;
         match graph.node(id) {
             Node::Move(node) => self.move_holds((id, node), here, cursor),
+            Node::Demand(Demand::Threat(threat)) => self.is_threatened(*threat, here.at),
+            Node::Demand(Demand::Refutations(win, count)) => {
+                self.has_refutations((*win, *count), here.at)
+            }
             _ if graph.height(id) == 0 => Ok(self.context.aim.meets(graph, id, here)),
             Node::Not(branch) => Ok(!self.holds(*branch, here, cursor)?),
             Node::All(branches) => {
@@ -94,6 +98,18 @@ impl<'a, G: Searchable> Prover<'a, G> {
         self.graph.heads_for_diagram && self.context.aim.is_beyond(at, self.graph.moves_left(id))
     }
 
+    /// Whether a node takes longer to search than to look up. An orthodox helpmate in one does not,
+    /// since few moves pass its filter.
+    #[inline]
+    pub(super) fn uses_table(&self, id: NodeId, node: &MoveNode) -> bool {
+        match (self.graph.height(id), node.stance) {
+            (3.., _) => true,
+            (_, Stance::Resists) => false,
+            _ if G::IS_SLOW => true,
+            (height, _) => height == 2 && self.graph.goal_of_reply(id) != Some(Goal::Mate),
+        }
+    }
+
     fn move_holds(
         &mut self,
         (id, node): (NodeId, &MoveNode),
@@ -108,8 +124,7 @@ impl<'a, G: Searchable> Prover<'a, G> {
             return Ok(false);
         }
         // A resumed search has not seen the earlier moves itself, and so leaves the table alone.
-        let pays = height > 2 || node.stance == Stance::Helps && (height == 2 || G::IS_SLOW);
-        let key = (pays && cursor.is_empty()).then(|| self.key(id, at));
+        let key = (cursor.is_empty() && self.uses_table(id, node)).then(|| self.key(id, at));
         if let Some(known) = key.map(|key| self.context.probe(key))
             && known != Bounds::default()
         {
@@ -153,9 +168,10 @@ impl<'a, G: Searchable> Prover<'a, G> {
                 let works = |played, next: &G::Position| {
                     self.holds_at_once(then, Situation::after(at, played, next))
                 };
-                return Ok(match graph.needs(then, Goal::Mate) {
-                    true => aim.game.any_mating_try(at, works),
-                    false => aim.game.any_successor(at, works),
+                return Ok(match graph.goal_of_reply(id) {
+                    Some(goal) => aim.game.any_penultimate_try(at, goal == Goal::Mate, works),
+                    None if graph.needs(then, Goal::Mate) => aim.game.any_mating_try(at, works),
+                    None => aim.game.any_successor(at, works),
                 });
             }
             _ => aim.game.candidates(at, &mut self.context.moves),

@@ -115,9 +115,9 @@ impl<'r, 'a, G: Searchable> Walk<'r, 'a, G> {
             return self.try_moves(id, here, cursor);
         }
         // Near the end, it is quicker to find out first whether any move works.
-        let graph = self.prover.graph;
+        let (graph, near) = (self.prover.graph, if G::IS_SLOW { QUICK } else { QUICK + 1 });
         let own_guard = (sequel.next_move(graph))
-            .filter(|&(id, it)| it.stance == Stance::Resists || graph.height(id) <= QUICK)
+            .filter(|&(id, it)| it.stance == Stance::Resists || graph.height(id) <= near)
             .map(|(node, _)| Guard { node, holds: true });
         if !self.prover.passes(sequel.guards.iter().copied().chain(own_guard), here, cursor)? {
             return Ok(());
@@ -140,8 +140,9 @@ impl<'r, 'a, G: Searchable> Walk<'r, 'a, G> {
     fn fetch_entries(&self, then: NodeId, at: &G::Position, first: usize) {
         let Prover { context, graph, .. } = &self.prover;
         let mut next_moves = graph.sequels(then).iter().filter_map(|it| it.next_move(graph));
-        let is_probed =
-            |&(id, node): &(NodeId, MoveNode)| graph.height(id) > 1 && node.stance == Stance::Helps;
+        let is_probed = |(id, node): &(NodeId, MoveNode)| {
+            node.stance == Stance::Helps && self.prover.uses_table(*id, node)
+        };
         let Some((id, node)) = next_moves.find(is_probed) else { return };
         let game = &context.aim.game;
         let key_after = |&played: &G::Move| {

@@ -5,10 +5,10 @@
 
 use std::sync::OnceLock;
 
-use super::{BattleShape, DefenderGoal, Sequel, Shape};
+use super::{BattleShape, DefenderGoal, Demand, Sequel, Shape};
 use crate::board::{BySide, Key, Side};
 use crate::rules::Goal;
-use crate::stipulation::tree::{Note, Stance, Tree};
+use crate::stipulation::tree::{Note, Stance, Tree, repeat};
 
 /// Names a node of a [`Graph`]. A paused search stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +27,8 @@ pub(crate) enum Node {
     Shortest(Vec<NodeId>),
     Not(NodeId),
     Noted(Note, NodeId),
+    /// Only a restricted graph has these.
+    Demand(Demand),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,7 @@ struct Entry {
     digest: u64,
     /// Whether some move from here is part of a solution.
     shows_moves: bool,
+    goal_of_reply: Option<Goal>,
     sequels: OnceLock<Vec<Sequel>>,
 }
 
@@ -58,7 +61,9 @@ struct Entry {
 pub(crate) struct Graph {
     entries: Vec<Entry>,
     /// The alternatives at the root, which are searched one after another.
-    stages: Vec<NodeId>,
+    pub(super) stages: Vec<NodeId>,
+    /// The nodes that must not hold after a key, since it would then be the key of shorter play.
+    pub(super) shorter_wins: Vec<NodeId>,
     /// The tree's first goal, and the side that is to reach it.
     pub(super) goal: (Side, Goal),
     /// Every solution ends in the diagram of a proof game or `a=>b`.
@@ -87,13 +92,14 @@ impl Graph {
     pub(crate) fn of(tree: &Tree) -> Option<Graph> {
         let goals = tree.goals(Side::White);
         let (goal, heads_for_diagram) = (*goals.first()?, tree.always_ends_in(Goal::is_diagram));
-        let mut graph = Graph { entries: vec![], stages: vec![], goal, heads_for_diagram };
+        let (entries, stages, shorter_wins) = Default::default();
+        let mut graph = Graph { entries, stages, shorter_wins, goal, heads_for_diagram };
         let root = graph.lay_out(tree, Place::default())?;
         graph.add_stages(root, &[])?;
         (graph.shows_moves(root) && graph.height(root) <= Graph::TALLEST).then_some(graph)
     }
 
-    fn add(&mut self, node: Node) -> Option<NodeId> {
+    pub(super) fn add(&mut self, node: Node) -> Option<NodeId> {
         let id = NodeId(self.entries.len().try_into().ok()?);
         let (label, branches) = match &node {
             Node::Goal(goal) => {
@@ -107,20 +113,25 @@ impl Graph {
             Node::Shortest(branches) => (6, &branches[branches.len() - 1..]),
             Node::Not(branch) => (7, std::slice::from_ref(branch)),
             Node::Noted(note, branch) => (8 + *note as u64, std::slice::from_ref(branch)),
+            Node::Demand(it) => (it.label(), it.question().map_or(&[][..], std::slice::from_ref)),
         };
         let digest =
             branches.iter().fold(Key::START.with(label), |key, &it| key.with(self.digest(it)));
         let is_move = matches!(node, Node::Move(_));
         let height = branches.iter().map(|&it| self.height(it)).max().unwrap_or(0);
-        let is_hidden = matches!(node, Node::Not(_) | Node::Noted(Note::Hidden, _));
+        let is_hidden =
+            matches!(node, Node::Not(_) | Node::Noted(Note::Hidden, _) | Node::Demand(_));
         let shows_moves = is_move || !is_hidden && branches.iter().any(|&it| self.shows_moves(it));
-        let (height, sequels) = (height.checked_add(is_move.into())?, OnceLock::new());
+        let plays = is_move || matches!(node, Node::Demand(it) if it.question().is_some());
+        let (height, sequels) = (height.checked_add(plays.into())?, OnceLock::new());
         let moves_of = |side: Side| {
             let later = branches.iter().map(|&it| self.moves_left(it)[side]).max().unwrap_or(0);
             later + u16::from(matches!(node, Node::Move(it) if it.side == side))
         };
         let (moves_left, digest) = (BySide(Side::BOTH.map(moves_of)), digest.0[0]);
-        self.entries.push(Entry { node, height, moves_left, digest, shows_moves, sequels });
+        let goal_of_reply = self.find_goal_of_reply(&node);
+        let entry = Entry { node, height, moves_left, digest, shows_moves, goal_of_reply, sequels };
+        self.entries.push(entry);
         Some(id)
     }
 
@@ -143,11 +154,15 @@ impl Graph {
                 let is_key = place.is_key || *note == Note::Keys;
                 Node::Noted(*note, self.lay_out(branch, Place { is_key, ..place })?)
             }
+            Tree::Repeat { last, .. } if place.is_key && matches!(**last, Tree::Repeat { .. }) => {
+                return self.keys_from_least_length(tree, place);
+            }
             Tree::Repeat { .. } => return self.unroll(tree, place),
             &Tree::Move { side, stance, ref then } => {
                 let Place { again, is_in_round, twomover, .. } = place;
                 let mut then = self.lay_out(then, Place { again, is_in_round, ..aside })?;
                 if let Some(shorter_win) = place.shorter_win {
+                    self.shorter_wins.push(shorter_win);
                     let is_new = self.add(Node::Not(shorter_win))?;
                     then = self.add(Node::All(vec![is_new, then]))?;
                 }
@@ -180,7 +195,8 @@ impl Graph {
                 let shorter_win = self.opening(rests[rests.len() - 1]).map(|it| it.then);
                 keys.push(self.lay_out(round, Place { shorter_win, ..inner })?);
             }
-            rests.push(self.lay_out(round, inner)?);
+            let shorter_win = place.shorter_win.filter(|_| count == *times.end());
+            rests.push(self.lay_out(round, Place { shorter_win, ..inner })?);
         }
         match (may_end_early, place.is_key, place.has_moved) {
             (false, ..) => self.by_length(rests.get(usize::from(*times.start())..)?, Node::Any),
@@ -189,6 +205,24 @@ impl Graph {
             // Every first move of a parry series is wanted, however soon it wins.
             (true, false, false) => rests.pop(),
         }
+    }
+
+    /// Battle play such as `3:7a[#]d` has some rounds that must be played, and then some that may.
+    /// It is laid out once for each length, so that a key is known to be short.
+    fn keys_from_least_length(&mut self, tree: &Tree, place: Place) -> Option<NodeId> {
+        let Tree::Repeat { times, round, last } = tree else { return None };
+        let Tree::Repeat { times: further, round: later_round, last } = &**last else {
+            return None;
+        };
+        let (mut keys, mut shorter_win) = (vec![], None);
+        for most in further.clone() {
+            let rest = repeat(0..=most, *later_round.clone(), *last.clone());
+            let play = repeat(times.clone(), *round.clone(), rest);
+            keys.push(self.unroll(&play, Place { shorter_win, ..place })?);
+            let with_any_key = self.unroll(&play, place)?;
+            shorter_win = self.opening(with_any_key).map(|it| it.then);
+        }
+        self.by_length(&keys, Node::Any)
     }
 
     /// Joins the lengths of some play, of which all but the last are short.
@@ -232,6 +266,10 @@ impl Graph {
         }
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> {
+        (0..=u16::MAX).take(self.entries.len()).map(NodeId)
+    }
+
     #[inline]
     pub(crate) fn node(&self, id: NodeId) -> &Node {
         &self.entries[usize::from(id.0)].node
@@ -240,7 +278,7 @@ impl Graph {
     /// The nodes below this one that are about the same position.
     pub(crate) fn branches(&self, id: NodeId) -> &[NodeId] {
         match self.node(id) {
-            Node::Goal(_) | Node::Move(_) => &[],
+            Node::Goal(_) | Node::Move(_) | Node::Demand(_) => &[],
             Node::All(all) | Node::Any(all) | Node::First(all) | Node::Shortest(all) => all,
             Node::Not(branch) | Node::Noted(_, branch) => std::slice::from_ref(branch),
         }
@@ -273,6 +311,28 @@ impl Graph {
         }
     }
 
+    /// Mate or stalemate, if a move of this node works only where the opponent can give that at once.
+    #[inline]
+    pub(crate) fn goal_of_reply(&self, id: NodeId) -> Option<Goal> {
+        self.entries[usize::from(id.0)].goal_of_reply
+    }
+
+    fn find_goal_of_reply(&self, node: &Node) -> Option<Goal> {
+        let Node::Move(own) = node else { return None };
+        let reply = self.needed_move(own.then).filter(|it| it.side != own.side)?;
+        [Goal::Mate, Goal::Stalemate].into_iter().find(|&goal| self.needs(reply.then, goal))
+    }
+
+    /// A move that has to come next for a node to hold, if there is such a one.
+    fn needed_move(&self, id: NodeId) -> Option<MoveNode> {
+        match self.node(id) {
+            Node::Move(node) => Some(*node),
+            Node::All(branches) => branches.iter().find_map(|&it| self.needed_move(it)),
+            Node::Noted(_, branch) => self.needed_move(*branch),
+            _ => None,
+        }
+    }
+
     /// A hash of a node's meaning.
     #[inline]
     pub(crate) fn digest(&self, id: NodeId) -> u64 {
@@ -302,9 +362,15 @@ impl Graph {
         self.sequels(self.stages[self.stages.len() - 1])
     }
 
-    /// Whether the play starts with a defence, so that there is no key to find.
+    /// Whether the longest play starts with a defence, so that there is no key to find.
     pub(crate) fn starts_after_key(&self) -> bool {
         self.openings().iter().any(|it| it.is_key && it.is_defence(self))
+    }
+
+    /// Whether that is so of any stage.
+    pub(crate) fn may_start_after_key(&self) -> bool {
+        let mut openings = self.stages.iter().flat_map(|&it| self.sequels(it));
+        openings.any(|it| it.is_key && it.is_defence(self))
     }
 
     /// The goal that the side to move must not be able to reach in the diagram, if there is one.

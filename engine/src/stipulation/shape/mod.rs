@@ -7,6 +7,7 @@
 mod battle;
 mod graph;
 mod line;
+mod restricted;
 mod sequel;
 
 use std::ops::RangeInclusive;
@@ -14,6 +15,7 @@ use std::ops::RangeInclusive;
 pub(crate) use battle::{BattleShape, DefenderGoal};
 pub(crate) use graph::{Graph, MoveNode, Node, NodeId};
 pub(crate) use line::{EarlyEnd, LineShape, Schedule};
+pub(crate) use restricted::Demand;
 pub(crate) use sequel::{Guard, Sequel, SequelId};
 
 use super::Tree;

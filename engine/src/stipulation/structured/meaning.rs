@@ -134,7 +134,7 @@ impl<'a> Letter<'a> {
 }
 
 impl Branch {
-    fn is_battle(&self) -> bool {
+    pub(super) fn is_battle(&self) -> bool {
         matches!(self.kind, Kind::Attack | Kind::Defence)
     }
 

@@ -115,6 +115,10 @@ impl Structured {
         self.expression().1
     }
 
+    pub(super) fn starts_with_battle(&self) -> bool {
+        self.expression().0.first_branch().is_some_and(Branch::is_battle)
+    }
+
     pub(super) fn starter(&self) -> Side {
         if self.starts_late() { !self.side } else { self.side }
     }

@@ -1,5 +1,6 @@
 //! Tests of verdicts, from a problem and its stated intention to the judgement.
 
+mod general;
 mod notes;
 mod text;
 mod twins;
@@ -49,43 +50,6 @@ fn check(pieces: &str, cases: &[(&str, &str, Verdict)]) {
         let judgement = judge(pieces, count, text);
         assert_eq!(judgement.verdict, *expected, "{count} {text:?}: {}", judgement.message);
     }
-}
-
-#[test]
-fn the_variations_of_a_parry_series_and_the_endings_of_reciprocal_play_are_one_solution() {
-    let parry = "White Kd4 Rc1 Bc2 Black Kb4 Stipulation";
-    let variations = "1.Rb1+ Ka3 2.Kc3 3.Ra1#\n1.Rb1+ Ka5 2.Kc5 3.Ra1#";
-    check(&format!("{parry} pser-#3"), &[("", "", Sound), ("", variations, Sound)]);
-    check(&format!("{parry} pser-#3"), &[("2", "", IntentionFails)]);
-    check(&format!("{parry} pser-#2"), &[("", "", NoSolution)]);
-    check(&format!("{parry} pser-#4"), &[("", "", Short)]);
-
-    let reciprocal = "White Kd1 Qd2 Black Ka2 Qc3 Stipulation";
-    let endings = "1.Kb1 Qe2 2.Qa1 Qc2#\n1.Kb1 Qe2 2.Qc1#";
-    check(&format!("{reciprocal} reci-h#2"), &[("", "", Sound), ("", endings, Sound)]);
-    check(&format!("{reciprocal} reci-h#2"), &[("", "1.Ka1 Qe2 2.Qc1#", IntentionFails)]);
-    check(&format!("{reciprocal} reci-h#3"), &[("", "", Short)]);
-    check(&format!("{reciprocal} exact-reci-h#3"), &[("1", "", Cooked)]);
-}
-
-#[test]
-fn a_structured_stipulation_is_judged_by_its_keys_or_its_lines() {
-    let structured = |problem: &str, expression| problem.replace("#2", expression);
-    check(&structured(ONE_KEY, "white 3a[#&!ep]d"), &[("", "1.Ra6!", Sound)]);
-    check(&structured(ONE_KEY, "white 5a[#&!ep]d"), &[("", "", Short)]);
-    check(&structured(TWO_KEYS, "white 3a[#&!ep]d"), &[("", "1.Qg2!", Cooked)]);
-    let two_lines = TWO_LINES.replace("h#2", "black 4hh[#&!ep]");
-    check(&two_lines, &[("2", "", Sound), ("", "1.Kc1 Kb3 2.Ra1 Rd1#", Cooked)]);
-    let after_key = claim(&structured(ONE_KEY, "black 2da[#]"), &intention("", ""));
-    assert_eq!(after_key.unwrap_err().grounds, Grounds::NotVerifiable);
-}
-
-#[test]
-fn a_short_reciprocal_solution_is_no_part_of_a_longer_one() {
-    let series = "White Kc8 Bg1 Pb6g2g3 Black Ka8 Ph5 Stipulation";
-    check(&format!("{series} ser-reci-hx3"), &[("", "", Short)]);
-    check(&format!("{series} black 2s[-1h[x]h&-2hh[x]]"), &[("", "", Short)]);
-    check("White Kc8 Pb6 Sf4 Ph3e5 Black Ka8 Pf5g4 Stipulation reci-hx2", &[("", "", Short)]);
 }
 
 #[test]

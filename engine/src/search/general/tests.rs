@@ -1,0 +1,67 @@
+//! Tests of the general search under restrictions.
+
+use crate::limits::Memory;
+use crate::problem::Task;
+use crate::pruning::Prunings;
+use crate::search::Budget;
+use crate::solver;
+use crate::split::Ledger;
+use crate::testing::{samples, scaled, search};
+
+const OPTIONS: [&str; 6] = [
+    "Threat 0",
+    "Threat 1",
+    "MaxFlightsquares 1",
+    "NonTrivial 0 0",
+    "NonTrivial 1 1",
+    "KeepMatingPiece",
+];
+
+fn restricted(task: &Task, option: &str) -> Task {
+    task.to_string().replace(" Option", &format!(" Option {option}")).parse().unwrap()
+}
+
+fn first_moves(task: &Task, ledger: &Ledger) -> Vec<u128> {
+    let solver = solver::for_task(task, Prunings::default());
+    let mut ids: Vec<_> =
+        ledger.found().iter().map(|it| solver.plies(it.stage, &it.moves[..1])[0].id.0).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+#[test]
+fn a_restriction_finds_true_solutions_only_and_drops_some() {
+    let plays = [("pser-x3", 2), ("pser-rx3", 2), ("white 6ad[x&~]", 2)];
+    let tasks: Vec<_> =
+        (0..).zip(plays).flat_map(|(seed, it)| samples(seed, it, scaled(8))).collect();
+    for option in OPTIONS {
+        let (mut kept, mut dropped) = (0, 0);
+        for (task, all) in &tasks {
+            let (all, task) = (first_moves(task, all), restricted(task, option));
+            let found = first_moves(&task, &search(&task, Prunings::default(), 1 << 20));
+            assert!(found.iter().all(|it| all.contains(it)), "{task}");
+            (kept, dropped) = (kept + found.len(), dropped + all.len() - found.len());
+        }
+        assert!(kept > 0 && (dropped > 0 || option == "NonTrivial 1 1"), "{option}: {kept} kept");
+    }
+}
+
+#[test]
+fn a_restricted_search_finds_the_same_if_it_pauses_and_has_no_table() {
+    for (task, _) in samples(3, ("pser-x3", 2), scaled(3)) {
+        for task in OPTIONS.map(|option| restricted(&task, option)) {
+            let (solver, mut ledger) =
+                (solver::for_task(&task, Prunings::default()), Ledger::of(&task));
+            while let Some(slice) = { ledger.ready().next().cloned() } {
+                let progress = solver.run(&slice, &Memory::new(0), Budget::default().for_steps(5));
+                assert!(ledger.record(&slice, progress.unwrap()));
+            }
+            assert_eq!(
+                ledger.found(),
+                search(&task, Prunings::default(), 1 << 20).found(),
+                "{task}"
+            );
+        }
+    }
+}
