@@ -1,7 +1,10 @@
 //! Tests of verdicts on parry series, reciprocal play and structured stipulations.
 
-use super::{ONE_KEY, TWO_KEYS, TWO_LINES, check, claim, intention, judge_by};
+use std::collections::BTreeSet;
+
+use super::{ONE_KEY, TWO_KEYS, TWO_LINES, check, claim, intention, judge, judge_by};
 use crate::Grounds;
+use crate::testing::{pieces, scaled, wander};
 use crate::verdict::Strictness;
 use crate::verdict::Verdict::{
     Cooked, Incomplete, IntentionFails, NoSolution, Short, Sound, Unclear,
@@ -108,4 +111,36 @@ fn a_restricted_general_search_can_show_a_fault_but_never_soundness() {
     // These options are about defences, which this play lacks.
     let help = TWO_LINES.replace("h#2", "black 4hh[#&+] Option Threat 0 NonTrivial 0 0");
     check(&help, &[("2", "", Sound)]);
+}
+
+/// `&~` changes no goal, but sends the problem to the general search and its way of counting.
+#[test]
+fn the_general_search_gives_the_verdicts_of_the_fast_ones() {
+    let pairs = [
+        ("x2", "white 3a[x&~]d"),
+        ("sx2", "white 4ad[x&~]"),
+        ("rx2", "white 3a[>1a[x]d]d{!1a[x&~]d}"),
+        ("h#2", "black 4hh[#&~]"),
+        ("hsx2", "white 3h[>1d[x&~]a]h"),
+        ("hrx2", "white 3h[>1a[x]d]h{!1a[x&~]d}"),
+        ("ser-#3", "white 3s[#&~]"),
+        ("2->ser-h#2", "white 2s[2s[1h[#&~]h]]"),
+        ("reci-hx2", "black 2hh[2hh[x]&1h[x]h]"),
+    ];
+    let mut verdicts = BTreeSet::new();
+    for (seed, (usual, structured)) in (0..).zip(pairs) {
+        let few_lines = wander(seed, (usual, 3))
+            .filter(|(task, it)| it.found().len() < 5 && task.setup.double_step.is_none());
+        for (task, ledger) in few_lines.take(scaled(40)) {
+            let units = pieces(&task.setup.diagram);
+            let first = ledger.solutions().next().unwrap_or_default();
+            for (count, text) in [("", ""), ("1", ""), ("", first), ("1", first)] {
+                let [fast, general] = [usual, structured]
+                    .map(|it| judge(&format!("{units} Stipulation {it}"), count, text));
+                assert_eq!(general.verdict, fast.verdict, "{units} {structured} {count} {text}");
+                verdicts.insert(fast.verdict);
+            }
+        }
+    }
+    assert!([Sound, Cooked, Short].iter().all(|it| verdicts.contains(it)), "{verdicts:?}");
 }
