@@ -23,8 +23,9 @@ pub enum Pruning {
     /// The last attack of a selfmate is not played if it leaves a defence that does not even check
     /// (`shortcuts/orthodox/selfmate.rs`, `shortcuts/orthodox/harmless.rs`).
     HarmlessDefence,
-    /// The last two attacks of a selfmate must prepare a mate that the defender could give
-    /// (`shortcuts/orthodox/possible_mates.rs`, `shortcuts/orthodox/self_twomover.rs`).
+    /// The last two attacks of a selfmate must prepare a mate that the defender could give, and so
+    /// must the move before a helpmate (`possible_mates.rs`, `self_twomover.rs` and `helpmate.rs` in
+    /// `shortcuts/orthodox/`).
     Snares,
     /// Defences that refuted other attacks are tried first (`search/refutations.rs`).
     Refutations,

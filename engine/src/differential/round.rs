@@ -51,6 +51,18 @@ const SHORT_PLAY: &[&str] = &[
     "black 1h[3a[#]d]h",
     "black 1h[/2da[#]{!+}]h",
     "white 3a[x&+]d",
+    "pser-#2",
+    "pser-h=2",
+    "pser-rx2",
+    "pser-hsx1",
+    "ser-reci-hx2",
+    "1->x2",
+    "h##1",
+    "h!#1",
+    "ser-<>3",
+    "hctr1",
+    "white 3a[#]d|2ad[x]",
+    "white 2:4ad[x]",
 ];
 const HELP_AND_SERIES_PLAY: &[&str] = &[
     "h#2", "h#2.5", "h#3", "h=2", "h=3", "hs#2.5", "ser-h#4", "ser-h#6", "ser-h=4", "ser-#5",

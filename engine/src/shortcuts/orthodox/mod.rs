@@ -5,6 +5,7 @@ mod checks;
 mod defences;
 mod distance;
 mod harmless;
+mod helpmate;
 mod possible_mates;
 mod self_twomover;
 mod selfmate;
@@ -60,6 +61,22 @@ impl Shortcuts for Orthodox {
             )
         } else {
             any_move(at, offer)
+        }
+    }
+
+    fn any_penultimate_try(
+        &self,
+        at: &Position,
+        must_check: bool,
+        wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        if must_check && self.prunings.has(Pruning::Snares) {
+            at_best_speed(
+                #[inline(always)]
+                || helpmate::any_preparing_try(at, wanted),
+            )
+        } else {
+            self.any_successor(at, wanted)
         }
     }
 

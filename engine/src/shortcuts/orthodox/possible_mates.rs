@@ -251,6 +251,19 @@ impl MoveSet {
         }
     }
 
+    /// The moves that could prepare a mate all by themselves, for an attacker whose king is on
+    /// `king`.
+    #[inline(always)]
+    pub(super) fn preparing(mate: Mate, king: Square) -> MoveSet {
+        let mut moves = MoveSet::default();
+        if mate.king == king {
+            moves.prepare(mate);
+        } else if (mate.to_fill | mate.to_clear).is_empty() {
+            moves.king_to |= mate.king;
+        }
+        moves
+    }
+
     /// Adds the moves, other than the king's, that could prepare a mate all by themselves.
     #[inline(always)]
     pub(super) fn prepare(&mut self, mate: Mate) {

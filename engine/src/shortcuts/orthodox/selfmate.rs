@@ -36,12 +36,7 @@ impl Demands {
         PossibleMates::around(attacker_king, at).each_mate(
             #[inline(always)]
             |mate| {
-                let mut moves = MoveSet::default();
-                if mate.king == attacker_king {
-                    moves.prepare(mate);
-                } else if (mate.to_fill | mate.to_clear).is_empty() {
-                    moves.king_to |= mate.king;
-                }
+                let moves = MoveSet::preparing(mate, attacker_king);
                 if !moves.any() {
                     return;
                 }
