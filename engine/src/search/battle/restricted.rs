@@ -1,4 +1,4 @@
-//! Battle play under [`crate::stipulation::Restrictions`]. They bind every attack but the last.
+//! Battle play under [`crate::stipulation::Restrictions`]. They never bind the last attack.
 
 use super::{Battle, Standing};
 use crate::board::Key;
@@ -64,7 +64,7 @@ impl<G: Searchable> Battle<'_, G> {
         if length == 1 {
             return Ok(true);
         } else if self.lacks_mating_piece(at)
-            || flights.is_some_and(|most| game.count_flights(at) > most.into())
+            || length > 2 && flights.is_some_and(|most| game.count_flights(at) > most.into())
         {
             return Ok(false);
         }
@@ -82,13 +82,13 @@ impl<G: Searchable> Battle<'_, G> {
         at: &G::Position,
         length: u16,
     ) -> Result<bool, Paused> {
-        // In self and reflex play the last half move is the defender's.
-        let moves_left = if self.shape.is_direct() { length - 1 } else { length };
-        let limit = self.restrictions.non_trivial.filter(|it| moves_left > it.length);
+        // As in Popeye, a trivial defence may hold out one move longer unless this is self play.
+        let grace = u16::from(!self.shape.is_self());
+        let limit = self.restrictions.non_trivial.filter(|it| length - grace > it.length);
         let Some(NonTrivial { spare, length: trivial }) = limit else { return Ok(true) };
         let mut left = u32::from(spare) + 1;
         for (defence, next) in self.context.aim.game.legal_moves(at) {
-            if self.refutes(at, defence, &next, trivial + 1, &[])? {
+            if self.refutes(at, defence, &next, trivial + grace + 1, &[])? {
                 let Some(fewer) = left.checked_sub(1) else { return Ok(false) };
                 left = fewer;
             }
