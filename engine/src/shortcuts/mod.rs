@@ -85,6 +85,12 @@ pub(crate) trait Shortcuts: Game {
         self.any_successor(at, wanted)
     }
 
+    /// Like [`Game::candidates`], but may leave out moves that neither check nor begin a series
+    /// helpmate in two.
+    fn series_helpmate_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
+        self.candidates(at, out);
+    }
+
     /// Like [`Game::candidates`], but may leave out moves that do not mate in two at most.
     fn twomover_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
         self.candidates(at, out);

@@ -80,6 +80,17 @@ impl Shortcuts for Orthodox {
         }
     }
 
+    fn series_helpmate_candidates(&self, at: &Position, out: &mut Vec<Step>) {
+        let is_listed = self.prunings.has(Pruning::Snares)
+            && at_best_speed(
+                #[inline(always)]
+                || helpmate::list_first_of_two(at, out).is_some(),
+            );
+        if !is_listed {
+            self.candidates(at, out);
+        }
+    }
+
     fn twomover_candidates(&self, at: &Position, out: &mut Vec<Step>) {
         let is_listed = self.prunings.has(Pruning::FlightsInTwo)
             && at_best_speed(
