@@ -164,6 +164,9 @@ impl<'a, G: Searchable> Prover<'a, G> {
             Some(DefenderGoal::Compelled) => {
                 aim.game.selfmate_candidates(at, &mut self.context.moves);
             }
+            _ if graph.checks_or_prepares_helpmate(node) => {
+                aim.game.series_helpmate_candidates(at, &mut self.context.moves);
+            }
             _ if graph.height(id) <= QUICK => {
                 let works = |played, next: &G::Position| {
                     self.holds_at_once(then, Situation::after(at, played, next))

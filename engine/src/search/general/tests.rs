@@ -1,8 +1,8 @@
-//! Tests of the general search under restrictions.
+//! Tests of the general search under restrictions, and of its filters.
 
 use crate::limits::Memory;
 use crate::problem::Task;
-use crate::pruning::Prunings;
+use crate::pruning::{Pruning, Prunings};
 use crate::search::Budget;
 use crate::solver;
 use crate::split::Ledger;
@@ -62,6 +62,16 @@ fn a_restricted_search_finds_the_same_if_it_pauses_and_has_no_table() {
                 search(&task, Prunings::default(), 1 << 20).found(),
                 "{task}"
             );
+        }
+    }
+}
+
+#[test]
+fn the_filters_of_a_helpmate_lose_no_line_of_a_parry_series() {
+    for (seed, play) in (0..).zip([("exact-pser-h#2", 12), ("pser-h#3", 6)]) {
+        for (task, filtered) in samples(seed, play, scaled(60)) {
+            let plain = search(&task, Prunings::default().without(Pruning::Snares), 1 << 20);
+            assert_eq!(filtered.found(), plain.found(), "{task}");
         }
     }
 }

@@ -323,6 +323,21 @@ impl Graph {
         [Goal::Mate, Goal::Stalemate].into_iter().find(|&goal| self.needs(reply.then, goal))
     }
 
+    /// Whether a move of this node works only if it checks, or if the same side can then allow a mate
+    /// in one. That is so two moves before the end of a parry series helpmate.
+    pub(crate) fn checks_or_prepares_helpmate(&self, node: &MoveNode) -> bool {
+        let is_such = |&id: &NodeId| match self.node(id) {
+            Node::Move(next) => {
+                next.side == node.side && self.goal_of_reply(id) == Some(Goal::Mate)
+            }
+            _ => self.needs(id, Goal::Check),
+        };
+        match self.node(node.then) {
+            Node::Any(branches) => branches.iter().all(is_such),
+            _ => is_such(&node.then),
+        }
+    }
+
     /// A move that has to come next for a node to hold, if there is such a one.
     fn needed_move(&self, id: NodeId) -> Option<MoveNode> {
         match self.node(id) {
