@@ -1,7 +1,7 @@
 //! What the catalogue says of an attribute: its names, how it is written and how to install it.
 
 use super::{ATTRIBUTES, Entry};
-use crate::board::{Names, Traits};
+use crate::board::{Names, Traits, Unit};
 use crate::rules::fairy::Rules;
 
 pub(crate) struct Attribute {
@@ -11,6 +11,8 @@ pub(crate) struct Attribute {
     /// The condition that it calls for, if any.
     pub(crate) implies: Option<&'static Entry>,
     pub(crate) sign: Sign,
+    /// Tells why a unit of the diagram cannot have the attribute, if it cannot.
+    pub(crate) fits: fn(Unit) -> Result<(), &'static str>,
     pub(crate) install: fn(&mut Rules),
 }
 
@@ -33,6 +35,7 @@ impl Attribute {
         rule: "",
         implies: None,
         sign: Sign::Initials,
+        fits: |_| Ok(()),
         install: |_| {},
     };
 

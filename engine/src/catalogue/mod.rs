@@ -9,6 +9,8 @@ mod conditions;
 mod entry;
 mod list;
 mod models;
+#[cfg(test)]
+mod pair_tests;
 mod prelude;
 mod stated;
 #[cfg(test)]
@@ -47,6 +49,9 @@ pub(crate) fn assemble(
     for (attribute, mark) in Attribute::all() {
         if rules.task.has(mark) {
             rules.installing = attribute.names[0];
+            let mut bearers = rules.task.units.iter().filter(|unit| unit.traits.has(mark));
+            let fault = |cause| Refusal::invalid(format!("{}: {cause}", attribute.names[0]));
+            bearers.try_for_each(|unit| (attribute.fits)(*unit)).map_err(fault)?;
             (attribute.install)(&mut rules);
         }
     }

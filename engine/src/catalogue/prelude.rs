@@ -3,7 +3,6 @@
 pub(super) use crate::board::{
     BySide, Colour, Floor, Kind, Names, Side, Square, SquareSet, Tag, Traits, Unit, attacks,
 };
-pub(super) use crate::catalogue::attributes::chameleon::sequence as chameleon_sequence;
 pub(super) use crate::catalogue::attributes::volage;
 pub(super) use crate::catalogue::entry::{Entry, Group, Status, Takes, Word};
 pub(super) use crate::catalogue::models::turns::{self, Continuation, Leg};

@@ -5,6 +5,7 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
     names: ["Bul"; 3],
     rule: "After this hopper has hopped, its hurdle must make a quiet move of the hopper's kind. \
            If it cannot, the hop is neither a move nor a check.",
+    fits: hurdles::must_hop,
     install,
     ..Attribute::PLAIN
 };

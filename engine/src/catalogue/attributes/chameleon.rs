@@ -10,11 +10,6 @@ pub(crate) const ATTRIBUTE: Attribute = Attribute {
 
 pub(crate) const MARK: Traits = ATTRIBUTE.mark();
 
-pub(crate) fn sequence(rules: &Rules) -> [Kind; 5] {
-    let [queen, knight, rook, bishop] = rules.officers();
-    [knight, bishop, rook, queen, knight]
-}
-
 fn install(rules: &mut Rules) {
     rules.promotions.optional_marks = MARK;
     change_if(rules, |unit| unit.traits.has(MARK));

@@ -6,6 +6,10 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
     rule: "After this hopper has hopped, its hurdle must make a quiet move of its own. If it \
            cannot, the hop is neither a move nor a check. A neutral hurdle moves for the side that \
            is playing.",
+    fits: |unit| match unit.traits.has(bul::MARK) {
+        true => Err("a unit cannot be both Bul and Dob"),
+        false => hurdles::must_hop(unit),
+    },
     install,
     ..Attribute::PLAIN
 };
@@ -13,9 +17,6 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
 const MARK: Traits = ATTRIBUTE.mark();
 
 fn install(rules: &mut Rules) {
-    if rules.task.units.iter().any(|unit| unit.traits.has(MARK) && unit.traits.has(bul::MARK)) {
-        rules.caveats.push(Caveat::Refused("a unit cannot be both Bul and Dob"));
-    }
     hurdles::on_hop(rules, MARK, |draft, hurdle| {
         let side = draft.at.unit(hurdle).colour.side().unwrap_or(draft.side);
         hurdles::push(draft, hurdle, draft.view().bare_arrivals(hurdle, side))

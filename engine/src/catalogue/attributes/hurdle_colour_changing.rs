@@ -5,6 +5,7 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
     names: ["HurdleColourChanging", "SprungbockFarbeWechselnd", "CouleurEchangeantSautoir"],
     rule: "The hurdle that this hopper hops over changes colour, unless it is royal or neutral. \
            An Andernach grasshopper is such a grasshopper.",
+    fits: hurdles::must_hop,
     install,
     ..Attribute::PLAIN
 };
@@ -15,8 +16,7 @@ fn install(rules: &mut Rules) {
     hurdles::on_hop(rules, MARK, |draft, on| {
         let hurdle = draft.at.unit(on);
         if !hurdle.is_royal() && hurdle.kind != Kind::KING && hurdle.colour != Colour::Neutral {
-            draft.place(on, Unit { colour: !hurdle.colour, ..hurdle });
-            draft.tell(Event::Recoloured { colour: !hurdle.colour, on: Some(on) });
+            draft.recolour_other(on);
         }
         Ok(())
     })

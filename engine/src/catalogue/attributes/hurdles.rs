@@ -47,9 +47,18 @@ pub(super) fn on_hop(
         .only_for(move |unit| unit.traits.has(mark))
 }
 
+pub(super) fn must_hop(unit: Unit) -> Result<(), &'static str> {
+    let walks = unit.kind.halves().unwrap_or([unit.kind; 2]);
+    walks.into_iter().any(|it| most_hurdles(it) > 0).then_some(()).ok_or("it is only for hoppers")
+}
+
 fn has_single_hurdles(kind: Kind) -> bool {
-    let routes = Square::all().flat_map(|from| Routes::list(kind, Side::White, from));
-    kind.halves().is_none() && routes.map(|route| route.hurdles.len()).max() == Some(1)
+    kind.halves().is_none() && most_hurdles(kind) == 1
+}
+
+fn most_hurdles(walk: Kind) -> u32 {
+    let routes = Square::all().flat_map(|from| Routes::list(walk, Side::White, from));
+    routes.map(|route| route.hurdles.len()).max().unwrap_or(0)
 }
 
 fn has_choice_of_hurdles(kind: Kind) -> bool {

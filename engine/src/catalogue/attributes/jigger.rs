@@ -10,7 +10,7 @@ pub(super) const ATTRIBUTE: Attribute = Attribute {
 const MARK: Traits = ATTRIBUTE.mark();
 
 fn install(rules: &mut Rules) {
-    rules.require(|draft| {
+    rules.require_of_attacks_too(|draft| {
         let jigger = draft.mover.filter(|_| draft.moving.traits.has(MARK));
         jigger.is_none_or(|on| attacks::king(on).meets(draft.at.units()))
     });

@@ -17,9 +17,7 @@ fn install(rules: &mut Rules) {
     rules
         .on_move(Stage::LeaveBehind, |draft| {
             for on in newly_observed(draft) {
-                let unit = draft.at.unit(on);
-                draft.place(on, Unit { colour: !unit.colour, ..unit });
-                draft.tell(Event::Recoloured { colour: !unit.colour, on: Some(on) });
+                draft.recolour_other(on);
             }
             Ok(())
         })
@@ -102,7 +100,7 @@ fn in_sight(view: View, magic: Square) -> SquareSet {
 fn lines_between(view: View, magic: Square, target: Square) -> SmallVec<[SquareSet; 2]> {
     let (mut lines, ends) = (SmallVec::new(), SquareSet::of(magic) | target);
     for side in sides_of(view.at, magic) {
-        view.any_observation((magic.into(), side), target, Layer::Armed, |step, _| {
+        view.any_observation((magic.into(), side), target, Layer::Playable, |step, _| {
             if step.motion == Motion::EnPassant {
                 return false;
             }

@@ -1,4 +1,4 @@
-use super::koeko::{NEIGHBOUR, bind_attacks_on_kings, contact_test};
+use super::koeko::{NEIGHBOUR, contact_test};
 use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -13,8 +13,10 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let has_contact = contact_test(rules, stated)?;
-    bind_attacks_on_kings(rules, move |at, on| !has_contact(at, on));
-    rules.require(move |draft| draft.mover.is_none_or(|on| !has_contact(&draft.at, on)));
+
+    rules.require_of_attacks_too(move |draft| {
+        draft.mover.is_none_or(|on| !has_contact(&draft.at, on))
+    });
     Ok(())
 }
 

@@ -14,10 +14,13 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.keep_origins();
     for side in Side::BOTH {
         rules.prefer(side, false, |view, step, _| goes_home(view, step).into());
+        // The way home outweighs every other preference.
+        rules.preferences[side].rotate_right(1);
     }
+    let may_capture = |view: View, step, side| goes_home(view, step) || !can_go_home(view, side);
+    rules.check_filters.push(Box::new(may_capture));
     rules
-        .check_filters
-        .push(Box::new(|view, step, side| goes_home(view, step) || !can_go_home(view, side)));
+        .restrain_captures(Layer::Playable, move |view, step, side| !may_capture(view, step, side));
     Ok(())
 }
 

@@ -45,13 +45,10 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     };
     let budgets = Budgets { fields: BySide(fields), is_shared };
     // Where a side moves an enemy unit, it pays from its own budget. A check is the owner's affair.
-    rules.filter_steps(move |view, step, owner| {
-        let payer = if view.rules.moves_enemy_units { view.at.to_move } else { owner };
-        budgets.covers(view, step, payer)
-    });
+    rules.filter_steps(move |view, step, owner| budgets.covers(view, step, view.player_of(owner)));
     rules.check_filters.push(Box::new(move |view, step, side| budgets.covers(view, step, side)));
-    rules.restrain_captures(Layer::Unparalysed, move |view, step, side| {
-        !view.rules.moves_enemy_units && !budgets.covers(view, step, side)
+    rules.restrain_captures(Layer::Playable, move |view, step, side| {
+        !budgets.covers(view, step, side)
     });
     rules.note(move |draft| budgets.spend(draft)).except_in_check_tests();
     Ok(())

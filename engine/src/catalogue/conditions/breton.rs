@@ -57,9 +57,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 fn strike(draft: &mut Draft, on: Square, is_chromatic: bool) {
     if is_chromatic {
-        let unit = draft.at.unit(on);
-        draft.place(on, Unit { colour: !unit.colour, ..unit });
-        draft.tell(Event::Recoloured { colour: !unit.colour, on: Some(on) });
+        draft.recolour_other(on);
     } else {
         draft.remove(on);
     }

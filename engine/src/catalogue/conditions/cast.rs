@@ -34,7 +34,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     Ok(())
 }
 
-/// How many captures the unit's powers give it, legal or not.
+/// How many captures the unit's powers give it, legal or not. Those that paralysis takes away do
+/// not count, and two ways to one capture count once.
 fn count_captures(view: View, from: Square, side: Side, counts_en_passant: bool) -> usize {
     let mut captures = Steps::new();
     view.any_power(from, side, |power| {
@@ -42,7 +43,9 @@ fn count_captures(view: View, from: Square, side: Side, counts_en_passant: bool)
         false
     });
     let counts = |&(place, step): &(usize, &Step)| {
-        (counts_en_passant || step.motion == Motion::Capture) && !captures[..place].contains(step)
+        (counts_en_passant || step.motion == Motion::Capture)
+            && captures[..place].iter().all(|it| (it.to, it.other) != (step.to, step.other))
+            && !view.is_barred(*step, side, Layer::Unparalysed)
     };
     captures.iter().enumerate().filter(counts).count()
 }

@@ -28,7 +28,8 @@ fn is_linked_to_king(view: View, on: Square, side: Side) -> bool {
         }
         open -= target;
         for from in view.possible_observers((view.at.sides[side] - found, side), target) {
-            if view.is_observed_by((from.into(), side), target, Layer::Armed) {
+            if view.without_approach().is_observed_by((from.into(), side), target, Layer::Playable)
+            {
                 (found, open) = (found | from, open | from);
             }
         }

@@ -26,8 +26,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         rules.confine(side, |from, to| cell(from) != cell(to));
     }
     rules.rebirth_test = Some(has_contact);
-    super::koeko::bind_attacks_on_kings(rules, has_contact);
-    rules.require(|draft| draft.mover.is_none_or(|on| has_contact(&draft.at, on)));
+
+    rules.require_of_attacks_too(|draft| draft.mover.is_none_or(|on| has_contact(&draft.at, on)));
     Ok(())
 }
 

@@ -15,7 +15,9 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     let barred = rules.last_move_field(u16::BITS + 2);
     rules.note(move |draft| {
         let is_step = draft.step.motion != Motion::Swap && !draft.step.motion.is_special();
-        draft.at.set_state(barred, if is_step { code(draft.moving.kind, !draft.side) } else { 0 });
+        draft
+            .at
+            .set_state(barred, if is_step { code(draft.moving.kind, !draft.player()) } else { 0 });
     });
     rules.immobilise(Layer::Armed, move |view, on, side| {
         view.at.state(barred) == code(view.at.kind(on), side)

@@ -25,7 +25,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 }
 
 /// Has the stated sides prefer the steps that `fits` accepts, which is given the departure and the
-/// arrival of the last move. In a series, that move is the side's own.
+/// arrival of the last move. In a series, that move is the side's own. For a unit that set out from
+/// its Circe square, that square is the departure.
 pub(super) fn prefer_by_last_move(
     rules: &mut Rules,
     stated: &Stated,
@@ -38,8 +39,8 @@ pub(super) fn prefer_by_last_move(
     }
     rules
         .note(move |draft| {
-            let Step { from, to, motion, .. } = draft.step;
-            draft.at.set_state(last_move, if motion.is_special() { 0 } else { as_bits(from, to) });
+            let Step { start, to, motion, .. } = draft.step;
+            draft.at.set_state(last_move, if motion.is_special() { 0 } else { as_bits(start, to) });
         })
         .except_in_check_tests();
     for side in stated.sides() {

@@ -18,7 +18,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         };
         let [mover, partner] =
             [draft.mover, draft.partner].map(|on| square_to_bits(on.filter(own)));
-        draft.at.set_state(resting[draft.side], partner << 7 | mover);
+        draft.at.set_state(resting[draft.player()], partner << 7 | mover);
     });
     rules.immobilise(Layer::Armed, move |view, on, side| {
         let bits = view.at.state(resting[side]);

@@ -16,16 +16,18 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let includes_kings = stated.has("RexInclusive");
-    let test = rules.require(move |draft| {
+    let has_no_paralysis = move |draft: &Draft| {
         let is_free = |side| {
             draft.at.sides[side]
                 .into_iter()
                 .all(|on| !is_paralysed(draft.view(), on, side, includes_kings))
         };
         Side::BOTH.into_iter().all(is_free)
-    });
+    };
     if stated.has("TypeB") {
-        test.except_in_check_tests();
+        rules.require(has_no_paralysis).except_in_check_tests();
+    } else {
+        rules.require_of_attacks_too(has_no_paralysis);
     }
     Ok(())
 }

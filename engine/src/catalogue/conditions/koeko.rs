@@ -18,26 +18,9 @@ pub(super) const NEIGHBOUR: Group = Group::any(
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let has_contact = contact_test(rules, stated)?;
-    bind_attacks_on_kings(rules, has_contact);
-    rules.require(move |draft| draft.moved().all(|on| has_contact(&draft.at, on)));
-    Ok(())
-}
 
-/// A king that borrows the walks of its attackers does so only where they could really capture it,
-/// which is where `may_end` holds for the square that they would get to.
-pub(super) fn bind_attacks_on_kings(
-    rules: &mut Rules,
-    may_end: impl Fn(&Position, Square) -> bool + Send + Sync + 'static,
-) {
-    if rules.powers.iter().any(|it| it.is_armed) {
-        rules.restrain_captures(Layer::Armed, move |view, step, _| {
-            view.is_adapting() && {
-                let mut after = view.at.clone();
-                after.clear(step.other);
-                !may_end(&after.with_shifted(step.from, step.to), step.to)
-            }
-        });
-    }
+    rules.require_of_attacks_too(move |draft| draft.moved().all(|on| has_contact(&draft.at, on)));
+    Ok(())
 }
 
 /// The test of whether a square has a neighbour, in the sense of [`NEIGHBOUR`].

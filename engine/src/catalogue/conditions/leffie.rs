@@ -12,7 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.require(|draft| {
+    rules.require_of_attacks_too(|draft| {
         let is_free =
             |side| draft.at.sides[side].into_iter().all(|on| !is_paralysed(draft.view(), on, side));
         Side::BOTH.into_iter().all(is_free)

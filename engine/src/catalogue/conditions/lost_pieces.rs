@@ -15,7 +15,11 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     let (is_imagined, has_begun) = (rules.state_field(1), rules.state_field(1));
     rules
         .on_move(Stage::Influence, move |draft| {
+            if draft.is_unfinished {
+                return Ok(());
+            }
             draft.at.set_state(has_begun, 1);
+            draft.at.to_move = !draft.player();
             for on in lost_units(draft.view(), is_imagined) {
                 draft.remove(on);
             }

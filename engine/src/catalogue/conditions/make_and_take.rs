@@ -1,6 +1,6 @@
 use crate::board::Castling;
 use crate::catalogue::prelude::*;
-use crate::rules::fairy::{Approach, Exemption};
+use crate::rules::fairy::Approach;
 
 pub(crate) const ENTRY: Entry = Entry {
     names: ["Make&TakeChess", "Make&TakeSchach", "Make&TakeEchecs"],
@@ -22,7 +22,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     };
     rules.approach = Some(Approach { exemption, starts: Box::new(starts) });
     rules
-        .on_capture(Stage::Accompany, move |draft| castle(draft, exemption))
+        .on_capture(Stage::Accompany, castle)
         .except_in_check_tests()
         .guarantees(Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
     Ok(())
@@ -55,9 +55,9 @@ fn castlings(
 }
 
 /// Has the player choose whether a capture begins with castling, and moves the rook if it does.
-fn castle(draft: &mut Draft, exemption: Exemption) -> Result<(), Illegal> {
+fn castle(draft: &mut Draft) -> Result<(), Illegal> {
     let (side, Step { from, to, other: victim, .. }) = (draft.side, draft.step);
-    let view = draft.before.without(exemption).unwrap_or(draft.before);
+    let view = draft.before.without_approach();
     if castlings(view, from, side, victim).next().is_none() {
         return Ok(());
     }

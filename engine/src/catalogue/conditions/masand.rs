@@ -32,7 +32,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 
 fn observes(draft: &Draft, from: Square, on: Square) -> bool {
     let side = draft.side;
-    draft.view().is_observed_by((draft.at.sides[side] & from, side), on, Layer::Armed)
+    draft.view().is_observed_by((draft.at.sides[side] & from, side), on, Layer::Playable)
 }
 
 pub(super) fn observes_king(draft: &Draft, from: Square) -> bool {
@@ -47,10 +47,8 @@ pub(crate) fn gives_check(draft: &Draft, from: Square) -> bool {
 /// Changes the colour of those of the units that the one on `from` observes.
 pub(super) fn convert(draft: &mut Draft, from: Square, among: SquareSet) {
     for on in (draft.at.units() - draft.at.royals) & among {
-        let unit = draft.at.unit(on);
-        if unit.colour != Colour::Neutral && observes(draft, from, on) {
-            draft.place(on, Unit { colour: !unit.colour, ..unit });
-            draft.tell(Event::Recoloured { colour: !unit.colour, on: Some(on) });
+        if draft.at.unit(on).colour != Colour::Neutral && observes(draft, from, on) {
+            draft.recolour_other(on);
         }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     let has_contact = |at: &Position, on| attacks::king(on).meets(at.units());
-    rules.require(move |draft| {
+    rules.require_of_attacks_too(move |draft| {
         draft.mover.is_none_or(|on| {
             has_contact(&draft.at, on) == has_contact(draft.before.at, draft.step.from)
         })

@@ -17,7 +17,9 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let sides = stated.sides();
     rules
-        .filter_steps(move |_, step, side| !step.captures() || !sides.contains(&side))
+        .filter_steps(move |view, step, owner| {
+            !step.captures() || !sides.contains(&view.player_of(owner))
+        })
         .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
     Ok(())
 }

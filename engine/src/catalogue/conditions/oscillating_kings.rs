@@ -51,13 +51,14 @@ pub(super) fn exchange_kings(
     }
     rules
         .on_move(Stage::Displace, move |draft| {
+            let player = draft.player();
             let kings = Side::BOTH.map(|side| draft.at.royals_of(side).first());
-            let ([Some(white), Some(black)], true) = (kings, sides.contains(&draft.side)) else {
+            let ([Some(white), Some(black)], true) = (kings, sides.contains(&player)) else {
                 return Ok(());
             };
             match when {
-                Exchange::FromSafety if draft.view().in_check(draft.side) => return Err(Illegal),
-                Exchange::AfterCheck if !draft.view().in_check(!draft.side) => {}
+                Exchange::FromSafety if draft.view().in_check(player) => return Err(Illegal),
+                Exchange::AfterCheck if !draft.view().in_check(!player) => {}
                 _ => draft.exchange(black, white),
             }
             Ok(())

@@ -13,7 +13,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.immobilise(Layer::Armed, |view, on, side| {
         view.at.royals.contains(on) && view.is_observed(on, !side, Layer::Reach)
     });
-    let exemption = rules.exemption();
+    // The capture of one king may ask whether the other is in check, as in Brunner chess.
+    let exemptions = BySide([rules.exemption(), rules.exemption()]);
     rules.check_filters.push(Box::new(move |view, step, side| {
         let (king, others) = (step.other, view.at.sides[side] - view.at.royals - step.from);
         let is_another = |draft: &Draft| others.contains(draft.step.from);
@@ -22,7 +23,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             view.is_observed_by((others, side), king, Layer::Armed)
                 && view.can_capture_so_that(king.into(), side, &is_another)
         };
-        !view.at.royals.contains(step.from) && view.without(exemption).is_none_or(has_second)
+        !view.at.royals.contains(step.from) && view.without(exemptions[side]).is_none_or(has_second)
     }));
     Ok(())
 }

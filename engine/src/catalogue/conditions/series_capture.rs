@@ -12,18 +12,24 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    // The choice comes before the rules that act only at the end of a move.
+    rules
+        .on_capture(Stage::Surface, |draft| {
+            draft.is_unfinished = draft.choose(&[false, true])?;
+            Ok(())
+        })
+        .except_in_check_tests();
     rules.on_capture(Stage::GoOn, go_on).except_in_check_tests();
     Ok(())
 }
 
 fn go_on(draft: &mut Draft) -> Result<(), Illegal> {
+    if !draft.is_unfinished {
+        return Ok(());
+    }
     let side = draft.side;
-    let Some(on) = draft.mover.filter(|&on| draft.at.sides[side].contains(on)) else {
-        return Ok(());
-    };
-    if !draft.choose(&[false, true])? {
-        return Ok(());
-    } else if Side::BOTH.into_iter().any(|side| draft.view().in_check(side)) {
+    let on = draft.mover.filter(|&on| draft.at.sides[side].contains(on)).ok_or(Illegal)?;
+    if Side::BOTH.into_iter().any(|side| draft.view().in_check(side)) {
         return Err(Illegal);
     }
     draft.at.to_move = side;

@@ -36,7 +36,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules.may_lack_kings = true;
     let bound = BySide(Side::BOTH.map(|side| stated.sides().contains(&side)));
     let must_transmute = move |view: View, side: Side| {
-        let is_attacked = |king| view.is_observed(king, !side, Layer::Armed);
+        let is_attacked = |king| view.is_observed(king, !side, Layer::Playable);
         bound[side] && view.at.royals_of(side).into_iter().any(is_attacked)
     };
     rules
@@ -53,7 +53,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         })
         .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
     rules
-        .on_move(Stage::Arrive, move |draft| match draft.mover {
+        .on_move(Stage::Depart, move |draft| match draft.mover {
             Some(on) if draft.moving.is_royal() && bound[draft.side] => abdicate(draft, on),
             _ => Ok(()),
         })
@@ -77,7 +77,7 @@ fn keeps_other_kings(draft: &Draft) -> bool {
 /// If the king that has moved to `on` was attacked, it becomes the kind as which it moved.
 fn abdicate(draft: &mut Draft, on: Square) -> Result<(), Illegal> {
     let Draft { before, step, side, .. } = *draft;
-    let mut kinds = before.observing_kinds(step.from, !side, Layer::Armed);
+    let mut kinds = before.observing_kinds(step.from, !side, Layer::Playable);
     let makes_step = |kind: &Kind| {
         let mut steps = Steps::new();
         before.push_steps(

@@ -31,7 +31,7 @@ pub(super) fn transmute(rules: &mut Rules, stated: &Stated, keeps_own: bool) {
     let sides = stated.sides();
     let hook = rules.arm_royals(vec![], move |view, on, side, powers| {
         if view.at.royals.contains(on) && sides.contains(&side) {
-            lend(powers, &view.observing_kinds(on, !side, Layer::Armed), keeps_own);
+            lend(powers, &view.observing_kinds(on, !side, Layer::Playable), keeps_own);
         }
     });
     hook.guarantees(Guarantees::CHANGES_ONLY_ROYAL_POWERS);

@@ -33,7 +33,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .arm_royals(kinds.clone(), move |view, on, side, powers| {
             if view.at.royals.contains(on)
                 && sides.contains(&side)
-                && view.is_observed(on, !side, Layer::Armed)
+                && view.is_observed(on, !side, Layer::Playable)
             {
                 lend(powers, &kinds, !transmutes);
             }

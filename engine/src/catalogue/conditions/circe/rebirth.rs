@@ -331,7 +331,8 @@ impl Variant {
         for change in &draft.before.rules.on_rebirth {
             change(draft, rebirth.capture.on, on, rebirth.owner);
         }
-        if self.target == Target::Cage && !is_caged(draft, on, rebirth.owner) {
+        let owner = draft.at.unit(on).colour.side().unwrap_or(rebirth.owner);
+        if self.target == Target::Cage && !is_caged(draft, on, owner) {
             return Err(Illegal);
         }
         Ok(())

@@ -121,9 +121,7 @@ impl Variant {
     ) -> Result<Variant, String> {
         let ladder = |rises| Some(Change::Sequence(einstein::ladder(rises).into()));
         let change = match stated.option("Chameleon").map(kinds_in) {
-            Some(kinds) if kinds.is_empty() => {
-                Some(Change::Sequence(chameleon_sequence(rules).into()))
-            }
+            Some(kinds) if kinds.is_empty() => Some(Change::Sequence(rules.usual_cycle().into())),
             Some(kinds) => Some(Change::Sequence(kinds)),
             None if stated.has("Einstein") => ladder(rises),
             None if stated.has("ReversalEinstein") => ladder(!rises),

@@ -144,11 +144,15 @@ impl Rules {
         motion: Motion,
         offer: impl Fn(View, &mut Steps) + Send + Sync + 'static,
         perform: impl Fn(&mut Draft) -> Result<(), Illegal> + Send + Sync + 'static,
-    ) -> &mut Declaration {
+    ) -> &mut SpecialMove {
         let (declared, offer, perform) = (self.no_guarantees(), Box::new(offer), Box::new(perform));
-        let special_move =
-            SpecialMove { declared, motion, is_ignored_in_endings: false, offer, perform };
-        &mut self.special_moves.push_mut(special_move).declared
+        self.special_moves.push_mut(SpecialMove {
+            declared,
+            motion,
+            is_ignored_in_endings: false,
+            offer,
+            perform,
+        })
     }
 
     /// Adds a special move that involves no unit, and that saves no side from mate or stalemate.
@@ -157,7 +161,7 @@ impl Rules {
         motion: Motion,
         is_offered: impl Fn(View) -> bool + Send + Sync + 'static,
         perform: impl Fn(&mut Draft) + Send + Sync + 'static,
-    ) -> &mut Declaration {
+    ) -> &mut SpecialMove {
         let offer = move |view: View, steps: &mut Steps| {
             steps.extend(is_offered(view).then(|| Step::without_unit(motion)));
         };
@@ -166,10 +170,9 @@ impl Rules {
             perform(draft);
             Ok(())
         };
-        let (declared, offer, perform) = (self.no_guarantees(), Box::new(offer), Box::new(perform));
-        let special_move =
-            SpecialMove { declared, motion, is_ignored_in_endings: true, offer, perform };
-        &mut self.special_moves.push_mut(special_move).declared
+        let special_move = self.add_special_move(motion, offer, perform);
+        special_move.is_ignored_in_endings = true;
+        special_move
     }
 
     /// Adds an effect to every move.
@@ -224,10 +227,23 @@ impl Rules {
         &mut self,
         holds: impl Fn(&Draft) -> bool + Send + Sync + 'static,
     ) -> &mut Effect {
-        let effect =
-            self.on_move(Stage::Judge, move |draft| holds(draft).then_some(()).ok_or(Illegal));
+        let effect = self.on_move(Stage::Judge, move |draft| {
+            (draft.is_unfinished || holds(draft)).then_some(()).ok_or(Illegal)
+        });
         effect.guarantees(Guarantees::KEEPS_THE_BOARD);
         effect
+    }
+
+    /// Like [`Rules::require`], for a test that also decides whom a unit attacks, in the sense of
+    /// [`Layer::Playable`]. For that it gets the capture without any effect.
+    pub(crate) fn require_of_attacks_too(
+        &mut self,
+        holds: impl Fn(&Draft) -> bool + Copy + Send + Sync + 'static,
+    ) -> &mut Effect {
+        self.restrain_captures(Layer::Playable, move |view, step, side| {
+            !holds(&Draft::of_bare_step(view, side, step))
+        });
+        self.require(holds)
     }
 
     /// Adds a test of a move that may look at the replies, or at other moves. Unless it

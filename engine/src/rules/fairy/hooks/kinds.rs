@@ -16,9 +16,9 @@ pub(crate) type PowersHook = dyn Fn(View, Square, Side, &mut Powers) + Send + Sy
 pub(crate) type StepsHook = dyn Fn(View, Square, Side, &mut Steps) + Send + Sync;
 pub(crate) type SpecialMoveHook = dyn Fn(View, &mut Steps) + Send + Sync;
 pub(crate) type PositionTest = dyn Fn(View) -> bool + Send + Sync;
-/// Lists the units that the sides hold in hand, as in Crazyhouse.
 /// Lists some squares that a rule keeps in its state fields.
 pub(crate) type SquaresOf = dyn Fn(&Position) -> SquareSet + Send + Sync;
+/// Lists the units that the sides hold in hand, as in Crazyhouse.
 pub(crate) type UnitsInHand = dyn Fn(&Position) -> Vec<Unit> + Send + Sync;
 /// Decides what a side's pawn promotes to, and may record that in the position.
 pub(crate) type PromotionChooser = dyn Fn(&mut Position, Side) -> Kind + Send + Sync;
@@ -72,7 +72,8 @@ pub(crate) struct PowersRule {
 }
 
 /// A hook that has a unit go elsewhere before it captures, as in Make&Take. That part of its way is
-/// not written, so several ways to one capture make one move.
+/// not written, so several ways to one capture make one move. Observations below [`Layer::Armed`]
+/// make no approach, so a knight paralyses another in Madrasi from a knight's leap away.
 pub(crate) struct Approach {
     /// The hook's own questions are answered as if units captured from where they stand.
     pub(crate) exemption: Exemption,
@@ -142,6 +143,13 @@ pub(crate) struct SpecialMove {
     pub(crate) offer: Box<SpecialMoveHook>,
     /// Plays one of them.
     pub(crate) perform: Box<EffectHook>,
+}
+
+impl SpecialMove {
+    /// Declares what the move never does. Declare only what its rule makes certain.
+    pub(crate) fn guarantees(&mut self, guarantees: Guarantees) {
+        self.declared.guarantees(guarantees);
+    }
 }
 
 /// A hook that edits a move while it is played, or refuses it.

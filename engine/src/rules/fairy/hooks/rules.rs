@@ -252,10 +252,15 @@ impl Rules {
         }
     }
 
+    /// The kinds that a chameleon goes through unless others are listed. The last is the first again.
+    pub(crate) fn usual_cycle(&self) -> [Kind; 5] {
+        let [queen, knight, rook, bishop] = self.officers();
+        [knight, bishop, rook, queen, knight]
+    }
+
     /// The kind that follows this one in [`Rules::cycle`], or the same if it is not in there.
     pub(crate) fn next_in_cycle(&self, kind: Kind) -> Kind {
-        let [queen, knight, rook, bishop] = self.officers();
-        let usual = [knight, bishop, rook, queen, knight];
+        let usual = self.usual_cycle();
         walks::next_in(if self.cycle.is_empty() { &usual } else { &self.cycle }, kind)
     }
 

@@ -6,6 +6,12 @@ use crate::rules::fairy::walks::Sight;
 use crate::rules::fairy::{Approach, Step};
 
 impl View<'_> {
+    /// The view in which units capture from where they stand.
+    #[inline(always)]
+    pub(crate) fn without_approach(self) -> Self {
+        self.rules.approach.as_ref().and_then(|it| self.without(it.exemption)).unwrap_or(self)
+    }
+
     /// Offers the steps by which a power captures on `victim` after an approach. This view must be
     /// exempt from the approach.
     #[inline(never)]

@@ -28,6 +28,8 @@ pub(crate) struct Draft<'a> {
     pub(crate) promotion: Option<Kind>,
     /// Where units that are new to the game have been added.
     pub(crate) created: SquareSet,
+    /// The mover is going to take a further step, so the move does not end in this position.
+    pub(crate) is_unfinished: bool,
     pub(crate) choices: Choices,
     events: Option<&'a mut Vec<Event>>,
 }
@@ -52,6 +54,7 @@ impl<'a> Draft<'a> {
             victim: None,
             promotion: None,
             created: SquareSet::EMPTY,
+            is_unfinished: false,
             choices: Choices::new(ply.choices),
             events,
         }
@@ -65,8 +68,15 @@ impl<'a> Draft<'a> {
         (self.side, self.step, self.choices) = (side, ply.step, Choices::new(ply.choices));
         (self.moving, self.mover) = (self.before.at.unit(ply.step.from), Some(ply.step.to));
         (self.partner, self.victim, self.promotion) = (None, None, None);
-        self.created = SquareSet::EMPTY;
+        (self.created, self.is_unfinished) = (SquareSet::EMPTY, false);
         self
+    }
+
+    /// The draft of a step that has been made without any effect.
+    pub(crate) fn of_bare_step(before: View<'a>, side: Side, step: Step) -> Draft<'a> {
+        let mut draft = Draft::new(before, side, Ply { step, choices: 0 }, None);
+        draft.make_step();
+        draft
     }
 
     /// Plays the step with all its effects.
@@ -177,13 +187,15 @@ impl<'a> Draft<'a> {
 
     /// Has the mover take a further step with all its effects, as part of the same move.
     pub(crate) fn go_on(&mut self, step: Step) -> Result<(), Illegal> {
-        let (between, told) = (self.at.clone(), self.events.as_ref().map_or(0, |it| it.len()));
-        let (before, events) = (self.before.of(&between), self.events.as_deref_mut());
+        let told = self.events.as_ref().map_or(0, |it| it.len());
+        let (before, events) = (self.before.of(&self.at), self.events.as_deref_mut());
         let mut next = Draft::new(before, self.side, Ply { step, choices: 0 }, events);
-        next.choices = self.choices;
+        (next.created, next.choices) = (self.created, self.choices);
         let outcome = next.play();
-        let Draft { at, mover, partner, choices, .. } = next;
-        (self.at, self.mover, self.partner, self.choices) = (at, mover, partner, choices);
+        let Draft { at, mover, partner, promotion, created, choices, .. } = next;
+        (self.at, self.mover, self.partner, self.is_unfinished) = (at, mover, partner, false);
+        (self.created, self.choices) = (created, choices);
+        self.promotion = promotion.or(self.promotion);
         self.tell_as_further_step(told);
         outcome
     }
@@ -208,6 +220,11 @@ impl<'a> Draft<'a> {
     #[inline(always)]
     pub(crate) fn moved(&self) -> impl Iterator<Item = Square> + use<> {
         self.mover.into_iter().chain(self.partner)
+    }
+
+    /// The side that makes the move. See [`View::player_of`].
+    pub(crate) fn player(&self) -> Side {
+        self.before.player_of(self.side)
     }
 
     /// The position as it stands.

@@ -101,6 +101,13 @@ impl Draft<'_> {
         }
     }
 
+    /// Gives a unit that has not moved the other colour.
+    pub(crate) fn recolour_other(&mut self, on: Square) {
+        let unit = self.at.unit(on);
+        self.place(on, Unit { colour: !unit.colour, ..unit });
+        self.tell(Event::Recoloured { colour: !unit.colour, on: Some(on) });
+    }
+
     /// Exchanges two units, each of which keeps its role in the move.
     pub(crate) fn exchange(&mut self, one: Square, other: Square) {
         let (first, second) = (self.at.unit(one), self.at.unit(other));

@@ -1,6 +1,6 @@
 //! The steps that units may try, before any effect is applied.
 
-use super::view::{Power, View};
+use super::view::{Layer, Power, View};
 use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::limits;
 use crate::rules::fairy::{Motion, PendingPromotion, Position, Restraint, Step, Steps};
@@ -90,6 +90,14 @@ impl View<'_> {
         } else {
             !side
         }
+    }
+
+    /// The side that makes a real move with a unit of `owner`. The two differ only where a side may
+    /// move enemy units. A rule about a side's moves then binds the player, and a rule about a
+    /// unit goes by its owner.
+    #[inline(always)]
+    pub(crate) fn player_of(self, owner: Side) -> Side {
+        if self.rules.moves_enemy_units && !self.is_imagining { self.at.to_move } else { owner }
     }
 
     /// Returns the arrival squares of a unit's quiet steps within `limit`, and appends its other
@@ -199,12 +207,12 @@ impl View<'_> {
             out.retain(|step| !step.captures());
         }
         if !rules.capture_restraints.is_empty() {
-            let is_barred =
-                |step| rules.capture_restraints.iter().any(|it| (it.binds)(self, step, side));
-            out.retain(|step| !step.captures() || !is_barred(*step));
+            out.retain(|step| {
+                !step.captures() || !self.is_capture_restrained(*step, side, Layer::Armed)
+            });
         }
         rules.extra_steps.iter().for_each(|it| (it.apply)(self, from, side, out));
-        let allowed = rules.geometry[side][from.index()];
+        let allowed = rules.geometry[self.player_of(side)][from.index()];
         if allowed != SquareSet::ALL || !rules.step_filters.is_empty() {
             let passes =
                 |step: Step| rules.step_filters.iter().all(|it| (it.apply)(self, step, side));

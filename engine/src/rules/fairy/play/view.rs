@@ -48,6 +48,10 @@ pub(crate) enum Layer {
     Untied,
     /// It also has whatever support it needs, and so could capture.
     Armed,
+    /// Nor would the capture be forbidden as a move, as one without contact is in KöKo. Real moves
+    /// and check tests do not ask this, since they apply such rules in full. It is for rules that
+    /// ask whom a unit attacks, such as Masand and transmuted kings.
+    Playable,
 }
 
 /// One way in which a unit may move: a walk, and the square from which it sets out.
@@ -125,11 +129,6 @@ impl<'a> View<'a> {
         'a: 'b,
     {
         View { at, ..self }
-    }
-
-    /// Whether the question comes from a hook that is working out a unit's powers.
-    pub(crate) fn is_adapting(self) -> bool {
-        self.suspended != 0
     }
 
     /// The view for a question about further moves, unless too many are open already.
@@ -281,12 +280,18 @@ impl<'a> View<'a> {
         self.rules.restraints.iter().any(|it| it.layer <= layer && (it.binds)(self, from, side))
     }
 
+    /// Whether some restraint up to `layer` binds this capture, whatever else the unit may do.
+    #[inline(always)]
+    pub(super) fn is_capture_restrained(self, capture: Step, side: Side, layer: Layer) -> bool {
+        let restraints = &self.rules.capture_restraints;
+        restraints.iter().any(|it| it.layer <= layer && (it.binds)(self, capture, side))
+    }
+
     /// Whether some restraint up to `layer` binds the unit, or this capture of it.
     #[inline(always)]
     pub(crate) fn is_barred(self, capture: Step, side: Side, layer: Layer) -> bool {
-        let restraints = &self.rules.capture_restraints;
         self.is_restrained(capture.from, side, layer)
-            || restraints.iter().any(|it| it.layer <= layer && (it.binds)(self, capture, side))
+            || self.is_capture_restrained(capture, side, layer)
     }
 
     /// Offers the steps by which these units, moving for `side`, observe the unit on `target`.
@@ -311,15 +316,16 @@ impl<'a> View<'a> {
         layer: Layer,
         wanted: &mut dyn FnMut(Step, Kind) -> bool,
     ) -> bool {
+        let view = if layer < Layer::Armed { self.without_approach() } else { self };
         // An approach or a capture en passant may reach a unit that is out of sight.
         let needs_sight = self.rules.approach.is_none() && !self.ep_pawn_for(side).contains(target);
         for from in observers {
             limits::work(1);
             let mut powers = self.own_power(from).alone();
-            self.adapt_powers(from, side, layer, &mut powers);
+            view.adapt_powers(from, side, layer, &mut powers);
             for &power in powers.iter().filter(|it| it.observes) {
                 if (!needs_sight || self.possible_victims(power, side).contains(target))
-                    && self.any_observation_with(power, (from, side), target, layer, wanted)
+                    && view.any_observation_with(power, (from, side), target, layer, wanted)
                 {
                     return true;
                 }
@@ -353,7 +359,7 @@ impl<'a> View<'a> {
     ) -> bool {
         let possible_observers = self.possible_observers((observers - target, side), target);
         let is_plain = self.rules.fast_paths.has_plain_quiet_steps
-            && self.rules.capture_restraints.is_empty()
+            && self.rules.capture_restraints.iter().all(|it| it.layer > layer)
             && self.ep_pawn_for(side).is_empty()
             && self.at.units().contains(target);
         let mut unsure = if is_plain { SquareSet::EMPTY } else { possible_observers };

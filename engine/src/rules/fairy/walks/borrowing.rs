@@ -23,13 +23,13 @@ pub(crate) fn install(rules: &mut Rules) {
         return;
     }
     rules.adapt(|view, from, side, powers| {
-        let Some(view) = view.rules.approach.as_ref().and_then(|it| view.without(it.exemption))
-        else {
+        let direct = view.without_approach();
+        if direct.exemptions == view.exemptions {
             return borrow(view, from, side, powers);
-        };
+        }
         // A unit that approaches its victim captures by what it borrows once it has got there.
         let mut quiet: Powers = powers.iter().filter(|it| it.walk.borrows()).copied().collect();
-        borrow(view, from, side, &mut quiet);
+        borrow(direct, from, side, &mut quiet);
         powers.extend(quiet.into_iter().map(|it| Power { captures: false, observes: false, ..it }));
     });
 }
@@ -60,8 +60,7 @@ impl View<'_> {
 
     /// The steps that the unit's kind allows, with no condition applied.
     pub(crate) fn bare_steps(self, from: Square, side: Side) -> Steps {
-        let view =
-            self.rules.approach.as_ref().and_then(|it| self.without(it.exemption)).unwrap_or(self);
+        let view = self.without_approach();
         let mut steps = Steps::new();
         if !view.at.kind(from).borrows() {
             view.push_steps(from, side, view.own_power(from), &mut steps);
