@@ -35,6 +35,8 @@ fn a_rule_about_a_side_binds_the_player_of_an_enemy_unit() {
 fn a_capture_that_would_be_forbidden_is_no_attack() {
     plays("NewKoeko TransmutedKings", "White Kh1 Pg2 Black Kh8 Rc1", "!Kh1-h4 ?Kh1-h2");
     plays("BackHome ReflectiveKings", "White Kh2 Pa2 Black Kh7 Rg6", "a2-a3 Rg6-g2 !Kh2-h4");
+    let conditions = "WhiteReflectiveKing BlackConsequentForcedSquare g5g1";
+    plays(conditions, "White Kg2 Black Kh6 Lg3", "!Kg2*g3-g4");
     plays("KoeKo Masand", "White Ka1 Rb5 Pg4 Black Kh8 Pg7 Ph2", "?Rb5-h5");
 }
 
@@ -85,6 +87,17 @@ fn two_ways_to_one_victim_are_no_second_attack() {
 #[test]
 fn a_single_attacker_does_not_pin_in_pepo() {
     plays("Pepo BrunnerChess", "White Ka5 Rg5 Rd2 Black Kd8 Qa1", "Rg5-g8 +");
+}
+
+#[test]
+fn an_attack_on_a_royal_square_is_a_units_own_check() {
+    plays("Anda BlackRoyalSquare f5", "White Ka4 Qh2 Black Pa7", "?Qh2-f2[=n] ?Qh2-b2");
+    plays("Masand BlackRoyalSquare f5", "White Ka4 Qh2 Black Pc7", "?Qh2-c2[c7=w]");
+}
+
+#[test]
+fn snek_circle_concerns_orthodox_officers_in_any_game_array() {
+    plays("SnekCircleChess ArgentinianChess", "White Ka1 Rg4 Black Kh8 Bd5 Re4", "?Rg4*e4[d5=R]");
 }
 
 #[test]

@@ -20,16 +20,17 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    prefer_by_last_move(rules, stated, |[vacated, _], step| step.to == vacated);
+    // A unit that sets out from its Circe square has vacated that square last.
+    prefer_by_last_move(rules, stated, |last| last.start, |[vacated, _], step| step.to == vacated);
     Ok(())
 }
 
 /// Has the stated sides prefer the steps that `fits` accepts, which is given the departure and the
-/// arrival of the last move. In a series, that move is the side's own. For a unit that set out from
-/// its Circe square, that square is the departure.
+/// arrival of the last move. In a series, that move is the side's own.
 pub(super) fn prefer_by_last_move(
     rules: &mut Rules,
     stated: &Stated,
+    departure: fn(Step) -> Square,
     fits: fn([Square; 2], Step) -> bool,
 ) {
     let last_move = rules.last_move_field(14);
@@ -39,8 +40,8 @@ pub(super) fn prefer_by_last_move(
     }
     rules
         .note(move |draft| {
-            let Step { start, to, motion, .. } = draft.step;
-            draft.at.set_state(last_move, if motion.is_special() { 0 } else { as_bits(start, to) });
+            let (from, Step { to, motion, .. }) = (departure(draft.step), draft.step);
+            draft.at.set_state(last_move, if motion.is_special() { 0 } else { as_bits(from, to) });
         })
         .except_in_check_tests();
     for side in stated.sides() {

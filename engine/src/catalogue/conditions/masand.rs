@@ -35,13 +35,9 @@ fn observes(draft: &Draft, from: Square, on: Square) -> bool {
     draft.view().is_observed_by((draft.at.sides[side] & from, side), on, Layer::Playable)
 }
 
-pub(super) fn observes_king(draft: &Draft, from: Square) -> bool {
-    draft.at.royals_of(!draft.side).into_iter().any(|king| observes(draft, from, king))
-}
-
 /// Whether the opponent is in check, and the unit on this square has a part in that.
 pub(crate) fn gives_check(draft: &Draft, from: Square) -> bool {
-    observes_king(draft, from) && draft.view().in_check(!draft.side)
+    draft.view().attacks_king(from, draft.side) && draft.view().in_check(!draft.side)
 }
 
 /// Changes the colour of those of the units that the one on `from` observes.

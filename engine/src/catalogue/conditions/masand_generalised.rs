@@ -1,4 +1,4 @@
-use super::masand::{convert, observes_king};
+use super::masand::convert;
 use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -17,7 +17,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             if draft.view().in_check(!draft.side) {
                 let white = draft.at.sides[Side::White];
                 for from in draft.at.units() {
-                    if observes_king(draft, from) {
+                    if draft.view().attacks_king(from, draft.side) {
                         convert(draft, from, !(white ^ draft.at.sides[Side::White]));
                     }
                 }

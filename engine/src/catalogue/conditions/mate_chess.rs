@@ -28,11 +28,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 
 fn hand_over_checkers(draft: &mut Draft) {
     let (side, at) = (draft.side, &draft.at);
-    let checks = |&from: &Square| {
-        let observes =
-            |king| draft.view().is_observed_by((from.into(), side), king, Layer::Playable);
-        at.royals_of(!side).into_iter().any(observes)
-    };
+    let checks = |&from: &Square| draft.view().attacks_king(from, side);
     let checkers = (at.sides[side] - at.sides[!side] - at.royals).into_iter().filter(checks);
     let turncoats: Vec<_> =
         checkers.map(|on| (on, Unit { colour: (!side).into(), ..at.unit(on) })).collect();

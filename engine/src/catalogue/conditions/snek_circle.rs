@@ -13,8 +13,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    let [queen, knight, rook, bishop] = rules.officers();
-    replace_victims(rules, [queen, rook, bishop, knight, queen])
+    replace_victims(rules, [Kind::QUEEN, Kind::ROOK, Kind::BISHOP, Kind::KNIGHT, Kind::QUEEN])
 }
 
 #[cfg(test)]

@@ -23,9 +23,12 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    prefer_by_last_move(rules, stated, |[from, to], step| {
-        step.from.vector_to(step.to) == from.vector_to(to)
-    });
+    prefer_by_last_move(
+        rules,
+        stated,
+        |last| last.from,
+        |[from, to], step| step.from.vector_to(step.to) == from.vector_to(to),
+    );
     Ok(())
 }
 

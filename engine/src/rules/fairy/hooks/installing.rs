@@ -273,6 +273,7 @@ impl Rules {
         if is_strict {
             let binds = move |view: View, step, by| by != side || view.is_fit_to_check(step, by);
             self.check_filters.push(Box::new(binds));
+            self.restrain_captures(Layer::Playable, move |view, step, by| !binds(view, step, by));
         }
     }
 

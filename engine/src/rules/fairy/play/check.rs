@@ -9,29 +9,52 @@
 //! can cost a king, so only the captures of a king are tried. With `LEAVES_CHECK_ALONE`, such a
 //! capture always succeeds, so it need not even be played.
 
+use std::cell::Cell;
+
 use super::draft::Draft;
 use super::legality::Answer;
 use super::view::{Layer, View};
-use crate::board::{Side, SquareSet};
-use crate::rules::fairy::{Choices, Guarantees, Ply, Step};
+use crate::board::{Side, Square, SquareSet};
+use crate::rules::fairy::{CheckTest, Choices, Guarantees, Ply, Step};
 
 impl View<'_> {
     #[inline]
     pub(crate) fn in_check(self, side: Side) -> bool {
         match self.rules.check.len() {
             0 => self.can_capture_king(side, !side),
-            count => self.in_check_under(count, side),
+            count => {
+                self.in_check_under(count, side, &|view, side| view.can_capture_king(side, !side))
+            }
         }
     }
 
-    /// Whether the side is in check, as the first `count` rules that redefine check have it.
-    fn in_check_under(self, count: usize, side: Side) -> bool {
+    /// Whether the side is in check, as the first `count` rules that redefine the `usual` test have it.
+    fn in_check_under(self, count: usize, side: Side, usual: CheckTest) -> bool {
         match count.checked_sub(1) {
-            None => self.can_capture_king(side, !side),
-            Some(last) => {
-                self.rules.check[last](self, side, &|view, side| view.in_check_under(last, side))
-            }
+            None => usual(self, side),
+            Some(last) => self.rules.check[last](self, side, &|view, side| {
+                view.in_check_under(last, side, usual)
+            }),
         }
+    }
+
+    /// Whether the unit on `from` attacks the enemy king. If there is none, it may attack one that a
+    /// rule of check imagines, as on a royal square.
+    pub(crate) fn attacks_king(self, from: Square, by: Side) -> bool {
+        let attacks = |view: View| {
+            let attacker = (view.at.sides[by] & from, by);
+            let mut kings = view.at.royals_of(!by).into_iter();
+            kings.any(|king| view.is_observed_by(attacker, king, Layer::Playable))
+        };
+        if self.at.royals_of(!by).any() {
+            return attacks(self);
+        }
+        let is_found = Cell::new(false);
+        self.in_check_under(self.rules.check.len(), !by, &|view, _| {
+            is_found.set(is_found.get() || attacks(view));
+            false
+        });
+        is_found.get()
     }
 
     #[inline]
