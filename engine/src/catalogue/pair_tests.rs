@@ -35,8 +35,8 @@ fn a_rule_about_a_side_binds_the_player_of_an_enemy_unit() {
 fn a_capture_that_would_be_forbidden_is_no_attack() {
     plays("NewKoeko TransmutedKings", "White Kh1 Pg2 Black Kh8 Rc1", "!Kh1-h4 ?Kh1-h2");
     plays("BackHome ReflectiveKings", "White Kh2 Pa2 Black Kh7 Rg6", "a2-a3 Rg6-g2 !Kh2-h4");
-    let conditions = "WhiteReflectiveKing BlackConsequentForcedSquare g5g1";
-    plays(conditions, "White Kg2 Black Kh6 Lg3", "!Kg2*g3-g4");
+    let conditions = "WhiteReflectiveKing BlackConsequentForcedSquare g5";
+    plays(conditions, "White Kg2 Black Ka8 Rg6", "!Kg2-g4");
     plays("KoeKo Masand", "White Ka1 Rb5 Pg4 Black Kh8 Pg7 Ph2", "?Rb5-h5");
 }
 

@@ -39,6 +39,14 @@ const CONTACT: List = "AntiKoeko, ContactGridChess, KoeKo, NewKoeko";
 const EINSTEINS: List = "AntiEinsteinChess, EinsteinChess, ReversalEinsteinChess";
 const PARALYSIS: List = "EiffelChess, Isardam, Madrasi, PartialParalysis";
 const ENEMY_MOVES: List = "AllInChess, HalfInChess, MainlyInChess";
+const SUPPORT: List = "AntiGuards, Lortap, Patrouille, ProvocationChess, SuperGuards";
+const TIES: List = "Heffalumps, Woozles";
+const RECOLOURING_BY_CHECK: List = "#C, Anda, Masand, MasandGeneralised";
+/// Popeye knows the moves that these add when it lists moves, and not when it tests an observation.
+const UNOBSERVED_MOVES: List = "DangerCirce, Make&TakeChess, PowerTransfer, TransmissionMenace";
+/// Under these, Popeye tests for check by playing the capture of the king.
+const PLAYED_CHECKS: List = "AntiCirce, AntiKoeko, Assassin, ContactGridChess, GenevaChess, ImmunChess, \
+    Isardam, KoeKo, Leffie, Make&TakeChess, NewKoeko, PADChess, SingleBox";
 const PREFERENCES: List = "AlphabeticChess, AntiSynchronMover, BlackChecks, DuellistChess, \
     FollowMyLeader, ForcedSquare, LosingChess, MaxDister, Maximummer, MinDister, Minimummer, \
     MustCapture, SuperTransmutingKing, SynchronMover";
@@ -85,98 +93,121 @@ const REFUSED: &[Row] = &[
 /// `docs/popeye-differences.md` describes these.
 const PLAYED_DIFFERENTLY: &[Row] = &[
     AnyTwo(CONTACT),
-    AnyTwo("Heffalumps, Woozles"),
+    AnyTwo(TIES),
     AnyTwo(OTHER_BORROWING),
     Between(BORROWING_BY_PLACE, OTHER_BORROWING),
-    Between(BORROWING_BY_PLACE, "Heffalumps, MarsCirce, Pepo, PhantomChess, PlusChess, Woozles"),
-    Between(OTHER_BORROWING, "Heffalumps, MarsCirce, PhantomChess, PlusChess, Woozles"),
-    Between("BackHome", "#C, Take&MakeChess"),
-    Between("Bolero", "PartialParalysis"),
-    Between("BrunnerChess", "MarsCirce"),
-    Between("Cage", "PointReflection, Volage"),
-    Between("CentralChess", "Anda"),
-    Between("ForcedSquare", "TransmutedKings"),
-    Between("Imitator", "Rokagogo"),
-    Between("Leffie", "Masand"),
-    Between("Make&TakeChess", "MarsCirce"),
     Between(
-        "MarsCirce, PhantomChess, PlusChess",
-        "AliceChess, Assassin, CastlingChess, FunctionaryChess, ImmunChess, Lortap, \
-         PartialParalysis, Pepo, SuperGuards, Woozles",
+        BORROWING_BY_PLACE,
+        "Bicaptures, Heffalumps, MarsCirce, MessignyChess, Pepo, PhantomChess, PlusChess, \
+         Woozles",
     ),
-    Between("NewKoeko", BORROWING_KINGS),
-    Between(CONTACT, "AliceChess, Masand, MasandGeneralised"),
+    Between(
+        OTHER_BORROWING,
+        "Bicaptures, Heffalumps, MarsCirce, MessignyChess, Pepo, PhantomChess, PlusChess, \
+         Woozles",
+    ),
+    Between(
+        BORROWING_KINGS,
+        "Bicaptures, DangerCirce, ForcedSquare, FuddledMen, MessignyChess, MultiCaptures, \
+         Pepo",
+    ),
+    Between(CONTACT, "AliceChess"),
     Between(ENEMY_MOVES, PREFERENCES),
+    Between(ENEMY_MOVES, SUPPORT),
+    Between(ENEMY_MOVES, TIES),
+    Between(ENEMY_MOVES, EINSTEINS),
+    Between(ENEMY_MOVES, MOVES_FROM_ELSEWHERE),
     Between(
         ENEMY_MOVES,
-        "AntiAndernachChess, AntiCirce, BackHome, Breton, BrunnerChess, CastlingChess, Circe, \
-         DarkSide, Disparate, FuddledMen, GenevaChess, Heffalumps, ImmunChess, Isardam, \
-         KobulKings, KoeKo, LostPieces, MarsCirce, MessignyChess, NannaChess, NoCapture, \
-         OscillatingKings, PADChess, Patrouille, PhantomChess, RelegationChess, RoleExchange, \
-         SnekChess, SnekCircleChess, SwappingKings, Take&MakeChess",
+        "AliceChess, AndernachChess, AntiAndernachChess, AntiCirce, BackHome, Bicaptures, \
+         Breton, BrunnerChess, CastlingChess, ChameleonPursuit, Circe, ContactGridChess, \
+         DarkSide, ExchangeCastling, GenevaChess, ImmunChess, Influencer, Isardam, \
+         KobulKings, KoeKo, LostPieces, MessignyChess, NannaChess, OWU, PADChess, \
+         PointReflection, RelegationChess, RoleExchange, SnekChess, SnekCircleChess, \
+         SuperTransmutingKing, Take&MakeChess, Tibet, TraitorChess, Volage",
     ),
-    Between("ActuatedRevolvingBoard", "Anda, Masand, MasandGeneralised"),
+    Between(MOVES_FROM_ELSEWHERE, SUPPORT),
+    Between(
+        MOVES_FROM_ELSEWHERE,
+        "AliceChess, BGL, Bicaptures, CastlingChess, ImmunChess, Make&TakeChess, RoleExchange",
+    ),
+    Between(
+        PLAYED_CHECKS,
+        "Bicolores, BlackChecks, Breton, MultiCaptures, NorskSjakk, Pepo, RoyalSquare",
+    ),
+    Between(
+        RECOLOURING_BY_CHECK,
+        "ActuatedRevolvingBoard, AliceChess, FuddledMen, OscillatingKings, PhantomChess, \
+         PlusChess, RoleExchange, SwappingKings",
+    ),
+    Between(SUPPORT, "AliceChess, Bicolores, Pepo, RoyalSquare, SeriesCapture"),
+    Between(TIES, "AliceChess, MarsCirce, PhantomChess, PlusChess, RoyalSquare, SeriesCapture"),
+    Between(UNOBSERVED_MOVES, RECOLOURING_BY_CHECK),
+    Between(UNOBSERVED_MOVES, "Bicolores, ExtinctionChess, Pepo"),
+    Between("#C", "BackHome, SuperTransmutingKing"),
+    Between(
+        "ActuatedRevolvingBoard",
+        "Circe, LostPieces, OscillatingKings, RoyalSquare, SwappingKings",
+    ),
     Between("AliceChess", PREFERENCES),
     Between(
         "AliceChess",
-        "AntiCirce, AntiMarsCirce, DangerCirce, GenevaChess, HaanerChess, ImmunChess, Isardam, \
-         TransmissionMenace, Volage",
+        "AntiCirce, Cage, DangerCirce, GenevaChess, HaanerChess, ImmunChess, Isardam, Leffie, \
+         PointReflection, TransmissionMenace, Volage",
     ),
     Between("AMU", "NannaChess"),
     Between("AntiKoeko", "MessignyChess, RoleExchange"),
-    Between(
-        "AntiMarsCirce",
-        "AntiCirce, FollowMyLeader, ImmunChess, Make&TakeChess, MessignyChess, SingleBox",
-    ),
-    Between("Bicolores", "AntiGuards, EdgeMover, FuddledMen, Leffie, Lortap, PADChess"),
-    Between("Bicolores, NorskSjakk", "AntiCirce, ImmunChess, Isardam"),
-    Between("BlackChecks", "AntiCirce, ContactGridChess, FollowMyLeader, ImmunChess"),
+    Between("AntiMarsCirce", "AntiCirce, BackHome, MessignyChess, SingleBox"),
+    Between("BackHome", "RoleExchange, Take&MakeChess"),
+    Between("Bicolores", "EdgeMover, FuddledMen"),
+    Between("BlackChecks", "FollowMyLeader"),
+    Between("Bolero", "LostPieces, PartialParalysis"),
     Between(
         "Breton",
-        "AntiCirce, FrankfurtChess, HalfNeutral, Isardam, RelegationChess, RexInclusive, \
-         royal units other than kings",
+        "FrankfurtChess, HalfNeutral, RelegationChess, RexInclusive, Volage, royal units \
+         other than kings",
     ),
+    Between("BrunnerChess", "Imitator, MarsCirce, PointReflection, RoyalDynasty, UltraSchachZwang"),
+    Between("Cage", "ForcedSquare, PointReflection, RoleExchange, Volage"),
+    Between("CASTChess", "ArgentinianChess, MultiCaptures"),
+    Between("CentralChess", "Anda, FuddledMen, LosingChess"),
     Between("CheekToCheek", "BrunnerChess, EinsteinChess, ProteanChess"),
-    Between("DangerCirce", BORROWING_KINGS),
     Between("DangerCirce", "AntiGuards, SuperGuards"),
-    Between("FuddledMen", "ReflectiveKings, UltraSchachZwang, neutral units"),
+    Between("DarkSide, Tibet", "AntiCirce"),
+    Between("Diametral", "April"),
+    Between("EdgeMover", "AntiGuards, ProvocationChess, SuperGuards"),
+    Between("FuddledMen", "UltraSchachZwang, neutral units"),
     Between("GlasgowChess", "Diametral, Mirror, reverse pawns"),
-    Between("Influencer", "Isardam"),
+    Between("Influencer", "ExtinctionChess, Isardam"),
     Between("KobulKings", "AliceChess, Anda, Volage"),
     Between(
         "LostPieces",
         "Anda, CastlingChess, Disparate, Influencer, Madrasi, OscillatingKings, RoleExchange, \
-         SeriesCapture, neutral units",
+         SeriesCapture, SwappingKings, neutral units",
     ),
-    Between("Masand, MasandGeneralised", "HaanerChess, Hole, MessignyChess, PhantomChess"),
+    Between(
+        "MarsCirce, PhantomChess, PlusChess",
+        "Assassin, FunctionaryChess, PartialParalysis, Pepo",
+    ),
+    Between("Masand, MasandGeneralised", "HaanerChess, Hole, Leffie, MessignyChess"),
+    Between("MaxDister, MinDister", "ExchangeCastling"),
+    Between("MaxDister", "MinDister"),
     Between("MessignyChess", "AntiAndernachChess, AntiSynchronMover, GlasgowChess"),
-    Between("MultiCaptures", "AntiCirce, TransmutedKings"),
     Between("NoPromotion, PromSquares", "Circe"),
-    Between("NorskSjakk", "FrankfurtChess, KoeKo"),
-    Between(
-        "OscillatingKings, SwappingKings",
-        "ActuatedRevolvingBoard, Anda, Masand, MasandGeneralised",
-    ),
-    Between(
-        "Pepo",
-        "AntiCirce, Bolero, ImmunChess, Patrouille, PowerTransfer, SuperTransmutingKing, \
-         TransmutedKings",
-    ),
-    Between("PlusChess", "AntiCirce, GridChess, Madrasi, Patrouille"),
+    Between("NorskSjakk", "FrankfurtChess"),
+    Between("PlusChess", "AntiCirce, GridChess, Madrasi"),
     Between("PointReflection", "Madrasi"),
     Between("Protean", "Breton, Kamikaze, Sentinelles, units without an attribute"),
-    Between("RoleExchange", "Cage, MarsCirce"),
+    Between("Rokagogo", "CastlingChess, Imitator, Influencer"),
     Between("SeriesCapture", EINSTEINS),
     Between(
         "SeriesCapture",
-        "Assassin, BrunnerChess, EdgeMover, ExchangeCastling, Heffalumps, Imitator, Lortap, \
-         MessignyChess, MultiCaptures, NorskSjakk, Woozles",
+        "Assassin, BrunnerChess, ContraParrain, EdgeMover, ExchangeCastling, FrankfurtChess, \
+         GridChess, Imitator, MessignyChess, MultiCaptures, NorskSjakk, Parrain",
     ),
     Between("SnekChess", "fairy pieces"),
-    Between("SnekCircleChess", "CavalierMajeur"),
-    Between("SuperGuards", "EdgeMover"),
     Between("SuperTransmutingKing", "Volage"),
-    Between("Take&Make", "Diametral, Disparate, PhantomChess"),
+    Between("Take&Make", "Diametral, Disparate, PhantomChess, RoleExchange"),
     Between("Take&MakeChess", "Isardam, KoeKo, NewKoeko"),
     Between("Wormholes", "ImmunChess"),
 ];
