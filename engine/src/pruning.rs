@@ -53,6 +53,9 @@ pub enum Pruning {
     Tally,
     /// Likely refutations are played before the defences are listed (`search/battle/order.rs`).
     Guesses,
+    /// Fairy help and series play, and the play before a forced mate, must keep a mating net within
+    /// reach (`plan/nets/`).
+    Nets,
 }
 
 impl Pruning {
@@ -73,6 +76,7 @@ impl Pruning {
         (Pruning::Rehearsal, "rehearsal"),
         (Pruning::Tally, "tally"),
         (Pruning::Guesses, "guesses"),
+        (Pruning::Nets, "nets"),
     ];
 }
 

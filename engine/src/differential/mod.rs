@@ -18,6 +18,7 @@ mod filters;
 mod games;
 #[cfg(test)]
 mod guarantees;
+mod nets;
 mod node;
 mod positions;
 #[cfg(test)]

@@ -9,10 +9,11 @@ use super::node::{self, Route};
 use super::positions::{Stock, random_side, setup_of};
 use super::rules::{FairyRules, checked};
 use super::walk_back::Findings;
-use super::{Difference, games, search};
+use super::{Difference, games, nets, search};
 use crate::board::{Cell, Diagram, Side, Square, SquareSet};
 use crate::problem::Task;
 use crate::pruning::Prunings;
+use crate::rules::fairy::CaptureRules;
 use crate::rules::orthodox::Orthodox;
 use crate::rules::{Game, Goal, MoveId, Setup};
 use crate::shortcuts::{Searchable, Shortcuts};
@@ -70,6 +71,10 @@ const HELP_AND_SERIES_PLAY: &[&str] = &[
 ];
 const FAIRY_PLAY: &[&str] =
     &["h#1.5", "h=1.5", "s#1", "h#2", "h#2.5", "h=2", "ser-h#3", "ser-h=3", "ser-=4"];
+const NET_PLAY: &[&str] = &[
+    "h#1", "h#1.5", "h#2.5", "h=1.5", "h=2.5", "hs#1", "hs#1.5", "hs#2.5", "ser-#3", "ser-h#4",
+    "ser-s#2", "ser-s#4",
+];
 const FAIRY_FILTERS: &[&str] = &["#1", "#1", "=1", "h#1", "h#1", "h=1"];
 const GAMES: &[&str] = &["a=>b2", "a=>b2.5", "a=>b3", "a=>b4", "ser-a=>b5", "ser-ha=>b4"];
 
@@ -89,6 +94,10 @@ enum Wanted {
     ChecksForbidden,
     /// Fairy rules under which play is planned.
     Planned,
+    /// Fairy rules whose moves the mating nets can follow.
+    Netted,
+    /// Those of them that give captures effects.
+    NettedWithEffects,
 }
 
 /// How a problem is composed.
@@ -109,7 +118,7 @@ impl Round<'_> {
     pub(super) fn play(mut self, problem: Option<&Task>) -> Result<(), Difference> {
         self.census.add("rounds", 1);
         // The shares are such that each source gets a like part of the time.
-        match (self.dice.u8(..40), problem) {
+        match (self.dice.u8(..46), problem) {
             (0..3, Some(problem)) => self.vary(problem),
             (..4, _) => self.crowd(Wanted::Orthodox),
             (4..8, _) => self.crowd(Wanted::AnyFairy),
@@ -123,6 +132,11 @@ impl Round<'_> {
             (20..23, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::Filtered),
             (23..26, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::ChecksForbidden),
             (26..37, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::FlightsFiltered),
+            (40 | 41, _) => self.compose(Method::WalkBack(NET_PLAY), Wanted::Netted),
+            (42..45, _) => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
+            (45, _) => {
+                self.compose(Method::WalkBack(&["hs#1", "hs#1.5", "hs#2.5"]), Wanted::Orthodox)
+            }
             (37, _) => self.find_games(Wanted::Orthodox),
             _ => self.find_games(Wanted::Planned),
         }
@@ -178,6 +192,7 @@ impl Round<'_> {
             && let Some(problem) = posed(setup)
         {
             self.census.add("problems walked back from an ending", 1);
+            nets::follow(&problem, &line, self.census)?;
             self.solve(&problem, &line)?;
         }
         Ok(())
@@ -284,6 +299,8 @@ fn suits(task: &Task, wanted: Wanted) -> bool {
         Wanted::Filtered => game.filters_last_move(),
         Wanted::FlightsFiltered => game.counts_on_flights(),
         Wanted::ChecksForbidden => game.counts_on_flights() && game.forbids_checks(),
+        Wanted::Netted => game.counts_on_flights() && game.rules.capture_rules().is_some(),
+        Wanted::NettedWithEffects => game.rules.capture_rules() == Some(CaptureRules::Fairy),
         Wanted::Planned => game
             .orthodoxy(&game.set_up(&task.setup))
             .is_some_and(|it| it.keeps_mates || task.stipulation.goal == Goal::AToB),

@@ -17,7 +17,11 @@ fn a_short_hunt_compares_every_shortcut_and_finds_no_difference() {
     }
     let census = hunt.census();
     let filters = ["#1", "=1", "s#1", "h#1", "h=1", "#2", "s#2"];
-    let searches = ["solutions compared", "known solutions sought by a planner"];
+    let searches = [
+        "solutions compared",
+        "known solutions sought by a planner",
+        "lines followed by mating nets",
+    ];
     assert!(filters.iter().chain(&searches).all(|what| census.count(what) > 0), "{census}");
 }
 

@@ -6,6 +6,7 @@
 //! holds. A search can do without its table but not without its lists, so tables are cleared when
 //! lists need the room.
 
+use std::any::Any;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -38,16 +39,18 @@ struct TableSlot {
     reserved: usize,
     /// The larger table, if a hard limit has interrupted its filling.
     growth: Option<Growth>,
+    /// What a search has worked out for the task and keeps for later slices, and its bytes.
+    kept: Option<(Arc<dyn Any + Send + Sync>, usize)>,
 }
 
 impl TableSlot {
     fn new(task: &str) -> TableSlot {
         let table = Table::smallest().into();
-        TableSlot { task: task.into(), table, users: 0, reserved: 0, growth: None }
+        TableSlot { task: task.into(), table, users: 0, reserved: 0, growth: None, kept: None }
     }
 
     fn bytes(&self) -> usize {
-        self.table.bytes() + self.reserved
+        self.table.bytes() + self.reserved + self.kept.as_ref().map_or(0, |(_, bytes)| *bytes)
     }
 }
 
@@ -232,6 +235,24 @@ impl TableAccess<'_> {
     pub(crate) fn put(&mut self, key: Key, bounds: Bounds) {
         if let Some(table) = &mut self.0 {
             table.put(key, bounds);
+        }
+    }
+
+    /// What an earlier search of the task has handed to [`TableAccess::keep`], if it is still there.
+    pub(crate) fn kept<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        let open = self.0.as_ref()?;
+        let slots = open.memory.slots();
+        let (kept, _) = slots.iter().find(|slot| slot.task == open.task)?.kept.as_ref()?;
+        kept.clone().downcast().ok()
+    }
+
+    /// Keeps something for as long as the task's table, if there are so many bytes to spare.
+    pub(crate) fn keep(&self, value: Arc<dyn Any + Send + Sync>, bytes: usize) {
+        let Some(OpenTable { memory, task, .. }) = &self.0 else { return };
+        let mut slots = memory.slots();
+        let fits = memory.left_after(bytes, false).is_some_and(|left| total(&slots) <= left);
+        if let Some(slot) = slots.iter_mut().find(|slot| slot.task == *task).filter(|_| fits) {
+            slot.kept = Some((value, bytes));
         }
     }
 

@@ -12,12 +12,15 @@
 mod diagram;
 mod mate;
 mod material;
+mod nets;
 mod obstacles;
 mod span;
 mod stages;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(test, feature = "differential"))]
+pub(crate) use nets::{NetGuide, Tables as NetTables};
 pub(crate) use span::{Point, Span};
 pub(crate) use stages::{Stages, Targets};
 
@@ -27,7 +30,7 @@ use crate::pruning::{Pruning, Prunings};
 use crate::rules::Goal;
 use crate::search::{Guide, Paused, Unguided};
 use crate::shortcuts::Orthodoxy;
-use crate::stipulation::Schedule;
+use crate::stipulation::{LineShape, Schedule};
 
 /// Searches the targets that a planner finds, in the order of their points.
 pub(crate) trait TargetSearch {
@@ -44,7 +47,7 @@ pub(crate) trait TargetSearch {
 /// How one stage of help or series play is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
-    /// Every line is searched, without a plan.
+    /// No targets are listed. Mating nets still lead the search where they apply.
     Plain,
     /// The mating or stalemating pictures are listed, and the lines to each are searched.
     Pictures(Orthodoxy),
@@ -95,10 +98,17 @@ impl Method {
         else {
             return Method::Plain;
         };
+        // A picture shows only the mate, and a net also how it is forced.
+        let is_forced_mate = |it: &LineShape| it.is_compelled && it.goal == Goal::Mate;
+        let is_left_to_nets = prunings.has(Pruning::Nets)
+            && task.is_orthodox()
+            && task.shape().as_line().is_some_and(is_forced_mate)
+            && nets::suit(task, Goal::Mate, schedule);
         let has_material = material::Material::fits(&task.setup);
         match task.stipulation.goal {
             Goal::Mate | Goal::Stalemate
                 if prunings.has(Pruning::Pictures)
+                    && !is_left_to_nets
                     && has_material
                     && mate::suits(task, orthodoxy) =>
             {

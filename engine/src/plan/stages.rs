@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, Shortage};
+use crate::plan::nets::{self, NetGuide};
 use crate::plan::{Method, Point, Span, TargetSearch};
 use crate::problem::Task;
+use crate::pruning::Pruning;
 use crate::search::{
     Budget, Guide, Level, LineSearch, Paused, SearchContext, SliceStart, SolutionSink, Stage,
 };
@@ -96,7 +98,7 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
                 let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
                 if span.width() > 0 {
                     let mut run = Run { stages: self, slice_start, stage, cursor, resumes };
-                    limits::attempt(|| method.run(task, &stage.schedule, prunings, span, &mut run))
+                    limits::attempt(|| run.search(method, span))
                         .unwrap_or_else(|shortage| Err(run.stop(shortage)))?;
                     self.targets.from = span.to;
                 }
@@ -109,6 +111,22 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
 }
 
 impl<G: Searchable> Run<'_, '_, '_, G> {
+    /// Searches the targets within `span`. A stage that has none to list may be led by mating nets.
+    fn search(&mut self, method: Method, span: Span) -> Result<(), Paused> {
+        let (Stages { task, shape, context, .. }, schedule) = (&*self.stages, &self.stage.schedule);
+        let (task, prunings) = (*task, context.prunings);
+        let may_use_nets = method == Method::Plain
+            && prunings.has(Pruning::Nets)
+            && span.contains(Span::ALL.from)
+            && nets::suit(task, shape.goal, schedule);
+        let tables = may_use_nets.then(|| nets::tables(task, &context.notes));
+        let tables = tables.as_deref().and_then(Option::as_ref);
+        match tables.and_then(|tables| NetGuide::new(tables, task, shape, schedule)) {
+            Some(mut guide) => self.play(&mut guide, span),
+            None => method.run(task, schedule, prunings, span, self),
+        }
+    }
+
     /// Pauses after a stop in the planner, or before any move of a batch was finished.
     fn stop(&mut self, shortage: Shortage) -> Paused {
         let ((length, last_length), Stages { context, targets, .. }) =

@@ -72,7 +72,7 @@ fn features(task: &Task, ledger: &Ledger) -> Vec<Feature> {
 }
 
 fn plain() -> Prunings {
-    [Pruning::Pictures, Pruning::Strategies, Pruning::Tally]
+    [Pruning::Pictures, Pruning::Strategies, Pruning::Tally, Pruning::Nets]
         .into_iter()
         .fold(Prunings::default(), Prunings::without)
 }

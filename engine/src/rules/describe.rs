@@ -1,11 +1,17 @@
 //! What a game tells about its positions and moves, for goals, notation and diagrams.
 
 use super::{Event, Game, Goal, Manner, Move, MoveRecord, MoveSummary, Setup};
-use crate::board::{Diagram, Side, Square, SquareSet};
+use crate::board::{Diagram, Side, Square, SquareSet, Unit};
 
 pub(crate) trait Describe: Game {
     /// The units of a position, as they would be printed.
     fn diagram(&self, at: &Self::Position) -> Diagram;
+
+    /// The units on the board, with the kings marked as royal. A game that planners work on gives
+    /// them without making a diagram.
+    fn units(&self, at: &Self::Position) -> impl Iterator<Item = (Square, Unit)> {
+        self.diagram(at).units().collect::<Vec<_>>().into_iter()
+    }
 
     /// A position with this diagram, which is only ever compared with others and never played from.
     fn depict(&self, diagram: Diagram, to_move: Side) -> Self::Position {

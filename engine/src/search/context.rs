@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Budget};
+use super::{Aim, Arrivals, Budget};
 use crate::board::{Key, at_best_speed};
 use crate::limits::{self, Bounds, Held, Memory, Shortage, TableAccess};
 use crate::pruning::{Pruning, Prunings};
@@ -81,7 +81,7 @@ pub(crate) struct SearchContext<'a, G: Searchable> {
     pub(crate) budget: Budget<'a>,
     /// The moves of every position on the current line, one list after another.
     pub(super) moves: Vec<G::Move>,
-    pub(super) notes: TableAccess<'a>,
+    pub(crate) notes: TableAccess<'a>,
     /// The cursor of a pause. It is filled from the deepest position upwards as the search returns.
     levels: Vec<Level>,
     /// What has stopped the search, if a hard limit has.
@@ -155,6 +155,18 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
     pub(super) fn list_moves(&mut self, at: &G::Position) -> usize {
         let first = self.moves.len();
         self.aim.game.candidates(at, &mut self.moves);
+        first
+    }
+
+    /// Like [`SearchContext::list_moves`], but may leave out quiet steps that end elsewhere than
+    /// `arrivals` allows.
+    #[inline]
+    pub(super) fn list_moves_within(&mut self, at: &G::Position, arrivals: &Arrivals) -> usize {
+        let first = self.moves.len();
+        self.aim.game.any_successor_within(at, arrivals, |each, _| {
+            self.moves.push(each);
+            false
+        });
         first
     }
 

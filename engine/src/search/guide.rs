@@ -1,8 +1,11 @@
 //! The interface through which a plan prunes the line search.
 
-use crate::board::{Key, Side};
+use crate::board::{Key, Side, Square, SquareSet, Unit};
 use crate::limits::TableAccess;
 use crate::rules::MoveSummary;
+
+/// For each departure square, the squares on which a quiet step may arrive.
+pub(crate) type Arrivals = [SquareSet; 64];
 
 /// Rejects the moves after which none of its targets, such as a mating picture, can be reached.
 pub(crate) trait Guide {
@@ -26,6 +29,18 @@ pub(crate) trait Guide {
     /// since it is made only once for each position.
     fn foresees_failure(&mut self, _now: &Self::State, _notes: &mut TableAccess) -> bool {
         false
+    }
+
+    /// Whether no line leads on from the position at this ply, which has these units. The search
+    /// asks this of every position whose moves it is about to list, and so of its forerunners first.
+    fn is_hopeless(&mut self, _ply: usize, _units: impl Iterator<Item = (Square, Unit)>) -> bool {
+        false
+    }
+
+    /// The quiet steps that are worth playing in the position that was last found not to be
+    /// hopeless, if the guide can tell.
+    fn arrivals(&self) -> Option<&Arrivals> {
+        None
     }
 
     /// Adds to a position's key whatever else decides which moves it will turn down.

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::promise::Pending;
 use super::{Guide, Promise, Promises};
-use crate::board::Key;
+use crate::board::{Key, SquareSet};
 use crate::limits::{self, Bounds, Held};
 use crate::rules::{Goal, Move, MoveId};
 use crate::search::SolutionSink;
@@ -108,6 +108,9 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let (mut pending, mut state) = (stage.promises.at_start(), self.guide.start()?);
         for (ply, &played) in self.slice_start.path.iter().enumerate() {
             pending = stage.promises.after(pending, ply, stage.schedule.movers[ply], played)?;
+            if self.guide.is_hopeless(ply, self.context.aim.game.units(&at)) {
+                return None;
+            }
             state = self.guided(&state, &at, played)?;
             at = self
                 .next_position(&at, played, &self.context.aim.game.play(&at, played)?, &mut None)?
@@ -156,6 +159,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let reached_before = self.finals_reached;
         match left {
             _ if self.guide.foresees_failure(state, &mut self.context.notes) => {}
+            _ if self.guide.is_hopeless(ply, self.context.aim.game.units(at)) => {}
             2 if self.lacks_own_ending(at) => {}
             2 if cursor.is_empty() => self.last_two(at, state)?,
             _ => self.branch(at, pending, state, cursor)?,
@@ -173,7 +177,11 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         state: &U::State,
         cursor: &[Level],
     ) -> Result<(), Paused> {
-        let (stage, ply, first) = (self.stage, self.line.len(), self.context.list_moves(at));
+        let (stage, ply) = (self.stage, self.line.len());
+        let first = match self.guide.arrivals() {
+            Some(arrivals) => self.context.list_moves_within(at, arrivals),
+            None => self.context.list_moves(at),
+        };
         let side = stage.schedule.movers[ply];
         let node = Node { at, first, cursor, lengths: self.lengths(ply), may_pause: true };
         self.any_admitted(
@@ -230,15 +238,17 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
 
     fn last_two_in_turn(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
         let (aim, is_filtered) = (self.context.aim, self.is_compelled() && !G::IS_SLOW);
+        let arrivals = self.guide.arrivals().copied();
         let mut pauses = |played, next: &G::Position| {
             self.guided(state, at, played).is_some()
                 && self.next_position(at, played, next, &mut None).is_some_and(|next| {
                     !aim.is_out_of_reach(next, 1) && self.finish_after(played, next, None).is_err()
                 })
         };
-        let has_paused = match is_filtered {
-            true => aim.any_compelling(aim.goal, at, pauses),
-            false => aim.game.any_successor(at, &mut pauses),
+        let has_paused = match &arrivals {
+            _ if is_filtered => aim.any_compelling(aim.goal, at, pauses),
+            Some(arrivals) => aim.game.any_successor_within(at, arrivals, &mut pauses),
+            None => aim.game.any_successor(at, &mut pauses),
         };
         if has_paused { Err(Paused) } else { Ok(()) }
     }
@@ -250,6 +260,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             (self.context.aim, self.stage.schedule_hashes[self.line.len() + 1]);
         let (mut keyed, mut held) = (SmallVec::<[(G::Move, Key); 32]>::new(), Held::default());
         let is_opponents_turn = self.stage.is_opponents_turn(self.line.len());
+        let arrivals = self.guide.arrivals().copied();
         let mut list = |played, next: &G::Position| {
             if self.guided(state, at, played).is_some()
                 && let Some(next) = self.next_position(at, played, next, &mut None)
@@ -263,7 +274,10 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             false
         };
         if is_opponents_turn && leaves_no_move(aim.goal) {
-            aim.game.any_penultimate_try(at, aim.goal == Goal::Mate, &mut list);
+            let arrivals = arrivals.as_ref().unwrap_or(&[SquareSet::ALL; 64]);
+            aim.game.any_penultimate_try_within(at, aim.goal == Goal::Mate, arrivals, &mut list);
+        } else if let Some(arrivals) = &arrivals {
+            aim.game.any_successor_within(at, arrivals, &mut list);
         } else {
             aim.game.any_successor(at, &mut list);
         }

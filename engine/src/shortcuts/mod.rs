@@ -54,6 +54,17 @@ pub(crate) trait Shortcuts: Game {
         self.legal_moves(at).find(|(each, _)| *each == remembered).map(|(_, next)| next)
     }
 
+    /// Like [`Game::any_successor`], but may leave out a quiet step unless it ends on one of the
+    /// squares that `arrivals` has for its departure square.
+    fn any_successor_within(
+        &self,
+        at: &Self::Position,
+        _arrivals: &[SquareSet; 64],
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor(at, wanted)
+    }
+
     /// Offers `wanted` some of the legal moves, all mating moves among them, until it accepts one.
     fn any_mating_try(
         &self,
@@ -76,10 +87,12 @@ pub(crate) trait Shortcuts: Game {
 
     /// Like [`Game::any_successor`], for the last half move but one of help play. It may leave out
     /// a move after which the opponent cannot mate or, without `must_check`, cannot stalemate.
+
     fn any_penultimate_try(
         &self,
         at: &Self::Position,
         _must_check: bool,
+
         wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
     ) -> bool {
         self.any_successor(at, wanted)
@@ -89,6 +102,18 @@ pub(crate) trait Shortcuts: Game {
     /// helpmate in two.
     fn series_helpmate_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
         self.candidates(at, out);
+    }
+
+    /// May leave out what [`Shortcuts::any_penultimate_try`] or [`Shortcuts::any_successor_within`]
+    /// may.
+    fn any_penultimate_try_within(
+        &self,
+        at: &Self::Position,
+        _must_check: bool,
+        arrivals: &[SquareSet; 64],
+        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
+    ) -> bool {
+        self.any_successor_within(at, arrivals, wanted)
     }
 
     /// Like [`Game::candidates`], but may leave out moves that do not mate in two at most.

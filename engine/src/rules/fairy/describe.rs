@@ -1,7 +1,7 @@
 //! What a fairy move did, and what a position looks like.
 
 use super::{Fairy, Motion, Ply, Position};
-use crate::board::{Diagram, Side, Square, SquareSet};
+use crate::board::{Diagram, Side, Square, SquareSet, Unit};
 use crate::rules::{Describe, Event, Game, Goal, Manner, MoveSummary};
 
 impl Describe for Fairy {
@@ -12,6 +12,11 @@ impl Describe for Fairy {
             .extend(self.rules.units_in_hand.iter().flat_map(|units_in_hand| units_in_hand(at)));
         diagram.imitators = self.rules.imitators.iter().flat_map(|squares| squares(at)).collect();
         diagram
+    }
+
+    #[inline(always)]
+    fn units(&self, at: &Position) -> impl Iterator<Item = (Square, Unit)> {
+        at.units().into_iter().map(|on| (on, at.unit(on)))
     }
 
     fn same_diagram(&self, one: &Position, other: &Position) -> bool {

@@ -7,6 +7,7 @@
 //! | `hooks` | What a condition may install in the [`Rules`], and what it guarantees |
 //! | `play` | Applies the hooks to a position: steps, effects, check and legality |
 //! | `fast_paths` | Quicker answers to the same questions, where the guarantees allow them |
+//! | `two_units` | Finds out what captures do, by playing them on an empty board |
 //! | `model` | Games whose positions or moves are of another kind altogether |
 //!
 //! A move comes about in three parts. A [`View`], which is a position together with its rules,
@@ -22,6 +23,7 @@ mod hooks;
 mod model;
 mod play;
 mod state;
+mod two_units;
 pub(crate) mod walks;
 
 pub(crate) use fast_paths::FastPaths;
@@ -48,6 +50,7 @@ pub(crate) use state::choices::Choices;
 pub(crate) use state::fields::{FieldAllocator, StateField, square_from_bits, square_to_bits};
 pub(crate) use state::position::{Buried, Position};
 pub(crate) use state::step::{Motion, PendingPromotion, Ply, Step, Steps};
+pub(crate) use two_units::{CaptureRules, TwoUnits};
 pub(crate) use walks::GameArray;
 
 use super::{Game, Setup, Umpire};

@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::step::{Special, Step};
 use super::{Orthodox, generate};
-use crate::board::{Change, Diagram, Piece, Side, Square, SquareSet, Unit};
+use crate::board::{Change, Diagram, Kind, Piece, Side, Square, SquareSet, Traits, Unit};
 use crate::rules::{Describe, Event, Manner, Move, MoveRecord, MoveSummary, Route};
 
 fn unit_on(at: &Position, square: Square) -> Option<Unit> {
@@ -14,6 +14,15 @@ fn unit_on(at: &Position, square: Square) -> Option<Unit> {
 impl Describe for Orthodox {
     fn diagram(&self, at: &Position) -> Diagram {
         at.occupied().into_iter().filter_map(|on| Some((on, unit_on(at, on)?))).collect()
+    }
+
+    #[inline(always)]
+    fn units(&self, at: &Position) -> impl Iterator<Item = (Square, Unit)> {
+        at.occupied().into_iter().filter_map(|on| {
+            let unit = unit_on(at, on)?;
+            let traits = if unit.kind == Kind::KING { Traits::ROYAL } else { Traits::NONE };
+            Some((on, Unit { traits, ..unit }))
+        })
     }
 
     /// Only the squares that have changed are looked at, since every solution is written from this.

@@ -11,7 +11,7 @@ mod tests;
 use penultimate::PenultimateFilter;
 
 use super::{Orthodoxy, Shortcuts};
-use crate::board::{Side, SquareSet, at_best_speed};
+use crate::board::{Side, Square, SquareSet, at_best_speed};
 use crate::pruning::Pruning;
 use crate::rules::Game;
 use crate::rules::fairy::{Fairy, Ply, Position};
@@ -36,6 +36,18 @@ impl Shortcuts for Fairy {
 
     fn replay(&self, at: &Position, remembered: Ply) -> Option<Position> {
         self.view(at).replay(remembered)
+    }
+
+    fn any_successor_within(
+        &self,
+        at: &Position,
+        arrivals: &[SquareSet; 64],
+        wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
+        at_best_speed(
+            #[inline(always)]
+            || self.view(at).any_successor(|from| arrivals[from.index()], wanted),
+        )
     }
 
     fn any_mating_try(&self, at: &Position, wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
@@ -67,13 +79,25 @@ impl Shortcuts for Fairy {
         must_check: bool,
         wanted: impl FnMut(Ply, &Position) -> bool,
     ) -> bool {
+        self.any_penultimate_try_within(at, must_check, &[SquareSet::ALL; 64], wanted)
+    }
+
+    fn any_penultimate_try_within(
+        &self,
+        at: &Position,
+        must_check: bool,
+        arrivals: &[SquareSet; 64],
+        wanted: impl FnMut(Ply, &Position) -> bool,
+    ) -> bool {
         let view = self.view(at);
         at_best_speed(
             #[inline(always)]
             || {
                 let filter = PenultimateFilter::of(view, must_check);
-                let limit =
-                    |from| filter.as_ref().map_or(SquareSet::ALL, |it| it.limit(view, from));
+                let limit = |from: Square| {
+                    filter.as_ref().map_or(SquareSet::ALL, |it| it.limit(view, from))
+                        & arrivals[from.index()]
+                };
                 view.any_successor(limit, wanted)
             },
         )

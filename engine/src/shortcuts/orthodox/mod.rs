@@ -16,10 +16,10 @@ mod twomover;
 use super::{Orthodoxy, Shortcuts};
 use crate::board::{Side, SquareSet, at_best_speed};
 use crate::pruning::Pruning;
-use crate::rules::Game;
 use crate::rules::orthodox::position::Position;
 use crate::rules::orthodox::step::Step;
 use crate::rules::orthodox::{Orthodox, any_move, generate};
+use crate::rules::{Describe, Game, Manner, Move};
 
 impl Shortcuts for Orthodox {
     fn orthodoxy(&self, _: &Position) -> Option<Orthodoxy> {
@@ -47,6 +47,22 @@ impl Shortcuts for Orthodox {
         generate::replay(at, remembered)
     }
 
+    fn any_successor_within(
+        &self,
+        at: &Position,
+        arrivals: &[SquareSet; 64],
+        mut wanted: impl FnMut(Step, &Position) -> bool,
+    ) -> bool {
+        let is_wanted = |step: Step| {
+            arrivals[step.departure().index()].contains(step.arrival())
+                || self.manner(at, step) != Manner::Quiet
+        };
+        at_best_speed(
+            #[inline(always)]
+            || any_move(at, |step| is_wanted(step) && wanted(step, &at.after(step))),
+        )
+    }
+
     fn any_mating_try(
         &self,
         at: &Position,
@@ -68,6 +84,7 @@ impl Shortcuts for Orthodox {
         &self,
         at: &Position,
         must_check: bool,
+
         wanted: impl FnMut(Step, &Position) -> bool,
     ) -> bool {
         if must_check && self.prunings.has(Pruning::Snares) {

@@ -64,6 +64,15 @@ bitflags::bitflags! {
             | Self::SPARES_OTHER_KINGS.bits()
             | Self::NEVER_REVIVES_A_KING.bits();
 
+        // An effect of captures, or a hook that adds steps, may declare this.
+
+        /// What it makes of a capture depends only on the capturer, the victim and their squares,
+        /// and it changes no other unit. Other units can only be in the way. If one stands where
+        /// the effect does put one of the two on an empty board, that unit is lost or the capture is illegal. A
+        /// hook that adds steps leaves the quiet ones alone, and may also depend on hurdles that
+        /// the victim's walk needs. `two_units.rs` finds out what such hooks do.
+        const CONCERNS_TWO_UNITS = 1 << 62;
+
         // A hook that changes powers may declare these.
 
         /// A unit observes only by its own walk, and only from its own square or from those that

@@ -49,7 +49,7 @@ pub(crate) struct Field {
 }
 
 impl Route {
-    pub(super) fn to(to: Square, clear: SquareSet) -> Route {
+    pub(crate) fn to(to: Square, clear: SquareSet) -> Route {
         let (hurdles, hurdle) = (SquareSet::EMPTY, Hurdle::Unit);
         Route {
             to,
@@ -272,6 +272,14 @@ impl Routes {
     pub(crate) fn captures_where_it_lands(&self) -> bool {
         let mut captures = self.from.iter().flat_map(|from| &from.captures.routes);
         captures.all(|route| route.victim == route.to && !route.is_pawn_capture)
+    }
+
+    /// Whether some move or capture of it needs a hurdle.
+    pub(crate) fn needs_hurdles(&self) -> bool {
+        let needs_one = |it: &FromSquare| {
+            it.hops.squares.any() || it.captures.routes.iter().any(Route::has_hurdles)
+        };
+        self.from.iter().any(needs_one)
     }
 
     /// Whether its moves have to be found by a search, as an ubiubi's, so that no list of routes

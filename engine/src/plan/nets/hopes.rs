@@ -1,0 +1,127 @@
+//! Keeps, for each position on the present line, the nets that are still within reach.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::distances::Distances;
+use super::forms::Placement;
+use super::listing::{Hope, Listing};
+use super::moves::Moves;
+use super::net::Target;
+use super::tables::Tables;
+use crate::board::{Square, SquareSet};
+use crate::limits::{self, Held};
+
+/// One unit's part in a half move. It has no placement afterwards if it has left the board.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    pub(super) unit: usize,
+    pub(super) from: Placement,
+    pub(super) to: Option<Placement>,
+}
+
+/// Where a unit's journey begins, unless it has left the board.
+#[derive(Clone, Copy)]
+struct Origin<'a>(Option<(&'a Distances, Square)>);
+
+impl Origin<'_> {
+    #[inline(always)]
+    fn cost(self, target: Target) -> Moves {
+        match (self.0, target) {
+            (Some((distances, on)), Target::At(to)) => distances.cost(on, to),
+            (Some(_), Target::Captured) => Moves::CAPTURE,
+            (None, Target::At(_)) => Moves::NEVER,
+            (_, Target::Anywhere) | (None, Target::Captured) => Moves::NONE,
+        }
+    }
+}
+
+/// The hopes of all positions from the one whose nets were listed, one range after another.
+pub(super) struct Hopes<'a> {
+    tables: &'a Tables,
+    listing: Arc<Listing>,
+    stack: Vec<Hope>,
+    held: Held,
+}
+
+impl<'a> Hopes<'a> {
+    /// Starts with the range of all the listed nets.
+    pub(super) fn new(tables: &'a Tables, listing: Arc<Listing>) -> Hopes<'a> {
+        Hopes { tables, stack: listing.hopes.clone(), listing, held: Held::default() }
+    }
+
+    /// Keeps those hopes of the position before that can afford a half move, which costs `price`.
+    /// The ranges of all later positions are dropped.
+    #[inline(always)]
+    pub(super) fn after(
+        &mut self,
+        before: Range<usize>,
+        price: Moves,
+        shifts: &[Shift],
+    ) -> Range<usize> {
+        limits::work(1 + before.len() / 32);
+        let first = before.end;
+        if self.stack.len() < first + before.len() {
+            self.held.set(self.listing.bytes() + 2 * (first + before.len()) * size_of::<Hope>());
+            self.stack.resize(first + before.len(), self.stack[0]);
+        }
+        let (earlier, later) = self.stack.split_at_mut(first);
+        let origin =
+            |it: Option<Placement>| Origin(it.map(|it| (self.tables.distances(it.form), it.on)));
+
+        let shift = |index: usize| {
+            shifts.get(index).map(|it| (it.unit, origin(Some(it.from)), origin(it.to)))
+        };
+        let (one, other, mut kept) = (shift(0), shift(1), 0);
+        for &hope in &earlier[before] {
+            let (mut budget, mut costs) = (hope.spare, [price, Moves::NONE, Moves::NONE]);
+            if let Some((unit, was, is)) = one {
+                let target = self.listing.target(hope, unit);
+                (budget, costs[1]) = (budget + was.cost(target), is.cost(target));
+            }
+            if let Some((unit, was, is)) = other {
+                let target = self.listing.target(hope, unit);
+                (budget, costs[2]) = (budget + was.cost(target), is.cost(target));
+            }
+            if let Some(budget) = budget.pay(costs[0])
+                && let Some(budget) = budget.pay(costs[1])
+                && let Some(spare) = budget.pay(costs[2])
+            {
+                later[kept] = hope;
+                later[kept].spare = spare;
+                kept += 1;
+            }
+        }
+        first..first + kept
+    }
+
+    /// The squares among `wanted` to which a unit can step, at this price and without changing its
+    /// form, so that some hope of the range is left.
+    #[inline(always)]
+    pub(super) fn arrivals(
+        &self,
+        range: Range<usize>,
+        (unit, from): (usize, Placement),
+        price: Moves,
+        wanted: SquareSet,
+    ) -> SquareSet {
+        let (distances, mut missing) = (self.tables.distances(from.form), wanted);
+        for &hope in &self.stack[range] {
+            match self.listing.target(hope, unit) {
+                Target::At(to) => {
+                    let Some(journeys) = distances.to(to.form) else { continue };
+                    let cost = journeys.costs[from.on.index()][to.on.index()];
+                    if let Some(budget) = (hope.spare + cost).pay(price) {
+                        missing -= journeys.towards[to.on.index()].within(budget);
+                    }
+                }
+                _ if hope.spare.pay(price).is_some() => return wanted,
+                _ => {}
+            }
+            if missing.is_empty() {
+                break;
+            }
+        }
+        wanted - missing
+    }
+}
