@@ -1,7 +1,8 @@
 //! Counts the fewest moves in which a unit can complete a route.
 //!
 //! The only obstacles are holes and the units that cannot have moved in any solution, such as a
-//! pawn that ends on its second rank. So no real game completes the route in fewer moves.
+//! pawn that ends on its second rank. Moves keep to the geometry of the rules, such as a grid. So no
+//! real game completes the route in fewer moves.
 
 use rustc_hash::FxHashMap;
 
@@ -16,9 +17,13 @@ use crate::shortcuts::Orthodoxy;
 /// A unit's form and square.
 pub(super) type Placement = (Piece, Square);
 
+/// For each side and departure square, the squares on which the rules let a move end.
+pub(super) type Geometry = BySide<[SquareSet; 64]>;
+
 /// Answers questions about routes, and remembers the answers.
 pub(super) struct Distances {
-    pub(super) obstacles: BySide<Obstacles>,
+    obstacles: BySide<Obstacles>,
+    geometry: Geometry,
     pub(super) orthodoxy: Orthodoxy,
     /// For each side, officer and square, the distances to all squares, once they have been needed.
     rows: Vec<Option<[u8; 64]>>,
@@ -59,6 +64,7 @@ impl Distances {
         material: &Material,
         survivors: &[Survivor],
         orthodoxy: Orthodoxy,
+        geometry: Geometry,
     ) -> Distances {
         let mut obstacles = BySide(Side::BOTH.map(|side| Obstacles::open(side, orthodoxy.holes)));
         // A unit has never moved if it ends where it began, and neither it nor a replacement could
@@ -77,7 +83,12 @@ impl Distances {
                 _ if it.on.rank() == it.side.rank(7) => (attacks::king(it.on) - walls).is_empty(),
                 _ => (attacks::of(it.side, it.piece, it.on, SquareSet::ALL) - walls).is_empty(),
             };
-            was_there && is_stuck && !walls.contains(it.on)
+            // The geometry may keep a knight from every square, as in Monochrome chess.
+            let may_come_from = |from: Square| geometry[it.side][from.index()].contains(it.on);
+            let is_cut_off = it.piece == Piece::Knight
+                && it.on.rank() != it.side.rank(7)
+                && !(attacks::knight(it.on) - walls).into_iter().any(may_come_from);
+            was_there && (is_stuck || is_cut_off) && !walls.contains(it.on)
         };
         while let Some(it) =
             survivors.iter().find(|it| has_stayed(it, obstacles[Side::White].walls))
@@ -88,14 +99,70 @@ impl Distances {
             }
         }
         let (known, known_squares) = Default::default();
-        Distances { obstacles, orthodoxy, rows: vec![None; 2 * 5 * 64], known, known_squares }
+        Distances {
+            obstacles,
+            geometry,
+            orthodoxy,
+            rows: vec![None; 2 * 5 * 64],
+            known,
+            known_squares,
+        }
+    }
+
+    /// Where a unit can go without capturing.
+    #[inline(always)]
+    pub(super) fn quiet_moves(&self, side: Side, (piece, from): Placement) -> SquareSet {
+        let obstacles = &self.obstacles[side];
+        let arrivals = match piece {
+            _ if obstacles.walls.contains(from) => SquareSet::EMPTY,
+            Piece::Pawn => obstacles.pawn_pushes(from.into()),
+            _ => obstacles.officer_moves(piece, from.into()),
+        };
+        arrivals & self.geometry[side][from.index()]
+    }
+
+    /// Where a unit can land by a capture.
+    #[inline(always)]
+    pub(super) fn captures(&self, side: Side, placement @ (piece, from): Placement) -> SquareSet {
+        let obstacles = &self.obstacles[side];
+        match piece {
+            Piece::Pawn if !obstacles.walls.contains(from) => {
+                obstacles.pawn_captures(from.into()) & self.geometry[side][from.index()]
+            }
+            _ => self.quiet_moves(side, placement),
+        }
     }
 
     #[inline(always)]
     fn distance(&mut self, side: Side, placement: Placement, to: Square) -> u8 {
-        let (obstacles, roams) = (&self.obstacles[side], self.orthodoxy.kings_have_fairy_moves);
-        let row = &mut self.rows[side as usize * 5 * 64 + index(placement)];
-        row.get_or_insert_with(|| distances_from(obstacles, placement, roams))[to.index()]
+        let place = side as usize * 5 * 64 + index(placement);
+        if let Some(row) = &self.rows[place] {
+            return row[to.index()];
+        }
+        let row = self.distances_from(side, placement);
+        self.rows[place].insert(row)[to.index()]
+    }
+
+    #[cold]
+    fn distances_from(&self, side: Side, (piece, from): Placement) -> [u8; 64] {
+        let roams = piece == Piece::King && self.orthodoxy.kings_have_fairy_moves;
+        let mut row = [if roams { 1 } else { NEVER }; 64];
+        let (mut seen, mut layer) = (SquareSet::EMPTY, SquareSet::of(from));
+        let obstacles = &self.obstacles[side];
+        let is_open = self.geometry[side] == [SquareSet::ALL; 64];
+        for moves in 0.. {
+            layer.into_iter().for_each(|on| row[on.index()] = row[on.index()].min(moves));
+            seen |= layer;
+            let one_by_one = |all, on| all | self.quiet_moves(side, (piece, on));
+            layer = match is_open {
+                true => obstacles.officer_moves(piece, layer),
+                false => layer.into_iter().fold(SquareSet::EMPTY, one_by_one),
+            } - seen;
+            if layer.is_empty() {
+                break;
+            }
+        }
+        row
     }
 
     /// The fewest moves that complete a route from this placement, or at least [`NEVER`] if none
@@ -144,27 +211,25 @@ impl Distances {
         if route.captures.is_empty() && route.end.is_met(Piece::Pawn, from) {
             return 0;
         }
-        let obstacles = self.obstacles[route.side];
+        let (pushes, captures) = (
+            self.quiet_moves(route.side, (Piece::Pawn, from)),
+            self.captures(route.side, (Piece::Pawn, from)),
+        );
         let mut fewest = NEVER;
         let mut go = |route: Route, to: Square| {
             for &piece in arriving(route.side, to) {
                 fewest = fewest.min(self.moves(route, (piece, to)) + 1);
             }
         };
-        if !obstacles.walls.contains(from) {
-            obstacles.pawn_pushes(from.into()).into_iter().for_each(|to| go(route, to));
-            for on in obstacles.pawn_captures(from.into()) {
-                let captures = [false, true]
-                    .map(|en_passant| route.captures.without(Capture { on, en_passant }));
-                captures
-                    .into_iter()
-                    .flatten()
-                    .for_each(|captures| go(Route { captures, ..route }, on));
-                route
-                    .free_captures
-                    .checked_sub(1)
-                    .into_iter()
-                    .for_each(|free_captures| go(Route { free_captures, ..route }, on));
+        pushes.into_iter().for_each(|to| go(route, to));
+        for on in captures {
+            for en_passant in [false, true] {
+                if let Some(captures) = route.captures.without(Capture { on, en_passant }) {
+                    go(Route { captures, ..route }, on);
+                }
+            }
+            if let Some(free_captures) = route.free_captures.checked_sub(1) {
+                go(Route { free_captures, ..route }, on);
             }
         }
         fewest
@@ -243,23 +308,4 @@ impl Distances {
 #[inline(always)]
 pub(super) fn arriving(side: Side, to: Square) -> &'static [Piece] {
     if to.rank() == side.rank(7) { &Piece::PROMOTIONS } else { &[Piece::Pawn] }
-}
-
-#[cold]
-fn distances_from(
-    obstacles: &Obstacles,
-    (piece, from): Placement,
-    kings_have_fairy_moves: bool,
-) -> [u8; 64] {
-    let mut row = [if piece == Piece::King && kings_have_fairy_moves { 1 } else { NEVER }; 64];
-    let (mut seen, mut layer) = (SquareSet::EMPTY, SquareSet::of(from));
-    for moves in 0.. {
-        layer.into_iter().for_each(|on| row[on.index()] = row[on.index()].min(moves));
-        seen |= layer;
-        layer = obstacles.officer_moves(piece, layer) - seen;
-        if layer.is_empty() {
-            break;
-        }
-    }
-    row
 }

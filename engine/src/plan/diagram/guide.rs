@@ -3,15 +3,15 @@
 //! It turns down a move that makes a capture which the strategy does not have, or after which the
 //! side's units need more moves for their routes than the side has left.
 
+use super::Caches;
 use super::distances::Distances;
-use super::rehearsal::{FixedEnemies, Rehearsal, SideTotals, UnitState, UnitStates};
+use super::rehearsal::{Cast, Scene, Schedule, Serial};
 use super::route::{Capture, End, Route};
 use super::route_cache::{RouteCache, RouteId};
 use super::strategy::{MOST_PAWN_CAPTURES, Strategy};
-use crate::board::{BySide, Key, Piece, Side, Square, SquareSet, attacks};
+use crate::board::{Key, Side};
 use crate::limits::TableAccess;
 use crate::plan::material::{Identities, MOST_UNITS, Material, UnitMove, UnitSet};
-use crate::pruning::{Pruning, Prunings};
 use crate::rules::MoveSummary;
 use crate::search::Guide;
 
@@ -20,7 +20,9 @@ pub(super) struct StrategyGuide<'a> {
     strategy: &'a Strategy,
     distances: &'a mut Distances,
     routes: &'a mut RouteCache,
-    rehearses: bool,
+    schedule: Option<Schedule<'a>>,
+    /// How many moves it has been asked about.
+    count: u64,
     /// How many unassigned captures each pawn may make. It is zero unless the strategy is decided
     /// only in part.
     free_captures: u8,
@@ -29,82 +31,25 @@ pub(super) struct StrategyGuide<'a> {
 #[derive(Clone)]
 pub(super) struct Progress {
     identities: Identities,
-    states: UnitStates,
-    totals: BySide<SideTotals>,
-    alive: UnitSet,
+    scene: Scene,
+    /// What is left of each unit's route, and the fewest moves that this takes.
+    routes: [RouteId; MOST_UNITS],
+    moves: [u8; MOST_UNITS],
+    serial: Serial,
 }
 
 impl<'a> StrategyGuide<'a> {
-    /// A rehearsal cannot pause, so it gives up after this many nodes, which take a few
-    /// milliseconds.
-    const MOST_NODES: u32 = 20_000;
-
     pub(super) fn new(
         material: &'a Material,
         strategy: &'a Strategy,
-        distances: &'a mut Distances,
-        routes: &'a mut RouteCache,
-        prunings: Prunings,
+        Caches { distances, routes, rehearsals }: &'a mut Caches,
     ) -> StrategyGuide<'a> {
         routes.tidy();
         let is_whole = material.everyone().all(|unit| strategy[unit].end != End::Undecided);
-        let rehearses = prunings.has(Pruning::Rehearsal) && is_whole;
+        let cast = || Cast::new(material, strategy, [0; MOST_UNITS], distances.orthodoxy);
+        let schedule = rehearsals.as_mut().filter(|_| is_whole).map(|it| Schedule::new(it, cast()));
         let free_captures = if is_whole { 0 } else { MOST_PAWN_CAPTURES };
-        StrategyGuide { material, strategy, distances, routes, rehearses, free_captures }
-    }
-
-    /// Finds the opponent's units that will not move again.
-    fn fixed_enemies(&self, now: &Progress, side: Side) -> FixedEnemies {
-        let (obstacles, totals) = (self.distances.obstacles[side], now.totals[!side]);
-        let mut enemies = FixedEnemies {
-            walls: obstacles.walls,
-            barred: obstacles.barred,
-            ..FixedEnemies::default()
-        };
-        totals
-            .busy
-            .among(self.material.pawns)
-            .for_each(|unit| enemies.file_barriers |= now.states[unit].file_barrier(self.routes));
-        for unit in now
-            .alive
-            .among(self.material.sides[!side])
-            .less(totals.busy)
-            .less(now.identities.uncastled)
-        {
-            let ((piece, on), end) = (now.states[unit].placement, self.strategy[unit].end);
-            // Going away and coming back takes two moves.
-            if totals.spare >= 2 && end != End::Survives(Piece::Pawn, on) {
-                continue;
-            }
-            if end.is_survival() {
-                enemies.walls |= on;
-                if self.distances.orthodoxy.keeps_mates {
-                    enemies.barred |= attacks::of(!side, piece, on, SquareSet::ALL);
-                }
-            } else if end == End::Captured(on) {
-                enemies.victims |= on;
-            }
-        }
-        enemies
-    }
-
-    fn can_rehearse(&mut self, now: &Progress, side: Side, notes: &mut TableAccess) -> bool {
-        let enemies = self.fixed_enemies(now, side);
-        let StrategyGuide { material, distances, routes, .. } = self;
-        let (units, states) = (now.alive.among(material.sides[side]), now.states);
-        let nodes_left = StrategyGuide::MOST_NODES;
-        let mut rehearsal = Rehearsal {
-            material,
-            distances,
-            routes,
-            notes,
-            side,
-            units,
-            states,
-            enemies,
-            nodes_left,
-        };
-        rehearsal.succeeds(now.totals[side], now.identities.uncastled.among(units))
+        StrategyGuide { material, strategy, distances, routes, schedule, count: 0, free_captures }
     }
 }
 
@@ -114,83 +59,64 @@ impl Guide for StrategyGuide<'_> {
     const IS_SHORT_LIVED: bool = true;
 
     fn start(&mut self) -> Option<Progress> {
-        let idle = UnitState {
-            placement: (Piece::King, Square::new(0, 0)),
-            moves: 0,
-            remaining: RouteId::default(),
+        let mut start = Progress {
+            identities: self.material.identities(),
+            scene: Scene::opening(self.material, self.material.moves),
+            routes: [RouteId::default(); MOST_UNITS],
+            moves: [0; MOST_UNITS],
+            serial: Serial::default(),
         };
-        let mut states = [idle; MOST_UNITS];
-        let mut totals = BySide(
-            self.material.moves.0.map(|spare| SideTotals { spare, ..SideTotals::default() }),
-        );
         for (unit, (initial, fate)) in self.material.units.iter().zip(self.strategy).enumerate() {
-            let (side, placement) = (initial.side, (initial.piece, initial.home));
-            let remaining = self.routes.id(Route {
+            let (side, free_captures) = (initial.side, self.free_captures);
+            let route = self.routes.id(Route {
                 side,
                 end: fate.end,
                 captures: fate.captures,
-                free_captures: self.free_captures,
+                free_captures,
             });
-            states[unit] = UnitState {
-                placement,
-                moves: self.routes.moves(self.distances, remaining, placement),
-                remaining,
-            };
-            totals[side].spare = totals[side].spare.checked_sub(states[unit].moves)?;
-            totals[side].enter(self.routes, unit, states[unit]);
+            let moves = self.routes.moves(self.distances, route, start.scene.placements[unit]);
+            (start.routes[unit], start.moves[unit]) = (route, moves);
+            start.scene.spare[side] = start.scene.spare[side].checked_sub(moves)?;
         }
-        Some(Progress {
-            identities: self.material.identities(),
-            states,
-            totals,
-            alive: self.material.everyone(),
-        })
+        Some(start)
     }
 
     #[inline(always)]
     fn after(&mut self, now: &Progress, side: Side, played: &MoveSummary) -> Option<Progress> {
         let unit_move = self.material.read(&now.identities, played)?;
-        let UnitMove::Step(step) = unit_move else {
-            return Some(Progress {
-                identities: self.material.after(&now.identities, side, unit_move),
-                ..*now
-            });
+        self.count += 1;
+        let serial = Serial { own: self.count, previous: now.serial.own };
+        let advanced = || {
+            let identities = self.material.after(&now.identities, side, unit_move);
+            let scene = Scene { uncastled: identities.uncastled, ..now.scene };
+            Progress { identities, scene, serial, ..*now }
         };
-        let before = now.states[step.unit];
-        let mut remaining = before.remaining;
+        let UnitMove::Step(step) = unit_move else { return Some(advanced()) };
+        let mut route = now.routes[step.unit];
         if let Some((victim, on)) = step.victim {
             let (fate, en_passant) = (&self.strategy[victim], on != played.to);
             let end = if en_passant { End::CapturedEnPassant(on) } else { End::Captured(on) };
-            if now.states[victim].moves > 0 {
+            if now.moves[victim] > 0 {
                 return None;
             } else if (usize::from(fate.captor), fate.end) == (step.unit, end) {
-                remaining = self.routes.after(remaining, Capture { on: played.to, en_passant })?;
+                route = self.routes.after(route, Capture { on: played.to, en_passant })?;
             } else if fate.end != End::Undecided {
                 return None;
             }
         }
-        let state = UnitState {
-            placement: step.to,
-            moves: self.routes.moves(self.distances, remaining, step.to),
-            remaining,
-        };
-        let spare = (now.totals[side].spare + before.moves).checked_sub(state.moves + 1)?;
-        let mut next =
-            Progress { identities: self.material.after(&now.identities, side, unit_move), ..*now };
-        (next.states[step.unit], next.totals[side].spare) = (state, spare);
-        next.totals[side].leave(self.routes, step.unit, before);
-        next.totals[side].enter(self.routes, step.unit, state);
+        let moves = self.routes.moves(self.distances, route, step.to);
+        let spare = (now.scene.spare[side] + now.moves[step.unit]).checked_sub(moves + 1)?;
+        let mut next = advanced();
+        (next.routes[step.unit], next.moves[step.unit]) = (route, moves);
+        (next.scene.placements[step.unit], next.scene.spare[side]) = (step.to, spare);
         if let Some((victim, _)) = step.victim {
-            next.totals[!side].leave(self.routes, victim, now.states[victim]);
-            next.alive = now.alive.less(UnitSet::of(victim));
+            next.scene.alive = now.scene.alive.less(UnitSet::of(victim));
         }
         Some(next)
     }
 
-    fn foresees_failure(&mut self, now: &Progress, notes: &mut TableAccess) -> bool {
-        let mut sides = Side::BOTH;
-        sides.sort_by_key(|&side| now.totals[side].spare);
-        self.rehearses && !sides.into_iter().all(|side| self.can_rehearse(now, side, notes))
+    fn foresees_failure(&mut self, now: &Progress, _: &mut TableAccess) -> bool {
+        self.schedule.as_mut().is_some_and(|it| it.fails(self.distances, now.serial, &now.scene))
     }
 
     #[inline(always)]

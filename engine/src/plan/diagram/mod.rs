@@ -14,16 +14,20 @@ mod route;
 mod route_cache;
 mod strategy;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use distances::Distances;
+use rehearsal::Rehearsals;
+use route_cache::RouteCache;
 use strategy::StrategyTree;
 pub(super) use tally::Tally;
 
 use super::material::Material;
 use super::{MoveCounts, Span, TargetSearch};
-use crate::board::{BySide, Diagram, Piece, Side, Square};
+use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet};
 use crate::problem::Task;
-use crate::pruning::Prunings;
+use crate::pruning::{Pruning, Prunings};
 use crate::search::Paused;
 use crate::shortcuts::Orthodoxy;
 
@@ -33,6 +37,14 @@ struct Survivor {
     side: Side,
     piece: Piece,
     on: Square,
+}
+
+/// What the strategies of one search share.
+struct Caches {
+    distances: Distances,
+    routes: RouteCache,
+    /// This is `None` if rehearsals are switched off.
+    rehearsals: Option<Rehearsals>,
 }
 
 fn survivors(task: &Task) -> Vec<Survivor> {
@@ -70,30 +82,17 @@ pub(super) fn run(
     target_search: &mut impl TargetSearch,
 ) -> Result<(), Paused> {
     let (casts, survivors) = (Material::all(&task.setup, move_counts), survivors(task));
-    let mut distances = Distances::new(&casts[0], &survivors, orthodoxy);
-    let mut routes = route_cache::RouteCache::default();
+    let geometry = task.fairy().map_or(BySide([[SquareSet::ALL; 64]; 2]), |it| it.rules.geometry);
+    let mut caches = Caches {
+        distances: Distances::new(&casts[0], &survivors, orthodoxy, geometry),
+        routes: RouteCache::default(),
+        rehearsals: prunings.has(Pruning::Rehearsal).then(Rehearsals::default),
+    };
     let shares = Span::first_shares(casts.len());
     for (material, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        let Some(mut tree) = StrategyTree::new(material, &survivors, &mut distances) else {
-            continue;
-        };
-        tree.visit(
-            whole,
-            span,
-            target_search,
-            &mut |distances, strategy, target_search, batch| {
-                target_search.play(
-                    &mut guide::StrategyGuide::new(
-                        material,
-                        strategy,
-                        distances,
-                        &mut routes,
-                        prunings,
-                    ),
-                    batch,
-                )
-            },
-        )?;
+        if let Some(mut tree) = StrategyTree::new(material, &survivors, &mut caches) {
+            tree.visit(whole, span, target_search)?;
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A route is what one unit has to do under a strategy: which captures it makes, and how it ends.
 
-use crate::board::{Piece, Side, Square, SquareSet};
+use crate::board::{Piece, Side, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum End {
@@ -33,6 +33,17 @@ impl End {
         }
     }
 
+    /// The capture by which a unit of this side meets such an end.
+    pub(super) fn capture(self, side: Side) -> Option<Capture> {
+        match self {
+            End::Captured(on) => Some(Capture { on, en_passant: false }),
+            End::CapturedEnPassant(on) => {
+                Some(Capture { on: on.offset(0, -side.forward())?, en_passant: true })
+            }
+            End::Survives(..) | End::Undecided => None,
+        }
+    }
+
     pub(super) fn is_survival(self) -> bool {
         matches!(self, End::Survives(..))
     }
@@ -56,8 +67,12 @@ pub(super) struct Capture {
 }
 
 impl Capture {
-    fn to_byte(self) -> u8 {
+    pub(super) fn to_byte(self) -> u8 {
         0x80 | u8::from(self.en_passant) << 6 | self.on.index() as u8
+    }
+
+    pub(super) fn from_byte(byte: u8) -> Capture {
+        Capture { on: Square::from_index(byte), en_passant: byte & 0x40 != 0 }
     }
 }
 
@@ -79,11 +94,7 @@ impl Captures {
 
     pub(super) fn each(self) -> impl Iterator<Item = Capture> {
         let bytes = self.0.to_le_bytes().into_iter().take_while(|&byte| byte != 0);
-        bytes.map(|byte| Capture { on: Square::from_index(byte), en_passant: byte & 0x40 != 0 })
-    }
-
-    pub(super) fn squares(self) -> SquareSet {
-        self.each().map(|capture| capture.on).collect()
+        bytes.map(Capture::from_byte)
     }
 
     /// Splits the captures into those that sort before this one and the rest. The third value is

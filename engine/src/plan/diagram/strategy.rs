@@ -1,10 +1,15 @@
 //! Walks the tree of strategies. It decides first where each surviving unit came from, and then
 //! where and by whom each missing unit was captured.
 
-use super::Survivor;
-use super::distances::{Distances, Placement};
-use super::route::{Capture, Captures, End, Route};
+use std::ops::RangeInclusive;
+
+use super::distances::Placement;
+use super::guide::StrategyGuide;
+use super::rehearsal::{Cast, Outcome, Scene};
+use super::route::{Captures, End, Route};
+use super::{Caches, Survivor};
 use crate::board::{BySide, Piece, Side, Square, SquareSet};
+use crate::limits;
 use crate::plan::material::{MOST_UNITS, Material, UnitSet};
 use crate::plan::obstacles::{NEVER, forms};
 use crate::plan::{Span, TargetSearch};
@@ -44,9 +49,30 @@ struct Decision {
     captor: u8,
 }
 
+/// Measures the work that goes into the strategies below a node of the tree. The node is rehearsed
+/// for a small share of that, so that little is lost if its rehearsal succeeds.
+struct Effort {
+    work_before: u64,
+}
+
+impl Effort {
+    /// A node of a rehearsal is earned by this much work, which is several times what it takes.
+    const WORK_PER_NODE: u64 = 200;
+    const NODES: RangeInclusive<u64> = 50..=4000;
+
+    fn since_now() -> Effort {
+        Effort { work_before: limits::work_done() }
+    }
+
+    fn take_nodes(&mut self) -> Option<u64> {
+        let earned = (limits::work_done() - self.work_before) / Effort::WORK_PER_NODE;
+        (earned >= *Effort::NODES.start()).then(|| earned.min(*Effort::NODES.end()))
+    }
+}
+
 pub(super) struct StrategyTree<'a> {
     material: &'a Material,
-    distances: &'a mut Distances,
+    caches: &'a mut Caches,
     /// The survivors in the order of deciding, each with the fewest moves that each side needs for
     /// the later ones.
     survivors: Vec<(Survivor, BySide<u8>)>,
@@ -57,15 +83,12 @@ pub(super) struct StrategyTree<'a> {
     decisions: Vec<Decision>,
 }
 
-type PlayStrategy<'a, D> =
-    dyn FnMut(&mut Distances, &Strategy, &mut D, Span) -> Result<(), Paused> + 'a;
-
 impl<'a> StrategyTree<'a> {
     /// Returns `None` if it is already clear that the moves do not suffice.
     pub(super) fn new(
         material: &'a Material,
         survivors: &[Survivor],
-        distances: &'a mut Distances,
+        caches: &'a mut Caches,
     ) -> Option<Self> {
         let account = |side: Side| {
             let kept = survivors.iter().filter(|it| it.side != side).count() as u8;
@@ -83,7 +106,7 @@ impl<'a> StrategyTree<'a> {
         };
         let mut tree = StrategyTree {
             material,
-            distances,
+            caches,
             survivors: vec![],
             strategy: [blank; MOST_UNITS],
             accounts: BySide(Side::BOTH.map(account)),
@@ -115,7 +138,9 @@ impl<'a> StrategyTree<'a> {
         let end = End::Survives(survivor.piece, survivor.on);
         let origins = self.origins(survivor);
         origins
-            .map(|unit| self.distances.moves(Route { end, ..self.route(unit) }, self.start(unit)))
+            .map(|unit| {
+                self.caches.distances.moves(Route { end, ..self.route(unit) }, self.start(unit))
+            })
             .min()
             .unwrap_or(NEVER)
     }
@@ -151,12 +176,11 @@ impl<'a> StrategyTree<'a> {
 
     /// Plays every strategy that follows from the present decisions and lies within `wanted`.
     /// `span` holds the points of the present node.
-    pub(super) fn visit<D: TargetSearch>(
+    pub(super) fn visit(
         &mut self,
         span: Span,
         wanted: Span,
-        target_search: &mut D,
-        play_strategy: &mut PlayStrategy<D>,
+        target_search: &mut impl TargetSearch,
     ) -> Result<(), Paused> {
         if target_search.is_due(span.from) {
             return Err(target_search.pause(span.from));
@@ -171,19 +195,21 @@ impl<'a> StrategyTree<'a> {
         let Some(shares) = span.shares(end - first).filter(|_| self.undecided.size() > 0) else {
             self.decisions.truncate(first);
             return match wanted.contains(span.from) {
-                true => play_strategy(
-                    self.distances,
-                    &self.strategy,
-                    target_search,
+                true => target_search.play(
+                    &mut StrategyGuide::new(self.material, &self.strategy, self.caches),
                     Span { to: span.from + 1, ..span },
                 ),
                 false => Ok(()),
             };
         };
+        let mut effort = Some(Effort::since_now());
         for (index, share) in (first..end).zip(shares).filter(|(_, share)| share.meets(wanted)) {
+            if self.fails_in_rehearsal(&mut effort) {
+                break;
+            }
             let before = (self.strategy, self.accounts, self.undecided);
             if self.decide(self.decisions[index]).is_some() {
-                self.visit(share, wanted, target_search, play_strategy)?;
+                self.visit(share, wanted, target_search)?;
             }
             (self.strategy, self.accounts, self.undecided) = before;
         }
@@ -191,10 +217,37 @@ impl<'a> StrategyTree<'a> {
         Ok(())
     }
 
+    /// Whether the decisions so far already rule out a game. `effort` becomes `None` once they are
+    /// known not to.
+    fn fails_in_rehearsal(&mut self, effort: &mut Option<Effort>) -> bool {
+        let Some(nodes) = effort.as_mut().and_then(Effort::take_nodes) else { return false };
+        let decided = usize::from(self.material.everyone().less(self.undecided).size());
+        let reserved = decided.checked_sub(1).and_then(|last| self.survivors.get(last));
+        let mut needed = reserved.map(|(_, later)| *later).unwrap_or_default();
+        let mut free_captures = [0; MOST_UNITS];
+        for unit in self.material.everyone() {
+            let route = self.route(unit);
+            let moves = self.caches.distances.moves(route, self.start(unit));
+            needed[route.side] = needed[route.side].saturating_add(moves);
+            free_captures[unit] = route.free_captures;
+        }
+        let spare = Side::BOTH.map(|side| self.material.moves[side].checked_sub(needed[side]));
+        let [Some(white), Some(black)] = spare else { return true };
+        let Caches { distances, rehearsals: Some(rehearsals), .. } = self.caches else {
+            return false;
+        };
+        let mut cast = Cast::new(self.material, &self.strategy, free_captures, distances.orthodoxy);
+        let scene = Scene::opening(self.material, BySide([white, black]));
+        let outcome = rehearsals.rehearse(distances, (&mut cast, &scene), nodes);
+        *effort = (outcome == Outcome::Open).then(Effort::since_now);
+        outcome == Outcome::Fails
+    }
+
     fn list_origins(&mut self, survivor: Survivor, reserved: u8) {
         let end = End::Survives(survivor.piece, survivor.on);
         for unit in self.origins(survivor) {
-            let moves = self.distances.moves(Route { end, ..self.route(unit) }, self.start(unit));
+            let moves =
+                self.caches.distances.moves(Route { end, ..self.route(unit) }, self.start(unit));
             if moves.saturating_add(reserved) <= self.move_limit(unit) {
                 self.decisions.push(Decision { unit: unit as u8, end, captor: 0 });
             }
@@ -214,8 +267,11 @@ impl<'a> StrategyTree<'a> {
                 let mut route = self.route(unit);
                 route.free_captures -=
                     u8::from((1..MOST_PAWN_CAPTURES).contains(&route.free_captures));
-                captor_squares[unit] =
-                    self.distances.captor_squares(route, self.start(unit), self.move_limit(unit));
+                captor_squares[unit] = self.caches.distances.captor_squares(
+                    route,
+                    self.start(unit),
+                    self.move_limit(unit),
+                );
             }
         }
         let mut hardest: Option<(u32, usize, SquareSet)> = None;
@@ -223,7 +279,7 @@ impl<'a> StrategyTree<'a> {
             if material.kings.has(unit) {
                 return;
             }
-            let victim_squares = self.distances.victim_squares(
+            let victim_squares = self.caches.distances.victim_squares(
                 self.route(unit),
                 self.start(unit),
                 self.move_limit(unit),
@@ -262,13 +318,7 @@ impl<'a> StrategyTree<'a> {
         let side = self.material.units[unit].side;
         self.undecided = self.undecided.less(UnitSet::of(unit));
         (self.strategy[unit].end, self.strategy[unit].captor) = (end, captor);
-        let capture = match end {
-            End::Captured(on) => Capture { on, en_passant: false },
-            End::CapturedEnPassant(on) => {
-                Capture { on: on.offset(0, -side.forward())?, en_passant: true }
-            }
-            End::Survives(..) | End::Undecided => return self.recount(unit),
-        };
+        let Some(capture) = end.capture(side) else { return self.recount(unit) };
         let (captor, account) = (usize::from(captor), &mut self.accounts[!side]);
         let fate = &mut self.strategy[captor];
         fate.captures = fate.captures.with(capture);
@@ -286,11 +336,14 @@ impl<'a> StrategyTree<'a> {
     fn recount(&mut self, unit: usize) -> Option<()> {
         let (route, start, move_limit) =
             (self.route(unit), self.start(unit), self.move_limit(unit));
-        let moves = self.distances.moves(route, start);
+        let moves = self.caches.distances.moves(route, start);
         let (account, fate) = (&mut self.accounts[route.side], &mut self.strategy[unit]);
         (account.spare_moves, fate.moves) = (move_limit.checked_sub(moves)?, moves);
         while fate.extra_captures < route.free_captures
-            && self.distances.moves(Route { free_captures: fate.extra_captures, ..route }, start)
+            && self
+                .caches
+                .distances
+                .moves(Route { free_captures: fate.extra_captures, ..route }, start)
                 > move_limit
         {
             fate.extra_captures += 1;

@@ -1,0 +1,163 @@
+//! Tests a strategy by a rehearsal, in which the sides need not take turns.
+//!
+//! Each unit has to complete its route, and neither side may waste more than its spare moves. Units
+//! obstruct each other and kings must stay out of check, but any unit may move at any time. A real
+//! game is also a rehearsal, so if no rehearsal succeeds there is no game, and no solution is lost.
+//!
+//! The test pays because a rehearsal that fails nearly always does so through a few units. `search.rs`
+//! finds out which, moves only those, and keeps the result as a *nogood*. That then refutes every
+//! position, of any strategy, in which the same units stand on the same squares with the same routes.
+//!
+//! To keep those units few, the search at first lets all units pass through each other, and ignores
+//! checks. Whenever it succeeds, its moves are replayed by the full rules, and it is told to heed the
+//! first obstruction or check that they meet. A failure needs no such replay, since heeding fewer
+//! rules only makes it easier to succeed.
+
+mod cast;
+mod graph;
+mod nogoods;
+mod position;
+mod room;
+mod schedule;
+mod search;
+
+pub(super) use cast::{Cast, Scene};
+pub(super) use schedule::{Schedule, Serial};
+
+use graph::{Edge, Graph};
+use nogoods::Nogoods;
+use position::{Heeded, Position};
+use search::{Reason, Search, Stop};
+
+use super::distances::Distances;
+use crate::board::{BySide, Side};
+use crate::plan::material::{MOST_UNITS, UnitSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Fails,
+    Succeeds,
+    /// The rehearsal ran out of nodes or memory. Another try goes on from what this one has learnt.
+    Open,
+}
+
+/// What the rehearsals of one search have learnt so far.
+#[derive(Default)]
+pub(super) struct Rehearsals {
+    graph: Graph,
+    nogoods: Nogoods,
+    /// For each unit, the obstructions and checks that its moves heed.
+    heeded: Vec<Heeded>,
+    /// Whether it is heeded that a side cannot be left with a single spare move.
+    heeds_tempo: BySide<bool>,
+    /// How often each unit has had a part in recent failures. The most active units move first.
+    activity: [u32; MOST_UNITS],
+    /// A stack of the reasons why moves have failed, in all positions of the present line.
+    reasons: Vec<(u8, Reason)>,
+    /// The moves of the rehearsal that has just succeeded, from the last to the first.
+    moves: Vec<(usize, Edge)>,
+    /// How often the graph has been emptied, which makes the ids of its nodes invalid.
+    fresh_starts: u32,
+    /// How many nodes all rehearsals have searched.
+    nodes: u64,
+}
+
+impl Rehearsals {
+    /// Stops heeding what earlier strategies had to heed. The nogoods are kept.
+    fn relax(&mut self) {
+        self.heeded.clear();
+        self.heeds_tempo = BySide::default();
+    }
+
+    fn set_up(&mut self, distances: &mut Distances, cast: &mut Cast, scene: &Scene) -> Position {
+        if self.graph.is_full() {
+            (self.graph, self.nogoods) = Default::default();
+            self.fresh_starts += 1;
+        } else if self.nogoods.is_full() {
+            self.nogoods = Nogoods::default();
+        }
+        cast.position(scene, self.fresh_starts, &mut self.graph, distances)
+    }
+
+    /// Rehearses from a scene. With no nodes to spend, it only looks among the nogoods.
+    pub(super) fn rehearse(
+        &mut self,
+        distances: &mut Distances,
+        (cast, scene): (&mut Cast, &Scene),
+        most_nodes: u64,
+    ) -> Outcome {
+        let start = self.set_up(distances, cast, scene);
+        let (cast, last_node) = (&*cast, self.nodes + most_nodes);
+        let mut search = Search { known: self, distances, cast, last_node, culprits: UnitSet(0) };
+        if search.recall(&start, UnitSet(0)).is_some()
+            || Side::BOTH.into_iter().any(|side| search.lacks_tempo(&start, side))
+        {
+            return Outcome::Fails;
+        } else if most_nodes == 0 {
+            return Outcome::Open;
+        }
+        search.known.heeded.resize(MOST_UNITS, Heeded::NOTHING);
+        // Spare moves are granted only when a failure shows that they are needed. That finds
+        // frugal rehearsals, and the nogoods of the earlier rounds cut the later ones short.
+        let mut trial = Position { spare: BySide([0; 2]), ..start };
+        loop {
+            for side in Side::BOTH.into_iter().filter(|&side| search.known.heeds_tempo[side]) {
+                trial.spare[side] = start.spare[side];
+            }
+            search.known.reasons.clear();
+            search.known.moves.clear();
+            match search.refute(&trial, UnitSet(0)) {
+                Err(Stop::GivesUp) => return Outcome::Open,
+                Err(Stop::Succeeds) if search.replays(&start) => return Outcome::Succeeds,
+                Err(Stop::Succeeds) => search.culprits = UnitSet(0),
+                Ok(_) if trial.spare == start.spare => return Outcome::Fails,
+                Ok(_) if search.recall(&start, UnitSet(0)).is_some() => {
+                    return Outcome::Fails;
+                }
+                Ok(nogood) => {
+                    let refuted = search.known.nogoods.get(nogood).spare;
+                    let more = |side| start.spare[side].min(refuted[side].saturating_add(1));
+                    trial.spare = BySide(Side::BOTH.map(more));
+                }
+            }
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Whether the moves that were found keep all rules. If not, the first obstruction that they meet
+    /// is heeded from now on. A check is heeded only if they meet none, since it involves more units.
+    fn replays(&mut self, start: &Position) -> bool {
+        let Rehearsals { graph, heeded, heeds_tempo, moves, .. } = self.known;
+        let (mut at, mut first_check) = (*start, None);
+        let mut obstruction = None;
+        for (rank, &(unit, edge)) in moves.iter().enumerate().rev() {
+            graph.favour(unit, at.nodes[unit], edge, rank);
+            let next = at.after(graph, unit, edge);
+            let obstacle = (edge.way & at.occupied).first();
+            obstruction = obstruction.or(obstacle.map(|on| (unit, on, at.units_on(on))));
+            if self.cast.heeds_checks && obstruction.is_none() && first_check.is_none() {
+                let check = at.forbidding_check(graph, unit, &next, &Heeded::EVERYTHING);
+                first_check = check
+                    .filter(|it| self.cast.is_whole || it.line.is_empty())
+                    .map(|it| (unit, it));
+            }
+            at = next;
+        }
+        let (known, new) = match (obstruction, first_check) {
+            (Some((unit, on, by)), _) => (&mut heeded[unit].obstacles[on.index()], by),
+            (None, Some((unit, check))) => {
+                (&mut heeded[unit].checks[check.on.index()], check.units)
+            }
+            (None, None) => {
+                let lacks_tempo =
+                    |&side: &Side| self.cast.is_whole && at.spare[side] == 1 && !heeds_tempo[side];
+                let Some(side) = Side::BOTH.into_iter().find(lacks_tempo) else { return true };
+                heeds_tempo[side] = true;
+                return false;
+            }
+        };
+        *known = known.with(new);
+        false
+    }
+}

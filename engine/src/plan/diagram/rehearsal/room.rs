@@ -1,0 +1,34 @@
+//! The memory of a cache that is useless without a little, and can do without more.
+
+use crate::limits::Held;
+
+#[derive(Default)]
+pub(super) struct Room {
+    held: Held,
+    bytes: usize,
+    is_full: bool,
+}
+
+impl Room {
+    /// So much is taken even if the tables have to make way for it.
+    const LEAST: usize = 2 << 20;
+    const STEP: usize = 32 << 10;
+
+    /// Notes that the cache has grown to this size. It is full if it cannot have so many bytes.
+    #[inline]
+    pub(super) fn grow_to(&mut self, bytes: usize) {
+        if bytes > self.bytes {
+            self.bytes = bytes + Room::STEP;
+            if bytes <= Room::LEAST {
+                self.held.set(self.bytes);
+            } else {
+                self.is_full |= !self.held.try_set(self.bytes);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.is_full
+    }
+}
