@@ -105,8 +105,10 @@ impl<'a> Cast<'a> {
         graph: &mut Graph,
         distances: &mut Distances,
     ) -> Position {
-        let (mut position, mut moved) =
-            (Position::empty(scene.spare), self.units.among(scene.alive));
+        let (mut position, mut moved) = (
+            Position::empty(scene.spare, distances.orthodoxy.holes),
+            self.units.among(scene.alive),
+        );
         if let Some((before, starts, known)) = &self.latest
             && (before.alive, before.uncastled, *starts)
                 == (scene.alive, scene.uncastled, fresh_starts)

@@ -45,10 +45,12 @@ pub(super) struct Position {
     pub(super) busy: UnitSet,
     pub(super) uncastled: UnitSet,
     pub(super) occupied: SquareSet,
+    /// No edge of the graph crosses a hole, and no check does either.
+    holes: SquareSet,
 }
 
 impl Position {
-    pub(super) fn empty(spare: BySide<u8>) -> Position {
+    pub(super) fn empty(spare: BySide<u8>, holes: SquareSet) -> Position {
         Position {
             nodes: [GONE; MOST_UNITS],
             squares: [OFF_BOARD; MOST_UNITS],
@@ -58,6 +60,7 @@ impl Position {
             busy: UnitSet::default(),
             uncastled: UnitSet::default(),
             occupied: SquareSet::EMPTY,
+            holes,
         }
     }
 
@@ -167,7 +170,8 @@ impl Position {
             let node = graph.node(unit, self.nodes[unit]);
             if attacks::on_open_board(enemy, node.piece, node.on).contains(on) {
                 let line = attacks::between(node.on, on);
-                if !line.meets(self.occupied) && nearest.is_none_or(|it| line.len() < it.line.len())
+                if !line.meets(self.occupied | self.holes)
+                    && nearest.is_none_or(|it| line.len() < it.line.len())
                 {
                     nearest =
                         Some(Check { units: UnitSet::of(king).with(UnitSet::of(unit)), on, line });

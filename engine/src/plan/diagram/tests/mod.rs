@@ -85,8 +85,14 @@ fn strategies_lose_no_long_game() {
 
 #[test]
 fn strategies_lose_no_game_of_another_geometry() {
-    let conditions =
-        ["MonochromChess", "BichromChess", "GridChess", "BlackEdgeMover", "TransmutedKings"];
+    let conditions = [
+        "MonochromChess",
+        "BichromChess",
+        "GridChess",
+        "BlackEdgeMover",
+        "TransmutedKings",
+        "Hole d3 e6 f4 c6",
+    ];
     for (seed, condition) in (0..).zip(conditions) {
         let mut dice = Rng::with_seed(seed);
         succeeds(scaled(12), || {
