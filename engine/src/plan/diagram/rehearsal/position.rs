@@ -46,7 +46,7 @@ pub(super) struct Position {
     pub(super) uncastled: UnitSet,
     pub(super) occupied: SquareSet,
     /// No edge of the graph crosses a hole, and no check does either.
-    holes: SquareSet,
+    pub(super) holes: SquareSet,
 }
 
 impl Position {
