@@ -21,7 +21,11 @@ pub(crate) fn perish_if(rules: &mut Rules, is_kamikaze: fn(&Draft) -> bool) {
             }
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CONCERNS_TWO_UNITS,
+        );
 }
 
 #[cfg(test)]

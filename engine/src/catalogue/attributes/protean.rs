@@ -27,7 +27,11 @@ pub(crate) fn transform_if(rules: &mut Rules, is_protean: fn(Unit) -> bool) {
             }
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CONCERNS_TWO_UNITS,
+        );
 }
 
 #[cfg(test)]

@@ -25,7 +25,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .guarantees(
             Guarantees::LEAVES_CHECK_ALONE
                 | Guarantees::CAPTURES_GAIN_NOTHING
-                | Guarantees::CHANGES_NO_MORE_SQUARES,
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CONCERNS_TWO_UNITS,
         );
     Ok(())
 }

@@ -26,7 +26,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             }
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CONCERNS_TWO_UNITS,
+        );
     if stated.has("MayNotCrossCheck") {
         rules.filter_steps(|view, step, side| {
             let is_attacked = |on| !view.is_safe_on(step.from, on, side);

@@ -38,7 +38,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .guarantees(
             Guarantees::KEEPS_QUIET_STEPS
                 | Guarantees::KEEPS_FLIGHTS
-                | Guarantees::ADDS_ONLY_TO_CAPTURES,
+                | Guarantees::ADDS_ONLY_TO_CAPTURES
+                | Guarantees::CONCERNS_TWO_UNITS,
         );
     if stated.has("Absolute") {
         rules.check_filters.push(Box::new(|view, take, side| makes(view, take, side).any()));

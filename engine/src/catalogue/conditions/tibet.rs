@@ -23,7 +23,11 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             }
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CONCERNS_TWO_UNITS,
+        );
     Ok(())
 }
 

@@ -138,7 +138,15 @@ impl Variant {
         let needs_room = matches!(self.occupied, Occupied::Lost | Occupied::Illegal);
         let keeps_colour = !self.is_turncoat && rules.on_rebirth.is_empty();
         let spares_kings = self.occupied != Occupied::Assassin;
+        // A square that is only tested would not show when the capture is tried out. `Anywhere` does
+        // concern two units, but has too many outcomes to try.
+        let shows_its_square = !self.only_tests
+            && !matches!(self.target, Target::Anywhere | Target::Cage | Target::OwnMove);
         let given = [
+            (
+                self.delay.is_none() && needs_room && shows_its_square,
+                Guarantees::CONCERNS_TWO_UNITS,
+            ),
             (true, Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST),
             (self.only_tests, Guarantees::CHANGES_NO_MORE_SQUARES),
             (self.only_tests && is_victim_at_once, Guarantees::CAPTURES_GAIN_NOTHING),
