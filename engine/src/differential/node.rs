@@ -220,7 +220,7 @@ impl<'a, G: Searchable> Examiner<'a, G> {
         // Some rules leave a mated or stalemated side a move, and play may then go on as usual.
         let leaves_moves = || {
             self.task.fairy().is_some_and(|it| {
-                it.rules.flights_in_mate > 0
+                it.rules.endings.flights > 0
                     || it.rules.special_moves.iter().any(|it| it.is_ignored_in_endings)
             })
         };

@@ -13,7 +13,7 @@ const MARK: Traits = ATTRIBUTE.mark();
 fn install(rules: &mut Rules) {
     rules.immobilise(Layer::Unparalysed, is_paralysed);
     rules.disarm(Layer::Unparalysed, |view, on, _| view.at.traits(on).has(MARK));
-    rules.all_paralysed = Some(are_all_paralysed);
+    rules.endings.all_paralysed = Some(are_all_paralysed);
 }
 
 fn is_paralysed(view: View, on: Square, side: Side) -> bool {

@@ -21,7 +21,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             draft.at.set_state(may_mate, (is_fit && draft.view().in_check(enemy)).into());
         })
         .except_in_check_tests();
-    rules.mate_tests.push(Box::new(move |view| view.at.state(may_mate) == 1));
+    rules.endings.mate_tests.push(Box::new(move |view| view.at.state(may_mate) == 1));
     Ok(())
 }
 

@@ -16,7 +16,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     if let Some(pass) = rules.special_moves.last_mut() {
         pass.is_ignored_in_endings = true;
     }
-    rules.judges_stalemate_like_mate = true;
+    rules.endings.judges_stalemate_like_mate = true;
     if rules.task.is_series {
         let has_passed = rules.last_move_field(1);
         rules.note(move |draft| {

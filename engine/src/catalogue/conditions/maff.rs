@@ -11,7 +11,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.flights_in_mate = 1;
+    rules.endings.flights = 1;
     Ok(())
 }
 

@@ -69,7 +69,7 @@ pub(super) fn count_illegal_moves(
     side: Side,
     rank: impl Fn(View, Step, Side) -> u8 + Send + Sync + 'static,
 ) {
-    rules.judges_stalemate_like_mate = true;
+    rules.endings.judges_stalemate_like_mate = true;
     rules.look_ahead(false, move |Turn { before, ply, .. }| {
         let is_better = |step| rank(before, step, side) > rank(before, ply.step, side);
         let is_beaten = || before.any_step(SquareSet::ALL, |_| SquareSet::ALL, is_better);

@@ -10,7 +10,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.ending_tests.push(king_attacks_one_unit);
+    rules.endings.tests.push(king_attacks_one_unit);
     Ok(())
 }
 

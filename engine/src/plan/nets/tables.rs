@@ -233,8 +233,8 @@ fn has_usual_mates(rules: &Rules) -> bool {
     rules.guarantee(LISTED_MOVES.union(PLAIN_FLIGHTS))
         && rules.model.is_none()
         && rules.pending_effects.is_empty()
-        && rules.flights_in_mate == 0
-        && rules.all_paralysed.is_none()
+        && rules.endings.flights == 0
+        && rules.endings.all_paralysed.is_none()
         && rules.preferences.0.iter().flatten().all(|it| !it.is_strict)
 }
 

@@ -51,7 +51,8 @@ impl Fairy {
     /// stalemated in check only by paralysis.
     #[inline]
     fn may_end_in_check(&self, goal: Goal) -> bool {
-        goal.ends_in_check() || goal == Goal::AutoStalemate && self.rules.all_paralysed.is_some()
+        goal.ends_in_check()
+            || goal == Goal::AutoStalemate && self.rules.endings.all_paralysed.is_some()
     }
 
     #[inline]

@@ -73,7 +73,7 @@ impl FastPaths {
         let has_free_king = |side: Side| {
             has_plain_legality
                 && rules.guarantee(G::KEEPS_FLIGHTS_OF_KINGS)
-                && rules.flights_in_mate == 0
+                && rules.endings.flights == 0
                 && rules.preferences[side].iter().all(|it| !it.is_strict)
         };
         let armed = (0..).zip(&rules.powers).map(|(bit, it)| u16::from(it.is_armed) << bit);

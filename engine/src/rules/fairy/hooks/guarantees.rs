@@ -212,11 +212,7 @@ impl Rules {
             preferences,
             check,
             check_filters,
-            all_paralysed,
-            flights_in_mate,
-            ending_tests,
-            mate_tests,
-            judges_stalemate_like_mate,
+            endings,
             may_start_in_check,
             moves_own_units,
             moves_enemy_units,
@@ -311,10 +307,7 @@ impl Rules {
             G::lost_if(arrival.is_some(), G::ENDS_AT_THE_DIAGRAM),
             // The shortcuts for moves read the following by themselves. A preference that is not
             // strict leaves a move wherever there is one, and so changes no mate.
-            G::lost_if(all_paralysed.is_some(), G::USUAL_MATES),
-            G::lost_if(*flights_in_mate > 0 || !ending_tests.is_empty(), G::USUAL_MATES),
-            G::lost_if(!mate_tests.is_empty(), G::USUAL_MATES),
-            G::lost_if(*judges_stalemate_like_mate || *may_start_in_check, G::USUAL_MATES),
+            G::lost_if(!endings.are_usual() || *may_start_in_check, G::USUAL_MATES),
             G::lost_if(*geometry != BySide([[SquareSet::ALL; 64]; 2]), G::USUAL_MATES),
             G::lost_if(preferences.0.iter().flatten().any(|it| it.is_strict), G::USUAL_MATES),
         ];

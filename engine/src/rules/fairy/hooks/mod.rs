@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub(super) mod audit;
 mod clashes;
+mod endings;
 pub(super) mod guarantees;
 mod installing;
 pub(super) mod kinds;

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::endings::Endings;
 use super::kinds::*;
 use super::task_facts::TaskFacts;
 use crate::board::{BySide, Cell, Floor, Kind, Side, Square, SquareSet, Tag, Traits, Unit};
@@ -11,7 +12,7 @@ use crate::rules::Goal;
 use crate::rules::fairy::walks::{self, Routes, Surface};
 use crate::rules::fairy::{
     Answer, Caveat, Fairy, FastPaths, FieldAllocator, GameArray, Guarantees, ModelFactory,
-    Position, Promotions, StateField, Step, View, promotion,
+    Position, Promotions, StateField, Step, promotion,
 };
 
 /// All the rules of one task. [`Rules::new`] gives those of orthodox chess, each condition and
@@ -80,17 +81,7 @@ pub(crate) struct Rules {
     pub(crate) check: Vec<Box<CheckHook>>,
     pub(crate) lookaheads: Vec<Lookahead>,
     pub(crate) preferences: BySide<Vec<Preference>>,
-    /// If this test holds, the side to move is stalemated even when it is in check.
-    pub(crate) all_paralysed: Option<fn(View) -> bool>,
-    /// How many legal moves a king has when it is mated or stalemated.
-    pub(crate) flights_in_mate: usize,
-    /// A mate or a stalemate must pass these tests too.
-    pub(crate) ending_tests: Vec<fn(View) -> bool>,
-    /// A mate must pass these tests as well, but a stalemate need not.
-    pub(crate) mate_tests: Vec<Box<PositionTest>>,
-    /// Whether stalemate is judged like mate, by the moves that a side would have without those
-    /// lookaheads that do not bind the mate test.
-    pub(crate) judges_stalemate_like_mate: bool,
+    pub(crate) endings: Endings,
     /// If this is set, a victim is reborn only on a square that passes the test.
     pub(crate) rebirth_test: Option<fn(&Position, Square) -> bool>,
     /// Recognises the end of a proof game, where a rule does not define that by a diagram.
@@ -224,11 +215,7 @@ impl Rules {
             check: vec![],
             lookaheads: vec![],
             preferences: BySide::default(),
-            all_paralysed: None,
-            flights_in_mate: 0,
-            ending_tests: vec![],
-            mate_tests: vec![],
-            judges_stalemate_like_mate: false,
+            endings: Endings::default(),
             rebirth_test: None,
             arrival: None,
             units_in_hand: None,

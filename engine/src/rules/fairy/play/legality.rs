@@ -232,7 +232,7 @@ impl<'a> View<'a> {
         if self.has_plain_flight() || !self.in_check(self.at.to_move) || self.are_all_paralysed() {
             return Answer::No;
         }
-        let passes_tests = self.rules.mate_tests.iter().all(|holds| holds(self));
+        let passes_tests = self.rules.endings.mate_tests.iter().all(|holds| holds(self));
         if passes_tests { self.is_cornered(Test::Mate) } else { Answer::No }
     }
 
@@ -242,7 +242,7 @@ impl<'a> View<'a> {
         } else if self.has_plain_flight() || self.in_check(self.at.to_move) {
             Answer::No
         } else {
-            self.is_cornered(if self.rules.judges_stalemate_like_mate {
+            self.is_cornered(if self.rules.endings.judges_stalemate_like_mate {
                 Test::Mate
             } else {
                 Test::Play
@@ -255,12 +255,12 @@ impl<'a> View<'a> {
     #[inline]
     fn is_cornered(self, test: Test) -> Answer {
         let counts = |step| !self.rules.is_ignored_in_endings(step);
-        if !self.rules.ending_tests.iter().all(|holds| holds(self)) {
+        if !self.rules.endings.tests.iter().all(|holds| holds(self)) {
             Answer::No
-        } else if self.rules.flights_in_mate == 0 {
+        } else if self.rules.endings.flights == 0 {
             !self.can_step(SquareSet::ALL, counts, test)
         } else {
-            match self.has_flights(self.rules.flights_in_mate, test) {
+            match self.has_flights(self.rules.endings.flights, test) {
                 Answer::No => Answer::No,
                 answer => answer.min(!self.can_step(!self.at.royals, counts, test)),
             }
@@ -288,7 +288,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn are_all_paralysed(self) -> bool {
-        self.rules.all_paralysed.is_some_and(|holds| holds(self))
+        self.rules.endings.all_paralysed.is_some_and(|holds| holds(self))
     }
 
     /// Plays a move from another position, if it is legal in this one. It declines if the side has
