@@ -132,13 +132,18 @@ impl Round<'_> {
             (20..23, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::Filtered),
             (23..26, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::ChecksForbidden),
             (26..37, _) => self.compose(Method::Defy(FAIRY_FILTERS), Wanted::FlightsFiltered),
-            (40 | 41, _) => self.compose(Method::WalkBack(NET_PLAY), Wanted::Netted),
-            (42..45, _) => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
-            (45, _) => {
-                self.compose(Method::WalkBack(&["hs#1", "hs#1.5", "hs#2.5"]), Wanted::Orthodox)
-            }
+            (40.., _) => self.follow_nets(),
             (37, _) => self.find_games(Wanted::Orthodox),
             _ => self.find_games(Wanted::Planned),
+        }
+    }
+
+    /// Composes an ending for the mating nets to lead to.
+    pub(super) fn follow_nets(&mut self) -> Result<(), Difference> {
+        match self.dice.u8(..6) {
+            0 => self.compose(Method::WalkBack(&["hs#1", "hs#1.5", "hs#2.5"]), Wanted::Orthodox),
+            1 | 2 => self.compose(Method::WalkBack(NET_PLAY), Wanted::Netted),
+            _ => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
         }
     }
 

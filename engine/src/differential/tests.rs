@@ -1,10 +1,11 @@
 use fastrand::Rng;
 
-use super::Hunt;
 use super::census::Census;
 use super::node::{Examiner, Route, examine};
+use super::round::Round;
+use super::{Hunt, allow_questions, nets};
 use crate::pruning::Prunings;
-use crate::testing::{known_problems, scaled, solutions, task};
+use crate::testing::{known_problems, scaled, search, solutions, task};
 
 #[test]
 fn a_short_hunt_compares_every_shortcut_and_finds_no_difference() {
@@ -35,6 +36,36 @@ fn no_pruning_fails_at_the_weakest_step_of_its_argument() {
         examine(&task(problem), Route::DIAGRAM, &mut Rng::with_seed(0), &mut Census::default())
             .unwrap_or_else(|difference| panic!("{difference}"));
     }
+}
+
+#[test]
+fn the_nets_lead_to_every_ending_that_was_built_for_them() {
+    let (text, mut census) = (include_str!("weakest_steps.txt"), Census::default());
+    let (_, built) = text.split_once("// `nets`").unwrap();
+    let paragraph = built.lines().take_while(|line| !line.is_empty());
+    for (problem, _) in paragraph.filter_map(|line| line.split_once(" => ")) {
+        let task = task(problem);
+        for solution in search(&task, Prunings::default(), 0).found() {
+            let movers = task.schedule(solution.stage).movers.into_iter();
+            let line: Vec<_> = movers.zip(solution.moves.iter().copied()).collect();
+            let before = census.count("lines followed by mating nets");
+            nets::follow(&task, &line, &mut census)
+                .unwrap_or_else(|difference| panic!("{difference}"));
+            assert_eq!(census.count("lines followed by mating nets"), before + 1, "{problem}");
+        }
+    }
+    assert!(census.count("lines followed by mating nets") >= 7);
+}
+
+#[test]
+fn the_nets_lead_to_composed_endings() {
+    let mut census = Census::default();
+    for seed in 0..scaled(150) as u64 {
+        allow_questions();
+        let outcome = Round { dice: Rng::with_seed(seed), census: &mut census }.follow_nets();
+        outcome.unwrap_or_else(|difference| panic!("seed {seed}: {difference}"));
+    }
+    assert!(census.count("lines followed by mating nets") > 20, "{census}");
 }
 
 #[test]

@@ -10,6 +10,7 @@
 //! Every estimate here errs towards "still possible".
 
 mod diagram;
+mod forms;
 mod mate;
 mod material;
 mod nets;

@@ -87,7 +87,6 @@ pub(crate) trait Shortcuts: Game {
 
     /// Like [`Game::any_successor`], for the last half move but one of help play. It may leave out
     /// a move after which the opponent cannot mate or, without `must_check`, cannot stalemate.
-
     fn any_penultimate_try(
         &self,
         at: &Self::Position,

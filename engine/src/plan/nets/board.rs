@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::forms::Placement;
 use super::hopes::Shift;
 use super::moves::Moves;
 use super::tables::Tables;
 use crate::board::{Square, SquareSet, Unit};
+use crate::plan::forms::Placement;
 
 pub(super) struct Board {
     occupied: SquareSet,

@@ -1,8 +1,8 @@
 //! The fewest moves in which a unit gets from one placement to another, along the links of its forms.
 
-use super::forms::{Forms, MOST_FORMS, Placement};
 use super::moves::{MEASURES, Moves};
 use crate::board::{Square, SquareSet};
+use crate::plan::forms::{Forms, MOST_FORMS, Placement};
 
 /// A longer distance counts as one of `LAYERS - 1` moves, which errs towards "still possible".
 const LAYERS: usize = 8;

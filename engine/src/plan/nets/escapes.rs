@@ -4,8 +4,8 @@
 //! not be if e8 is occupied or guarded, and under Circe it may guard its square itself once it is
 //! reborn. The table of this file says which squares matter.
 
-use super::forms::Forms;
 use crate::board::{Kind, Side, Square, SquareSet, Unit};
+use crate::plan::forms::Forms;
 use crate::rules::fairy::{Motion, Step, TwoUnits, View};
 
 /// A king's capture that is legal unless the king is observed afterwards, or a spoiler is occupied.

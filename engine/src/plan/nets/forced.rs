@@ -15,11 +15,12 @@
 
 use smallvec::SmallVec;
 
-use super::forms::Placement;
+use super::immobility::Lines;
 use super::moves::Moves;
 use super::net::{Ending, Net, Parry};
-use super::weaver::{Stop, Weaver, Woven};
+use super::weaver::{Prospect, Stop, Weaver, Woven};
 use crate::board::{Side, Square, SquareSet};
+use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::Route;
 use crate::rules::fairy::{Motion, Step};
 
@@ -48,17 +49,19 @@ impl Weaver<'_> {
 
     /// Tries the further units whose check a parry would discover.
     pub(super) fn add_batteries(&mut self, net: &Net, parry: &Parry) -> Woven {
-        let Some(king) = net.kings[!net.side].filter(|_| parry.mover.is_some()) else {
+        let Some((king, (from, moved))) = net.kings[!net.side].zip(parry.mover) else {
             return Ok(());
         };
         for prospect in 0..self.prospects.len() {
-            let Some(sight) = self.prospects[prospect].sights[net.side] else { continue };
-            for on in self.options(net, prospect) & sight.towards(king) {
-                if self.may_check_after(
-                    net,
-                    parry,
-                    Placement { form: self.prospects[prospect].form, on },
-                ) {
+            let Prospect { form, sights, .. } = self.prospects[prospect];
+            let options =
+                sights[net.side].map_or(SquareSet::EMPTY, |_| self.options(net, prospect));
+            if options.is_empty() {
+                continue;
+            }
+            let changed = SquareSet::of(from) | moved.on;
+            for on in options & self.tables.new_checkers(net.side, form, king, changed) {
+                if self.may_check_after(net, parry, Placement { form, on }) {
                     self.exhaust(net, prospect, on)?;
                 }
             }
@@ -90,7 +93,7 @@ impl Weaver<'_> {
         if !king_moves {
             return self.moves_of_others(net);
         }
-        self.moves_of(net, net.king(), SquareSet::ALL)?;
+        self.moves_of(net, net.king(), SquareSet::ALL, self.lines_to_other_king(net))?;
         // Most zugzwangs leave no unit that could mate, and then the flights need not be covered.
         if is_check || self.has_net(|weaver| weaver.moves_of_others(net))? {
             self.visit(&Net { ending: Ending::Forced { is_check, king_moves: false }, ..*net })?;
@@ -107,26 +110,45 @@ impl Weaver<'_> {
             let checkers = (net.checking & net.attackers()).into_iter();
             lifting = checkers.fold(net.checking | net.clear, |all, on| all | decisive(on));
         }
-        net.defenders().into_iter().try_for_each(|from| self.moves_of(net, from, lifting))?;
+        let lines = self.lines_to_other_king(net);
+        net.defenders()
+            .into_iter()
+            .try_for_each(|from| self.moves_of(net, from, lifting, lines))?;
         for prospect in 0..self.prospects.len() {
             if self.prospects[prospect].sights[net.side].is_some() {
                 for from in self.options(net, prospect) {
                     let next = self.with(net, prospect, from);
-                    self.moves_of(&next, from, lifting)?;
+                    self.moves_of(&next, from, lifting, lines)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Tries the moves of one placed unit that could change one of the `lifting` squares.
-    fn moves_of(&mut self, net: &Net, from: Square, lifting: SquareSet) -> Woven {
+    /// The other king's square and the lines to it, if it is placed.
+    fn lines_to_other_king(&self, net: &Net) -> Option<(Square, Lines)> {
+        net.kings[!net.side].map(|king| (king, self.lines(net, !net.side)))
+    }
+
+    /// Tries the moves of one placed unit that could change one of the `lifting` squares, and that
+    /// could give check.
+    fn moves_of(
+        &mut self,
+        net: &Net,
+        from: Square,
+        lifting: SquareSet,
+        other_king: Option<(Square, Lines)>,
+    ) -> Woven {
         let (tables, side, mover) = (self.tables, net.side, self.placed(from));
         let routes = tables.routes(side, mover.form);
         let lifting = if lifting.contains(from) { SquareSet::ALL } else { lifting };
-        for to in
-            (routes.possible_arrivals(from) & tables.allowed(side, from) & lifting) - net.occupied
-        {
+        let may_promote = tables.forms.get(mover.form).unit.kind.is_pawn();
+        let checking = match other_king.filter(|(_, lines)| !lines.left.contains(from)) {
+            Some((king, lines)) if !may_promote => routes.sight.towards(king) | lines.entered,
+            _ => SquareSet::ALL,
+        };
+        let arrivals = routes.possible_arrivals(from) & tables.allowed(side, from);
+        for to in (arrivals & lifting & checking) - net.occupied {
             for route in routes.quietly_to(from, to) {
                 let Some(next) = Weaver::with_route(net, &route) else { continue };
                 for form in tables.forms_after_step(side, mover, to) {
@@ -135,15 +157,20 @@ impl Weaver<'_> {
             }
         }
         let has_far_effects = tables.forms.get(mover.form).far_effects.meets(lifting);
-        let lifts =
+        let may_lift =
             |step: &Step| has_far_effects || lifting.meets(SquareSet::of(step.other) | step.to);
+        let may_check = |step: &Step| {
+            !tables.has_plain_captures() || step.other != step.to || checking.contains(step.to)
+        };
         let en_passant = tables.en_passant(side, mover).map(|step| (step, None));
         let captures =
             routes.victims(from).into_iter().flat_map(|victim| routes.against(from, victim));
         let step =
             |it: &Route| Step { other: it.victim, ..Step::new(Motion::Capture, from, it.to) };
-        for (step, route) in
-            captures.map(|it| (step(it), Some(it))).chain(en_passant).filter(|it| lifts(&it.0))
+        for (step, route) in captures
+            .map(|it| (step(it), Some(it)))
+            .chain(en_passant)
+            .filter(|it| may_lift(&it.0) && may_check(&it.0))
         {
             if net.units[!side].contains(step.other) {
                 self.capture(net, step, route)?;

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::board::Board;
-use super::forms::Placement;
 use super::hopes::Hopes;
 use super::listing::Listing;
 use super::moves::Moves;
@@ -13,6 +12,7 @@ use super::tables::Tables;
 use super::weaver::Weaver;
 use crate::board::{Key, Side, Square, SquareSet, Unit, at_best_speed};
 use crate::limits::Held;
+use crate::plan::forms::Placement;
 use crate::problem::Task;
 use crate::rules::{Goal, MoveSummary};
 use crate::search::{Arrivals, Guide};

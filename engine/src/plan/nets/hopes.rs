@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::distances::Distances;
-use super::forms::Placement;
 use super::listing::{Hope, Listing};
 use super::moves::Moves;
 use super::net::Target;
 use super::tables::Tables;
 use crate::board::{Square, SquareSet};
 use crate::limits::{self, Held};
+use crate::plan::forms::Placement;
 
 /// One unit's part in a half move. It has no placement afterwards if it has left the board.
 #[derive(Clone, Copy)]

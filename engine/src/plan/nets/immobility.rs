@@ -5,28 +5,28 @@
 
 use smallvec::SmallVec;
 
-use super::forms::Placement;
 use super::net::{Net, Parry};
 use super::weaver::{Weaver, Woven};
 use crate::board::{Side, Square, SquareSet};
+use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::Route;
 
 /// The squares through which a step could bear on a king.
 #[derive(Clone, Copy, Default)]
-struct Lines {
+pub(super) struct Lines {
     /// A unit that leaves one of these may open a line, as a pinned one does.
-    left: SquareSet,
+    pub(super) left: SquareSet,
     /// A unit that enters one of these may become a hurdle.
-    entered: SquareSet,
+    pub(super) entered: SquareSet,
 }
 
 impl Weaver<'_> {
     /// Tries every place for a unit that must not be free to move.
     pub(super) fn stop_unit(&mut self, net: &Net, unit: u8) -> Woven {
-        let mut lines = Lines::default();
-        self.add_lines(net, net.side, &mut lines);
+        let mut lines = self.lines(net, net.side);
         if net.ending.is_zugzwang() {
-            self.add_lines(net, !net.side, &mut lines);
+            let Lines { left, entered } = self.lines(net, !net.side);
+            lines = Lines { left: lines.left | left, entered: lines.entered | entered };
         }
         let friends = self.blockers(&Net { decided: net.decided | 1 << unit, ..*net }, true);
         let anyone = self.blockers(&Net { decided: net.decided | 1 << unit, ..*net }, false);
@@ -51,9 +51,10 @@ impl Weaver<'_> {
         Ok(())
     }
 
-    /// Adds the lines along which some unit, placed or not, could check a side's king.
-    fn add_lines(&self, net: &Net, side: Side, lines: &mut Lines) {
-        let Some(king) = net.kings[side] else { return };
+    /// The lines along which some unit, placed or not, could check a side's king.
+    pub(super) fn lines(&self, net: &Net, side: Side) -> Lines {
+        let mut lines = Lines::default();
+        let Some(king) = net.kings[side] else { return lines };
         let mut add = |unit: Placement| {
             let decisive = self.tables.forms.get(unit.form).decisive;
             for route in self.tables.routes(!side, unit.form).against(unit.on, king) {
@@ -68,6 +69,7 @@ impl Weaver<'_> {
                 add(Placement { form: prospect.form, on });
             }
         }
+        lines
     }
 
     /// How many further units could stand in a defender's way, and on which squares. Enemies are

@@ -15,15 +15,16 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `tables`, `forms`, `distances`, `escapes` | What the rules allow, worked out once for a task |
+//! | `tables`, `distances`, `crossings`, `escapes` | What the rules allow, worked out once for a task |
 //! | `net`, `weaver`, `parries`, `remedies`, `immobility`, `forced`, `listing` | List the nets of a position |
 //! | `board`, `hopes`, `guide` | Follow them through the search |
 
 mod board;
+mod crossings;
 mod distances;
 mod escapes;
 mod forced;
-mod forms;
+
 mod guide;
 mod hopes;
 mod immobility;

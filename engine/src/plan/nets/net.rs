@@ -1,8 +1,8 @@
 //! A net is a final position of which only a few units are placed.
 
-use super::forms::Placement;
 use super::moves::Moves;
 use crate::board::{BySide, Side, Square, SquareSet};
+use crate::plan::forms::Placement;
 
 /// A position with more units is not planned.
 pub(super) const MOST_UNITS: usize = 32;

@@ -4,10 +4,10 @@
 //! have no such flaw, which lets more lines through and so loses none.
 
 use super::escapes::Escape;
-use super::forms::Placement;
 use super::net::{Ending, Net, Parry};
 use super::weaver::Weaver;
 use crate::board::{Colour, Square, SquareSet};
+use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::{Field, Route};
 
 impl Weaver<'_> {

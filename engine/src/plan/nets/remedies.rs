@@ -7,10 +7,10 @@
 use smallvec::SmallVec;
 
 use super::escapes::Escape;
-use super::forms::Placement;
 use super::net::{Net, Parry};
 use super::weaver::{Weaver, Woven};
 use crate::board::{Square, SquareSet};
+use crate::plan::forms::Placement;
 
 impl Weaver<'_> {
     #[inline(always)]

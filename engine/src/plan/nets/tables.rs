@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
+use super::crossings::Crossings;
 use super::distances::{Distances, Journeys};
 use super::escapes::{Escape, Escapes};
-use super::forms::{Forms, Placement};
 use super::listing::SlowListings;
 use crate::board::{Kind, Side, Square, SquareSet};
+use crate::plan::forms::{Forms, Placement};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::Game;
@@ -32,7 +33,7 @@ const PLAIN_FLIGHTS: Guarantees = Guarantees::USUAL_CHECK
     .union(Guarantees::ALLOWS_SAFE_CHECKS)
     .union(Guarantees::KEEPS_FLIGHTS_OF_KINGS);
 
-/// A game whose distances would take more bytes is not planned.
+/// A game whose tables would take more bytes is not planned.
 const MOST_BYTES: usize = 4 << 20;
 
 pub(crate) struct Tables {
@@ -43,17 +44,19 @@ pub(crate) struct Tables {
     /// A pawn's step to one of these squares may change its form.
     pub(super) promotion_squares: SquareSet,
     /// No rule forbids a step or a check that a walk allows, except for what [`Escape`] and
-    /// [`super::forms::Form::decisive`] tell. Otherwise only the king's quiet steps are certain.
+    /// [`crate::plan::forms::Form::decisive`] tell. Otherwise only the king's quiet steps are certain.
     pub(super) has_sure_steps: bool,
     /// Besides that, every open route to a king is a check.
     pub(super) has_sure_checks: bool,
     /// Whether some walk needs a hurdle.
     pub(super) has_hurdles: bool,
-    /// The bytes that the distances take once all are measured.
+    /// The bytes that the tables take once all are made.
     pub(super) bytes: usize,
     escapes: Option<Escapes>,
     /// By form. They are measured when they are first needed, since most pawns never promote.
     distances: Vec<OnceLock<Distances>>,
+    /// By form and side, likewise.
+    crossings: Vec<[OnceLock<Crossings>; 2]>,
     pub(super) slow_listings: SlowListings,
 }
 
@@ -69,7 +72,7 @@ impl Tables {
         let has_hurdles = forms.list.iter().flat_map(|it| it.routes).any(Routes::needs_hurdles);
         let numbers = 0..forms.list.len() as u8;
         let journeys: usize = numbers.clone().map(|form| forms.later_forms(form).len()).sum();
-        let bytes = journeys * size_of::<Journeys>();
+        let bytes = journeys * size_of::<Journeys>() + forms.list.len() * Crossings::BYTES;
         let adds_steps = !rules.extra_steps.is_empty();
         if !has_steady_kings(rules, &forms) || has_hurdles && adds_steps || bytes > MOST_BYTES {
             return None;
@@ -88,7 +91,8 @@ impl Tables {
             has_hurdles,
             bytes,
             escapes: has_escapes.then(|| Escapes::of(game.view(&start), &forms)),
-            distances: numbers.map(|_| OnceLock::new()).collect(),
+            distances: numbers.clone().map(|_| OnceLock::new()).collect(),
+            crossings: numbers.map(|_| Default::default()).collect(),
             slow_listings: SlowListings::default(),
             forms,
             start,
@@ -163,13 +167,30 @@ impl Tables {
     ) -> bool {
         let allowed = self.allowed(side, unit.on);
         for route in self.routes(side, unit.form).against(unit.on, target) {
-            if (route.clear & occupied | route.hurdles - occupied).is_empty()
+            if ((route.clear & occupied) | (route.hurdles - occupied)).is_empty()
                 && allowed.contains(route.to)
             {
                 return true;
             }
         }
         false
+    }
+
+    /// The squares from which a form could have one of the [`Tables::new_checks`].
+    #[inline(always)]
+    pub(super) fn new_checkers(
+        &self,
+        side: Side,
+        form: u8,
+        king: Square,
+        changed: SquareSet,
+    ) -> SquareSet {
+        let routes = self.routes(side, form);
+        if changed == SquareSet::ALL {
+            return routes.sight.towards(king);
+        }
+        let make = || Crossings::of(routes, self.forms.get(form).decisive);
+        self.crossings[usize::from(form)][side as usize].get_or_init(make).sources(king, changed)
     }
 
     /// Those of the [`Tables::clear_routes`] to a king along which a change of one of these squares

@@ -1,13 +1,13 @@
 //! Lists the nets that the remaining moves allow, by mending one flaw after another in every way.
 
 use super::distances::Layers;
-use super::forms::Placement;
 use super::listing::Listing;
 use super::moves::Moves;
 use super::net::{Ending, MOST_UNITS, Net, Target};
 use super::tables::Tables;
 use crate::board::{BySide, Side, Square, SquareSet, at_best_speed};
 use crate::limits;
+use crate::plan::forms::Placement;
 use crate::rules::fairy::TwoUnits;
 use crate::rules::fairy::walks::Sight;
 
@@ -41,6 +41,8 @@ pub(super) struct Weaver<'a> {
     /// For each side, one bit for each unit that stays that side's alone until the opponent
     /// captures it.
     loyal: BySide<u32>,
+    /// One bit for each unit that is a pawn now.
+    pawns: u32,
     /// The form on each square of the present net.
     pub(super) forms: [u8; 64],
     /// The target of each unit that the present net has decided.
@@ -88,6 +90,10 @@ impl<'a> Weaver<'a> {
             tables,
             prospects,
             loyal,
+            pawns: (0..)
+                .zip(units)
+                .map(|(unit, it)| u32::from(tables.forms.get(it.form).unit.kind.is_pawn()) << unit)
+                .sum(),
             forms: [0; 64],
             targets: [Target::Anywhere; MOST_UNITS],
             exclusions: vec![],
@@ -191,22 +197,20 @@ impl<'a> Weaver<'a> {
     /// Tries every check that a change of one of these squares could have brought about.
     #[inline(always)]
     pub(super) fn place_checker(&mut self, net: &Net, changed: SquareSet) -> Woven {
+        let (tables, by, king) = (self.tables, !net.side, net.king());
         for on in net.attackers() {
-            self.check_by(net, self.placed(on), changed)?;
+            if tables.routes(by, self.placed(on).form).victims(on).contains(king) {
+                self.check_by(net, self.placed(on), changed)?;
+            }
         }
         for prospect in 0..self.prospects.len() {
             let Prospect { sights, form, .. } = self.prospects[prospect];
-            let Some(sight) = sights[!net.side] else { continue };
-            for on in self.options(net, prospect) & sight.towards(net.king()) {
-                let checker = Placement { form, on };
-                if self
-                    .tables
-                    .new_checks(!net.side, checker, net.king(), net.occupied, changed)
-                    .next()
-                    .is_some()
-                {
+            let options = sights[by]
+                .map_or(SquareSet::EMPTY, |it| self.options(net, prospect) & it.towards(king));
+            if options.any() {
+                for on in options & tables.new_checkers(by, form, king, changed) {
                     let next = self.with(net, prospect, on);
-                    self.check_by(&next, checker, changed)?;
+                    self.check_by(&next, Placement { form, on }, changed)?;
                 }
             }
         }
@@ -289,7 +293,9 @@ impl<'a> Weaver<'a> {
         match (parry, net.ending) {
             (Some(parry), _) => self.mend(net, &parry),
             _ if undecided != 0 => {
-                let unit = undecided.trailing_zeros() as u8;
+                // An officer can be stopped in few ways, and a pawn in many.
+                let officers = undecided & !self.pawns;
+                let unit = if officers != 0 { officers } else { undecided }.trailing_zeros() as u8;
                 self.remove_unit(net, unit)?;
                 self.stop_unit(net, unit)
             }
