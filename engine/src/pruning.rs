@@ -45,8 +45,8 @@ pub enum Pruning {
     /// A proof game first decides which unit ends where and which captures which, and then plays
     /// only moves that fit (`plan/diagram/`).
     Strategies,
-    /// Each side must be able to play its moves of a strategy with the other side out of the way
-    /// (`plan/diagram/rehearsal.rs`).
+    /// The moves of a strategy must be playable if the sides need not take turns
+    /// (`plan/diagram/rehearsal/`).
     Rehearsal,
     /// Where no strategies are listed, a proof game must have enough moves left for its captures
     /// and misplaced units (`plan/diagram/tally.rs`, `distance.rs` in each folder of `shortcuts/`).
@@ -56,6 +56,9 @@ pub enum Pruning {
     /// Fairy help and series play, and the play before a forced mate, must keep a mating net within
     /// reach (`plan/nets/`).
     Nets,
+    /// A fairy proof game must have enough moves left to bring a different unit to each square of
+    /// its diagram (`plan/assignment/`).
+    Assignment,
 }
 
 impl Pruning {
@@ -77,6 +80,7 @@ impl Pruning {
         (Pruning::Tally, "tally"),
         (Pruning::Guesses, "guesses"),
         (Pruning::Nets, "nets"),
+        (Pruning::Assignment, "assignment"),
     ];
 }
 

@@ -73,7 +73,13 @@ pub(super) fn compare(
 
 /// The fewest prunings with which so many lines can be searched in a moment.
 fn reference(lines: f64, is_planned: bool) -> Option<Prunings> {
-    let planners = [Pruning::Pictures, Pruning::Strategies, Pruning::Tally, Pruning::Nets];
+    let planners = [
+        Pruning::Pictures,
+        Pruning::Strategies,
+        Pruning::Tally,
+        Pruning::Nets,
+        Pruning::Assignment,
+    ];
     let off: Vec<_> = match lines / MOST_PLAIN_LINES {
         ..1.0 => Pruning::ALL.iter().map(|(pruning, _)| *pruning).collect(),
         ..GAIN_OF_FILTERS if is_planned => planners.into(),

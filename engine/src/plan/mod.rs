@@ -9,6 +9,7 @@
 //!
 //! Every estimate here errs towards "still possible".
 
+mod assignment;
 mod diagram;
 mod forms;
 mod mate;
@@ -20,6 +21,8 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(test, feature = "differential"))]
+pub(crate) use assignment::{AssignmentGuide, Links};
 #[cfg(any(test, feature = "differential"))]
 pub(crate) use nets::{NetGuide, Tables as NetTables};
 pub(crate) use span::{Point, Span};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, Shortage};
+use crate::plan::assignment::{self, AssignmentGuide};
 use crate::plan::nets::{self, NetGuide};
 use crate::plan::{Method, Point, Span, TargetSearch};
 use crate::problem::Task;
@@ -111,14 +112,21 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
 }
 
 impl<G: Searchable> Run<'_, '_, '_, G> {
-    /// Searches the targets within `span`. A stage that has none to list may be led by mating nets.
+    /// Searches the targets within `span`. A stage that has none to list may be led by an
+    /// assignment or by mating nets.
     fn search(&mut self, method: Method, span: Span) -> Result<(), Paused> {
         let (Stages { task, shape, context, .. }, schedule) = (&*self.stages, &self.stage.schedule);
         let (task, prunings) = (*task, context.prunings);
-        let may_use_nets = method == Method::Plain
-            && prunings.has(Pruning::Nets)
-            && span.contains(Span::ALL.from)
-            && nets::suit(task, shape.goal, schedule);
+        let is_plain = method == Method::Plain && span.contains(Span::ALL.from);
+        let links = (is_plain && prunings.has(Pruning::Assignment))
+            .then(|| assignment::links(task, &schedule.movers, &context.notes));
+        if let Some(links) = links.as_deref().and_then(Option::as_ref)
+            && let Some(mut guide) = AssignmentGuide::new(links, &links.diagram, &schedule.movers)
+        {
+            return self.play(&mut guide, span);
+        }
+        let may_use_nets =
+            is_plain && prunings.has(Pruning::Nets) && nets::suit(task, shape.goal, schedule);
         let tables = may_use_nets.then(|| nets::tables(task, &context.notes));
         let tables = tables.as_deref().and_then(Option::as_ref);
         match tables.and_then(|tables| NetGuide::new(tables, task, shape, schedule)) {

@@ -36,10 +36,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         })
         .guarantees(
             Guarantees::LEAVES_CHECK_ALONE
-                | Guarantees::KEEPS_LOOKS_IN_QUIET_MOVES
-                | Guarantees::KEEPS_LOOKS_IN_CAPTURES
-                | Guarantees::ALLOWS_QUIET_MOVES
-                | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST,
+                | Guarantees::KEEPS_THE_BOARD
+                | Guarantees::ALLOWS_QUIET_MOVES,
         );
     let allows = |turn: Turn| {
         let side = turn.before.at.to_move;

@@ -9,11 +9,11 @@ use super::rehearsal::{Cast, Scene, Schedule, Serial};
 use super::route::{Capture, End, Route};
 use super::route_cache::{RouteCache, RouteId};
 use super::strategy::{MOST_PAWN_CAPTURES, Strategy};
-use crate::board::{Key, Side};
+use crate::board::{Key, Piece, Side, SquareSet};
 use crate::limits::TableAccess;
 use crate::plan::material::{Identities, MOST_UNITS, Material, UnitMove, UnitSet};
 use crate::rules::MoveSummary;
-use crate::search::Guide;
+use crate::search::{Arrivals, Guide};
 
 pub(super) struct StrategyGuide<'a> {
     material: &'a Material,
@@ -23,6 +23,7 @@ pub(super) struct StrategyGuide<'a> {
     schedule: Option<Schedule<'a>>,
     /// How many moves it has been asked about.
     count: u64,
+    arrivals: Option<Box<Arrivals>>,
     /// How many unassigned captures each pawn may make. It is zero unless the strategy is decided
     /// only in part.
     free_captures: u8,
@@ -42,14 +43,41 @@ impl<'a> StrategyGuide<'a> {
     pub(super) fn new(
         material: &'a Material,
         strategy: &'a Strategy,
-        Caches { distances, routes, rehearsals }: &'a mut Caches,
+        Caches { distances, routes, rehearsals, has_slow_moves }: &'a mut Caches,
     ) -> StrategyGuide<'a> {
         routes.tidy();
         let is_whole = material.everyone().all(|unit| strategy[unit].end != End::Undecided);
         let cast = || Cast::new(material, strategy, [0; MOST_UNITS], distances.orthodoxy);
         let schedule = rehearsals.as_mut().filter(|_| is_whole).map(|it| Schedule::new(it, cast()));
         let free_captures = if is_whole { 0 } else { MOST_PAWN_CAPTURES };
-        StrategyGuide { material, strategy, distances, routes, schedule, count: 0, free_captures }
+        let arrivals = has_slow_moves.then(|| Box::new([SquareSet::ALL; 64]));
+        StrategyGuide {
+            material,
+            strategy,
+            distances,
+            routes,
+            schedule,
+            count: 0,
+            arrivals,
+            free_captures,
+        }
+    }
+
+    /// Confines each unit to the squares from which it can complete its route in time.
+    fn list_arrivals(&mut self, now: &Progress) {
+        let Some(arrivals) = &mut self.arrivals else { return };
+        arrivals.fill(SquareSet::EMPTY);
+        for unit in now.scene.alive.less(now.scene.uncastled) {
+            let ((piece, from), side) =
+                (now.scene.placements[unit], self.material.units[unit].side);
+            let Some(left) = (now.moves[unit] + now.scene.spare[side]).checked_sub(1) else {
+                continue;
+            };
+            let promotions =
+                if piece == Piece::Pawn { SquareSet::END_RANKS } else { SquareSet::EMPTY };
+            arrivals[from.index()] =
+                self.routes.within(self.distances, now.routes[unit], piece, left) | promotions;
+        }
     }
 }
 
@@ -116,7 +144,15 @@ impl Guide for StrategyGuide<'_> {
     }
 
     fn foresees_failure(&mut self, now: &Progress, _: &mut TableAccess) -> bool {
-        self.schedule.as_mut().is_some_and(|it| it.fails(self.distances, now.serial, &now.scene))
+        let fails = |it: &mut Schedule| it.fails(self.distances, now.serial, &now.scene);
+        self.schedule.as_mut().is_some_and(fails) || {
+            self.list_arrivals(now);
+            false
+        }
+    }
+
+    fn arrivals(&self) -> Option<&Arrivals> {
+        self.arrivals.as_deref()
     }
 
     #[inline(always)]

@@ -5,11 +5,16 @@
 //! captured the d-pawn on d4.
 //!
 //! Every game follows exactly one strategy, and takes at least the moves that are counted for that
-//! strategy. So no solution is lost by dropping the strategies that need more moves than there are.
+//! strategy. So no solution is lost by dropping the strategies that need more moves than there are,
+//! or whose moves cannot be played in any order, which `rehearsal/` finds out.
+//!
+//! A game that has no strategies is pruned by `tally.rs` if its moves are orthodox, and otherwise by
+//! `plan/assignment/`.
 
 mod distances;
 mod guide;
 mod rehearsal;
+pub(super) mod room;
 mod route;
 mod route_cache;
 mod strategy;
@@ -45,6 +50,8 @@ struct Caches {
     routes: RouteCache,
     /// This is `None` if rehearsals are switched off.
     rehearsals: Option<Rehearsals>,
+    /// Listing a move takes so long under the rules that it pays to say first which are wanted.
+    has_slow_moves: bool,
 }
 
 fn survivors(task: &Task) -> Vec<Survivor> {
@@ -87,6 +94,7 @@ pub(super) fn run(
         distances: Distances::new(&casts[0], &survivors, orthodoxy, geometry),
         routes: RouteCache::default(),
         rehearsals: prunings.has(Pruning::Rehearsal).then(Rehearsals::default),
+        has_slow_moves: !task.is_orthodox(),
     };
     let shares = Span::first_shares(casts.len());
     for (material, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::distances::{Distances, Placement, index};
 use super::route::{Capture, Route};
+use crate::board::{Piece, Square, SquareSet};
 use crate::limits::Held;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct RouteId(u32);
 
 /// What is left of a unit's route after the captures that it has made so far.
@@ -22,6 +23,8 @@ const UNKNOWN: u8 = u8::MAX;
 pub(super) struct RouteCache {
     list: Vec<CachedRoute>,
     ids: FxHashMap<[u64; 3], RouteId>,
+    /// The answers of [`RouteCache::within`] for the present strategy.
+    squares: FxHashMap<(RouteId, Piece, u8), SquareSet>,
     held: Held,
 }
 
@@ -31,6 +34,7 @@ impl RouteCache {
     /// Empties the cache if it has grown large. That makes every id invalid, so call it only
     /// between two strategies.
     pub(super) fn tidy(&mut self) {
+        self.squares.clear();
         if self.list.len() > RouteCache::MOST {
             self.list.clear();
             self.ids.clear();
@@ -65,5 +69,23 @@ impl RouteCache {
             cached.moves[index(placement)] = distances.moves(cached.route, placement);
         }
         cached.moves[index(placement)]
+    }
+
+    /// The squares from which a unit of this form can complete a route in so many moves.
+    #[inline(always)]
+    pub(super) fn within(
+        &mut self,
+        distances: &mut Distances,
+        id: RouteId,
+        piece: Piece,
+        moves: u8,
+    ) -> SquareSet {
+        if let Some(&squares) = self.squares.get(&(id, piece, moves)) {
+            return squares;
+        }
+        let squares =
+            Square::all().filter(|&on| self.moves(distances, id, (piece, on)) <= moves).collect();
+        self.squares.insert((id, piece, moves), squares);
+        squares
     }
 }

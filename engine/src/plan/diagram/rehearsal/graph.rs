@@ -9,8 +9,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::super::distances::{Distances, Placement, arriving};
+use super::super::room::Room;
 use super::super::route::{Capture, Captures, End, Route};
-use super::room::Room;
 use crate::board::{Piece, Side, Square, SquareSet, attacks};
 use crate::limits;
 use crate::plan::material::{MOST_UNITS, UnitSet};

@@ -17,7 +17,6 @@ mod cast;
 mod graph;
 mod nogoods;
 mod position;
-mod room;
 mod schedule;
 mod search;
 

@@ -3,8 +3,8 @@
 //! They are sorted into a decision tree. A fork asks where one unit stands, and has a further branch
 //! for the nogoods in which that unit has no part. So a position follows two branches at most.
 
+use super::super::room::Room;
 use super::graph::{GONE, NodeId, Nodes};
-use super::room::Room;
 use crate::board::{BySide, Side, SquareSet};
 use crate::limits;
 use crate::plan::material::{MOST_UNITS, UnitSet};

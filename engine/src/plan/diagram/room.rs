@@ -3,7 +3,7 @@
 use crate::limits::Held;
 
 #[derive(Default)]
-pub(super) struct Room {
+pub(in crate::plan) struct Room {
     held: Held,
     bytes: usize,
     is_full: bool,
@@ -16,7 +16,7 @@ impl Room {
 
     /// Notes that the cache has grown to this size. It is full if it cannot have so many bytes.
     #[inline]
-    pub(super) fn grow_to(&mut self, bytes: usize) {
+    pub(in crate::plan) fn grow_to(&mut self, bytes: usize) {
         if bytes > self.bytes {
             self.bytes = bytes + Room::STEP;
             if bytes <= Room::LEAST {
@@ -28,7 +28,7 @@ impl Room {
     }
 
     #[inline]
-    pub(super) fn is_full(&self) -> bool {
+    pub(in crate::plan) fn is_full(&self) -> bool {
         self.is_full
     }
 }
