@@ -1,6 +1,8 @@
 //! Problems that are made by playing forwards: the end of a random game as a diagram to be reached,
 //! and what is left of a problem after its first moves.
 
+pub(super) mod assignment;
+
 use fastrand::Rng;
 
 use super::positions::setup_of;

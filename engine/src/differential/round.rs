@@ -224,7 +224,7 @@ impl Round<'_> {
         let (task, _) = self.draw(GAMES, wanted);
         for _ in 0..3 {
             if let Some((problem, line)) = games::random_game(&mut self.dice, &task) {
-                super::assignment::follow(&problem, &line, self.census)?;
+                games::assignment::follow(&problem, &line, self.census)?;
                 search::compare(&problem, &line, self.census)?;
             }
         }

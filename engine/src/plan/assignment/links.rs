@@ -5,7 +5,7 @@
 //! to get anywhere in one move.
 
 use crate::board::{Castling, Key, Kind, Side, Square, SquareSet, Unit};
-use crate::plan::nets::forms::{Form, Forms};
+use crate::plan::forms::{Form, Forms};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::fairy::{CaptureRules, Guarantees, Rules};

@@ -3,17 +3,16 @@
 //! A random game wastes many moves, but its last few seldom do. So each of its positions is taken
 //! for the final diagram in turn.
 
-use super::Difference;
-use super::census::Census;
 use crate::board::Side;
+use crate::differential::{Census, Difference};
 use crate::plan::{AssignmentGuide, Links};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::{Describe, Game, Manner, Move, MoveId};
-use crate::search::Guide;
+use crate::search::{Arrivals, Guide};
 use crate::solver;
 
-pub(super) fn follow(
+pub(in crate::differential) fn follow(
     task: &Task,
     line: &[(Side, MoveId)],
     census: &mut Census,
@@ -52,7 +51,7 @@ fn rejected_length(task: &Task, line: &[(Side, MoveId)]) -> Option<Option<usize>
         let diagram: Vec<_> = game.units(&at).collect();
         let mut guide = AssignmentGuide::new(&links, &diagram, &movers[..plies.len()])?;
         for (ply, (before, played)) in plies.iter().enumerate() {
-            let is_left_out = |arrivals: &crate::search::Arrivals| {
+            let is_left_out = |arrivals: &Arrivals| {
                 game.manner(before, *played) == Manner::Quiet
                     && !arrivals[played.departure().index()].contains(played.arrival())
             };
@@ -70,7 +69,7 @@ fn rejected_length(task: &Task, line: &[(Side, MoveId)]) -> Option<Option<usize>
 mod tests {
     use fastrand::Rng;
 
-    use super::super::games::random_game;
+    use super::super::random_game;
     use super::*;
     use crate::pruning::Pruning;
     use crate::split::Ledger;
