@@ -12,18 +12,39 @@ use crate::board::{BySide, Piece, Side, Square, SquareSet, attacks};
 use crate::limits::{self, Held};
 use crate::plan::material::Material;
 use crate::plan::obstacles::{NEVER, Obstacles};
+use crate::problem::Task;
 use crate::shortcuts::Orthodoxy;
 
 /// A unit's form and square.
 pub(super) type Placement = (Piece, Square);
 
-/// For each side and departure square, the squares on which the rules let a move end.
-pub(super) type Geometry = BySide<[SquareSet; 64]>;
+/// What the rules do to the ways of units, beyond what [`Orthodoxy`] tells.
+pub(super) struct Mobility {
+    /// For each side and departure square, the squares on which a move may end.
+    geometry: BySide<[SquareSet; 64]>,
+    /// Kings may get the walks of fairy pieces, and are taken to get anywhere in one move. If they get
+    /// only those of orthodox units, they are taken to move like both queens and knights.
+    pub(super) kings_go_anywhere: bool,
+}
+
+impl Mobility {
+    pub(super) fn of(task: &Task, orthodoxy: Orthodoxy) -> Mobility {
+        let Some(game) = task.fairy() else {
+            return Mobility {
+                geometry: BySide([[SquareSet::ALL; 64]; 2]),
+                kings_go_anywhere: false,
+            };
+        };
+        let has_fairy_walks = game.rules.royal_walks.iter().any(|walk| walk.orthodox().is_none());
+        let kings_go_anywhere = orthodoxy.kings_have_fairy_moves && has_fairy_walks;
+        Mobility { geometry: game.rules.geometry, kings_go_anywhere }
+    }
+}
 
 /// Answers questions about routes, and remembers the answers.
 pub(super) struct Distances {
     obstacles: BySide<Obstacles>,
-    geometry: Geometry,
+    pub(super) mobility: Mobility,
     pub(super) orthodoxy: Orthodoxy,
     /// For each side, officer and square, the distances to all squares, once they have been needed.
     rows: Vec<Option<[u8; 64]>>,
@@ -64,7 +85,7 @@ impl Distances {
         material: &Material,
         survivors: &[Survivor],
         orthodoxy: Orthodoxy,
-        geometry: Geometry,
+        mobility: Mobility,
     ) -> Distances {
         let mut obstacles = BySide(Side::BOTH.map(|side| Obstacles::open(side, orthodoxy.holes)));
         // A unit has never moved if it ends where it began, and neither it nor a replacement could
@@ -84,7 +105,8 @@ impl Distances {
                 _ => (attacks::of(it.side, it.piece, it.on, SquareSet::ALL) - walls).is_empty(),
             };
             // The geometry may keep a knight from every square, as in Monochrome chess.
-            let may_come_from = |from: Square| geometry[it.side][from.index()].contains(it.on);
+            let may_come_from =
+                |from: Square| mobility.geometry[it.side][from.index()].contains(it.on);
             let is_cut_off = it.piece == Piece::Knight
                 && it.on.rank() != it.side.rank(7)
                 && !(attacks::knight(it.on) - walls).into_iter().any(may_come_from);
@@ -101,12 +123,29 @@ impl Distances {
         let (known, known_squares) = Default::default();
         Distances {
             obstacles,
-            geometry,
+            mobility,
             orthodoxy,
             rows: vec![None; 2 * 5 * 64],
             known,
             known_squares,
         }
+    }
+
+    /// The squares to which an officer or king can move from any of these, whatever the geometry.
+    #[inline(always)]
+    fn officer_steps(&self, side: Side, piece: Piece, from: SquareSet) -> SquareSet {
+        let moves = |piece| self.obstacles[side].officer_moves(piece, from);
+        match piece {
+            Piece::King if self.orthodoxy.kings_have_fairy_moves => {
+                moves(Piece::Queen) | moves(Piece::Knight)
+            }
+            _ => moves(piece),
+        }
+    }
+
+    /// Whether a unit of this form could capture en passant.
+    pub(super) fn may_be_pawn(&self, piece: Piece) -> bool {
+        piece == Piece::Pawn || piece == Piece::King && self.orthodoxy.kings_have_fairy_moves
     }
 
     /// Where a unit can go without capturing.
@@ -116,9 +155,9 @@ impl Distances {
         let arrivals = match piece {
             _ if obstacles.walls.contains(from) => SquareSet::EMPTY,
             Piece::Pawn => obstacles.pawn_pushes(from.into()),
-            _ => obstacles.officer_moves(piece, from.into()),
+            _ => self.officer_steps(side, piece, from.into()),
         };
-        arrivals & self.geometry[side][from.index()]
+        arrivals & self.mobility.geometry[side][from.index()]
     }
 
     /// Where a unit can land by a capture.
@@ -127,7 +166,7 @@ impl Distances {
         let obstacles = &self.obstacles[side];
         match piece {
             Piece::Pawn if !obstacles.walls.contains(from) => {
-                obstacles.pawn_captures(from.into()) & self.geometry[side][from.index()]
+                obstacles.pawn_captures(from.into()) & self.mobility.geometry[side][from.index()]
             }
             _ => self.quiet_moves(side, placement),
         }
@@ -145,17 +184,16 @@ impl Distances {
 
     #[cold]
     fn distances_from(&self, side: Side, (piece, from): Placement) -> [u8; 64] {
-        let roams = piece == Piece::King && self.orthodoxy.kings_have_fairy_moves;
+        let roams = piece == Piece::King && self.mobility.kings_go_anywhere;
         let mut row = [if roams { 1 } else { NEVER }; 64];
         let (mut seen, mut layer) = (SquareSet::EMPTY, SquareSet::of(from));
-        let obstacles = &self.obstacles[side];
-        let is_open = self.geometry[side] == [SquareSet::ALL; 64];
+        let is_open = self.mobility.geometry[side] == [SquareSet::ALL; 64];
         for moves in 0.. {
             layer.into_iter().for_each(|on| row[on.index()] = row[on.index()].min(moves));
             seen |= layer;
             let one_by_one = |all, on| all | self.quiet_moves(side, (piece, on));
             layer = match is_open {
-                true => obstacles.officer_moves(piece, layer),
+                true => self.officer_steps(side, piece, layer),
                 false => layer.into_iter().fold(SquareSet::EMPTY, one_by_one),
             } - seen;
             if layer.is_empty() {
@@ -191,7 +229,7 @@ impl Distances {
             return route.end.square().map_or(0, |to| self.distance(route.side, placement, to));
         }
         let mut fewest = NEVER;
-        let may_be_pawn = piece == Piece::King && self.orthodoxy.kings_have_fairy_moves;
+        let may_be_pawn = self.may_be_pawn(piece);
         for capture in route.captures.each().filter(|capture| !capture.en_passant || may_be_pawn) {
             let there = if capture.on == from {
                 2

@@ -47,7 +47,7 @@ impl<'a> StrategyGuide<'a> {
     ) -> StrategyGuide<'a> {
         routes.tidy();
         let is_whole = material.everyone().all(|unit| strategy[unit].end != End::Undecided);
-        let cast = || Cast::new(material, strategy, [0; MOST_UNITS], distances.orthodoxy);
+        let cast = || Cast::new(material, strategy, [0; MOST_UNITS], distances);
         let schedule = rehearsals.as_mut().filter(|_| is_whole).map(|it| Schedule::new(it, cast()));
         let free_captures = if is_whole { 0 } else { MOST_PAWN_CAPTURES };
         let arrivals = has_slow_moves.then(|| Box::new([SquareSet::ALL; 64]));

@@ -22,7 +22,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use distances::Distances;
+use distances::{Distances, Mobility};
 use rehearsal::Rehearsals;
 use route_cache::RouteCache;
 use strategy::StrategyTree;
@@ -30,7 +30,7 @@ pub(super) use tally::Tally;
 
 use super::material::Material;
 use super::{MoveCounts, Span, TargetSearch};
-use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet};
+use crate::board::{BySide, Diagram, Piece, Side, Square};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::search::Paused;
@@ -89,9 +89,8 @@ pub(super) fn run(
     target_search: &mut impl TargetSearch,
 ) -> Result<(), Paused> {
     let (casts, survivors) = (Material::all(&task.setup, move_counts), survivors(task));
-    let geometry = task.fairy().map_or(BySide([[SquareSet::ALL; 64]; 2]), |it| it.rules.geometry);
     let mut caches = Caches {
-        distances: Distances::new(&casts[0], &survivors, orthodoxy, geometry),
+        distances: Distances::new(&casts[0], &survivors, orthodoxy, Mobility::of(task, orthodoxy)),
         routes: RouteCache::default(),
         rehearsals: prunings.has(Pruning::Rehearsal).then(Rehearsals::default),
         has_slow_moves: !task.is_orthodox(),

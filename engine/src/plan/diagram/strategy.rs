@@ -236,7 +236,7 @@ impl<'a> StrategyTree<'a> {
         let Caches { distances, rehearsals: Some(rehearsals), .. } = self.caches else {
             return false;
         };
-        let mut cast = Cast::new(self.material, &self.strategy, free_captures, distances.orthodoxy);
+        let mut cast = Cast::new(self.material, &self.strategy, free_captures, distances);
         let scene = Scene::opening(self.material, BySide([white, black]));
         let outcome = rehearsals.rehearse(distances, (&mut cast, &scene), nodes);
         *effort = (outcome == Outcome::Open).then(Effort::since_now);

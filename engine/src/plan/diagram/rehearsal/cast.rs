@@ -7,7 +7,6 @@ use super::graph::{Errand, Graph};
 use super::position::Position;
 use crate::board::BySide;
 use crate::plan::material::{MOST_UNITS, Material, UnitSet};
-use crate::shortcuts::Orthodoxy;
 
 /// The units of a strategy whose moves can be rehearsed. The others are left off the board, which
 /// can only help the rest, as long as any of them is taken to be able to shield a king.
@@ -53,7 +52,7 @@ impl<'a> Cast<'a> {
         material: &'a Material,
         strategy: &'a Strategy,
         free_captures: [u8; MOST_UNITS],
-        orthodoxy: Orthodoxy,
+        distances: &Distances,
     ) -> Cast<'a> {
         let everyone = material.everyone();
         let (mut victims, mut left_out) = ([UnitSet::default(); MOST_UNITS], UnitSet::default());
@@ -65,7 +64,7 @@ impl<'a> Cast<'a> {
                 _ => victims[captor] = victims[captor].with(UnitSet::of(unit)),
             }
         }
-        if orthodoxy.kings_have_fairy_moves {
+        if distances.mobility.kings_go_anywhere {
             left_out = left_out.with(material.kings);
         }
         // Both units of a capture or of a castling take part, or neither does.
@@ -79,7 +78,7 @@ impl<'a> Cast<'a> {
             units = units.less(left_out);
             left_out = left_out.map(partners).fold(UnitSet::default(), UnitSet::with).among(units);
         }
-        let (is_whole, heeds_checks) = (units == everyone, orthodoxy.keeps_mates);
+        let (is_whole, heeds_checks) = (units == everyone, distances.orthodoxy.keeps_mates);
         Cast {
             material,
             strategy,

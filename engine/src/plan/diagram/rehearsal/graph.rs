@@ -87,8 +87,8 @@ pub(super) struct Node {
     pub(super) castled: NodeId,
     /// The number of the edge that the unit took from here when a rehearsal last succeeded.
     pub(super) favourite: Option<u8>,
-    /// How many moves followed that one.
-    pub(super) rank: u8,
+    /// The length of the longest chain of moves that had to wait for that one.
+    pub(super) urgency: u8,
     /// Whether the unit can complete its route in one move more than it needs, once that is known.
     can_lose_tempo: Option<bool>,
     /// Where its edges lie in the list of all edges, once they have been needed.
@@ -159,13 +159,13 @@ impl Graph {
         self.edges[index]
     }
 
-    /// Notes a move of a rehearsal that has succeeded, and how many moves followed it.
-    pub(super) fn favour(&mut self, unit: usize, id: NodeId, edge: Edge, rank: usize) {
+    /// Notes a move of a rehearsal that has succeeded.
+    pub(super) fn favour(&mut self, unit: usize, id: NodeId, edge: Edge, urgency: u8) {
         let node = &mut self.units[unit].nodes[usize::from(id)];
         let (first, count) = node.edges.unwrap_or_default();
         node.favourite =
             (0..count).find(|&it| self.edges[first as usize + usize::from(it)].to == edge.to);
-        node.rank = rank.try_into().unwrap_or(u8::MAX);
+        node.urgency = urgency;
     }
 
     #[inline(always)]
@@ -199,7 +199,7 @@ impl Graph {
             awaits_capture: moves == 0 && !must_castle && !errand.end.is_survival(),
             castled,
             favourite: None,
-            rank: u8::MAX,
+            urgency: u8::MAX,
             can_lose_tempo: None,
             edges: None,
         };
@@ -250,6 +250,7 @@ impl Graph {
                 distances.quiet_moves(side, (piece, from)),
                 distances.captures(side, (piece, from)),
             );
+            let may_be_pawn = distances.may_be_pawn(piece);
             let mut add = |rest: Errand, to: Square, landing: SquareSet, victim| {
                 for &form in if piece == Piece::Pawn { arriving(side, to) } else { forms(piece) } {
                     let free_captures = if form == Piece::Pawn { rest.free_captures } else { 0 };
@@ -269,7 +270,7 @@ impl Graph {
             };
             quiet.into_iter().for_each(|to| add(errand, to, to.into(), None));
             for (victim, Capture { on, en_passant }) in errand.captures() {
-                if range.contains(on) && (piece == Piece::Pawn || !en_passant) {
+                if range.contains(on) && (may_be_pawn || !en_passant) {
                     let landing = if en_passant { on.into() } else { SquareSet::EMPTY };
                     add(errand.without_victim(victim), on, landing, Some(victim as u8));
                 }

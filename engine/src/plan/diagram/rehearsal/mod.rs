@@ -11,8 +11,17 @@
 //! To keep those units few, the search at first lets all units pass through each other, and ignores
 //! checks. Whenever it succeeds, its moves are replayed by the full rules, and it is told to heed the
 //! first obstruction or check that they meet. A failure needs no such replay, since heeding fewer
-//! rules only makes it easier to succeed.
+//! rules only makes it easier to succeed. A real game also uses up every move, and the one thing
+//! that is heeded of that is that a side must be able to waste a single spare move.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `cast`, `graph`, `position` | The units that take part, their moves, and where they stand |
+//! | `search`, `agenda` | Proves that a rehearsal fails |
+//! | `nogoods` | Keeps and finds what has been proved |
+//! | `schedule` | Decides how much to rehearse in the positions of a game |
 
+mod agenda;
 mod cast;
 mod graph;
 mod nogoods;
@@ -23,7 +32,7 @@ mod search;
 pub(super) use cast::{Cast, Scene};
 pub(super) use schedule::{Schedule, Serial};
 
-use graph::{Edge, Graph};
+use graph::{Edge, Graph, NodeId};
 use nogoods::Nogoods;
 use position::{Heeded, Position};
 use search::{Reason, Search, Stop};
@@ -53,8 +62,9 @@ pub(super) struct Rehearsals {
     activity: [u32; MOST_UNITS],
     /// A stack of the reasons why moves have failed, in all positions of the present line.
     reasons: Vec<(u8, Reason)>,
-    /// The moves of the rehearsal that has just succeeded, from the last to the first.
-    moves: Vec<(usize, Edge)>,
+    /// The moves of the rehearsal that has just succeeded, from the last to the first. Each has its
+    /// unit and the node that it leaves.
+    moves: Vec<(usize, NodeId, Edge)>,
     /// How often the graph has been emptied, which makes the ids of its nodes invalid.
     fresh_starts: u32,
     /// How many nodes all rehearsals have searched.
@@ -62,6 +72,9 @@ pub(super) struct Rehearsals {
 }
 
 impl Rehearsals {
+    /// The nodes of a short rehearsal.
+    const SHORT: u64 = 500;
+
     /// Stops heeding what earlier strategies had to heed. The nogoods are kept.
     fn relax(&mut self) {
         self.heeded.clear();
@@ -76,6 +89,19 @@ impl Rehearsals {
             self.nogoods = Nogoods::default();
         }
         cast.position(scene, self.fresh_starts, &mut self.graph, distances)
+    }
+
+    /// Notes the moves that have just succeeded, so that they are tried first the next time. A move is
+    /// taken to wait for the earlier ones that use any of its squares.
+    fn favour_moves(&mut self) {
+        let mut urgencies = [0_u8; 64];
+        for &(unit, from, edge) in &self.moves {
+            let squares =
+                edge.way | self.graph.node(unit, from).on | self.graph.node(unit, edge.to).on;
+            let waiting = squares.into_iter().map(|on| urgencies[on.index()]).max().unwrap_or(0);
+            squares.into_iter().for_each(|on| urgencies[on.index()] = waiting + 1);
+            self.graph.favour(unit, from, edge, waiting);
+        }
     }
 
     /// Rehearses from a scene. With no nodes to spend, it only looks among the nogoods.
@@ -96,8 +122,8 @@ impl Rehearsals {
             return Outcome::Open;
         }
         search.known.heeded.resize(MOST_UNITS, Heeded::NOTHING);
-        // Spare moves are granted only when a failure shows that they are needed. That finds
-        // frugal rehearsals, and the nogoods of the earlier rounds cut the later ones short.
+        // A short rehearsal grants spare moves only as failures show that they are needed, which finds
+        // a way through soonest. A long one is likely to fail, and would only do so once for each grant.
         let mut trial = Position { spare: BySide([0; 2]), ..start };
         loop {
             for side in Side::BOTH.into_iter().filter(|&side| search.known.heeds_tempo[side]) {
@@ -113,6 +139,7 @@ impl Rehearsals {
                 Ok(_) if search.recall(&start, UnitSet(0)).is_some() => {
                     return Outcome::Fails;
                 }
+                Ok(_) if most_nodes > Rehearsals::SHORT => trial.spare = start.spare,
                 Ok(nogood) => {
                     let refuted = search.known.nogoods.get(nogood).spare;
                     let more = |side| start.spare[side].min(refuted[side].saturating_add(1));
@@ -127,11 +154,11 @@ impl Search<'_> {
     /// Whether the moves that were found keep all rules. If not, the first obstruction that they meet
     /// is heeded from now on. A check is heeded only if they meet none, since it involves more units.
     fn replays(&mut self, start: &Position) -> bool {
+        self.known.favour_moves();
         let Rehearsals { graph, heeded, heeds_tempo, moves, .. } = self.known;
         let (mut at, mut first_check) = (*start, None);
         let mut obstruction = None;
-        for (rank, &(unit, edge)) in moves.iter().enumerate().rev() {
-            graph.favour(unit, at.nodes[unit], edge, rank);
+        for &(unit, _, edge) in moves.iter().rev() {
             let next = at.after(graph, unit, edge);
             let obstacle = (edge.way & at.occupied).first();
             obstruction = obstruction.or(obstacle.map(|on| (unit, on, at.units_on(on))));

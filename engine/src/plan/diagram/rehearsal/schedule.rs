@@ -34,11 +34,11 @@ pub(in super::super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    const FIRST_TRY: u64 = 500;
     /// A further try gets at most this many nodes, which take some milliseconds.
     const LONGEST_TRY: u64 = 4000;
     /// How many nodes the earliest open position gets for each that is spent below it.
     const RATIO: u64 = 4;
+    /// At most so many positions in a row go without a rehearsal.
     const MOST_SKIPPED: u32 = 32;
 
     pub(in super::super) fn new(rehearsals: &'a mut Rehearsals, cast: Cast<'a>) -> Schedule<'a> {
@@ -73,7 +73,7 @@ impl<'a> Schedule<'a> {
         // Where nearly all rehearsals succeed, the nogoods that are known do nearly as well alone.
         let skips = self.skipped < (self.successes / 8).min(Schedule::MOST_SKIPPED);
         self.skipped = if skips { self.skipped + 1 } else { 0 };
-        let (before, nodes) = (self.rehearsals.nodes, if skips { 0 } else { Schedule::FIRST_TRY });
+        let (before, nodes) = (self.rehearsals.nodes, if skips { 0 } else { Rehearsals::SHORT });
         let outcome = self.rehearsals.rehearse(distances, (&mut self.cast, scene), nodes);
         let spent = self.rehearsals.nodes - before;
         match outcome {
@@ -94,7 +94,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn try_earliest(&mut self, distances: &mut Distances) {
-        while self.credit >= Schedule::FIRST_TRY
+        while self.credit >= Rehearsals::SHORT
             && let Some((ply, scene)) = self.open.first()
         {
             let (before, nodes) = (self.rehearsals.nodes, self.credit.min(Schedule::LONGEST_TRY));

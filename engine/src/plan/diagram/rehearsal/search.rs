@@ -20,10 +20,9 @@
 //! The argument names only some units, and the others matter only as shields. So it also holds
 //! wherever the others stand, provided that they cannot get on the line of a check that it uses.
 
-use smallvec::SmallVec;
-
 use super::super::distances::Distances;
 use super::Rehearsals;
+use super::agenda::Agenda;
 use super::cast::Cast;
 use super::graph::{Edge, GONE, Graph, Nodes};
 use super::nogoods::{Nogood, NogoodId};
@@ -47,71 +46,6 @@ pub(super) enum Reason {
     Forbidden { by: UnitSet, line: SquareSet },
     /// It wastes so many moves, which the side does not have.
     Wastes(u8),
-}
-
-/// The moves that have to be tried in one position.
-#[derive(Default)]
-struct Agenda {
-    /// All moves of these units are on it.
-    units: UnitSet,
-    /// So are those moves of the shields after which they can still get to one of the lines.
-    shields: UnitSet,
-    lines: SquareSet,
-    /// The units of the nogoods that have refuted its moves so far.
-    involved: UnitSet,
-    /// The units whose moves along a shortest route are still to be tried. They come first.
-    frugal: UnitSet,
-    /// The units whose other moves are still to be tried.
-    wasteful: UnitSet,
-    /// For each unit, a bit for each edge that has been tried.
-    tried: [u64; MOST_UNITS],
-    /// For each unit, those that its moves have put on the agenda.
-    needs: [UnitSet; MOST_UNITS],
-    /// Nogoods that this position contains, but for its spare moves. They refute most wasteful moves.
-    near_misses: SmallVec<[NogoodId; 4]>,
-}
-
-impl Agenda {
-    #[inline(always)]
-    fn open(&mut self, units: UnitSet) {
-        let new = units.less(self.units);
-        (self.frugal, self.wasteful) = (self.frugal.with(new), self.wasteful.with(new));
-    }
-
-    #[inline(always)]
-    fn add(&mut self, cause: usize, units: UnitSet) {
-        self.needs[cause] = self.needs[cause].with(units);
-        self.open(units);
-        self.units = self.units.with(units);
-    }
-
-    fn add_shields(&mut self, cause: usize, shields: UnitSet, line: SquareSet) {
-        self.needs[cause] = self.needs[cause].with(shields);
-        let is_new_line = (line - self.lines).any();
-        self.open(if is_new_line {
-            shields.with(self.shields)
-        } else {
-            shields.less(self.shields)
-        });
-        (self.shields, self.lines) = (self.shields.with(shields), self.lines | line);
-    }
-
-    /// The fewest units that would make a finished agenda by themselves, one of which must move.
-    #[inline(always)]
-    fn deadlock(&self, busy: UnitSet) -> Option<UnitSet> {
-        let (open, mut fewest) = (self.frugal.with(self.wasteful), None::<UnitSet>);
-        for unit in self.units.among(busy).less(open) {
-            let (mut all, mut new) = (UnitSet::default(), UnitSet::of(unit));
-            while new.size() > 0 && new.among(open).size() == 0 {
-                all = all.with(new);
-                new = new.fold(all, |needs, it| needs.with(self.needs[it])).less(all);
-            }
-            if new.size() == 0 && fewest.is_none_or(|it| all.size() < it.size()) {
-                fewest = Some(all);
-            }
-        }
-        fewest
-    }
 }
 
 pub(super) struct Search<'a> {
@@ -142,6 +76,7 @@ impl Search<'_> {
         )
     }
 
+    /// Those of the units that can get on a line.
     fn shields(&mut self, at: &Position, among: UnitSet, line: SquareSet) -> UnitSet {
         let Search { known, distances, .. } = self;
         let mut reach =
@@ -156,6 +91,7 @@ impl Search<'_> {
         at.spare[side] == 1 && self.cast.is_whole && !at.sides[side].among(at.busy).any(can_lose)
     }
 
+    /// A nogood without units, if a side is heeded to lack a tempo.
     fn lack_of_tempo(&mut self, at: &Position) -> Option<NogoodId> {
         let is_lacking = |&side: &Side| self.known.heeds_tempo[side] && self.lacks_tempo(at, side);
         let side = Side::BOTH.into_iter().find(is_lacking)?;
@@ -185,7 +121,7 @@ impl Search<'_> {
     #[inline(always)]
     fn first_unit(&self, at: &Position) -> Option<usize> {
         if self.culprits.size() == 0 {
-            at.busy.max_by_key(|&unit| self.known.graph.node(unit, at.nodes[unit]).rank)
+            at.busy.max_by_key(|&unit| self.known.graph.node(unit, at.nodes[unit]).urgency)
         } else {
             self.most_active(self.culprits.among(at.busy)).or_else(|| self.most_active(at.busy))
         }
@@ -290,9 +226,9 @@ impl Search<'_> {
         let involved = agenda.involved.with(agenda.units);
         let next = at.after(&self.known.graph, unit, edge);
         let nogood = match self.ban(at, agenda, unit, edge, &next) {
-            None => {
-                self.refute(&next, involved).inspect_err(|_| self.known.moves.push((unit, edge)))?
-            }
+            None => self
+                .refute(&next, involved)
+                .inspect_err(|_| self.known.moves.push((unit, at.nodes[unit], edge)))?,
             Some((by, line)) => {
                 // If the move is known to fail anyway, the units that forbid it stay off the agenda.
                 let adds_moves =

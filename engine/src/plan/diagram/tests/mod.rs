@@ -91,6 +91,8 @@ fn strategies_lose_no_game_of_another_geometry() {
         "GridChess",
         "BlackEdgeMover",
         "TransmutedKings",
+        "VaultingKings",
+        "VaultingKings G",
         "Hole d3 e6 f4 c6",
     ];
     for (seed, condition) in (0..).zip(conditions) {
