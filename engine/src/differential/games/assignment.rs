@@ -72,6 +72,7 @@ mod tests {
     use super::super::random_game;
     use super::*;
     use crate::pruning::Pruning;
+    use crate::shortcuts::Shortcuts;
     use crate::split::Ledger;
     use crate::testing::{pieces, random_diagram, scaled, search, search_up_to, task_on};
 
@@ -107,6 +108,28 @@ mod tests {
                 .take(scaled(4))
                 .inspect(|(length, task)| assert_eq!(*length, None, "{task}"));
             assert_eq!(followed.count(), scaled(4), "{condition} is not planned");
+        }
+    }
+
+    /// No assignment can follow these rules, so squares are counted.
+    #[test]
+    fn counting_rejects_no_game_without_an_assignment() {
+        let conditions = ["ParrainCirce", "Circe WaitCapture", "Masand"];
+        for (seed, condition) in (0..).zip(conditions) {
+            let mut dice = Rng::with_seed(seed);
+            let games = std::iter::repeat_with(|| game(&mut dice, ("3", 20), condition));
+            for (task, line) in games.flatten().take(scaled(20)) {
+                let game = task.fairy().unwrap();
+                let mut positions = vec![game.set_up(&task.setup)];
+                for (ply, (_, id)) in line.into_iter().enumerate() {
+                    let (_, next) =
+                        game.legal_moves(&positions[ply]).find(|it| it.0.id() == id).unwrap();
+                    for (moves, earlier) in (1..).zip(positions.iter().rev()) {
+                        assert!(game.fewest_half_moves(earlier, &next) <= moves, "{task}");
+                    }
+                    positions.push(next);
+                }
+            }
         }
     }
 

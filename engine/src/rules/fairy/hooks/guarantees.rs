@@ -55,9 +55,13 @@ bitflags::bitflags! {
         /// It may take units off the board. It adds none, changes no kind or colour, and gives no
         /// right to castle.
         const AT_MOST_REMOVES_UNITS = 1 << 55;
+        /// It empties no square. Any unit that it adds or changes has a kind that was in the game, or
+        /// to which pawns promote.
+        const EMPTIES_NO_SQUARE = 1 << 61;
         /// In every move it leaves the looks, and the rights to castle and to capture en passant.
         const KEEPS_THE_BOARD = 1 << 11
             | Self::AT_MOST_REMOVES_UNITS.bits()
+            | Self::EMPTIES_NO_SQUARE.bits()
             | Self::KEEPS_LOOKS_IN_QUIET_MOVES.bits()
             | Self::KEEPS_LOOKS_IN_CAPTURES.bits()
             | Self::CHANGES_NO_MORE_SQUARES.bits()
