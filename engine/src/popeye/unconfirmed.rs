@@ -108,7 +108,7 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     ),
     Between(
         BORROWING_KINGS,
-        "Bicaptures, DangerCirce, ForcedSquare, FuddledMen, MessignyChess, MultiCaptures, \
+        "Bicaptures, DangerCirce, ForcedSquare, MessignyChess, MultiCaptures, \
          Pepo",
     ),
     Between(CONTACT, "AliceChess"),
@@ -133,7 +133,7 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     ),
     Between(
         PLAYED_CHECKS,
-        "Bicolores, BlackChecks, Breton, MultiCaptures, NorskSjakk, Pepo, RoyalSquare",
+        "Bicolores, BlackChecks, Breton, MultiCaptures, NoPromotion, NorskSjakk, Pepo, RoyalSquare",
     ),
     Between(
         RECOLOURING_BY_CHECK,
@@ -145,10 +145,7 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     Between(UNOBSERVED_MOVES, RECOLOURING_BY_CHECK),
     Between(UNOBSERVED_MOVES, "Bicolores, ExtinctionChess, Pepo"),
     Between("#C", "BackHome, SuperTransmutingKing"),
-    Between(
-        "ActuatedRevolvingBoard",
-        "Circe, LostPieces, OscillatingKings, RoyalSquare, SwappingKings",
-    ),
+    Between("ActuatedRevolvingBoard", "Circe, LostPieces, OscillatingKings, SwappingKings"),
     Between("ActuatedRevolvingCentre", "SeriesCapture"),
     Between("AliceChess", PREFERENCES),
     Between(
@@ -158,7 +155,7 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     ),
     Between("AMU", "NannaChess"),
     Between("Anda", "SuperTransmutingKing"),
-    Between("AntiCirce", "Imitator, NoPromotion, PointReflection"),
+    Between("AntiCirce", "Imitator, PointReflection"),
     Between("AntiKoeko", "MessignyChess, RoleExchange"),
     Between("AntiMarsCirce", "AntiCirce, BackHome, MessignyChess, SingleBox"),
     Between("BackHome", "RoleExchange, Take&MakeChess"),
@@ -172,9 +169,8 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     ),
     Between("BrunnerChess", "Imitator, MarsCirce, PointReflection, RoyalDynasty, UltraSchachZwang"),
     Between("Cage", "ForcedSquare, PointReflection, RoleExchange, Volage"),
-    Between("CASTChess", "ArgentinianChess, MultiCaptures"),
-    Between("CavalierMajeur", "Bolero"),
-    Between("CentralChess", "Anda, FuddledMen, LosingChess"),
+    Between("CASTChess", "ArgentinianChess"),
+    Between("CentralChess", "Anda, LosingChess"),
     Between("CheekToCheek", "BrunnerChess, EinsteinChess, NorskSjakk, ProteanChess"),
     Between("DangerCirce", "AntiGuards, SuperGuards"),
     Between("DarkSide, Tibet", "AntiCirce"),
@@ -185,10 +181,8 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     Between("FuddledMen", "UltraSchachZwang, neutral units"),
     Between("GlasgowChess", "Diametral, Mirror, reverse pawns"),
     Between("Imitator", "MarsCirce, PhantomChess"),
-    Between("Immobilio", "Take&Make"),
-    Between("Influencer", "ExtinctionChess, Isardam"),
+    Between("Influencer", "ExtinctionChess"),
     Between("KobulKings", "AliceChess, Anda, Volage"),
-    Between("Leffie", "Influencer"),
     Between(
         "LostPieces",
         "Anda, CastlingChess, Disparate, Influencer, Madrasi, OscillatingKings, RoleExchange, \
@@ -204,11 +198,10 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     Between("MessignyChess", "AntiAndernachChess, AntiSynchronMover, GlasgowChess"),
     Between("NoPromotion, PromSquares", "Circe"),
     Between("NorskSjakk", "FrankfurtChess"),
-    Between("OscillatingKings", "BlackChecks"),
+    Between("NewKoeko", "MessignyChess"),
     Between("PlusChess", "AntiCirce, GridChess, Madrasi"),
     Between("PointReflection", "Madrasi"),
     Between("Protean", "Breton, Kamikaze, Sentinelles, units without an attribute"),
-    Between("ReflectiveKings", "TransmutedKings"),
     Between("Rokagogo", "CastlingChess, Imitator, Influencer"),
     Between("SeriesCapture", EINSTEINS),
     Between(
@@ -221,8 +214,8 @@ const PLAYED_DIFFERENTLY: &[Row] = &[
     Between("SuperTransmutingKing", "Volage"),
     Between("Take&Make", "Diametral, Disparate, PhantomChess, RoleExchange"),
     Between("Take&MakeChess", "Isardam, KoeKo, NewKoeko"),
-    Between("TransmissionMenace", "CentralChess, ImmunChess"),
-    Between("VaultingKings", "BackHome"),
+    Between("TransmissionMenace", "ImmunChess"),
+    Between(BORROWING_KINGS, "BackHome"),
     Between("Wormholes", "ImmunChess"),
 ];
 

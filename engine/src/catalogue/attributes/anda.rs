@@ -15,7 +15,8 @@ pub(crate) const MARK: Traits = ATTRIBUTE.mark();
 pub(crate) fn realign_if(rules: &mut Rules, after_checks: bool, is_bound: fn(Unit) -> bool) {
     rules
         .on_move(Stage::Influence, move |draft| {
-            if let Some(on) = draft.traveller().filter(|&on| is_bound(draft.at.unit(on)))
+            if is_bound(draft.moving)
+                && let Some(on) = draft.traveller().filter(|&on| is_bound(draft.at.unit(on)))
                 && gives_check(draft, on) == after_checks
             {
                 let mut unit = draft.at.unit(on);

@@ -31,7 +31,7 @@ fn susceptible(at: &Position) -> SquareSet {
 
 /// The units that the move has brought under an odd number of new observations.
 fn newly_observed(draft: &Draft) -> SquareSet {
-    let (view, before) = (draft.view(), draft.before);
+    let (view, before) = (draft.view().for_observation(), draft.before.for_observation());
     let mut odd = SquareSet::EMPTY;
     for magic in view.at.with_trait(MARK) {
         for target in in_sight(view, magic) & susceptible(view.at) {
@@ -85,7 +85,7 @@ fn sides_of(at: &Position, on: Square) -> impl Iterator<Item = Side> {
 
 /// Includes every square that the unit observes.
 fn in_sight(view: View, magic: Square) -> SquareSet {
-    let mut seen = if view.rules.approach.is_some() { SquareSet::ALL } else { SquareSet::EMPTY };
+    let mut seen = SquareSet::EMPTY;
     for side in sides_of(view.at, magic) {
         view.any_power(magic, side, |power| {
             seen |= view.possible_victims(power, side);

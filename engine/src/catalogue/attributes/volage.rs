@@ -30,7 +30,7 @@ pub(crate) fn change_with_shade(
     rules.on_rebirth.push(Box::new(change));
     rules
         .on_move(Stage::Recolour, move |draft| {
-            if let Some(on) = draft.traveller() {
+            if let Some(on) = draft.traveller().filter(|_| is_volage(draft.moving)) {
                 change(draft, draft.step.from, on, draft.side);
             }
             Ok(())

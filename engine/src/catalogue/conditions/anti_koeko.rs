@@ -13,7 +13,6 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let has_contact = contact_test(rules, stated)?;
-
     rules.require_of_attacks_too(move |draft| {
         draft.mover.is_none_or(|on| !has_contact(&draft.at, on))
     });

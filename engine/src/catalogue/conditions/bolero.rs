@@ -28,7 +28,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         if view.at.kind(from).is_pawn() || !includes_kings && view.at.royals.contains(from) {
             return;
         }
-        let kind = view.rules.array.on_file(from.file());
+        let kind = GameArray::ORTHODOX.on_file(from.file());
         for index in 0..powers.len() {
             let (own, lent) = (powers[index], powers[index].moving_as(kind));
             let (quiet, capturing) = if is_inverse { (own, lent) } else { (lent, own) };

@@ -12,13 +12,26 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules
         .on_capture(Stage::Judge, |draft| {
-            // Each nested test has one king fewer on the board, so the questions come to an end.
-            let kings = |at: &Position| at.count_royals(Colour::Neutral);
-            let takes_king = kings(&draft.at) < kings(draft.before.at);
-            if takes_king && draft.view().in_check(draft.side) { Err(Illegal) } else { Ok(()) }
+            if takes_king(draft) && draft.view().in_check(draft.side) {
+                Err(Illegal)
+            } else {
+                Ok(())
+            }
         })
         .guarantees(Guarantees::KEEPS_THE_BOARD);
     Ok(())
+}
+
+/// Where kings are ordinary units, the last unit of each kind counts as one. Each nested test for
+/// check has one king or one unit fewer on the board, so the questions come to an end.
+fn takes_king(draft: &Draft) -> bool {
+    let (before, after) = (draft.before.at, &draft.at);
+    let was_last = |victim: Unit| after.of_kind(!draft.side, victim.kind).is_empty();
+    if before.royals.any() || draft.before.rules.kings_are_royal {
+        after.count_royals(Colour::Neutral) < before.count_royals(Colour::Neutral)
+    } else {
+        after.units().len() < before.units().len() && draft.victim.is_some_and(was_last)
+    }
 }
 
 #[cfg(test)]

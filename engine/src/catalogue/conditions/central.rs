@@ -28,8 +28,7 @@ fn is_linked_to_king(view: View, on: Square, side: Side) -> bool {
         }
         open -= target;
         for from in view.possible_observers((view.at.sides[side] - found, side), target) {
-            if view.without_approach().is_observed_by((from.into(), side), target, Layer::Playable)
-            {
+            if view.for_observation().is_observed_by((from.into(), side), target, Layer::Playable) {
                 (found, open) = (found | from, open | from);
             }
         }

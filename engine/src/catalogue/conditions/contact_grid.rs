@@ -26,7 +26,6 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         rules.confine(side, |from, to| cell(from) != cell(to));
     }
     rules.rebirth_test = Some(has_contact);
-
     rules.require_of_attacks_too(|draft| draft.mover.is_none_or(|on| has_contact(&draft.at, on)));
     Ok(())
 }

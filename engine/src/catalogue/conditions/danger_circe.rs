@@ -39,6 +39,7 @@ fn retreat(view: View, from: Square, side: Side) -> Option<Step> {
     let motion = if !view.at.blocked().contains(to) {
         Motion::Quiet
     } else if (view.capturable(side) - from).contains(to)
+        && view.any_power(from, side, |power| !power.hidden.contains(to))
         && !view.is_restrained(from, side, Layer::Armed)
     {
         Motion::Capture

@@ -12,12 +12,15 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules.depose_kings()?;
+    // Without these, an effect of the capture might take the victim's fellows away too.
+    const SPARES_OTHERS: Guarantees =
+        Guarantees::SPARES_OTHER_KINGS.union(Guarantees::AT_MOST_THE_VICTIM_RETURNS);
     rules.check.push(Box::new(|view, side, _| {
         view.at.sides[side].into_iter().any(|on| {
             let kind = view.at.kind(on);
             let dies_out = |after: &Draft| after.at.of_kind(side, kind).is_empty();
-            let may_be_last = !view.rules.guarantee(Guarantees::SPARES_OTHER_KINGS)
-                || !view.at.of_kind(side, kind).has_several();
+            let may_be_last =
+                !view.rules.guarantee(SPARES_OTHERS) || !view.at.of_kind(side, kind).has_several();
             may_be_last && view.can_capture_so_that(on.into(), !side, &dies_out)
         })
     }));

@@ -20,7 +20,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             [draft.mover, draft.partner].map(|on| square_to_bits(on.filter(own)));
         draft.at.set_state(resting[draft.player()], partner << 7 | mover);
     });
-    rules.immobilise(Layer::Armed, move |view, on, side| {
+    rules.bar_from_moving(move |view, on, side| {
         let bits = view.at.state(resting[side]);
         [bits, bits >> 7].map(square_from_bits).contains(&Some(on))
     });

@@ -17,8 +17,7 @@ const NEIGHBOURS: [(i8, i8); 8] =
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules
         .on_move(Stage::Influence, influence)
-        .except_in_check_tests()
-        .guarantees(Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 
@@ -28,7 +27,7 @@ fn influence(draft: &mut Draft) -> Result<(), Illegal> {
     let last_rank =
         if promotions.is_abolished { SquareSet::EMPTY } else { promotions.squares[enemy] };
     let no_place_for_pawns = last_rank | SquareSet::rank(enemy.rank(0));
-    let mut influencers = [draft.mover, draft.partner];
+    let mut influencers = [draft.non_royal_mover(), draft.partner];
     if draft.step.motion == Motion::Swap {
         influencers.reverse();
     }

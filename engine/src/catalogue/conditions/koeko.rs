@@ -18,7 +18,6 @@ pub(super) const NEIGHBOUR: Group = Group::any(
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let has_contact = contact_test(rules, stated)?;
-
     rules.require_of_attacks_too(move |draft| draft.moved().all(|on| has_contact(&draft.at, on)));
     Ok(())
 }

@@ -31,8 +31,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
 }
 
 fn observes(draft: &Draft, from: Square, on: Square) -> bool {
-    let side = draft.side;
-    draft.view().is_observed_by((draft.at.sides[side] & from, side), on, Layer::Playable)
+    let (view, side) = (draft.view().for_observation(), draft.side);
+    view.is_observed_by((draft.at.sides[side] & from, side), on, Layer::Playable)
 }
 
 /// Whether the opponent is in check, and the unit on this square has a part in that.

@@ -18,29 +18,45 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    let (sides, exempts) = (stated.sides(), stated.has("EnPassantExempt"));
-    let allows = move |view: View, step: Step, side: Side| {
-        let is_bound =
-            step.motion == Motion::Capture || step.motion == Motion::EnPassant && !exempts;
-        let is_another = |other: Step, _| other.from != step.from;
-        let by_two_routes = |power: Power| {
-            let routes = view.routes(power.walk, side).against(power.start, step.other).iter();
-            power.walk.halves().is_none()
-                && routes.filter(|it| it.is_open(view.field(power, side))).count() > 1
-        };
-        !is_bound
-            || !sides.contains(&side)
-            || view.any_observation(
-                (view.at.sides[side], side),
-                step.other,
-                Layer::Armed,
-                is_another,
-            )
-            || view.any_power(step.from, side, |power| power.observes && by_two_routes(power))
+    let sides = BySide(Side::BOTH.map(|side| stated.sides().contains(&side)));
+    let exempts = stated.has("EnPassantExempt");
+    let is_bound = move |step: Step, side: Side| {
+        sides[side]
+            && (step.motion == Motion::Capture || step.motion == Motion::EnPassant && !exempts)
     };
-    rules.filter_steps(allows.clone()).guarantees(Guarantees::ALLOWS_QUIET_STEPS);
-    rules.check_filters.push(Box::new(allows));
+    let exemption = rules.exemption();
+    rules
+        .filter_steps(move |view, step, side| {
+            !is_bound(step, side)
+                || view.without(exemption).is_none_or(|view| {
+                    let filters = &view.rules.step_filters;
+                    has_second_attack(view, step, side, |other| {
+                        filters.iter().all(|it| (it.apply)(view, other, side))
+                    })
+                })
+        })
+        .guarantees(Guarantees::ALLOWS_QUIET_STEPS);
+    // The later filters choose among a side's moves, and the second attack need not be the chosen one.
+    let earlier = rules.check_filters.len();
+    rules.check_filters.push(Box::new(move |view, step, side| {
+        let filters = &view.rules.check_filters[..earlier];
+        let passes = |other| filters.iter().all(|test| test(view, other, side));
+        !is_bound(step, side) || has_second_attack(view, step, side, passes)
+    }));
     Ok(())
+}
+
+/// Whether the capturer has a second route to its victim, or another unit has a capture of it that
+/// `counts`.
+fn has_second_attack(view: View, step: Step, side: Side, counts: impl Fn(Step) -> bool) -> bool {
+    let others = (view.at.sides[side] - step.from, side);
+    let has_two_routes = |power: Power| {
+        let routes = view.routes(power.walk, side).against(power.start, step.other).iter();
+        power.walk.halves().is_none()
+            && routes.filter(|it| it.is_open(view.field(power, side))).count() > 1
+    };
+    view.any_observation(others, step.other, Layer::Armed, |other, _| counts(other))
+        || view.any_power(step.from, side, |power| power.observes && has_two_routes(power))
 }
 
 #[cfg(test)]

@@ -63,6 +63,7 @@ pub(super) fn exchange_kings(
             }
             Ok(())
         })
+        .after_special_moves_too()
         .except_in_check_tests()
         .guarantees(Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
     Ok(())

@@ -14,7 +14,7 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let includes_kings = stated.has("RexInclusive");
-    let hook = rules.arm(move |view, from, side, powers| {
+    let hook = rules.arm_unobserved(move |view, from, side, powers| {
         if includes_kings || !view.at.royals.contains(from) {
             for power in powers {
                 let home = home_square(view.rules, power.kind, side, from);

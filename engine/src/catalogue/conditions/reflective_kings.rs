@@ -23,8 +23,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    transmute(rules, stated, true);
-    Ok(())
+    transmute(rules, stated, true)
 }
 
 #[cfg(test)]

@@ -21,6 +21,13 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         return Err("it needs just one square".into());
     };
     rules.may_lack_kings = true;
+    // The square turns with the board. A position keeps the bits in which it differs from the listed one.
+    let turned = rules.state_field(6);
+    let square_in =
+        move |at: &Position| Square::from_index(on.index() as u8 ^ at.state(turned) as u8);
+    rules.on_turning.push(Box::new(move |at, image| {
+        at.set_state(turned, (image(square_in(at)).index() ^ on.index()) as u64);
+    }));
     for owner in stated.sides() {
         let is_king = |unit: &Unit| unit.is_royal() || unit.kind.is_king();
         if rules.task.units.iter().any(|unit| unit.colour.serves(owner) && is_king(unit)) {
@@ -28,7 +35,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         }
         rules.check.push(Box::new(move |view, side, otherwise| {
             if side == owner {
-                otherwise(view.of(&with_king(view.at, on, side)), side)
+                otherwise(view.of(&with_king(view.at, square_in(view.at), side)), side)
             } else {
                 otherwise(view, side)
             }

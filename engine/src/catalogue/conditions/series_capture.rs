@@ -32,7 +32,7 @@ fn go_on(draft: &mut Draft) -> Result<(), Illegal> {
     if Side::BOTH.into_iter().any(|side| draft.view().in_check(side)) {
         return Err(Illegal);
     }
-    draft.at.to_move = side;
+    draft.at.to_move = draft.player();
     let mut steps = Steps::new();
     draft.view().steps_of(on, side, &mut steps);
     let to = draft.choose_square(steps.iter().map(|step| step.to).collect(), false)?;

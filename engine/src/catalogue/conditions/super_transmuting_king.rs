@@ -32,12 +32,18 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    transmute(rules, stated, false);
+    transmute(rules, stated, false)?;
     rules.may_lack_kings = true;
     let bound = BySide(Side::BOTH.map(|side| stated.sides().contains(&side)));
+    // Whether a king is attacked may depend on the enemy's other steps, as in Back Home, and those
+    // depend on whether the enemy king is attacked.
+    let exemptions = BySide([rules.exemption(), rules.exemption()]);
     let must_transmute = move |view: View, side: Side| {
-        let is_attacked = |king| view.is_observed(king, !side, Layer::Playable);
-        bound[side] && view.at.royals_of(side).into_iter().any(is_attacked)
+        let is_attacked = |view: View| {
+            let mut kings = view.at.royals_of(side).into_iter();
+            kings.any(|king| view.is_observed(king, !side, Layer::Playable))
+        };
+        bound[side] && view.without(exemptions[side]).is_some_and(is_attacked)
     };
     rules
         .extend_steps(move |view, from, side, steps| {
@@ -60,8 +66,12 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .except_in_check_tests()
         .guarantees(Guarantees::CHANGES_NO_MORE_SQUARES | Guarantees::ALLOWS_QUIET_MOVES);
     // The core would forbid every move that leaves one king fewer, so this rule takes that over.
+    // Unlike a test of `require`, it must see each step of a move that has several.
     if !std::mem::replace(&mut rules.kings_may_be_captured, true) {
-        rules.require(keeps_other_kings).except_in_check_tests();
+        rules
+            .on_move(Stage::Judge, |draft| keeps_other_kings(draft).then_some(()).ok_or(Illegal))
+            .except_in_check_tests()
+            .guarantees(Guarantees::KEEPS_THE_BOARD);
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ pub(crate) const ENTRY: Entry = Entry {
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
     rules
-        .arm(|view, from, side, powers| {
+        .arm_unobserved(|view, from, side, powers| {
             lend(powers, &view.observing_kinds(from, !side, Layer::Reach), true);
         })
         .guarantees(Guarantees::KEEPS_FLIGHTS);

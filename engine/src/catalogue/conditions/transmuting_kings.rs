@@ -22,13 +22,13 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
-    transmute(rules, stated, false);
-    Ok(())
+    transmute(rules, stated, false)
 }
 
 /// Has an attacked king move as each kind that attacks it.
-pub(super) fn transmute(rules: &mut Rules, stated: &Stated, keeps_own: bool) {
+pub(super) fn transmute(rules: &mut Rules, stated: &Stated, keeps_own: bool) -> Result<(), String> {
     let sides = stated.sides();
+    settle_own_step(rules, &sides, keeps_own)?;
     let hook = rules.arm_royals(vec![], move |view, on, side, powers| {
         if view.at.royals.contains(on) && sides.contains(&side) {
             lend(powers, &view.observing_kinds(on, !side, Layer::Playable), keeps_own);
@@ -38,6 +38,18 @@ pub(super) fn transmute(rules: &mut Rules, stated: &Stated, keeps_own: bool) {
     if keeps_own {
         hook.guarantees(Guarantees::KEEPS_FLIGHTS);
     }
+    Ok(())
+}
+
+/// Fails if another rule says the opposite about the own step of an attacked king of these sides.
+pub(super) fn settle_own_step(
+    rules: &mut Rules,
+    sides: &[Side],
+    is_kept: bool,
+) -> Result<(), String> {
+    sides.iter().try_for_each(|side| {
+        rules.answer(&format!("whether the attacked king of {side} keeps its own step"), is_kept)
+    })
 }
 
 /// Lets a unit move as each of these kinds. If there is none, its powers stay as they are.

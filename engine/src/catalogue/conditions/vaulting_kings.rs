@@ -1,4 +1,4 @@
-use super::transmuting_kings::lend;
+use super::transmuting_kings::{lend, settle_own_step};
 use crate::catalogue::prelude::*;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -28,6 +28,9 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         (stated.sides(), stated.has("Transmuting"), kinds_in(&stated.arguments));
     if kinds.is_empty() {
         kinds.push(const { Kind::coded("EQ") });
+    }
+    if transmutes {
+        settle_own_step(rules, &sides, false)?;
     }
     rules
         .arm_royals(kinds.clone(), move |view, on, side, powers| {

@@ -182,9 +182,8 @@ impl Variant {
             Target::OwnMove => {
                 let mut at = draft.at.clone();
                 at.put(capture.on, Unit { kind: model.kind, ..rebirth.unit });
-                let arrivals = draft.before.of(&at).bare_arrivals(capture.on, !capture.by);
-                let allowed = draft.before.rules.geometry[!capture.by][capture.on.index()];
-                draft.choose_square(arrivals & allowed, false)?
+                let arrivals = draft.before.of(&at).free_arrivals(capture.on, !capture.by);
+                draft.choose_square(arrivals, false)?
             }
             Target::Anywhere | Target::Cage => return self.revive_anywhere(draft, rebirth),
             _ => {

@@ -40,6 +40,17 @@ impl Rules {
         Ok(())
     }
 
+    /// Like [`Rules::claim`], for a question of yes or no. Rules that give the same answer do not
+    /// clash.
+    pub(crate) fn answer(&mut self, question: &str, is_so: bool) -> Result<(), String> {
+        let [own, opposite] = [is_so, !is_so].map(|answer| format!("{question}: {answer}"));
+        if let Some((_, other)) = self.claims.iter().find(|(claimed, _)| *claimed == opposite) {
+            return Err(format!("it clashes with {other}, since both settle {question}"));
+        }
+        self.claims.push((own, self.installing));
+        Ok(())
+    }
+
     /// Fails if a rule that was installed earlier may change the board after a step.
     pub(crate) fn exclude_effects(&self) -> Result<(), String> {
         match self.effects.iter().any(|it| it.stage != Stage::Judge) {

@@ -51,24 +51,42 @@ impl Rules {
         relocation: Option<Relocation>,
         apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
     ) -> &mut Declaration {
-        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
-        &mut self
-            .powers
-            .push_mut(PowersRule { declared, relocation, is_armed: false, apply })
-            .declared
+        let hook = self.add_powers_rule(Box::new(apply));
+        hook.relocation = relocation;
+        &mut hook.declared
+    }
+
+    fn add_powers_rule(&mut self, apply: Box<PowersHook>) -> &mut PowersRule {
+        let declared = self.no_guarantees();
+        self.powers.push_mut(PowersRule {
+            declared,
+            relocation: None,
+            is_armed: false,
+            is_unobserved: false,
+            apply,
+        })
     }
 
     /// Like [`Rules::adapt`], but other rules do not see the change when they ask who observes a
-    /// unit. It counts only for moves and checks.
+    /// unit at a layer below [`Layer::Armed`].
     pub(crate) fn arm(
         &mut self,
         apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
     ) -> &mut Declaration {
-        let (declared, apply) = (self.no_guarantees(), Box::new(apply));
-        &mut self
-            .powers
-            .push_mut(PowersRule { declared, relocation: None, is_armed: true, apply })
-            .declared
+        let hook = self.add_powers_rule(Box::new(apply));
+        hook.is_armed = true;
+        &mut hook.declared
+    }
+
+    /// Like [`Rules::arm`], but [`View::for_observation`] does not see the change either. It counts
+    /// only for moves, checks and attacks on a king.
+    pub(crate) fn arm_unobserved(
+        &mut self,
+        apply: impl Fn(View, Square, Side, &mut Powers) + Send + Sync + 'static,
+    ) -> &mut Declaration {
+        let hook = self.add_powers_rule(Box::new(apply));
+        (hook.is_armed, hook.is_unobserved) = (true, true);
+        &mut hook.declared
     }
 
     /// Like [`Rules::arm`], for a rule about royal units. `walks` are those that it may give them,
@@ -89,10 +107,22 @@ impl Rules {
         binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
     ) -> &mut Declaration {
         let (declared, binds) = (self.no_guarantees(), Box::new(binds));
+        let layers = layer..=Layer::Playable;
         &mut self
             .restraints
-            .push_mut(Restraint { declared, layer, immobilises: true, binds })
+            .push_mut(Restraint { declared, layers, immobilises: true, binds })
             .declared
+    }
+
+    /// Units for which `binds` holds neither move nor check, but other rules still see whom they
+    /// observe and attack.
+    pub(crate) fn bar_from_moving(
+        &mut self,
+        binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
+    ) {
+        let (declared, binds) = (self.no_guarantees(), Box::new(binds));
+        let layers = Layer::Armed..=Layer::Armed;
+        self.restraints.push(Restraint { declared, layers, immobilises: true, binds });
     }
 
     /// Units for which `binds` holds neither capture nor observe, and keep their quiet moves.
@@ -102,7 +132,8 @@ impl Rules {
         binds: impl Fn(View, Square, Side) -> bool + Send + Sync + 'static,
     ) {
         let (declared, binds) = (self.no_guarantees(), Box::new(binds));
-        self.restraints.push(Restraint { declared, layer, immobilises: false, binds });
+        let layers = layer..=Layer::Playable;
+        self.restraints.push(Restraint { declared, layers, immobilises: false, binds });
     }
 
     /// A capture for which `binds` holds is no move, no check and no observation.
@@ -187,6 +218,7 @@ impl Rules {
             stage,
             captures_only: false,
             applies_in_check_tests: true,
+            follows_special_moves: stage.follows_special_moves(),
             is_promotion: false,
             scope: None,
             apply,
@@ -222,7 +254,8 @@ impl Rules {
         effect
     }
 
-    /// Adds a test that the finished move must pass. It cannot change the board.
+    /// Adds a test that the finished move must pass. It cannot change the board. Where a move has
+    /// several steps, only the last is tested.
     pub(crate) fn require(
         &mut self,
         holds: impl Fn(&Draft) -> bool + Send + Sync + 'static,

@@ -3,6 +3,8 @@
 //! A *hook* is a closure that a condition or attribute installs in the [`Rules`], and that is
 //! called at a fixed point of every move or check test.
 
+use std::ops::RangeInclusive;
+
 use super::rules::Rules;
 use crate::board::{Kind, Side, Square, SquareSet, Unit};
 use crate::rules::fairy::{
@@ -68,6 +70,8 @@ pub(crate) struct PowersRule {
     /// a transmuted king checks as a rook, and yet is no rook to a rule that asks who observes
     /// whom.
     pub(crate) is_armed: bool,
+    /// Nor does it count in [`View::for_observation`], whatever the layer.
+    pub(crate) is_unobserved: bool,
     pub(crate) apply: Box<PowersHook>,
 }
 
@@ -126,9 +130,9 @@ pub(crate) enum Stage {
 }
 
 impl Stage {
-    /// Whether the effects of this stage apply to a [`SpecialMove`] too. The other stages concern a
-    /// unit that moves by its own walk.
-    pub(crate) fn follows_special_moves(self) -> bool {
+    /// Whether all effects of this stage apply to a [`SpecialMove`] too. The other stages mostly
+    /// concern a unit that moves by its own walk.
+    pub(super) fn follows_special_moves(self) -> bool {
         matches!(self, Stage::Rebirth | Stage::Surface | Stage::Influence | Stage::Judge)
     }
 }
@@ -159,6 +163,8 @@ pub(crate) struct Effect {
     pub(crate) captures_only: bool,
     /// Whether it applies when a check test imagines the capture of a king.
     pub(crate) applies_in_check_tests: bool,
+    /// Whether it applies to a [`SpecialMove`] too.
+    pub(crate) follows_special_moves: bool,
     /// It is the promotion that the core installs in every game.
     pub(crate) is_promotion: bool,
     pub(crate) scope: Option<Box<Scope>>,
@@ -200,6 +206,12 @@ impl Effect {
         self
     }
 
+    /// Has the effect apply to a pass or another [`SpecialMove`] too, whatever its stage.
+    pub(crate) fn after_special_moves_too(&mut self) -> &mut Effect {
+        self.follows_special_moves = true;
+        self
+    }
+
     /// The guarantees that the effect declares, and those that follow from the moves to which it
     /// does not apply.
     pub(crate) fn given(&self) -> Guarantees {
@@ -221,8 +233,8 @@ impl Effect {
 /// A hook that keeps a unit from observing, and so from capturing and checking. The paralysis of
 /// Madrasi is one.
 pub(crate) struct Restraint {
-    /// The restraint holds from this layer up. It may itself ask only about lower layers.
-    pub(crate) layer: Layer,
+    /// The layers in which the restraint holds. It may itself ask only about lower ones.
+    pub(crate) layers: RangeInclusive<Layer>,
     /// The restraint stops quiet moves too.
     pub(crate) immobilises: bool,
     pub(crate) declared: Declaration,

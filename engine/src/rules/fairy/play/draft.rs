@@ -115,7 +115,7 @@ impl<'a> Draft<'a> {
         (self.at.to_move, self.at.passed) = (!self.side, SquareSet::EMPTY);
         (rules.special_moves.iter().find(|it| it.motion == motion).ok_or(Illegal)?.perform)(self)?;
         let applies = |it: &&Effect| {
-            (it.applies_in_check_tests || !is_check_test) && it.stage.follows_special_moves()
+            (it.applies_in_check_tests || !is_check_test) && it.follows_special_moves
         };
         let mut effects = rules.effects.iter().filter(|it| !it.captures_only).filter(applies);
         effects.try_for_each(|effect| (effect.apply)(self))

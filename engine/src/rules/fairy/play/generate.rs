@@ -196,6 +196,14 @@ impl View<'_> {
         self.apply_step_rules(from, side, out);
     }
 
+    /// The other squares to which a unit has a quiet step under all the rules, legal or not.
+    pub(crate) fn free_arrivals(self, from: Square, side: Side) -> SquareSet {
+        let mut steps = Steps::new();
+        View { is_imagining: true, ..self }.steps_of(from, side, &mut steps);
+        steps.retain(|step| matches!(step.motion, Motion::Quiet | Motion::DoubleStep));
+        steps.iter().map(|step| step.to).collect::<SquareSet>() - from
+    }
+
     #[inline(always)]
     fn apply_step_rules(self, from: Square, side: Side, out: &mut Steps) {
         let rules = self.rules;

@@ -20,7 +20,7 @@ use crate::rules::fairy::{Exemption, Guarantees, Motion, Position, Rules, Step};
 pub(crate) struct View<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) at: &'a Position,
-    /// One bit for each hook in [`Rules::powers`] that is running, and so must not be called again.
+    /// One bit for each hook in [`Rules::powers`] that must not be called, mostly because it is running.
     pub(crate) suspended: u16,
     /// One bit for each [`Exemption`] that is in force.
     pub(crate) exemptions: u16,
@@ -33,7 +33,8 @@ pub(crate) struct View<'a> {
     pub(crate) is_imagining: bool,
 }
 
-/// How many restraints an observation must pass. Each layer includes those before it.
+/// How many restraints an observation must pass. Each layer includes those before it, except that
+/// [`Rules::bar_from_moving`] holds only in `Armed`.
 ///
 /// Layers keep rules from depending on one another in a circle. In Madrasi, two enemy rooks
 /// paralyse each other although both are paralysed, because that rule asks only about `Reach`. A
@@ -129,6 +130,14 @@ impl<'a> View<'a> {
         'a: 'b,
     {
         View { at, ..self }
+    }
+
+    /// The view for a rule that asks which units one observes, as Masand does to recolour them. A
+    /// unit then makes no approach, and lacks the powers that [`Rules::arm_unobserved`] gives it.
+    pub(crate) fn for_observation(self) -> View<'a> {
+        let hooks = (0..).zip(&self.rules.powers);
+        let unobserved: u16 = hooks.map(|(bit, it)| u16::from(it.is_unobserved) << bit).sum();
+        View { suspended: self.suspended | unobserved, ..self.without_approach() }
     }
 
     /// The view for a question about further moves, unless too many are open already.
@@ -274,10 +283,13 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether some restraint up to `layer` binds the unit.
+    /// Whether some restraint that holds in `layer` binds the unit.
     #[inline(always)]
     pub(crate) fn is_restrained(self, from: Square, side: Side, layer: Layer) -> bool {
-        self.rules.restraints.iter().any(|it| it.layer <= layer && (it.binds)(self, from, side))
+        self.rules
+            .restraints
+            .iter()
+            .any(|it| it.layers.contains(&layer) && (it.binds)(self, from, side))
     }
 
     /// Whether some restraint up to `layer` binds this capture, whatever else the unit may do.
