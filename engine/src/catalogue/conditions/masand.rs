@@ -26,7 +26,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             }
             Ok(())
         })
-        .except_in_check_tests();
+        .except_in_check_tests()
+        .guarantees(Guarantees::EMPTIES_NO_SQUARE);
     Ok(())
 }
 

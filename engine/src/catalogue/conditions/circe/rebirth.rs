@@ -148,6 +148,10 @@ impl Variant {
                 Guarantees::CONCERNS_TWO_UNITS,
             ),
             (true, Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST),
+            (
+                subject == Subject::Victim && needs_room && self.change.is_none() && keeps_colour,
+                Guarantees::EMPTIES_NO_SQUARE,
+            ),
             (self.only_tests, Guarantees::CHANGES_NO_MORE_SQUARES),
             (self.only_tests && is_victim_at_once, Guarantees::CAPTURES_GAIN_NOTHING),
             (
