@@ -199,6 +199,13 @@ fn the_last_unit_of_a_kind_is_a_king_to_brunner() {
 }
 
 #[test]
+fn a_kind_does_not_die_out_if_its_last_unit_is_replaced() {
+    let position = "White Kg1 Be1 Pg7 Black Ka8 Bh7";
+    plays("ExtinctionChess", position, "!g7-g8=R");
+    plays("ExtinctionChess SnekChess", position, "?g7-g8=R");
+}
+
+#[test]
 fn a_victim_makes_only_the_moves_that_the_other_rules_leave_it() {
     plays("CirceTake&Make Madrasi", "White Kd3 Rb2 Sa3 Black Ka8 Sb5", "!Rb2*b5");
     plays("CirceTake&Make Immobilio", "White Kd3 Rb2 Black Ka8 Sb8", "!Rb2*b8");

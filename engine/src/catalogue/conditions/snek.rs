@@ -48,8 +48,7 @@ pub(super) fn replace_victims(rules: &mut Rules, ranking: [Kind; 5]) -> Result<(
             }
             Ok(())
         })
-        .except_in_check_tests()
-        .guarantees(Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
     rules.claim("which unit replaces a victim")
 }
 
