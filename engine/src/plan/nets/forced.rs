@@ -25,7 +25,7 @@ use crate::rules::fairy::walks::Route;
 use crate::rules::fairy::{Motion, Step};
 
 /// The units that a move puts on the board: the mover, and perhaps a victim that is reborn.
-type Arrivals = SmallVec<[Placement; 2]>;
+type Outcome = SmallVec<[Placement; 2]>;
 
 impl Weaver<'_> {
     /// Whether a placed unit might give check after a parry, so that the parry could be the mate.
@@ -142,9 +142,9 @@ impl Weaver<'_> {
         let (tables, side, mover) = (self.tables, net.side, self.placed(from));
         let routes = tables.routes(side, mover.form);
         let lifting = if lifting.contains(from) { SquareSet::ALL } else { lifting };
-        let may_promote = tables.forms.get(mover.form).unit.kind.is_pawn();
+        let is_pawn = tables.forms.get(mover.form).unit.kind.is_pawn();
         let checking = match other_king.filter(|(_, lines)| !lines.left.contains(from)) {
-            Some((king, lines)) if !may_promote => routes.sight.towards(king) | lines.entered,
+            Some((king, lines)) if !is_pawn => routes.sight.towards(king) | lines.entered,
             _ => SquareSet::ALL,
         };
         let arrivals = routes.possible_arrivals(from) & tables.allowed(side, from);
@@ -203,7 +203,7 @@ impl Weaver<'_> {
         let forms = &self.tables.forms;
         let units = [step.from, step.other].map(|on| forms.get(self.placed(on).form).unit);
         let kings = units.iter().filter(|it| it.is_royal()).count();
-        let mut outcomes = SmallVec::<[Option<Arrivals>; 4]>::new();
+        let mut outcomes = SmallVec::<[Option<Outcome>; 4]>::new();
         self.board.play((net.side, step), units, None, |draft| {
             let placement = |on| Some(Placement { form: forms.find(draft.at.unit(on))?, on });
             if draft.at.royals.len() as usize >= kings {
@@ -224,7 +224,7 @@ impl Weaver<'_> {
                 if arrivals.iter().enumerate().all(|(index, it)| !is_lost(index) || may_be_lost(it))
                 {
                     let kept = arrivals.iter().enumerate().filter(|(index, _)| !is_lost(*index));
-                    self.play(&net, vacated, &kept.map(|(_, it)| *it).collect::<Arrivals>())?;
+                    self.play(&net, vacated, &kept.map(|(_, it)| *it).collect::<Outcome>())?;
                 }
             }
         }

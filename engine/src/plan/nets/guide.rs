@@ -125,8 +125,8 @@ impl<'a> NetGuide<'a> {
     }
 
     /// Listing nets pays only if it takes less time than the search that it saves, which grows
-    /// with the half moves that are left. It cannot pause, so it is never given more than about a
-    /// second.
+    /// with the half moves that are left. It cannot pause, so it is never given more than a
+    /// second or two.
     fn most_visits(half_moves_left: usize) -> u32 {
         match half_moves_left {
             ..=2 => 0,
@@ -142,8 +142,8 @@ impl<'a> NetGuide<'a> {
     /// each of its moves would cost more than searching those moves. A forced mate is slow to test.
     #[inline(always)]
     fn most_hopes(&self) -> usize {
-        let (left, is_forced) = (self.movers.len() - self.ply, self.is_forced());
-        2 << (3 * (left + usize::from(is_forced))).min(24)
+        let half_moves_left = self.movers.len() - self.ply + usize::from(self.is_forced());
+        2 * 8_usize.pow(half_moves_left.min(8) as u32)
     }
 
     /// Works out the position's frame, and tells whether it has any hope.
@@ -176,8 +176,7 @@ impl<'a> NetGuide<'a> {
         test_assert!(shifts.is_some(), "the tables of the nets lack a move");
         if let Some((shifts, hopes)) = shifts.zip(self.hopes.as_mut()) {
             shifts.iter().for_each(|shift| units[shift.unit] = shift.to);
-            self.frames[self.ply] =
-                Frame { units, hopes: Some(hopes.after(before, price, &shifts)) };
+            self.frames[self.ply] = Frame { units, hopes: hopes.after(before, price, &shifts) };
         }
     }
 
@@ -192,6 +191,7 @@ impl<'a> NetGuide<'a> {
         if is_waiting || visits == 0 || ply < self.first_ply || !is_first {
             return;
         }
+        self.hopes = None;
         let units: Vec<_> = board.placements().collect();
         let (listing, wait) = (self.listing(&units, visits), &mut self.waits[ply]);
         let Some(listing) = listing else {
@@ -270,6 +270,7 @@ impl Guide for NetGuide<'_> {
         let is_unplanned =
             ply > 0 && ply + 2 >= self.movers.len() && self.frames[ply - 1].hopes.is_none();
         let board = if is_unplanned { None } else { Board::of(self.tables, units) };
+        test_assert!(is_unplanned || board.is_some(), "the tables of the nets lack a form");
         !self.survey(ply, board.as_ref())
     }
 

@@ -45,24 +45,33 @@ pub(super) struct Hopes<'a> {
 }
 
 impl<'a> Hopes<'a> {
+    /// Together with the tables, this much fits into the memory that every search may have. More is
+    /// taken only if it is spare.
+    const SURE_BYTES: usize = 10 << 20;
+
     /// Starts with the range of all the listed nets.
     pub(super) fn new(tables: &'a Tables, listing: Arc<Listing>) -> Hopes<'a> {
         Hopes { tables, stack: listing.hopes.clone(), listing, held: Held::default() }
     }
 
     /// Keeps those hopes of the position before that can afford a half move, which costs `price`.
-    /// The ranges of all later positions are dropped.
+    /// The ranges of all later positions are dropped. The result is `None` if memory is short.
     #[inline(always)]
     pub(super) fn after(
         &mut self,
         before: Range<usize>,
         price: Moves,
         shifts: &[Shift],
-    ) -> Range<usize> {
+    ) -> Option<Range<usize>> {
         limits::work(1 + before.len() / 32);
         let first = before.end;
         if self.stack.len() < first + before.len() {
-            self.held.set(self.listing.bytes() + 2 * (first + before.len()) * size_of::<Hope>());
+            let bytes = self.listing.bytes() + 2 * (first + before.len()) * size_of::<Hope>();
+            if bytes <= Hopes::SURE_BYTES {
+                self.held.set(bytes);
+            } else if !self.held.try_set(bytes) {
+                return None;
+            }
             self.stack.resize(first + before.len(), self.stack[0]);
         }
         let (earlier, later) = self.stack.split_at_mut(first);
@@ -92,7 +101,7 @@ impl<'a> Hopes<'a> {
                 kept += 1;
             }
         }
-        first..first + kept
+        Some(first..first + kept)
     }
 
     /// The squares among `wanted` to which a unit can step, at this price and without changing its

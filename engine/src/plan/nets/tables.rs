@@ -6,7 +6,7 @@ use super::crossings::Crossings;
 use super::distances::{Distances, Journeys};
 use super::escapes::{Escape, Escapes};
 use super::listing::SlowListings;
-use crate::board::{Kind, Side, Square, SquareSet};
+use crate::board::{Castling, Kind, Side, Square, SquareSet};
 use crate::plan::forms::{Forms, Placement};
 use crate::problem::Task;
 use crate::pruning::Prunings;
@@ -67,7 +67,7 @@ impl Tables {
         let (rules, start) = (&game.rules, game.set_up(&task.setup));
         let has_few_kings = Side::BOTH.iter().all(|&side| !start.royals_of(side).has_several());
         let capture_rules =
-            rules.capture_rules().filter(|_| has_few_kings && has_usual_mates(rules))?;
+            rules.capture_rules().filter(|_| has_few_kings && are_plannable(rules))?;
         let forms = Forms::of(game.view(&start), capture_rules)?;
         let has_hurdles = forms.list.iter().flat_map(|it| it.routes).any(Routes::needs_hurdles);
         let numbers = 0..forms.list.len() as u8;
@@ -109,9 +109,16 @@ impl Tables {
     }
 
     /// Whether the nets of `forced.rs` apply. They need to know which moves are legal, and the side
-    /// must be free to choose any of those.
+    /// must be free to choose any of those. They also take a king that may castle to be allowed the
+    /// step to the square that it crosses.
     pub(super) fn plans_forced_mates(&self, side: Side) -> bool {
-        self.has_sure_steps && self.has_king(side) && self.game.rules.preferences[side].is_empty()
+        let may_castle =
+            self.forms.capture_rules == CaptureRules::Fairy || self.start.unmoved.any();
+        let may_cross = |it: &Castling| self.allowed(side, it.king).contains(it.crossed);
+        self.has_sure_steps
+            && self.has_king(side)
+            && self.game.rules.preferences[side].is_empty()
+            && (!may_castle || Castling::on_rank(side.rank(0)).iter().all(may_cross))
     }
 
     #[inline(always)]
@@ -249,10 +256,12 @@ impl Tables {
     }
 }
 
-/// Whether a mated or stalemated king has no flight that is empty and unobserved.
-fn has_usual_mates(rules: &Rules) -> bool {
+/// Whether the tables list every move, and a mated or stalemated king has no flight that is empty
+/// and unobserved.
+fn are_plannable(rules: &Rules) -> bool {
     rules.guarantee(LISTED_MOVES.union(PLAIN_FLIGHTS))
         && rules.model.is_none()
+        && rules.promotions.chooser.is_none()
         && rules.pending_effects.is_empty()
         && rules.endings.flights == 0
         && rules.endings.all_paralysed.is_none()
