@@ -4,7 +4,7 @@
 use super::Difference;
 use super::census::Census;
 use crate::board::Side;
-use crate::plan::{NetGuide, NetTables};
+use crate::plan::{NetGuide, NetTables, with_eager_nets};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::{Manner, Move, MoveId};
@@ -52,7 +52,7 @@ fn is_rejected<G: Searchable>(engine: &Engine<G>, line: &[(Side, MoveId)]) -> Op
         .flatten()?;
     let schedule =
         Schedule { movers: line.iter().map(|(side, _)| *side).collect(), introduction: 0 };
-    let mut guide = NetGuide::new(&tables, &engine.task, shape, &schedule)?.eager();
+    let mut guide = with_eager_nets(|| NetGuide::new(&tables, &engine.task, shape, &schedule))?;
     let mut is_listed = false;
     for (ply, (at, played)) in earlier.iter().enumerate() {
         if guide.is_hopeless(ply, aim.game.units(at)) {

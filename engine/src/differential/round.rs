@@ -11,6 +11,7 @@ use super::rules::{FairyRules, checked};
 use super::walk_back::Findings;
 use super::{Difference, games, nets, search};
 use crate::board::{Cell, Diagram, Side, Square, SquareSet};
+use crate::plan::with_eager_nets;
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::fairy::CaptureRules;
@@ -140,11 +141,11 @@ impl Round<'_> {
 
     /// Composes an ending for the mating nets to lead to.
     pub(super) fn follow_nets(&mut self) -> Result<(), Difference> {
-        match self.dice.u8(..6) {
+        with_eager_nets(|| match self.dice.u8(..6) {
             0 => self.compose(Method::WalkBack(&["hs#1", "hs#1.5", "hs#2.5"]), Wanted::Orthodox),
             1 | 2 => self.compose(Method::WalkBack(NET_PLAY), Wanted::Netted),
             _ => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
-        }
+        })
     }
 
     fn crowd(&mut self, wanted: Wanted) -> Result<(), Difference> {

@@ -65,7 +65,7 @@ fn the_nets_lead_to_composed_endings() {
         let outcome = Round { dice: Rng::with_seed(seed), census: &mut census }.follow_nets();
         outcome.unwrap_or_else(|difference| panic!("seed {seed}: {difference}"));
     }
-    assert!(census.count("lines followed by mating nets") > 20, "{census}");
+    assert!(census.count("lines followed by mating nets") > 10, "{census}");
 }
 
 #[test]

@@ -24,7 +24,7 @@ mod tests;
 #[cfg(any(test, feature = "differential"))]
 pub(crate) use assignment::{AssignmentGuide, Links};
 #[cfg(any(test, feature = "differential"))]
-pub(crate) use nets::{NetGuide, Tables as NetTables};
+pub(crate) use nets::{NetGuide, Tables as NetTables, with_eager_nets};
 pub(crate) use span::{Point, Span};
 pub(crate) use stages::{Stages, Targets};
 

@@ -45,8 +45,8 @@ pub(crate) struct NetGuide<'a> {
     first_ply: usize,
     hopes: Option<Hopes<'a>>,
     unit_count: usize,
-    /// A listing may take at least so many visits.
-    least_visits: u32,
+    /// For each ply, the size of the search that a listing could save.
+    breadths: Vec<f64>,
     /// One for each ply. Those after `ply` belong to earlier lines.
     frames: Vec<Frame>,
     waits: Vec<Wait>,
@@ -64,6 +64,10 @@ const FORCED_MATES: &[Ending] = &[
 impl<'a> NetGuide<'a> {
     /// A listing that takes more visits than this is remembered for the next run.
     const SLOW_LISTING: u32 = 20_000;
+    /// A listing with fewer visits than this would hardly ever finish.
+    const FEWEST_VISITS: u32 = 100;
+    /// A listing cannot pause, so it is never given more than a second or two.
+    const MOST_VISITS: f64 = 10_000_000.0;
 
     /// Returns `None` if nets do not apply to the goal, or the king that they would catch is missing.
     pub(crate) fn new(
@@ -90,20 +94,13 @@ impl<'a> NetGuide<'a> {
             first_ply: task.setup.double_step.is_some().into(),
             hopes: None,
             unit_count: 0,
-            least_visits: 0,
+            breadths: tables.breadths(movers),
             frames: vec![Frame { units: [None; MOST_UNITS], hopes: None }; movers.len()],
             waits: vec![Wait::default(); movers.len()],
             ply: 0,
             arrivals: [SquareSet::ALL; 64],
             _tables: Held::new(tables.bytes),
         })
-    }
-
-    /// Lists nets however near the end of the play is, so that short lines can test them.
-    #[cfg(any(test, feature = "differential"))]
-    pub(crate) fn eager(mut self) -> NetGuide<'a> {
-        self.least_visits = 200_000;
-        self
     }
 
     /// What the half move at this ply costs. Each move of the attacking side could be a capture.
@@ -124,18 +121,12 @@ impl<'a> NetGuide<'a> {
         matches!(self.endings.0, [Ending::Forced { .. }, ..])
     }
 
-    /// Listing nets pays only if it takes less time than the search that it saves, which grows
-    /// with the half moves that are left. It cannot pause, so it is never given more than a
-    /// second or two.
-    fn most_visits(half_moves_left: usize) -> u32 {
-        match half_moves_left {
-            ..=2 => 0,
-            3 => 200,
-            4 => 5_000,
-            5 => 100_000,
-            6 => 2_000_000,
-            _ => 10_000_000,
-        }
+    /// Listing nets pays only if it takes less time than the search that it saves. A position of
+    /// that search costs as much as about four visits, and many more if a forced mate is looked for
+    /// in it. A listing may take half as long.
+    fn most_visits(&self) -> u32 {
+        let visits_per_position = if self.is_forced() { 12.0 } else { 2.0 };
+        (self.breadths[self.ply] * visits_per_position).min(NetGuide::MOST_VISITS) as u32
     }
 
     /// A position with more hopes than this is hardly ever given up, and sorting through them for
@@ -183,12 +174,11 @@ impl<'a> NetGuide<'a> {
     /// Lists the position's nets, unless an earlier position of the line has its own, or it has to
     /// wait.
     fn list(&mut self, board: &Board) {
-        let (ply, wait) = (self.ply, &mut self.waits[self.ply]);
+        let (ply, visits, wait) = (self.ply, self.most_visits(), &mut self.waits[self.ply]);
         let is_waiting = wait.left > 0;
         wait.left = wait.left.saturating_sub(1);
-        let visits = NetGuide::most_visits(self.movers.len() - ply).max(self.least_visits);
         let is_first = self.frames[..ply].iter().all(|it| it.hopes.is_none());
-        if is_waiting || visits == 0 || ply < self.first_ply || !is_first {
+        if is_waiting || visits < NetGuide::FEWEST_VISITS || ply < self.first_ply || !is_first {
             return;
         }
         self.hopes = None;

@@ -17,9 +17,10 @@
 //! | --- | --- |
 //! | `tables`, `distances`, `crossings`, `escapes` | What the rules allow, worked out once for a task |
 //! | `net`, `weaver`, `parries`, `remedies`, `immobility`, `forced`, `listing` | List the nets of a position |
-//! | `board`, `hopes`, `guide` | Follow them through the search |
+//! | `board`, `hopes`, `guide`, `breadth` | Follow them through the search, as far as that pays |
 
 mod board;
+mod breadth;
 mod crossings;
 mod distances;
 mod escapes;
@@ -41,6 +42,8 @@ mod weaver;
 
 use std::sync::Arc;
 
+#[cfg(any(test, feature = "differential"))]
+pub(crate) use breadth::with_eager_nets;
 pub(crate) use guide::NetGuide;
 use listing::Listing;
 use moves::Moves;
@@ -49,17 +52,24 @@ pub(crate) use tables::Tables;
 
 use crate::limits::TableAccess;
 use crate::problem::Task;
-use crate::rules::Goal;
+use crate::pruning::Prunings;
+use crate::rules::fairy::Fairy;
+use crate::rules::{Game, Goal};
 use crate::stipulation::{Schedule, leaves_no_move};
 
-/// Shorter play is over before the tables could be made.
-const FEWEST_HALF_MOVES: usize = 5;
+/// A search of fewer positions is over before the tables could be made.
+const LEAST_POSITIONS: f64 = 10_000.0;
 
-/// Whether nets could help with this stage, if the rules allow them.
+/// Whether nets could help with this stage, as far as can be told without making the tables.
 pub(super) fn suit(task: &Task, goal: Goal, schedule: &Schedule) -> bool {
+    let is_worth_it = |game: Fairy| {
+        let breadth = || breadth::breadths(&game, &game.set_up(&task.setup), &schedule.movers)[0];
+        tables::are_plannable(&game.rules) && breadth() >= LEAST_POSITIONS
+    };
     leaves_no_move(goal)
-        && (FEWEST_HALF_MOVES..=Moves::MOST_HALF_MOVES).contains(&schedule.movers.len())
+        && (3..=Moves::MOST_HALF_MOVES).contains(&schedule.movers.len())
         && task.setup.diagram.units().count() <= MOST_UNITS
+        && task.fairy_game(Prunings::default()).is_ok_and(is_worth_it)
 }
 
 /// The planner's tables for a task, or `None` if its rules cannot be planned. They are kept beside

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::breadth::breadths;
 use super::crossings::Crossings;
 use super::distances::{Distances, Journeys};
 use super::escapes::{Escape, Escapes};
@@ -102,6 +103,10 @@ impl Tables {
 
     pub(super) fn empty_board(&self) -> TwoUnits<'_> {
         TwoUnits::new(&self.game.rules, &self.start)
+    }
+
+    pub(super) fn breadths(&self, movers: &[Side]) -> Vec<f64> {
+        breadths(&self.game, &self.start, movers)
     }
 
     pub(super) fn has_king(&self, side: Side) -> bool {
@@ -258,7 +263,7 @@ impl Tables {
 
 /// Whether the tables list every move, and a mated or stalemated king has no flight that is empty
 /// and unobserved.
-fn are_plannable(rules: &Rules) -> bool {
+pub(super) fn are_plannable(rules: &Rules) -> bool {
     rules.guarantee(LISTED_MOVES.union(PLAIN_FLIGHTS))
         && rules.model.is_none()
         && rules.promotions.chooser.is_none()

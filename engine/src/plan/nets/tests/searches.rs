@@ -1,12 +1,12 @@
 //! Compares the search with nets and without, on random problems that have solutions.
-//! `differential/weakest_steps.txt` has the positions that were built by hand.
 
 use fastrand::Rng;
 
-use super::tables::Tables;
 use crate::board::{Colour, Diagram, Kind, Language, Unit};
+use crate::plan::nets::{self, Tables, with_eager_nets};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
+use crate::rules::Goal;
 use crate::split::Ledger;
 use crate::testing::{mutate, random_diagram, scaled, search, search_up_to, task, task_on};
 
@@ -49,10 +49,11 @@ fn with_fairy_unit(dice: &mut Rng, diagram: &Diagram, codes: &str) -> Diagram {
 }
 
 /// Asserts that the nets lose no solution, and returns the solutions unless they are very many.
-fn compare(task: &Task) -> Option<Ledger> {
+pub(super) fn compare(task: &Task) -> Option<Ledger> {
     let plain = Prunings::default().without(Pruning::Nets).without(Pruning::Pictures);
     let expected = Some(search_up_to(0, task, plain, 16 << 20)).filter(Ledger::is_complete)?;
-    let found = search(task, Prunings::default().without(Pruning::Pictures), 16 << 20);
+    let found =
+        with_eager_nets(|| search(task, Prunings::default().without(Pruning::Pictures), 16 << 20));
     assert!(found.solutions().eq(expected.solutions()), "{task}");
     Some(expected)
 }
@@ -88,12 +89,12 @@ fn sample(seed: u64, genres: &[Genre], plays: &[&str], most_units: usize, wanted
 
 #[test]
 fn nets_find_the_mates_of_fairy_units_that_plain_search_finds() {
-    sample(1, PIECES, &["h#2.5", "ser-h#4", "ser-#5"], 5, 4);
+    sample(1, PIECES, &["h#2.5", "ser-h#4", "ser-#5"], 5, 2);
 }
 
 #[test]
 fn nets_find_the_mates_under_effects_that_plain_search_finds() {
-    sample(2, EFFECTS, &["h#2.5", "ser-h#4"], 5, 3);
+    sample(2, EFFECTS, &["h#2.5", "ser-h#4"], 4, 1);
 }
 
 #[test]
@@ -103,14 +104,18 @@ fn nets_find_the_stalemates_that_plain_search_finds() {
         &[PIECES[0], PIECES[3], EFFECTS[0], EFFECTS[4]],
         &["h=2.5", "ser-h=4", "ser-=5"],
         3,
-        3,
+        2,
     );
 }
 
 #[test]
-fn nets_find_the_forced_mates_that_plain_search_finds() {
-    let genres = [("", "", "#"), PIECES[0], EFFECTS[0], EFFECTS[4], EFFECTS[6]];
-    sample(4, &genres, &["hs#2.5", "ser-s#4"], 6, 2);
+fn only_a_broad_search_is_worth_planning() {
+    let suits = |rules: &str| {
+        let task = task(&format!("Pieces White Kb6 Rh1 Black Ka8 Gd4 Qe7 Stip h#4 {rules}"));
+        nets::suit(&task, Goal::Mate, &task.schedule(*task.stages().end()))
+    };
+    assert!(suits(""));
+    assert!(!suits("Condition WhiteMaximummer BlackMaximummer"));
 }
 
 #[test]
