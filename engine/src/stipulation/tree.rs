@@ -123,6 +123,26 @@ impl Tree {
         }
     }
 
+    /// Whether only keys are listed, though they lead to further play that may be short. Nothing
+    /// then tells a short key from one of full length, as in `white 1a[4da[#]]d`.
+    pub(crate) fn may_hide_short_keys(&self) -> bool {
+        match self {
+            Tree::Noted(Note::Keys, play) => play.has_several_lengths(false),
+            _ => self.branches().into_iter().any(Tree::may_hide_short_keys),
+        }
+    }
+
+    /// Whether some play that is part of a solution, and that follows a move, may have several
+    /// lengths.
+    fn has_several_lengths(&self, follows_move: bool) -> bool {
+        match self {
+            Tree::Not(_) | Tree::Noted(Note::Hidden, _) => false,
+            Tree::Repeat { times, .. } if follows_move && times.start() < times.end() => true,
+            Tree::Move { then, .. } => then.has_several_lengths(true),
+            _ => self.branches().into_iter().any(|it| it.has_several_lengths(follows_move)),
+        }
+    }
+
     /// The trees directly below this one. Those that lead to the end of the play come first.
     fn branches(&self) -> Vec<&Tree> {
         match self {

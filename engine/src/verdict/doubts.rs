@@ -28,6 +28,9 @@ impl Claim {
             .any(|(it, outcome)| has_working_try(it, outcome))
         {
             "a try in the text solves the problem".into()
+        } else if outcomes.iter().any(Outcome::may_hide_short_keys) {
+            "no fault found, but a key that leads to another branch is not tested for shorter play"
+                .into()
         } else if self.count.is_some() {
             return None;
         } else if self.labelled_unsound {

@@ -196,7 +196,12 @@ impl<'a> Comparison<'a> {
         let has_extra = self.found() > self.intended() && !self.may_all_be_intended();
         // Whether or not the composer's line turns out to work, another one is a fault.
         let replaces_claim = !has_count && self.failing_claim().is_some() && !unlisted.is_empty();
-        if has_extra || replaces_claim {
+        if has_extra && self.outcome.shares_lines_among(self.intended()) {
+            return Some(unclear(format!(
+                "{}, since a line counts in each part that it fulfils",
+                self.tally()
+            )));
+        } else if has_extra || replaces_claim {
             // Unless the text gives the composer's solution, nobody can say which are the cooks.
             let tally = self.tally();
             let message = match (unlisted.len(), self.listed.is_empty() && self.failing.is_empty())

@@ -187,6 +187,13 @@ impl<'a> Outcome<'a> {
         }
     }
 
+    /// Whether there are more answers than `count` only because the same lines fulfil several parts
+    /// of the stipulation, as they may under `&`.
+    pub(super) fn shares_lines_among(&self, count: usize) -> bool {
+        let texts = || self.lines.solutions.iter().map(|it| &it.text).collect::<FxHashSet<_>>();
+        self.lines.solver.shape().as_graph().is_some() && texts().len() <= count
+    }
+
     /// Some of the solutions that castle or capture en passant.
     pub(super) fn lines_with_rights(&self, most: usize) -> Vec<String> {
         let needs_right =
@@ -240,6 +247,11 @@ impl<'a> Outcome<'a> {
             let lines = self.lines.fitting(&patterns[..length]);
             lines.into_iter().any(|line| self.first_defences[line] == Some(length))
         })
+    }
+
+    pub(super) fn may_hide_short_keys(&self) -> bool {
+        self.lines.solver.shape().as_graph().is_some()
+            && self.lines.solver.task().tree().may_hide_short_keys()
     }
 
     /// Whether a count could mean the lines of the solutions, each variation and ending by itself.

@@ -11,7 +11,8 @@
 //!    that this adds stand on the same squares before the move and after it.
 //!
 //! Castling need not be tried. Where it is legal, so is the king's step to the square that it
-//! crosses, and any legal move will do for the second part.
+//! crosses, and any legal move will do for the second part. Rules that forbid that step, such as Grid
+//! chess, get no such nets.
 
 use smallvec::SmallVec;
 

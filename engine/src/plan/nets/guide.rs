@@ -205,7 +205,6 @@ impl<'a> NetGuide<'a> {
         {
             return outcome;
         }
-        let _room = Held::new(if may_be_slow { Listing::MOST_BYTES } else { 0 });
         let ((endings, side), whole_budget) = (self.endings, self.budget(self.movers.len()));
         let mut weaver = Weaver::new(self.tables, units, whole_budget, visits);
         let woven = match self.is_forced() {

@@ -6,7 +6,7 @@ use super::moves::Moves;
 use super::net::{Ending, MOST_UNITS, Net, Target};
 use super::tables::Tables;
 use crate::board::{BySide, Side, Square, SquareSet, at_best_speed};
-use crate::limits;
+use crate::limits::{self, Held};
 use crate::plan::forms::Placement;
 use crate::rules::fairy::TwoUnits;
 use crate::rules::fairy::walks::Sight;
@@ -54,6 +54,7 @@ pub(super) struct Weaver<'a> {
     is_trial: bool,
     pub(super) visits_left: u32,
     pub(super) listing: Listing,
+    held: Held,
 }
 
 impl<'a> Weaver<'a> {
@@ -101,6 +102,7 @@ impl<'a> Weaver<'a> {
             is_trial: false,
             visits_left: visits,
             listing: Listing::new(units.len()),
+            held: Held::default(),
         }
     }
 
@@ -303,7 +305,10 @@ impl<'a> Weaver<'a> {
                 self.add_last_move(net, is_check, king_moves)
             }
             (None, _) if self.is_trial => Err(Stop::Found),
-            (None, _) => self.listing.add(net, &self.targets),
+            (None, _) => {
+                self.held.set(self.listing.bytes());
+                self.listing.add(net, &self.targets)
+            }
         }
     }
 

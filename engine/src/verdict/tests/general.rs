@@ -69,10 +69,25 @@ fn a_solution_that_fulfils_two_alternatives_is_not_its_own_cook() {
 }
 
 #[test]
+fn lines_that_fulfil_both_parts_are_not_their_own_cooks() {
+    let both = TWO_LINES.replace("h#2", "black 4hh[#]&4hh[#&+]");
+    check(&both, &[("2", "", Unclear), ("1", "", Cooked)]);
+}
+
+#[test]
 fn a_solution_is_short_if_any_of_its_parts_is() {
     check(&ONE_KEY.replace("#2", "white 3a[#]d&3a[#=]d"), &[("", "", Sound)]);
     check(&ONE_KEY.replace("#2", "white 3a[#]d&5a[#=]d"), &[("", "", Short)]);
     check(&ONE_KEY.replace("#2", "white 5a[#]d&3a[#=]d"), &[("", "", Short)]);
+}
+
+/// The first two spell out `#3`, which the key solves in two.
+#[test]
+fn a_key_that_leads_to_a_branch_of_several_lengths_is_not_called_sound() {
+    for expression in ["white 1a[4da[#]]d", "white 2ad[3a[#]d]"] {
+        check(&ONE_KEY.replace("#2", expression), &[("", "", Unclear), ("1", "1.Ra6!", Unclear)]);
+    }
+    check(&ONE_KEY.replace("#2", "white 1a[2da[#]]d"), &[("", "1.Ra6!", Sound)]);
 }
 
 #[test]

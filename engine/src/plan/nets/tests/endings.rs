@@ -29,19 +29,19 @@ const STARTS: [(&str, &str, &str); 7] = [
 /// Conditions, and the fairy units that may come on the board.
 const GENRES: [(&str, &str); 14] = [
     ("", ""),
-    ("", "White Gc3 Nd3 Black Gc6 Nd6"),
-    ("", "White PAc3 Ld3 EQe3 Black VAc6 Ld6 MAe6"),
-    ("", "White BPc3 ROd3 Black SIc6 LId6 BPe6"),
-    ("", "Neutral Sc3 Rd3 Pe3 Gf3"),
-    ("Condition Circe", "White Gc3 Black Gc6"),
-    ("Condition Circe RexInclusive", "Neutral Sc3"),
-    ("Condition PWC", "White Gc3 Black Lc6"),
-    ("Condition AntiCirce", "White Gc3 Black Gc6"),
+    ("", "White Gc2 Nd2 Black Gc7 Nd7"),
+    ("", "White PAc2 Ld2 EQe2 Black VAc7 Ld7 MAe7"),
+    ("", "White BPc2 ROd2 Black SIc7 LId7 BPe7"),
+    ("", "Neutral Sc4 Rd2 Pe2 Gf3"),
+    ("Condition Circe", "White Gc2 Black Gc7"),
+    ("Condition Circe RexInclusive", "Neutral Sc4"),
+    ("Condition PWC", "White Gc2 Black Lc7"),
+    ("Condition AntiCirce", "White Gc2 Black Gc7"),
     ("Condition AntiCirce Cheylan Circe Strict", ""),
     ("Condition AndernachChess", ""),
-    ("Condition Take&MakeChess", "Black Nc6"),
+    ("Condition Take&MakeChess", "Black Nc7"),
     ("Condition KamikazeChess GridChess", ""),
-    ("Condition Madrasi Hole e5", "White Gc3"),
+    ("Condition Madrasi Hole e5", "White Gc2"),
 ];
 
 const OFFICERS: &str = "White Ka1 Qb1 Rb2 Ba3 Sb3 Pa2 Black Kh8 Qg8 Rg7 Bh6 Sg6 Ph7";

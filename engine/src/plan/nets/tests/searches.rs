@@ -108,6 +108,15 @@ fn nets_find_the_stalemates_that_plain_search_finds() {
     );
 }
 
+/// The grid forbids the king's step to f8, and the moose the rook's.
+#[test]
+fn castling_may_be_the_only_move_that_is_left() {
+    let units = "White Kf6 Mg7 DUe7 DUg6 Pg2 Black Ke8 Rh8 DUh7 DUd7 DUd8 Pa7";
+    let solved =
+        compare(&task(&format!("Pieces {units} Stip hs#2.5 Condition GridChess"))).unwrap();
+    assert!(solved.solutions().eq(["1...a7-a5 2.g2-g4 a5-a4 3.g4-g5 0-0 #"]));
+}
+
 #[test]
 fn only_a_broad_search_is_worth_planning() {
     let suits = |rules: &str| {
