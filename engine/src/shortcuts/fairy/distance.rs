@@ -1,6 +1,6 @@
 //! A lower bound on the number of half moves between two diagrams, for proof games and `a=>b`.
 //!
-//! Both bounds need `ENDS_AT_THE_DIAGRAM`, since otherwise the diagram need not be reached at all.
+//! All bounds need `ENDS_AT_THE_DIAGRAM`, since otherwise the diagram need not be reached at all.
 //!
 //! The better one needs [`SIMPLE_MOVES`], and a board without neutral units. A move then brings one
 //! unit of its own side to a new square, or two by castling. So a side needs a move for each square
@@ -11,6 +11,9 @@
 //! The weaker one needs `STEPS_CHANGE_FOUR_SQUARES_AT_MOST` and `CHANGES_TWO_MORE_SQUARES_AT_MOST`,
 //! which limit how many squares a move can change. If that limit is six and the diagrams differ on
 //! thirteen squares, they are at least three half moves apart.
+//!
+//! Where no effect empties a square, as in Circe Parrain or Masand, each square that the diagram
+//! leaves empty also takes a move from there. Capturing its unit only puts another in its place.
 
 use crate::board::{Kind, Side, SquareSet};
 use crate::pruning::Pruning;
@@ -53,8 +56,21 @@ impl View<'_> {
                 false => (2 * own).saturating_sub(1).max(2 * other),
             }
         } else {
-            rules.most_changes().map_or(0, |most| at.changes(to).len().div_ceil(most) as usize)
+            let changes =
+                rules.most_changes().map_or(0, |most| at.changes(to).len().div_ceil(most));
+            changes.max(self.squares_to_leave(to).len()) as usize
         }
+    }
+
+    /// The squares that only a move from there can empty, and that the diagram has empty. A rook may
+    /// leave its corner by castling, and the pawn that has just moved may be captured en passant.
+    fn squares_to_leave(self, to: &Position) -> SquareSet {
+        if !self.rules.fast_paths.empties_one_square {
+            return SquareSet::EMPTY;
+        }
+        let corners = SquareSet::END_RANKS & (SquareSet::file(0) | SquareSet::file(7));
+        let squares = self.at.units() - to.units() - corners;
+        if self.at.passed.any() { squares - self.at.ep_pawn } else { squares }
     }
 
     /// A lower bound on the moves of one side, for play in which the sides do not take turns.

@@ -1,8 +1,9 @@
 //! A lower bound on the moves that one side needs to reach a diagram.
 //!
 //! A move captures at most one unit, and puts the right unit on at most one square of the diagram,
-//! or on two by castling. No unit comes back, and no pawn returns to its second rank. So a side
-//! with fewer moves than this bound cannot reach the diagram, and no solution is lost by stopping.
+//! or on two by castling. A king needs a move for each step of its way, and saves one by castling. No
+//! unit comes back, and no pawn returns to its second rank. So a side with fewer moves than this
+//! bound cannot reach the diagram, and no solution is lost by stopping.
 
 use crate::board::{Side, Square, SquareSet};
 use crate::rules::orthodox::position::Position;
@@ -26,5 +27,12 @@ pub(super) fn fewest_moves(at: &Position, to: &Position, side: Side) -> usize {
     }
     let may_castle = (own & at.kings).contains(Square::new(4, side.rank(0))) && unfilled.any();
     let victims = at.sides[!side].len().saturating_sub(to.sides[!side].len());
-    (unfilled.len() - u32::from(may_castle)).max(victims) as usize
+    let kings = (own & at.kings).first().zip((wanted & to.kings).first());
+    let steps = kings.map_or(0, |(from, to)| {
+        let (files, ranks) = from.vector_to(to);
+        files.unsigned_abs().max(ranks.unsigned_abs())
+    });
+    // The king's last step is counted among the squares to fill.
+    let earlier_steps = steps.saturating_sub(1 + u8::from(may_castle));
+    (unfilled.len() + u32::from(earlier_steps) - u32::from(may_castle)).max(victims) as usize
 }

@@ -42,6 +42,8 @@ pub(crate) struct FastPaths {
     /// may go to any empty neighbouring square that has no possible observer, and is then neither
     /// mated nor stalemated.
     pub(crate) has_free_king: BySide<bool>,
+    /// A move empties no square but that of its departure, except by orthodox castling or en passant.
+    pub(crate) empties_one_square: bool,
     /// No rule confines the side's moves to some squares.
     pub(crate) has_open_board: BySide<bool>,
 }
@@ -77,7 +79,22 @@ impl FastPaths {
                 && rules.preferences[side].iter().all(|it| !it.is_strict)
         };
         let armed = (0..).zip(&rules.powers).map(|(bit, it)| u16::from(it.is_armed) << bit);
+        let mut kinds = rules
+            .task
+            .kinds()
+            .into_iter()
+            .chain(rules.officers())
+            .chain([rules.array.king, rules.array.pawn])
+            .chain(rules.promotions.kinds.iter().copied());
+        let has_usual_steps = G::ADDS_NO_STEPS
+            | G::KEEPS_POWERS
+            | G::USUAL_CASTLING
+            | G::USUAL_PROMOTION
+            | G::FLAT_BOARD;
         FastPaths {
+            empties_one_square: rules.guarantee(G::EMPTIES_NO_SQUARE | has_usual_steps)
+                && rules.last_victim.is_none()
+                && kinds.all(|kind| kind.orthodox().is_some()),
             observation_model,
             armed_powers: armed.sum(),
             check_needs_king_capture: rules.prunings.has(Pruning::CheckShortcuts)

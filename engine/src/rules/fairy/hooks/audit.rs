@@ -160,6 +160,7 @@ fn check_any_move(declared: Declaration, before: &Snapshot, draft: &Draft) {
     let more = (was.changes(is) - involved).len();
     check!(declared, CHANGES_TWO_MORE_SQUARES_AT_MOST, more <= 2);
     check!(declared, CHANGES_NO_MORE_SQUARES, more == 0);
+    check!(declared, EMPTIES_NO_SQUARE, (was.units() - is.units()).is_empty());
     let is_reduced =
         !differences(was, is).meets(is.units()) && (is.unmoved - was.unmoved).is_empty();
     check!(declared, AT_MOST_REMOVES_UNITS, is_reduced);
