@@ -29,6 +29,7 @@ pub(crate) use span::{Point, Span};
 pub(crate) use stages::{Stages, Targets};
 
 use crate::board::{BySide, Side};
+use crate::limits::TableAccess;
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::Goal;
@@ -43,6 +44,9 @@ pub(crate) trait TargetSearch {
 
     /// Searches the next targets, which all lie within `batch`. `guide` holds them.
     fn play(&mut self, guide: &mut impl Guide, batch: Span) -> Result<(), Paused>;
+
+    /// The task's transposition table, beside which a planner may keep what it has learnt.
+    fn notes(&self) -> &TableAccess<'_>;
 
     /// Stops, with no target left before `next`.
     fn pause(&mut self, next: Point) -> Paused;

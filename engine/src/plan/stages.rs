@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{self, Shortage};
+use crate::limits::{self, Shortage, TableAccess};
 use crate::plan::assignment::{self, AssignmentGuide};
 use crate::plan::nets::{self, NetGuide};
 use crate::plan::{Method, Point, Span, TargetSearch};
@@ -165,6 +165,10 @@ impl<G: Searchable> TargetSearch for Run<'_, '_, '_, G> {
             .run(batch, self.cursor)?;
         targets.from = targets.begun;
         Ok(())
+    }
+
+    fn notes(&self) -> &TableAccess<'_> {
+        &self.stages.context.notes
     }
 
     fn pause(&mut self, next: Point) -> Paused {

@@ -11,6 +11,7 @@ use super::route_cache::{RouteCache, RouteId};
 use super::strategy::{MOST_PAWN_CAPTURES, Strategy};
 use crate::board::{Key, Piece, Side, SquareSet};
 use crate::limits::TableAccess;
+use crate::plan::Point;
 use crate::plan::material::{Identities, MOST_UNITS, Material, UnitMove, UnitSet};
 use crate::rules::MoveSummary;
 use crate::search::{Arrivals, Guide};
@@ -42,13 +43,14 @@ pub(super) struct Progress {
 impl<'a> StrategyGuide<'a> {
     pub(super) fn new(
         material: &'a Material,
-        strategy: &'a Strategy,
+        (strategy, point): (&'a Strategy, Point),
         Caches { distances, routes, rehearsals, has_slow_moves }: &'a mut Caches,
     ) -> StrategyGuide<'a> {
         routes.tidy();
         let is_whole = material.everyone().all(|unit| strategy[unit].end != End::Undecided);
         let cast = || Cast::new(material, strategy, [0; MOST_UNITS], distances);
-        let schedule = rehearsals.as_mut().filter(|_| is_whole).map(|it| Schedule::new(it, cast()));
+        let schedule =
+            rehearsals.as_mut().filter(|_| is_whole).map(|it| Schedule::new(it, cast(), point));
         let free_captures = if is_whole { 0 } else { MOST_PAWN_CAPTURES };
         let arrivals = has_slow_moves.then(|| Box::new([SquareSet::ALL; 64]));
         StrategyGuide {

@@ -30,9 +30,10 @@ pub(super) use tally::Tally;
 
 use super::material::Material;
 use super::{MoveCounts, Span, TargetSearch};
-use crate::board::{BySide, Diagram, Piece, Side, Square};
+use crate::board::{BySide, Diagram, Piece, Side, Square, SquareSet};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
+use crate::rules::fairy::Fairy;
 use crate::search::Paused;
 use crate::shortcuts::Orthodoxy;
 
@@ -73,12 +74,14 @@ fn losses(task: &Task) -> Option<BySide<u8>> {
 }
 
 /// Whether listing strategies is worthwhile. It is not if most moves capture, because there are
-/// then about as many strategies as games.
+/// then about as many strategies as games, unless the rules leave each unit few squares.
 pub(super) fn suits(task: &Task, move_counts: MoveCounts) -> bool {
     losses(task).is_some_and(|BySide([white, black])| {
         let moves = move_counts.moves[Side::White] + move_counts.moves[Side::Black];
         let is_massacre = white + black > 5 && 2 * (white + black) > moves;
-        !is_massacre && white.max(black) <= route::Captures::MOST
+        let is_confined = |game: Fairy| game.rules.geometry != BySide([[SquareSet::ALL; 64]; 2]);
+        (!is_massacre || task.fairy().is_some_and(is_confined))
+            && white.max(black) <= route::Captures::MOST
     })
 }
 
@@ -92,14 +95,19 @@ pub(super) fn run(
     let mut caches = Caches {
         distances: Distances::new(&casts[0], &survivors, orthodoxy, Mobility::of(task, orthodoxy)),
         routes: RouteCache::default(),
-        rehearsals: prunings.has(Pruning::Rehearsal).then(Rehearsals::default),
+        rehearsals: prunings
+            .has(Pruning::Rehearsal)
+            .then(|| Rehearsals::resume(target_search.notes())),
         has_slow_moves: !task.is_orthodox(),
     };
     let shares = Span::first_shares(casts.len());
-    for (material, whole) in casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span)) {
-        if let Some(mut tree) = StrategyTree::new(material, &survivors, &mut caches) {
-            tree.visit(whole, span, target_search)?;
-        }
+    let mut wanted = casts.iter().zip(shares).filter(|(_, whole)| whole.meets(span));
+    let outcome = wanted.try_for_each(|(material, whole)| {
+        StrategyTree::new(material, &survivors, &mut caches)
+            .map_or(Ok(()), |mut tree| tree.visit(whole, span, target_search))
+    });
+    if let Some(rehearsals) = caches.rehearsals {
+        rehearsals.shelve(target_search.notes());
     }
-    Ok(())
+    outcome
 }

@@ -27,6 +27,18 @@ impl Room {
         }
     }
 
+    /// Stops counting the bytes against the present job, and tells how many they are.
+    pub(in crate::plan) fn release(&mut self) -> usize {
+        self.held = Held::default();
+        self.bytes
+    }
+
+    /// Counts the bytes against the present job again.
+    pub(in crate::plan) fn reclaim(&mut self) {
+        let bytes = std::mem::take(&mut self.bytes);
+        self.grow_to(bytes.saturating_sub(Room::STEP));
+    }
+
     #[inline]
     pub(in crate::plan) fn is_full(&self) -> bool {
         self.is_full

@@ -196,7 +196,11 @@ impl<'a> StrategyTree<'a> {
             self.decisions.truncate(first);
             return match wanted.contains(span.from) {
                 true => target_search.play(
-                    &mut StrategyGuide::new(self.material, &self.strategy, self.caches),
+                    &mut StrategyGuide::new(
+                        self.material,
+                        (&self.strategy, span.from),
+                        self.caches,
+                    ),
                     Span { to: span.from + 1, ..span },
                 ),
                 false => Ok(()),

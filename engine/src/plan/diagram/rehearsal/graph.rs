@@ -135,7 +135,7 @@ pub(super) struct Graph {
     units: [UnitGraph; MOST_UNITS],
     edges: Vec<Edge>,
     size: usize,
-    room: Room,
+    pub(super) room: Room,
 }
 
 impl Graph {

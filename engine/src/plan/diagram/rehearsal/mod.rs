@@ -18,7 +18,7 @@
 //! | --- | --- |
 //! | `cast`, `graph`, `position` | The units that take part, their moves, and where they stand |
 //! | `search`, `agenda` | Proves that a rehearsal fails |
-//! | `nogoods` | Keeps and finds what has been proved |
+//! | `nogoods`, `shelf` | Keeps and finds what has been proved |
 //! | `schedule` | Decides how much to rehearse in the positions of a game |
 
 mod agenda;
@@ -28,6 +28,7 @@ mod nogoods;
 mod position;
 mod schedule;
 mod search;
+mod shelf;
 
 pub(super) use cast::{Cast, Scene};
 pub(super) use schedule::{Schedule, Serial};
@@ -39,6 +40,7 @@ use search::{Reason, Search, Stop};
 
 use super::distances::Distances;
 use crate::board::{BySide, Side};
+use crate::plan::Point;
 use crate::plan::material::{MOST_UNITS, UnitSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,8 @@ pub(super) struct Rehearsals {
     nogoods: Nogoods,
     /// For each unit, the obstructions and checks that its moves heed.
     heeded: Vec<Heeded>,
+    /// The point of the strategy for which they are heeded.
+    strategy: Point,
     /// Whether it is heeded that a side cannot be left with a single spare move.
     heeds_tempo: BySide<bool>,
     /// How often each unit has had a part in recent failures. The most active units move first.
@@ -76,9 +80,11 @@ impl Rehearsals {
     const SHORT: u64 = 500;
 
     /// Stops heeding what earlier strategies had to heed. The nogoods are kept.
-    fn relax(&mut self) {
-        self.heeded.clear();
-        self.heeds_tempo = BySide::default();
+    fn turn_to(&mut self, strategy: Point) {
+        if std::mem::replace(&mut self.strategy, strategy) != strategy {
+            self.heeded.clear();
+            self.heeds_tempo = BySide::default();
+        }
     }
 
     fn set_up(&mut self, distances: &mut Distances, cast: &mut Cast, scene: &Scene) -> Position {

@@ -115,7 +115,7 @@ pub(super) struct Nogoods {
     frequencies: [Vec<u32>; MOST_UNITS],
     /// How many nogoods there were when the tree was last built anew.
     sorted: usize,
-    room: Room,
+    pub(super) room: Room,
 }
 
 impl Nogoods {

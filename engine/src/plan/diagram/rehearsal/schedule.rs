@@ -7,6 +7,7 @@
 
 use super::super::distances::Distances;
 use super::{Cast, Outcome, Rehearsals, Scene};
+use crate::plan::Point;
 
 /// Tells which positions lie on one line. Each gets a new number whenever it is reached.
 #[derive(Clone, Copy, Default)]
@@ -41,8 +42,12 @@ impl<'a> Schedule<'a> {
     /// At most so many positions in a row go without a rehearsal.
     const MOST_SKIPPED: u32 = 32;
 
-    pub(in super::super) fn new(rehearsals: &'a mut Rehearsals, cast: Cast<'a>) -> Schedule<'a> {
-        rehearsals.relax();
+    pub(in super::super) fn new(
+        rehearsals: &'a mut Rehearsals,
+        cast: Cast<'a>,
+        strategy: Point,
+    ) -> Schedule<'a> {
+        rehearsals.turn_to(strategy);
         Schedule {
             rehearsals,
             cast,

@@ -84,6 +84,7 @@ pub(crate) struct Follower<'a, G: Describe> {
     line: &'a [G::Move],
     /// It gives up when so much work has been done.
     last_work: u64,
+    notes: TableAccess<'a>,
     /// How many guides have let the game through.
     pub(crate) found: usize,
 }
@@ -94,7 +95,14 @@ impl<'a, G: Describe> Follower<'a, G> {
         line: &'a [G::Move],
         work: u64,
     ) -> Self {
-        Follower { game, start, line, last_work: limits::work_done() + work, found: 0 }
+        Follower {
+            game,
+            start,
+            line,
+            last_work: limits::work_done() + work,
+            notes: TableAccess(None),
+            found: 0,
+        }
     }
 
     fn follow<U: Guide>(&self, guide: &mut U) -> Option<()> {
@@ -125,6 +133,10 @@ impl<G: Describe> TargetSearch for Follower<'_, G> {
     fn play(&mut self, guide: &mut impl Guide, _: Span) -> Result<(), Paused> {
         self.found += usize::from(self.follow(guide).is_some());
         Ok(())
+    }
+
+    fn notes(&self) -> &TableAccess<'_> {
+        &self.notes
     }
 
     fn pause(&mut self, _: Point) -> Paused {

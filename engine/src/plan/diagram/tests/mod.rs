@@ -6,12 +6,15 @@ use fastrand::Rng;
 use games::{Follower, Taste, random_game};
 
 use crate::board::Diagram;
+use crate::limits::Memory;
 use crate::plan::{Method, Span};
 use crate::problem::Task;
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::orthodox::Orthodox;
 use crate::rules::{Describe, Game};
+use crate::search::Budget;
 use crate::shortcuts::Searchable;
+use crate::solver;
 use crate::split::Ledger;
 use crate::testing::{pieces, scaled, search, search_up_to, solutions, task, task_on};
 
@@ -125,6 +128,30 @@ fn rehearsals_leave_the_solutions_as_they_are() {
             .filter(Ledger::is_complete)?;
         let expected = search(&task, Prunings::default().without(Pruning::Rehearsal), 1 << 22);
         assert!(!found.found().is_empty() && found.solutions().eq(expected.solutions()), "{task}");
+        Some(())
+    });
+}
+
+/// The nogoods of each slice pass to the next, also when a hard limit has stopped a rehearsal.
+#[test]
+fn a_search_that_is_stopped_often_finds_the_same_games() {
+    let (mut dice, game) = (Rng::with_seed(3), Orthodox::new(Prunings::default()));
+    let opening = Opening { condition: "", forsyth: None };
+    succeeds(scaled(10), || {
+        let (half_moves, taste) = (dice.usize(8..12), Taste::random(&mut dice));
+        let start = game.set_up(&opening.towards(&opening.start(), half_moves)?.setup);
+        let (_, end) = random_game(&mut dice, (&game, &start), half_moves, taste)?;
+        let task = opening.towards(&game.diagram(&end), half_moves)?;
+        let expected = Some(search_up_to(0, &task, Prunings::default(), 1 << 22))
+            .filter(Ledger::is_complete)?;
+        let solver = solver::for_task(&task, Prunings::default());
+        let (mut ledger, memory) = (Ledger::of(&task), Memory::new(1 << 24));
+        while let Some(slice) = { ledger.ready().next().cloned() } {
+            let mut budget = Budget::default();
+            budget.hard.work = Some(1 << dice.u32(10..18));
+            ledger.record(&slice, solver.run(&slice, &memory, budget).unwrap());
+        }
+        assert!(ledger.solutions().eq(expected.solutions()), "{task}");
         Some(())
     });
 }
