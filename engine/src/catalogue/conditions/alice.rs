@@ -13,6 +13,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
+    rules.compared_trait = SECOND_BOARD;
     rules
         .adapt(|view, from, _, powers| {
             let second = view.at.with_trait(SECOND_BOARD);
@@ -61,6 +62,16 @@ fn change_board(at: &mut Position, on: Square) {
 #[cfg(test)]
 mod tests {
     use crate::catalogue::testing::solves_differently;
+
+    #[test]
+    fn a_diagram_is_reached_only_with_each_unit_on_its_board() {
+        let towards = |rook: &str| {
+            let start = "Pieces White Ka1 Rb1 Black Kh8 Condition AliceChess Stipulation ser-a=>b1";
+            crate::testing::solutions(&format!("{start} Pieces White Ka1 Black Kh8 White {rook}"))
+                .len()
+        };
+        assert_eq!((towards("Rb3"), towards("AliceB Rb3")), (0, 1));
+    }
 
     #[test]
     fn it_changes_the_play() {

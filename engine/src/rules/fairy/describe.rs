@@ -20,7 +20,9 @@ impl Describe for Fairy {
     }
 
     fn same_diagram(&self, one: &Position, other: &Position) -> bool {
-        self.rules.arrival.as_ref().map_or_else(|| one.looks_like(other), |it| it(self.view(one)))
+        let marked = |at: &Position| at.with_trait(self.rules.compared_trait) & at.units();
+        let is_alike = || one.looks_like(other) && marked(one) == marked(other);
+        self.rules.arrival.as_ref().map_or_else(is_alike, |it| it(self.view(one)))
     }
 
     fn summary(&self, at: &Position, played: Ply) -> MoveSummary {

@@ -251,6 +251,7 @@ impl Rules {
             has_underworld: _,
             floors: _,
             units_in_hand: _,
+            compared_trait: _,
             imitators: _,
             spells_out_castling: _,
             has_joint_moves: _,

@@ -87,6 +87,8 @@ pub(crate) struct Rules {
     /// Recognises the end of a proof game, where a rule does not define that by a diagram.
     pub(crate) arrival: Option<Box<PositionTest>>,
     pub(crate) units_in_hand: Option<Box<UnitsInHand>>,
+    /// A proof game must end with this trait, if any, on the same units as its diagram.
+    pub(crate) compared_trait: Traits,
     /// Where a diagram shows imitators.
     pub(crate) imitators: Option<Box<SquaresOf>>,
     /// Sets up the game, if its positions or moves are not those of [`Fairy`].
@@ -219,6 +221,7 @@ impl Rules {
             rebirth_test: None,
             arrival: None,
             units_in_hand: None,
+            compared_trait: Traits::NONE,
             imitators: None,
             model: None,
             caveats: vec![],
