@@ -106,10 +106,12 @@ impl Method {
         else {
             return Method::Plain;
         };
-        // A picture shows only the mate, and a net also how it is forced.
+        // A picture shows only the mate, and a net also how it is forced. In a series the mating side
+        // has one move, which leaves so few pictures that they are quicker.
         let is_forced_mate = |it: &LineShape| it.is_compelled && it.goal == Goal::Mate;
         let is_left_to_nets = prunings.has(Pruning::Nets)
             && task.is_orthodox()
+            && move_counts.early_moves(move_counts.last_mover) > 0
             && task.shape().as_line().is_some_and(is_forced_mate)
             && nets::suit(task, Goal::Mate, schedule);
         let has_material = material::Material::fits(&task.setup);
