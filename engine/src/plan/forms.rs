@@ -52,7 +52,7 @@ pub(super) struct Forms {
 }
 
 impl Forms {
-    /// Returns `None` if there are too many forms, or one whose moves no table lists.
+    /// Returns `None` if there are too many forms, or if some real move might not be listed.
     pub(super) fn of(view: View, capture_rules: CaptureRules) -> Option<Forms> {
         let mut forms = Forms { list: vec![], capture_rules, has_vanishing: false };
         for on in view.at.units() {
@@ -73,7 +73,14 @@ impl Forms {
             }
             next += 1;
         }
-        Some(forms)
+        // A step that a rule adds to a capture may need a hurdle, which the board of two units lacks.
+        let lacks_steps = !view.rules.extra_steps.is_empty() && forms.need_hurdles();
+        (!lacks_steps).then_some(forms)
+    }
+
+    /// Whether the walk of some form needs a hurdle.
+    pub(super) fn need_hurdles(&self) -> bool {
+        self.list.iter().flat_map(|it| it.routes).any(Routes::needs_hurdles)
     }
 
     #[inline(always)]

@@ -413,3 +413,11 @@ fn long_play_is_within_reach() {
     let game = "Forsyth 2b1kbsr/p1p1pppp/1ps1Qr2/3p3B/q5P1/4PS1R/PPPP1P1P/RSB4K Stipulation dia12";
     assert_eq!(solutions(game).len(), 1);
 }
+
+/// The rook captures the grasshopper, and then hops over the knight to e7.
+#[test]
+fn a_capturer_may_need_a_hurdle_for_the_rest_of_its_move() {
+    let start = "Pieces White Kh1 Rb1 Sd7 Black Ka8 Gb7 Condition Take&Make";
+    let end = "Pieces White Kh5 Re7 Sd7 Black Ka8";
+    assert_eq!(solutions(&format!("{start} Stipulation ser-a=>b5 {end}")).len(), 45);
+}

@@ -87,7 +87,11 @@ pub(crate) struct Links {
 
 /// How the planner has to read captures, or `None` if it cannot follow these rules.
 fn capture_rules(rules: &Rules) -> Option<CaptureRules> {
-    if !rules.guarantee(USUAL_MOVES) || rules.model.is_some() || !rules.pending_effects.is_empty() {
+    if !rules.guarantee(USUAL_MOVES)
+        || rules.promotions.chooser.is_some()
+        || rules.model.is_some()
+        || !rules.pending_effects.is_empty()
+    {
         None
     } else if rules.guarantee(Guarantees::AT_MOST_REMOVES_UNITS | Guarantees::ADDS_NO_STEPS) {
         Some(CaptureRules::Plain)

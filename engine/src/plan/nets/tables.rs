@@ -70,12 +70,12 @@ impl Tables {
         let capture_rules =
             rules.capture_rules().filter(|_| has_few_kings && are_plannable(rules))?;
         let forms = Forms::of(game.view(&start), capture_rules)?;
-        let has_hurdles = forms.list.iter().flat_map(|it| it.routes).any(Routes::needs_hurdles);
+        let has_hurdles = forms.need_hurdles();
         let numbers = 0..forms.list.len() as u8;
         let journeys: usize = numbers.clone().map(|form| forms.later_forms(form).len()).sum();
         let bytes = journeys * size_of::<Journeys>() + forms.list.len() * Crossings::BYTES;
         let adds_steps = !rules.extra_steps.is_empty();
-        if !has_steady_kings(rules, &forms) || has_hurdles && adds_steps || bytes > MOST_BYTES {
+        if !has_steady_kings(rules, &forms) || bytes > MOST_BYTES {
             return None;
         }
         let has_effects = capture_rules == CaptureRules::Fairy;
