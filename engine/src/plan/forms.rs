@@ -6,10 +6,22 @@
 
 use crate::board::{BySide, Castling, Colour, Side, Square, SquareSet, Traits, Unit};
 use crate::rules::fairy::walks::Routes;
-use crate::rules::fairy::{CaptureRules, Guarantees, Step, TwoUnits, View};
+use crate::rules::fairy::{CaptureRules, Guarantees, Rules, Step, TwoUnits, View};
 
 /// A game with more forms is not planned.
 pub(super) const MOST_FORMS: usize = 40;
+
+/// Whether a side moves only its own units on a flat board, captures only enemies, and promotes and
+/// castles as usual. The forms describe no other rules.
+pub(super) fn has_usual_moves(rules: &Rules) -> bool {
+    const USUAL_MOVES: Guarantees = Guarantees::MOVES_OWN_UNITS
+        .union(Guarantees::CAPTURES_ONLY_ENEMIES)
+        .union(Guarantees::PROMOTES_AT_ONCE)
+        .union(Guarantees::USUAL_PROMOTION)
+        .union(Guarantees::USUAL_CASTLING)
+        .union(Guarantees::FLAT_BOARD);
+    rules.guarantee(USUAL_MOVES) && rules.promotions.chooser.is_none() && rules.model.is_none()
+}
 
 /// What a unit can be: a colour, a kind and the traits that matter. A white pawn has five forms,
 /// and under Andernach chess ten.

@@ -21,6 +21,8 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 #[cfg(any(test, feature = "differential"))]
 pub(crate) use assignment::{AssignmentGuide, Links};
 #[cfg(any(test, feature = "differential"))]
@@ -50,6 +52,20 @@ pub(crate) trait TargetSearch {
 
     /// Stops, with no target left before `next`.
     fn pause(&mut self, next: Point) -> Paused;
+}
+
+/// A planner's tables, or `None` if the task cannot be planned. They are made only once, and then
+/// kept beside the task's transposition table for as long as there is room.
+fn kept_or_made<T: Send + Sync + 'static>(
+    notes: &TableAccess,
+    make: impl FnOnce() -> Option<T>,
+    bytes: impl FnOnce(&T) -> usize,
+) -> Arc<Option<T>> {
+    notes.kept().unwrap_or_else(|| {
+        let made = Arc::new(make());
+        notes.keep(made.clone(), (*made).as_ref().map_or(0, bytes));
+        made
+    })
 }
 
 /// How one stage of help or series play is searched.

@@ -31,14 +31,12 @@ pub(crate) trait Guide {
         false
     }
 
-    /// Whether no line leads on from the position at this ply, which has these units. The search
-    /// asks this of every position whose moves it is about to list, and so of its forerunners first.
+    /// See [`PositionGuide::is_hopeless`].
     fn is_hopeless(&mut self, _ply: usize, _units: impl Iterator<Item = (Square, Unit)>) -> bool {
         false
     }
 
-    /// The quiet steps that are worth playing in the position that was last found not to be
-    /// hopeless, if the guide can tell.
+    /// See [`PositionGuide::arrivals`].
     fn arrivals(&self) -> Option<&Arrivals> {
         None
     }
@@ -55,10 +53,18 @@ pub(crate) trait Guide {
     }
 }
 
-/// The guide of a search without a plan.
-pub(crate) struct Unguided;
+/// A guide that judges each position by itself, whatever moves have led there.
+pub(crate) trait PositionGuide {
+    /// Whether no line leads on from the position at this ply, which has these units. The search
+    /// asks this of every position whose moves it is about to list, and so of its forerunners first.
+    fn is_hopeless(&mut self, ply: usize, units: impl Iterator<Item = (Square, Unit)>) -> bool;
 
-impl Guide for Unguided {
+    /// The quiet steps that are worth playing in the position that was last found not to be
+    /// hopeless, if the guide can tell.
+    fn arrivals(&self) -> Option<&Arrivals>;
+}
+
+impl<P: PositionGuide> Guide for P {
     type State = ();
 
     const ALLOWS_EVERY_MOVE: bool = true;
@@ -69,5 +75,28 @@ impl Guide for Unguided {
 
     fn after(&mut self, (): &(), _: Side, _: &MoveSummary) -> Option<()> {
         Some(())
+    }
+
+    #[inline(always)]
+    fn is_hopeless(&mut self, ply: usize, units: impl Iterator<Item = (Square, Unit)>) -> bool {
+        PositionGuide::is_hopeless(self, ply, units)
+    }
+
+    #[inline(always)]
+    fn arrivals(&self) -> Option<&Arrivals> {
+        PositionGuide::arrivals(self)
+    }
+}
+
+/// The guide of a search without a plan.
+pub(crate) struct Unguided;
+
+impl PositionGuide for Unguided {
+    fn is_hopeless(&mut self, _: usize, _: impl Iterator<Item = (Square, Unit)>) -> bool {
+        false
+    }
+
+    fn arrivals(&self) -> Option<&Arrivals> {
+        None
     }
 }

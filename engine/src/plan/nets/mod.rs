@@ -75,10 +75,5 @@ pub(super) fn suit(task: &Task, goal: Goal, schedule: &Schedule) -> bool {
 /// The planner's tables for a task, or `None` if its rules cannot be planned. They are kept beside
 /// the task's transposition table, for the next slice.
 pub(super) fn tables(task: &Task, notes: &TableAccess) -> Arc<Option<Tables>> {
-    notes.kept().unwrap_or_else(|| {
-        let tables = Arc::new(Tables::of(task));
-        let bytes = (*tables).as_ref().map_or(0, |it| it.bytes + Listing::MOST_BYTES);
-        notes.keep(tables.clone(), bytes);
-        tables
-    })
+    super::kept_or_made(notes, || Tables::of(task), |it| it.bytes + Listing::MOST_BYTES)
 }

@@ -8,22 +8,12 @@ use super::distances::{Distances, Journeys};
 use super::escapes::{Escape, Escapes};
 use super::listing::SlowListings;
 use crate::board::{Castling, Kind, Side, Square, SquareSet};
-use crate::plan::forms::{Forms, Placement};
+use crate::plan::forms::{Forms, Placement, has_usual_moves};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::Game;
 use crate::rules::fairy::walks::{Route, Routes};
 use crate::rules::fairy::{CaptureRules, Fairy, Guarantees, Position, Rules, Step, TwoUnits};
-
-/// Every move must be one that [`Forms`] lists.
-const LISTED_MOVES: Guarantees = Guarantees::KEEPS_POWERS
-    .union(Guarantees::MOVES_OWN_UNITS)
-    .union(Guarantees::CAPTURES_ONLY_ENEMIES)
-    .union(Guarantees::PROMOTES_AT_ONCE)
-    .union(Guarantees::USUAL_PROMOTION)
-    .union(Guarantees::USUAL_CASTLING)
-    .union(Guarantees::USUAL_KINGS)
-    .union(Guarantees::FLAT_BOARD);
 
 /// A check must need an open route, and a king's step to an empty square must be legal unless an
 /// enemy has an open route to that square.
@@ -264,9 +254,8 @@ impl Tables {
 /// Whether the tables list every move, and a mated or stalemated king has no flight that is empty
 /// and unobserved.
 pub(super) fn are_plannable(rules: &Rules) -> bool {
-    rules.guarantee(LISTED_MOVES.union(PLAIN_FLIGHTS))
-        && rules.model.is_none()
-        && rules.promotions.chooser.is_none()
+    has_usual_moves(rules)
+        && rules.guarantee(PLAIN_FLIGHTS | Guarantees::KEEPS_POWERS | Guarantees::USUAL_KINGS)
         && rules.pending_effects.is_empty()
         && rules.endings.flights == 0
         && rules.endings.all_paralysed.is_none()
