@@ -73,15 +73,6 @@ impl Shortcuts for Fairy {
         )
     }
 
-    fn any_penultimate_try(
-        &self,
-        at: &Position,
-        must_check: bool,
-        wanted: impl FnMut(Ply, &Position) -> bool,
-    ) -> bool {
-        self.any_penultimate_try_within(at, must_check, &[SquareSet::ALL; 64], wanted)
-    }
-
     fn any_penultimate_try_within(
         &self,
         at: &Position,
