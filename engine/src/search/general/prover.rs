@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use super::Situation;
-use crate::board::Key;
+use crate::board::{Key, SquareSet};
 use crate::limits::{self, Bounds};
 use crate::pruning::Pruning;
 use crate::rules::Goal;
@@ -172,7 +172,10 @@ impl<'a, G: Searchable> Prover<'a, G> {
                     self.holds_at_once(then, Situation::after(at, played, next))
                 };
                 return Ok(match graph.goal_of_reply(id) {
-                    Some(goal) => aim.game.any_penultimate_try(at, goal == Goal::Mate, works),
+                    Some(goal) => {
+                        let anywhere = &[SquareSet::ALL; 64];
+                        aim.game.any_penultimate_try_within(at, goal == Goal::Mate, anywhere, works)
+                    }
                     None if graph.needs(then, Goal::Mate) => aim.game.any_mating_try(at, works),
                     None => aim.game.any_successor(at, works),
                 });
