@@ -27,7 +27,11 @@ pub(crate) fn change_if(
             Ok(())
         })
         .only_for(is_chameleon)
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
+        );
 }
 
 #[cfg(test)]

@@ -36,7 +36,11 @@ pub(crate) fn change_with_shade(
             Ok(())
         })
         .only_for(is_volage)
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE,
+        );
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.compared_trait = SECOND_BOARD;
+    rules.compared_traits = rules.compared_traits | SECOND_BOARD;
     rules
         .adapt(|view, from, _, powers| {
             let second = view.at.with_trait(SECOND_BOARD);

@@ -39,6 +39,7 @@ pub(super) fn borrow_from_friend(rules: &mut Rules, stated: &Stated, ahead: i8) 
             powers.iter_mut().for_each(|power| *power = power.moving_as(at.kind(lender)));
         }
     });
+    hook.guarantees(Guarantees::CAPTURES_BY_KNOWN_WALKS);
     if !kings_borrow {
         hook.guarantees(Guarantees::KEEPS_FLIGHTS);
     }

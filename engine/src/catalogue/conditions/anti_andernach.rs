@@ -22,7 +22,12 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             Ok(())
         })
         .only_for(|unit| !unit.is_royal())
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::AT_MOST_RECOLOURS_UNITS,
+        );
     Ok(())
 }
 

@@ -36,6 +36,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             powers.push(Power { captures: false, observes: false, ..quiet });
         }
     });
+    hook.guarantees(Guarantees::CAPTURES_BY_KNOWN_WALKS);
     hook.guarantees(match (is_inverse, includes_kings) {
         (true, _) => Guarantees::MOVES_QUIETLY_BY_OWN_WALK | Guarantees::KEEPS_FLIGHTS,
         (false, false) => Guarantees::OBSERVES_BY_OWN_WALK | Guarantees::KEEPS_FLIGHTS,

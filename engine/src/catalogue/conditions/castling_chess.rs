@@ -12,14 +12,19 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    castle_with(rules, |at, king| {
+    castle_with(rules, Guarantees::empty(), |at, king| {
         (attacks::rook(king, at.blocked()) | attacks::bishop(king, at.blocked())) & at.units()
     });
     Ok(())
 }
 
 /// Lets a king castle with those of its `partners` that are far enough away, and with no other.
-pub(super) fn castle_with(rules: &mut Rules, partners: fn(&Position, Square) -> SquareSet) {
+/// `further` are the guarantees that follow from the choice of partners.
+pub(super) fn castle_with(
+    rules: &mut Rules,
+    further: Guarantees,
+    partners: fn(&Position, Square) -> SquareSet,
+) {
     rules.spells_out_castling = true;
     rules
         .extend_steps(move |view, from, side, steps| {
@@ -35,7 +40,7 @@ pub(super) fn castle_with(rules: &mut Rules, partners: fn(&Position, Square) -> 
                 steps.extend(step.filter(|step| view.may_castle(*step, side)));
             }
         })
-        .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::KEEPS_QUIET_STEPS);
+        .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::KEEPS_QUIET_STEPS | further);
 }
 
 #[cfg(test)]

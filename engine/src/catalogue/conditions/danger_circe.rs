@@ -19,7 +19,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             let step = retreat(view, from, side).filter(is_new);
             steps.extend(step);
         })
-        .guarantees(Guarantees::KEEPS_FLIGHTS);
+        .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::ADDS_ONLY_PLAIN_STEPS);
     if !rules.kings_may_be_captured {
         rules.check.push(Box::new(|view, side, is_in_check| {
             is_in_check(view, side) || can_retreat_onto_king(view, side)

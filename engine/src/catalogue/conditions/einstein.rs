@@ -53,7 +53,12 @@ pub(super) fn use_ladder(rules: &mut Rules, beyond: Vec<Kind>, rises: fn(bool) -
             Ok(())
         })
         .only_for(|unit| !unit.kind.is_king())
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
+        );
 }
 
 #[cfg(test)]

@@ -17,17 +17,20 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
 /// Has a unit move as each enemy that stands at one of these offsets, which are files and ranks as
 /// White sees them.
 pub(super) fn borrow_from_enemies<const N: usize>(rules: &mut Rules, offsets: [(i8, i8); N]) {
-    rules.arm(move |view, from, side, powers| {
-        let enemies = view.at.sides[!side] - hidden_from(powers);
-        let neighbours = offsets.iter().filter_map(|&(x, y)| from.offset(x, y * side.forward()));
-        let lenders = neighbours.collect::<SquareSet>() & enemies;
-        if lenders.any() {
-            let own = std::mem::take(powers);
-            for lender in lenders {
-                powers.extend(own.iter().map(|power| power.moving_as(view.at.kind(lender))));
+    rules
+        .arm(move |view, from, side, powers| {
+            let enemies = view.at.sides[!side] - hidden_from(powers);
+            let neighbours =
+                offsets.iter().filter_map(|&(x, y)| from.offset(x, y * side.forward()));
+            let lenders = neighbours.collect::<SquareSet>() & enemies;
+            if lenders.any() {
+                let own = std::mem::take(powers);
+                for lender in lenders {
+                    powers.extend(own.iter().map(|power| power.moving_as(view.at.kind(lender))));
+                }
             }
-        }
-    });
+        })
+        .guarantees(Guarantees::CAPTURES_BY_KNOWN_WALKS);
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             draft.at.holes |= left - draft.at.units();
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(Guarantees::ONLY_LEAVES_BEHIND | Guarantees::CHANGES_NO_MORE_SQUARES);
     Ok(())
 }
 

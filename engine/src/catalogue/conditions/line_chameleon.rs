@@ -25,7 +25,12 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             Ok(())
         })
         .only_for(move |unit| officers.contains(&unit.kind))
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
+        );
     Ok(())
 }
 

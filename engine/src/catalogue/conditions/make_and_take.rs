@@ -21,10 +21,9 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         makes(view, from, side, victim) | castled.collect::<SquareSet>()
     };
     rules.approach = Some(Approach { exemption, starts: Box::new(starts) });
-    rules
-        .on_capture(Stage::Accompany, castle)
-        .except_in_check_tests()
-        .guarantees(Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
+    rules.on_capture(Stage::Accompany, castle).except_in_check_tests().guarantees(
+        Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST | Guarantees::ACTS_ONLY_AGAINST_KINGS,
+    );
     Ok(())
 }
 

@@ -27,7 +27,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             Ok(())
         })
         .except_in_check_tests()
-        .guarantees(Guarantees::EMPTIES_NO_SQUARE);
+        .guarantees(Guarantees::EMPTIES_NO_SQUARE | Guarantees::AT_MOST_RECOLOURS_UNITS);
     Ok(())
 }
 

@@ -24,7 +24,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             }
             Ok(())
         })
-        .except_in_check_tests();
+        .except_in_check_tests()
+        .guarantees(Guarantees::EMPTIES_NO_SQUARE | Guarantees::AT_MOST_RECOLOURS_UNITS);
     Ok(())
 }
 

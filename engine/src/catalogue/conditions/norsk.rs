@@ -38,7 +38,12 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             Ok(())
         })
         .only_for(move |unit| counterpart(unit.kind) != unit.kind)
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
+        );
     Ok(())
 }
 

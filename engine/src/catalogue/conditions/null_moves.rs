@@ -21,7 +21,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             move |view| view.at.state(has_passed) == 0,
             |draft| draft.tell(Event::Said(" ...")),
         )
-        .guarantees(Guarantees::STEPS_CHANGE_FOUR_SQUARES_AT_MOST);
+        .guarantees(Guarantees::MOVES_NOTHING);
     rules.note(move |draft| {
         draft.at.set_state(has_passed, (draft.step.motion == Motion::Pass).into());
     });

@@ -12,12 +12,14 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    rules.adapt(|view, from, _, powers| {
-        if (view.at.units() - hidden_from(powers)).contains(opposite(from)) {
-            let kind = view.at.kind(opposite(from));
-            powers.iter_mut().for_each(|power| *power = power.moving_as(kind));
-        }
-    });
+    rules
+        .adapt(|view, from, _, powers| {
+            if (view.at.units() - hidden_from(powers)).contains(opposite(from)) {
+                let kind = view.at.kind(opposite(from));
+                powers.iter_mut().for_each(|power| *power = power.moving_as(kind));
+            }
+        })
+        .guarantees(Guarantees::CAPTURES_BY_KNOWN_WALKS);
     rules
         .filter_steps(|View { at, .. }, step, _| {
             let lender = opposite(step.other);

@@ -28,7 +28,12 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             Ok(())
         })
         .scoped(|_, side, _| SquareSet::rank(side.rank(1)))
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::LEAVES_CHECK_ALONE
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
+        );
     Ok(())
 }
 

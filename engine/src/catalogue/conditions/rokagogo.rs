@@ -13,7 +13,7 @@ pub(crate) const ENTRY: Entry = Entry {
 };
 
 fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
-    castle_with(rules, |at, king| {
+    castle_with(rules, Guarantees::ADDS_ONLY_CASTLINGS_WITH_ROOKS, |at, king| {
         let seen = attacks::rook(king, at.blocked()) & at.units();
         seen.into_iter().filter(|&on| at.kind(on) == Kind::ROOK).collect()
     });

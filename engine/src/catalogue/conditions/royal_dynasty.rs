@@ -29,7 +29,12 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
             Ok(())
         })
         .except_in_check_tests()
-        .guarantees(Guarantees::ALLOWS_QUIET_MOVES | Guarantees::CHANGES_NO_MORE_SQUARES);
+        .guarantees(
+            Guarantees::ALLOWS_QUIET_MOVES
+                | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::AT_MOST_REMOVES_UNITS,
+        );
     Ok(())
 }
 

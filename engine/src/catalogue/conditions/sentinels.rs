@@ -97,7 +97,7 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
             sentinels.leave(draft);
             Ok(())
         })
-        .guarantees(Guarantees::LEAVES_CHECK_ALONE | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
+        .guarantees(Guarantees::ONLY_LEAVES_BEHIND | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST);
     Ok(())
 }
 

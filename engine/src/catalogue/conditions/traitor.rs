@@ -27,6 +27,8 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         .guarantees(
             Guarantees::LEAVES_CHECK_ALONE
                 | Guarantees::CHANGES_NO_MORE_SQUARES
+                | Guarantees::EMPTIES_NO_SQUARE
+                | Guarantees::AT_MOST_RECOLOURS_UNITS
                 | Guarantees::CAPTURES_GAIN_NOTHING,
         );
     Ok(())

@@ -15,7 +15,7 @@ fn install(rules: &mut Rules, _: &Stated) -> Result<(), String> {
         .arm_unobserved(|view, from, side, powers| {
             lend(powers, &view.observing_kinds(from, !side, Layer::Reach), true);
         })
-        .guarantees(Guarantees::KEEPS_FLIGHTS);
+        .guarantees(Guarantees::KEEPS_FLIGHTS | Guarantees::CAPTURES_BY_KNOWN_WALKS);
     Ok(())
 }
 

@@ -32,16 +32,18 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     if transmutes {
         settle_own_step(rules, &sides, false)?;
     }
-    rules
-        .arm_royals(kinds.clone(), move |view, on, side, powers| {
-            if view.at.royals.contains(on)
-                && sides.contains(&side)
-                && view.is_observed(on, !side, Layer::Playable)
-            {
-                lend(powers, &kinds, !transmutes);
-            }
-        })
-        .guarantees(Guarantees::CHANGES_ONLY_ROYAL_POWERS);
+    let hook = rules.arm_royals(kinds.clone(), move |view, on, side, powers| {
+        if view.at.royals.contains(on)
+            && sides.contains(&side)
+            && view.is_observed(on, !side, Layer::Playable)
+        {
+            lend(powers, &kinds, !transmutes);
+        }
+    });
+    hook.guarantees(Guarantees::LENDS_ONLY_ROYAL_WALKS);
+    if !transmutes {
+        hook.guarantees(Guarantees::KEEPS_FLIGHTS);
+    }
     Ok(())
 }
 

@@ -21,7 +21,8 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
         .guarantees(
             Guarantees::SPARES_OTHER_KINGS
                 | Guarantees::NEVER_REVIVES_A_KING
-                | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST,
+                | Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST
+                | Guarantees::CHANGES_ONLY_THE_MOVER,
         );
     if wormholes.meets(SquareSet::END_RANKS) && rules.first_rank_advance == 0 {
         rules

@@ -20,8 +20,9 @@ impl Describe for Fairy {
     }
 
     fn same_diagram(&self, one: &Position, other: &Position) -> bool {
-        let marked = |at: &Position| at.with_trait(self.rules.compared_trait) & at.units();
-        let is_alike = || one.looks_like(other) && marked(one) == marked(other);
+        let has_same_traits =
+            |on| !(one.traits(on) ^ other.traits(on)).has(self.rules.compared_traits);
+        let is_alike = || one.looks_like(other) && one.units().into_iter().all(has_same_traits);
         self.rules.arrival.as_ref().map_or_else(is_alike, |it| it(self.view(one)))
     }
 
@@ -89,5 +90,20 @@ impl Describe for Fairy {
 
     fn is_bare(&self, at: &Position, side: Side) -> bool {
         at.sides[side].into_iter().all(|on| at.kind(on).is_king())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::solutions;
+
+    /// The rooks cannot pass each other, and the diagram says which of them is the kamikaze.
+    #[test]
+    fn a_diagram_is_reached_only_with_its_attributes_in_place() {
+        let start = "Pieces White Kh3 Rg1 White Kamikaze Ra1 Black Kh8 Stipulation ser-a=>b2";
+        let end = "Pieces White Kh3 Rc1 White Kamikaze Rd1 Black Kh8";
+        assert_eq!(solutions(&format!("{start} {end}")), [""; 0]);
+        let end = "Pieces White Kh3 Rd1 White Kamikaze Rc1 Black Kh8";
+        assert_eq!(solutions(&format!("{start} {end}")).len(), 2);
     }
 }

@@ -147,13 +147,17 @@ impl Variant {
                 self.delay.is_none() && needs_room && shows_its_square,
                 Guarantees::CONCERNS_TWO_UNITS,
             ),
+            (
+                self.delay.is_none() && !spares_kings && shows_its_square,
+                Guarantees::PLACES_ONLY_TWO_UNITS,
+            ),
             (true, Guarantees::CHANGES_TWO_MORE_SQUARES_AT_MOST),
             (
                 subject == Subject::Victim && needs_room && self.change.is_none() && keeps_colour,
                 Guarantees::EMPTIES_NO_SQUARE,
             ),
             (self.only_tests, Guarantees::CHANGES_NO_MORE_SQUARES),
-            (self.only_tests && is_victim_at_once, Guarantees::CAPTURES_GAIN_NOTHING),
+            (self.only_tests && is_victim_at_once, Guarantees::KEEPS_THE_BOARD),
             (
                 is_victim_at_once && needs_room && keeps_colour,
                 Guarantees::AT_MOST_THE_VICTIM_RETURNS,

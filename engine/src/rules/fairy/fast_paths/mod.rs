@@ -85,15 +85,16 @@ impl FastPaths {
             .into_iter()
             .chain(rules.officers())
             .chain([rules.array.king, rules.array.pawn])
-            .chain(rules.promotions.kinds.iter().copied());
-        let has_usual_steps = G::ADDS_NO_STEPS
-            | G::KEEPS_POWERS
+            .chain(rules.promotions.kinds.iter().chain(&rules.royal_walks).copied());
+        let has_usual_steps = G::ADDS_ONLY_PLAIN_STEPS
+            | G::CAPTURES_BY_KNOWN_WALKS
             | G::USUAL_CASTLING
-            | G::USUAL_PROMOTION
             | G::FLAT_BOARD;
         FastPaths {
             empties_one_square: rules.guarantee(G::EMPTIES_NO_SQUARE | has_usual_steps)
                 && rules.last_victim.is_none()
+                && rules.promotions.alternative.is_none()
+                && rules.promotions.chooser.is_none()
                 && kinds.all(|kind| kind.orthodox().is_some()),
             observation_model,
             armed_powers: armed.sum(),

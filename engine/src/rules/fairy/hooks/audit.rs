@@ -107,6 +107,7 @@ fn audited_effect(effect: Effect) -> Effect {
         }
         let before = Snapshot { at: draft.at.clone(), mover: draft.mover, partner: draft.partner };
         let outcome = apply(draft);
+        check!(declared, ALLOWS_EVERY_MOVE, outcome.is_ok());
         let has_pending = draft.before.has_pending_effect();
         if is_quiet(draft.step) && !has_pending {
             check!(declared, ALLOWS_QUIET_MOVES, outcome.is_ok());
@@ -161,9 +162,30 @@ fn check_any_move(declared: Declaration, before: &Snapshot, draft: &Draft) {
     check!(declared, CHANGES_TWO_MORE_SQUARES_AT_MOST, more <= 2);
     check!(declared, CHANGES_NO_MORE_SQUARES, more == 0);
     check!(declared, EMPTIES_NO_SQUARE, (was.units() - is.units()).is_empty());
-    let is_reduced =
-        !differences(was, is).meets(is.units()) && (is.unmoved - was.unmoved).is_empty();
-    check!(declared, AT_MOST_REMOVES_UNITS, is_reduced);
+    let is_at_most_recoloured = |on: Square| {
+        let (old, new) = (was.unit(on), is.unit(on));
+        let may_pass = !old.is_royal() && new.colour != Colour::Neutral;
+        was.units().contains(on)
+            && old.kind == new.kind
+            && (old.colour == new.colour || may_pass)
+            && (old.is_royal() == new.is_royal() || old.kind.is_king())
+    };
+    let keeps_kinds = was.holes == is.holes && is.units().into_iter().all(is_at_most_recoloured);
+    check!(declared, AT_MOST_RECOLOURS_UNITS, keeps_kinds);
+    let is_reduced = !was.changes(is).meets(is.units()) && (is.unmoved - was.unmoved).is_empty();
+    check!(declared, AT_MOST_REMOVES_UNITS, keeps_kinds && is_reduced);
+    let colours = |at: &Position| at.sides.0.map(SquareSet::len);
+    let ends: SquareSet = draft.mover.into_iter().collect();
+    let leaves_others = (differences(was, is) - moved - ends).is_empty()
+        && colours(was) == colours(is)
+        && before.partner == draft.partner;
+    check!(declared, CHANGES_ONLY_THE_MOVER, leaves_others);
+    if draft.victim.is_none_or(|it| !it.kind.is_king()) {
+        check!(declared, ACTS_ONLY_AGAINST_KINGS, was.key(true) == is.key(true));
+    }
+    let vacated = (SquareSet::of(from) | other) - was.blocked();
+    let (changed, new_holes) = (differences(was, is), is.holes - was.holes);
+    check!(declared, ONLY_LEAVES_BEHIND, (changed - (vacated & (new_holes | from))).is_empty());
     let rights = |at: &Position| (at.unmoved, at.passed, at.ep_pawn, at.to_move);
     check!(declared, KEEPS_THE_BOARD, differences(was, is).is_empty() && rights(was) == rights(is));
 }
@@ -215,6 +237,10 @@ fn audited_powers(hook: PowersRule) -> PowersRule {
             rules.royal_walks.contains(&walk)
                 || view.at.units().into_iter().any(|on| view.at.kind(on) == walk)
         };
+        let is_lent_anew =
+            |it: &&Power| it.captures && before.iter().all(|old| old.walk != it.walk);
+        let is_usual = |it: &Power| it.walk.orthodox().is_some() || is_known(it.walk);
+        check!(declared, CAPTURES_BY_KNOWN_WALKS, powers.iter().filter(is_lent_anew).all(is_usual));
         // A hook answers for what it makes of a unit's own power, and not for what others made.
         if !matches!(before[..], [own] if Power { hidden: SquareSet::EMPTY, ..own } == view.own_power(from))
         {
@@ -231,6 +257,8 @@ fn audited_powers(hook: PowersRule) -> PowersRule {
                 CHANGES_ONLY_ROYAL_POWERS,
                 if is_royal { powers.iter().all(is_lent) } else { *powers == before }
             );
+            let is_listed = |it: &Power| it.walk == kind || rules.royal_walks.contains(&it.walk);
+            check!(declared, LENDS_ONLY_ROYAL_WALKS, powers.iter().all(is_listed));
         }
         let own = rules.powers.iter().filter(|it| it.declared.rule == declared.rule);
         let relocation =
@@ -298,6 +326,16 @@ fn audited_steps(StepRule { declared, apply }: StepRule<StepsHook>) -> StepRule<
             Motion::Castling => at.unmoved.contains(from) && at.unmoved.contains(it.other),
             motion => motion == Motion::Quiet && !kind.is_pawn(),
         };
+        let is_plain =
+            |it: &Step| is_quiet(*it) || it.motion == Motion::Capture && it.other == it.to;
+        check!(declared, ADDS_ONLY_PLAIN_STEPS, added.clone().all(is_plain));
+        let is_with_rook = |it: &Step| {
+            let (files, ranks) = from.vector_to(it.other);
+            (it.motion, kind, at.kind(it.other)) == (Motion::Castling, Kind::KING, Kind::ROOK)
+                && (it.start == from && (files == 0 || ranks == 0))
+                && from.offset(2 * files.signum(), 2 * ranks.signum()) == Some(it.to)
+        };
+        check!(declared, ADDS_ONLY_CASTLINGS_WITH_ROOKS, added.clone().all(is_with_rook));
         check!(declared, ADDS_ONLY_SIMPLE_STEPS, added.all(is_simple));
         if at.royals.contains(from) {
             check_flights(
@@ -330,9 +368,12 @@ fn audited_special_move(hook: SpecialMove) -> SpecialMove {
         perform(draft)?;
         let changed = draft.before.at.changes(&draft.at);
         check!(declared, STEPS_CHANGE_FOUR_SQUARES_AT_MOST, changed.len() <= 4);
+        check!(declared, MOVES_NOTHING, differences(draft.before.at, &draft.at).is_empty());
         // A special move is listed apart from the steps of units, and so is always one more.
         check!(declared, ADDS_ONLY_TO_CAPTURES, false);
         check!(declared, ADDS_ONLY_SIMPLE_STEPS, false);
+        check!(declared, ADDS_ONLY_PLAIN_STEPS, false);
+        check!(declared, ADDS_ONLY_CASTLINGS_WITH_ROOKS, false);
         Ok(())
     };
     SpecialMove { perform: Box::new(audited), ..hook }

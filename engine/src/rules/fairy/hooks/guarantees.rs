@@ -11,6 +11,7 @@
 //!
 //! A false declaration would lose solutions, so `audit.rs` compares each with what its hook does.
 
+use super::kinds::Effect;
 use super::rules::Rules;
 use crate::board::{BySide, SquareSet};
 use crate::rules::fairy::walks::Surface;
@@ -52,15 +53,23 @@ bitflags::bitflags! {
         const LEAVES_CHECK_ALONE = 1 << 10
             | Self::SPARES_OTHER_KINGS.bits()
             | Self::NEVER_REVIVES_A_KING.bits();
-        /// It may take units off the board. It adds none, changes no kind or colour, and gives no
-        /// right to castle.
-        const AT_MOST_REMOVES_UNITS = 1 << 55;
-        /// It empties no square. Any unit that it adds or changes has a kind that was in the game, or
-        /// to which pawns promote.
+        /// It may take units off the board, and give any that is not royal to White or to Black. It
+        /// adds none, changes no kind, and changes the royalty only of kings.
+        const AT_MOST_RECOLOURS_UNITS = 1 << 40;
+        /// It changes no colour either, and gives no right to castle.
+        const AT_MOST_REMOVES_UNITS = 1 << 55 | Self::AT_MOST_RECOLOURS_UNITS.bits();
+        /// It may send the mover to an empty square, and change the kinds of the mover and of its
+        /// partner in castling. Otherwise it leaves the looks as they are.
+        const CHANGES_ONLY_THE_MOVER = 1 << 41;
+        /// It does nothing unless the move captures a king.
+        const ACTS_ONLY_AGAINST_KINGS = 1 << 42;
+        /// It empties no square. Any unit that it adds or changes has a kind that is orthodox, that
+        /// was in the game, or to which pawns promote.
         const EMPTIES_NO_SQUARE = 1 << 61;
         /// In every move it leaves the looks, and the rights to castle and to capture en passant.
         const KEEPS_THE_BOARD = 1 << 11
             | Self::AT_MOST_REMOVES_UNITS.bits()
+            | Self::CHANGES_ONLY_THE_MOVER.bits()
             | Self::EMPTIES_NO_SQUARE.bits()
             | Self::KEEPS_LOOKS_IN_QUIET_MOVES.bits()
             | Self::KEEPS_LOOKS_IN_CAPTURES.bits()
@@ -68,23 +77,40 @@ bitflags::bitflags! {
             | Self::SPARES_OTHER_KINGS.bits()
             | Self::NEVER_REVIVES_A_KING.bits();
 
-        // An effect of captures, or a hook that adds steps, may declare this.
+        /// It never makes a move illegal.
+        const ALLOWS_EVERY_MOVE = 1 << 48 | Self::ALLOWS_QUIET_MOVES.bits();
+        /// It does no more than put a new unit on the departure square, or holes on the squares that
+        /// the move has vacated. It leaves nothing that the mover would not also leave by any quiet
+        /// step from that square on an empty board. `two_units.rs` finds out what that is.
+        const ONLY_LEAVES_BEHIND = 1 << 49
+            | Self::ALLOWS_EVERY_MOVE.bits()
+            | Self::LEAVES_CHECK_ALONE.bits();
 
+        // An effect of captures, or a hook that adds steps, may declare these.
+
+        /// It gives [`Guarantees::CONCERNS_TWO_UNITS`], except that it may remove a unit that is in
+        /// the way.
+        const PLACES_ONLY_TWO_UNITS = 1 << 50;
         /// What it makes of a capture depends only on the capturer, the victim and their squares,
         /// and it changes no other unit. Other units can only be in the way. If one stands where
         /// the effect does put one of the two on an empty board, that unit is lost or the capture is illegal. A
         /// hook that adds steps leaves the quiet ones alone, and may also depend on hurdles that
         /// the victim's walk needs. `two_units.rs` finds out what such hooks do.
-        const CONCERNS_TWO_UNITS = 1 << 62;
+        const CONCERNS_TWO_UNITS = 1 << 62 | Self::PLACES_ONLY_TWO_UNITS.bits();
 
         // A hook that changes powers may declare these.
 
+        /// It lets a unit capture by no walks but the orthodox ones, those of the units on the board
+        /// and [`Rules::royal_walks`].
+        const CAPTURES_BY_KNOWN_WALKS = 1 << 43;
         /// A unit observes only by its own walk, and only from its own square or from those that
         /// the hook's [`super::kinds::PowersRule::relocation`] names.
-        const OBSERVES_BY_OWN_WALK = 1 << 12;
+        const OBSERVES_BY_OWN_WALK = 1 << 12 | Self::CAPTURES_BY_KNOWN_WALKS.bits();
         /// It changes only the powers of royal units, and gives them no walks but those of the
         /// units on the board and [`Rules::royal_walks`].
-        const CHANGES_ONLY_ROYAL_POWERS = 1 << 13;
+        const CHANGES_ONLY_ROYAL_POWERS = 1 << 13 | Self::CAPTURES_BY_KNOWN_WALKS.bits();
+        /// Nor does it give them the walks of the units on the board.
+        const LENDS_ONLY_ROYAL_WALKS = 1 << 51 | Self::CHANGES_ONLY_ROYAL_POWERS.bits();
         /// A unit moves quietly only by its own walk, and only from its own square.
         const MOVES_QUIETLY_BY_OWN_WALK = 1 << 14;
         /// No hook changes powers at all.
@@ -110,12 +136,21 @@ bitflags::bitflags! {
         const ADDS_ONLY_TO_CAPTURES = 1 << 19;
         /// It adds only quiet steps of units that are no pawns, and castlings of unmoved units.
         const ADDS_ONLY_SIMPLE_STEPS = 1 << 20;
+        /// It adds only quiet steps, and captures of the unit on the square of arrival.
+        const ADDS_ONLY_PLAIN_STEPS = 1 << 44;
+        /// It adds only castlings, in which an orthodox king goes two squares towards an orthodox
+        /// rook of any colour on its rank or file.
+        const ADDS_ONLY_CASTLINGS_WITH_ROOKS = 1 << 45;
         /// No hook adds a step at all.
         const ADDS_NO_STEPS = 1 << 21
+            | Self::ADDS_ONLY_PLAIN_STEPS.bits()
+            | Self::ADDS_ONLY_CASTLINGS_WITH_ROOKS.bits()
             | Self::ADDS_ONLY_TO_CAPTURES.bits()
             | Self::ADDS_ONLY_SIMPLE_STEPS.bits();
         /// Before its effects, a move fills, empties or recolours at most four squares.
         const STEPS_CHANGE_FOUR_SQUARES_AT_MOST = 1 << 22;
+        /// It leaves the looks as they are. This is for a special move.
+        const MOVES_NOTHING = 1 << 52 | Self::STEPS_CHANGE_FOUR_SQUARES_AT_MOST.bits();
 
         // A lookahead may declare these.
 
@@ -251,7 +286,7 @@ impl Rules {
             has_underworld: _,
             floors: _,
             units_in_hand: _,
-            compared_trait: _,
+            compared_traits: _,
             imitators: _,
             spells_out_castling: _,
             has_joint_moves: _,
@@ -276,15 +311,27 @@ impl Rules {
         let returning = effects.clone().filter(|it| !it.gives(G::CAPTURES_GAIN_NOTHING));
         let immobilising = restraints.iter().filter(|it| it.immobilises);
         let changed_steps = G::KEEPS_QUIET_STEPS | G::KEEPS_FLIGHTS;
+        let no_king_is_captured = *kings_are_royal
+            && !kings_may_be_captured
+            && effects.clone().all(|it| it.gives(G::NEVER_REVIVES_A_KING));
+        // These guarantees are about legal moves alone, in which such an effect then does nothing.
+        let of_effect = |it: &Effect| match it.gives(G::ACTS_ONLY_AGAINST_KINGS) {
+            true if no_king_is_captured => {
+                it.given() | G::AT_MOST_REMOVES_UNITS | G::EMPTIES_NO_SQUARE
+            }
+            _ => it.given(),
+        };
+        let approached =
+            G::KEEPS_POWERS - G::MOVES_QUIETLY_BY_OWN_WALK - G::CAPTURES_BY_KNOWN_WALKS;
         let given = [
-            G::of_hooks(effects.map(|it| it.given()), G::ABOUT_EFFECTS),
+            G::of_hooks(effects.map(of_effect), G::ABOUT_EFFECTS),
             // Two effects may bring back a unit each.
             G::lost_if(returning.count() > 1, G::AT_MOST_THE_VICTIM_RETURNS),
             G::of_hooks(
                 powers.iter().map(|it| it.declared.guarantees),
                 G::KEEPS_POWERS | G::KEEPS_FLIGHTS,
             ),
-            G::lost_if(approach.is_some(), G::KEEPS_POWERS - G::MOVES_QUIETLY_BY_OWN_WALK),
+            G::lost_if(approach.is_some(), approached),
             G::of_hooks(immobilising.map(|it| it.declared.guarantees), G::KEEPS_FLIGHTS),
             G::lost_if(!restraints.is_empty() || !check_filters.is_empty(), G::UNRESTRAINED_CHECKS),
             G::lost_if(!capture_restraints.is_empty(), G::UNRESTRAINED_CHECKS),

@@ -248,7 +248,7 @@ impl Rules {
         });
         effect.guarantees(
             Guarantees::KEEPS_THE_BOARD
-                | Guarantees::ALLOWS_QUIET_MOVES
+                | Guarantees::ALLOWS_EVERY_MOVE
                 | Guarantees::LEAVES_CHECK_ALONE,
         );
         effect

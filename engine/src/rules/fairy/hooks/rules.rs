@@ -87,8 +87,10 @@ pub(crate) struct Rules {
     /// Recognises the end of a proof game, where a rule does not define that by a diagram.
     pub(crate) arrival: Option<Box<PositionTest>>,
     pub(crate) units_in_hand: Option<Box<UnitsInHand>>,
-    /// A proof game must end with this trait, if any, on the same units as its diagram.
-    pub(crate) compared_trait: Traits,
+    /// A proof game must end with these traits on the same units as its diagram. They are the
+    /// attributes that the task's diagrams state, and those that a rule adds. Any other is not
+    /// compared, since a diagram seldom shows what only the play brings about.
+    pub(crate) compared_traits: Traits,
     /// Where a diagram shows imitators.
     pub(crate) imitators: Option<Box<SquaresOf>>,
     /// Sets up the game, if its positions or moves are not those of [`Fairy`].
@@ -177,6 +179,7 @@ impl Rules {
     }
 
     pub(crate) fn new(task: TaskFacts, prunings: Prunings) -> Rules {
+        let compared_traits = task.units.iter().fold(Traits::NONE, |all, it| all | it.traits);
         Rules {
             task,
             prunings,
@@ -221,7 +224,7 @@ impl Rules {
             rebirth_test: None,
             arrival: None,
             units_in_hand: None,
-            compared_trait: Traits::NONE,
+            compared_traits,
             imitators: None,
             model: None,
             caveats: vec![],
