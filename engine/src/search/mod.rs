@@ -20,7 +20,7 @@ pub(crate) use battle::{Battle, Standing};
 pub use budget::Budget;
 pub(crate) use context::{Level, Paused, SearchContext};
 pub(crate) use general::{Prover, Situation, Walk};
-pub(crate) use guide::{Arrivals, Guide, Unguided};
+pub(crate) use guide::{Arrivals, Guide, PositionGuide, Unguided};
 pub(crate) use line::{LineSearch, SliceStart, Stage};
 pub(crate) use promise::{Promise, Promises};
 pub(crate) use solution_sink::SolutionSink;
