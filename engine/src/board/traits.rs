@@ -25,7 +25,6 @@ impl Traits {
     }
 
     /// These traits without their tags, as a diagram could state them.
-    #[cfg(any(test, feature = "differential"))]
     pub(crate) fn attributes(self) -> Traits {
         Traits(self.0 & ((1 << Traits::FIRST_TAG_BIT) - 1))
     }
