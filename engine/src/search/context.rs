@@ -82,6 +82,9 @@ pub(crate) struct SearchContext<'a, G: Searchable> {
     /// The moves of every position on the current line, one list after another.
     pub(super) moves: Vec<G::Move>,
     pub(crate) notes: TableAccess<'a>,
+    /// Whether the table may take facts that rest on the earlier runs which have left the cursor.
+    /// Those may have been made on other machines.
+    pub(crate) trusts_cursor: bool,
     /// The cursor of a pause. It is filled from the deepest position upwards as the search returns.
     levels: Vec<Level>,
     /// What has stopped the search, if a hard limit has.
@@ -107,6 +110,7 @@ impl<'a, G: Searchable> SearchContext<'a, G> {
             budget: budget.begun(),
             moves,
             notes,
+            trusts_cursor: false,
             levels,
             shortage,
             held,

@@ -154,6 +154,16 @@ impl<G: Searchable> Engine<G> {
         budget: Budget<'a>,
     ) -> SearchContext<'a, G> {
         let name = self.name.get_or_init(|| self.prunings.label(&self.task));
+        self.context_with_table(name, memory, budget)
+    }
+
+    /// A context whose table has this name, under which no other task may be searched.
+    pub(crate) fn context_with_table<'a>(
+        &'a self,
+        name: &'a str,
+        memory: &'a Memory,
+        budget: Budget<'a>,
+    ) -> SearchContext<'a, G> {
         SearchContext::new(&self.aim, name, self.prunings, memory, budget)
     }
 

@@ -116,13 +116,42 @@ impl<'a, G: Searchable> Battle<'a, G> {
         match cursor {
             [] if length == 1 && !G::IS_SLOW => Ok(self.wins_at_once(at)),
             [] => self.wins_using_table(at, length),
-            // Other slices may own some of the moves, so the outcome must not go into the table.
-            [level, ..] => {
-                let last = level.last_length;
-                Ok(self.any_attack(at, (level.length, last), cursor)?
-                    || level.length < last && self.deepen(at, level.length, last)?.is_some())
-            }
+            _ => self.wins_after_pause(at, length, cursor),
         }
+    }
+
+    /// [`Battle::wins`] for a position below the slice's own in which an earlier run has paused.
+    /// No other slice has any of its moves, so those that the cursor calls done have failed.
+    #[cold]
+    fn wins_after_pause(
+        &mut self,
+        at: &G::Position,
+        length: u16,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        let wins = self.wins_by_a_move_left(at, cursor)?;
+        if self.context.trusts_cursor {
+            let key = self.key(at, length);
+            let known = self.context.probe(key);
+            let learnt = match wins {
+                true => Bounds { wins_within: length, ..known },
+                false => Bounds { fails_within: length.max(known.fails_within), ..known },
+            };
+            self.context.store(key, learnt);
+        }
+        Ok(wins)
+    }
+
+    /// Whether the attacker, to move, wins by one of the moves or lengths that `cursor` leaves.
+    /// Other slices may own the other moves, so the outcome must not go into the table.
+    pub(crate) fn wins_by_a_move_left(
+        &mut self,
+        at: &G::Position,
+        cursor: &[Level],
+    ) -> Result<bool, Paused> {
+        let (length, last) = (cursor[0].length, cursor[0].last_length);
+        Ok(self.any_attack(at, (length, last), cursor)?
+            || length < last && self.deepen(at, length, last)?.is_some())
     }
 
     /// The fewest moves in which the attacker, to move, wins, if there are at most `most`.
@@ -153,8 +182,9 @@ impl<'a, G: Searchable> Battle<'a, G> {
             }
     }
 
+    /// The table's key for a position in which the attacker is to move and has `length` moves.
     #[inline(always)]
-    fn key(&self, at: &G::Position, length: u16) -> Key {
+    pub(crate) fn key(&self, at: &G::Position, length: u16) -> Key {
         let key = self.context.aim.game.key(at);
         let key = if self.shape.exact { key.with(length.into()) } else { key };
         if self.is_restricted { self.qualify(key) } else { key }
