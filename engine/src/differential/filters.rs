@@ -1,6 +1,7 @@
 //! The filters on a position's moves, each with the definition of the moves that it must not lose.
 
 use super::definition::Definition;
+use crate::board::SquareSet;
 use crate::shortcuts::Searchable;
 use crate::stipulation::Play;
 
@@ -65,7 +66,8 @@ impl Filter {
             MateInOne => listed::<G>(|list| game.any_mating_try(at, list)),
             StalemateInOne => listed::<G>(|list| game.any_stalemating_try(at, |_, _| true, list)),
             HelpmateInOne | HelpstalemateInOne => {
-                listed::<G>(|list| game.any_penultimate_try(at, self == HelpmateInOne, list))
+                let (must_check, anywhere) = (self == HelpmateInOne, &[SquareSet::ALL; 64]);
+                listed::<G>(|list| game.any_penultimate_try_within(at, must_check, anywhere, list))
             }
             SelfmateInOne => listed::<G>(|list| game.any_compelling_try(at, list)),
             MateInTwo => candidates(G::twomover_candidates),

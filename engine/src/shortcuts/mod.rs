@@ -12,6 +12,9 @@ mod orthodox;
 use crate::board::{Side, SquareSet};
 use crate::rules::{Describe, Game, Umpire};
 
+/// For each departure square, the squares on which a quiet step may arrive.
+pub(crate) type Arrivals = [SquareSet; 64];
+
 /// What a planner may assume: that every move is an orthodox one, played by an orthodox unit with
 /// no further effect, and that no king is captured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +62,7 @@ pub(crate) trait Shortcuts: Game {
     fn any_successor_within(
         &self,
         at: &Self::Position,
-        _arrivals: &[SquareSet; 64],
+        _arrivals: &Arrivals,
         wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
     ) -> bool {
         self.any_successor(at, wanted)
@@ -85,31 +88,20 @@ pub(crate) trait Shortcuts: Game {
         self.any_successor_where(at, filter, wanted)
     }
 
-    /// Like [`Game::any_successor`], for the last half move but one of help play. It may leave out
-    /// a move after which the opponent cannot mate or, without `must_check`, cannot stalemate.
-    fn any_penultimate_try(
-        &self,
-        at: &Self::Position,
-        _must_check: bool,
-
-        wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
-    ) -> bool {
-        self.any_successor(at, wanted)
-    }
-
     /// Like [`Game::candidates`], but may leave out moves that neither check nor begin a series
     /// helpmate in two.
     fn series_helpmate_candidates(&self, at: &Self::Position, out: &mut Vec<Self::Move>) {
         self.candidates(at, out);
     }
 
-    /// May leave out what [`Shortcuts::any_penultimate_try`] or [`Shortcuts::any_successor_within`]
-    /// may.
+    /// Like [`Shortcuts::any_successor_within`], for the last half move but one of help play. It
+    /// may also leave out a move after which the opponent cannot mate or, without `must_check`,
+    /// cannot stalemate.
     fn any_penultimate_try_within(
         &self,
         at: &Self::Position,
         _must_check: bool,
-        arrivals: &[SquareSet; 64],
+        arrivals: &Arrivals,
         wanted: impl FnMut(Self::Move, &Self::Position) -> bool,
     ) -> bool {
         self.any_successor_within(at, arrivals, wanted)

@@ -1,6 +1,6 @@
 //! The few shortcuts of a model. Each is the model's own, and is argued there.
 
-use super::{Orthodoxy, Shortcuts};
+use super::{Arrivals, Orthodoxy, Shortcuts};
 use crate::rules::Game;
 use crate::rules::fairy::{Chosen, Modelled, Node, passing_on};
 
@@ -26,10 +26,11 @@ impl Shortcuts for Modelled {
     }
 
     /// The search plays these afterwards, so they are worth keeping.
-    fn any_penultimate_try(
+    fn any_penultimate_try_within(
         &self,
         at: &Node,
         _: bool,
+        _: &Arrivals,
         wanted: impl FnMut(Chosen, &Node) -> bool,
     ) -> bool {
         at.listing();

@@ -13,7 +13,7 @@ mod selfmate;
 mod tests;
 mod twomover;
 
-use super::{Orthodoxy, Shortcuts};
+use super::{Arrivals, Orthodoxy, Shortcuts};
 use crate::board::{Side, SquareSet, at_best_speed};
 use crate::pruning::Pruning;
 use crate::rules::orthodox::position::Position;
@@ -50,7 +50,7 @@ impl Shortcuts for Orthodox {
     fn any_successor_within(
         &self,
         at: &Position,
-        arrivals: &[SquareSet; 64],
+        arrivals: &Arrivals,
         mut wanted: impl FnMut(Step, &Position) -> bool,
     ) -> bool {
         let is_wanted = |step: Step| {
@@ -80,10 +80,11 @@ impl Shortcuts for Orthodox {
         }
     }
 
-    fn any_penultimate_try(
+    fn any_penultimate_try_within(
         &self,
         at: &Position,
         must_check: bool,
+        arrivals: &Arrivals,
 
         wanted: impl FnMut(Step, &Position) -> bool,
     ) -> bool {
@@ -93,7 +94,7 @@ impl Shortcuts for Orthodox {
                 || helpmate::any_preparing_try(at, wanted),
             )
         } else {
-            self.any_successor(at, wanted)
+            self.any_successor_within(at, arrivals, wanted)
         }
     }
 
