@@ -59,6 +59,9 @@ pub enum Pruning {
     /// A fairy proof game must have enough moves left to bring a different unit to each square of
     /// its diagram (`plan/assignment/`).
     Assignment,
+    /// Where no plan leads fairy play, the units must have the moves to bring the king and all its
+    /// flights into sight (`shortcuts/fairy/reach.rs`).
+    Reach,
 }
 
 impl Pruning {
@@ -81,6 +84,7 @@ impl Pruning {
         (Pruning::Guesses, "guesses"),
         (Pruning::Nets, "nets"),
         (Pruning::Assignment, "assignment"),
+        (Pruning::Reach, "reach"),
     ];
 }
 

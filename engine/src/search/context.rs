@@ -300,12 +300,12 @@ fn any_from<'a, G: Searchable, W: Searcher<'a, G>, T>(
     for index in node.first..end {
         let each = searcher.context().moves[index];
         let Some(pass) = &admits(searcher, each) else { continue };
-        let Some(next) = aim.game.play(node.at, each) else { continue };
+        let Some(next) = &aim.game.play(node.at, each) else { continue };
         let below = match node.cursor {
             [level, below @ ..] if level.current == Some(each.id()) => below,
             _ => &[],
         };
-        decided = decides(searcher, each, pass, &next, below)
+        decided = decides(searcher, each, pass, next, below)
             .map_err(|Paused| searcher.context().pause(node, index, Some(each.id())))?;
         if decided {
             break;

@@ -9,7 +9,7 @@ mod fairy;
 mod model;
 mod orthodox;
 
-use crate::board::{Side, SquareSet};
+use crate::board::{BySide, Side, SquareSet};
 use crate::rules::{Describe, Game, Umpire};
 
 /// For each departure square, the squares on which a quiet step may arrive.
@@ -45,6 +45,18 @@ pub(crate) trait Shortcuts: Game {
     /// A lower bound on the moves that one side needs to lead from one diagram to the other.
     fn fewest_moves(&self, _from: &Self::Position, _to: &Self::Position, _side: Side) -> usize {
         0
+    }
+
+    /// This is true only if `side` cannot mate or, without `must_check`, stalemate, in any play from
+    /// here in which each side makes at most so many moves, in whatever order.
+    fn lacks_moves_to_end(
+        &self,
+        _at: &Self::Position,
+        _side: Side,
+        _must_check: bool,
+        _moves: BySide<usize>,
+    ) -> bool {
+        false
     }
 
     /// Ranks a defence higher the likelier it is to refute an attack. Only the order of the search
