@@ -4,8 +4,9 @@
 //! [`TwoUnits`] shows what a capture does beyond that. Hurdles and victims are taken to be wherever
 //! they are wanted, and nothing is ever in the way. So every real move is among those listed.
 
+use super::powers::Reach;
 use crate::board::{BySide, Castling, Colour, Side, Square, SquareSet, Traits, Unit};
-use crate::rules::fairy::walks::Routes;
+use crate::rules::fairy::walks::{Routes, Sight};
 use crate::rules::fairy::{CaptureRules, Guarantees, Rules, Step, TwoUnits, View};
 
 /// A game with more forms is not planned.
@@ -29,7 +30,11 @@ pub(super) struct Form {
     pub(super) unit: Unit,
     /// Its routes when each side moves it.
     pub(super) routes: [&'static Routes; 2],
+    /// This takes the place of its routes, if a rule gives it other powers.
+    pub(super) reach: BySide<Option<Box<Reach>>>,
     pub(super) links: Vec<Link>,
+    /// What it may leave behind when each side moves it.
+    pub(super) leaves: BySide<Option<Left>>,
     /// The squares beside its route that may decide whether it gives check. Under Anticirce, those
     /// are the squares on which it is reborn.
     pub(super) decisive: SquareSet,
@@ -37,6 +42,29 @@ pub(super) struct Form {
     pub(super) far_effects: SquareSet,
     /// The captures en passant that it could make for each side.
     pub(super) en_passant: BySide<Vec<Step>>,
+}
+
+impl Form {
+    #[inline(always)]
+    pub(super) fn sight(&self, side: Side) -> &Sight {
+        self.reach[side].as_ref().map_or(&self.routes[side as usize].sight, |it| &it.sight)
+    }
+
+    /// Where a step might end, on some board.
+    #[inline(always)]
+    pub(super) fn possible_arrivals(&self, side: Side, from: Square) -> SquareSet {
+        match &self.reach[side] {
+            Some(reach) => reach.arrivals[from.index()],
+            None => self.routes[side as usize].possible_arrivals(from),
+        }
+    }
+}
+
+/// The form of a new unit that another leaves behind, and the squares on which it does.
+#[derive(Clone, Copy)]
+pub(super) struct Left {
+    pub(super) form: u8,
+    pub(super) squares: SquareSet,
 }
 
 /// A form on a square.
@@ -56,17 +84,48 @@ pub(super) struct Link {
     pub(super) arrivals: [SquareSet; 64],
 }
 
+impl Link {
+    #[inline(always)]
+    pub(super) fn arrivals_from(&self, squares: SquareSet) -> SquareSet {
+        squares.into_iter().fold(SquareSet::EMPTY, |all, on| all | self.arrivals[on.index()])
+    }
+}
+
 pub(super) struct Forms {
     pub(super) list: Vec<Form>,
     pub(super) capture_rules: CaptureRules,
     /// Whether a capturer may leave the board, as a kamikaze does, or one whose rebirth fails.
     pub(super) has_vanishing: bool,
+    /// Whether the squares that a move vacates may become holes.
+    pub(super) leave_holes: bool,
+    /// The units of this side stay on their squares, and can be captured only there.
+    passive_side: Option<Side>,
 }
 
 impl Forms {
     /// Returns `None` if there are too many forms, or if some real move might not be listed.
     pub(super) fn of(view: View, capture_rules: CaptureRules) -> Option<Forms> {
-        let mut forms = Forms { list: vec![], capture_rules, has_vanishing: false };
+        Forms::with_idle_side(view, capture_rules, None)
+    }
+
+    /// Like [`Forms::of`], for a series in which one side makes no move, or only the last.
+    pub(super) fn with_idle_side(
+        view: View,
+        capture_rules: CaptureRules,
+        idle_side: Option<Side>,
+    ) -> Option<Forms> {
+        let (rules, sides) = (view.rules, view.at.sides);
+        let stays_put = rules.guarantee(Guarantees::KEEPS_THE_BOARD | Guarantees::KEEPS_POWERS)
+            && !sides[Side::White].meets(sides[Side::Black]);
+        let mut forms = Forms {
+            list: vec![],
+            capture_rules,
+            has_vanishing: false,
+            leave_holes: false,
+            passive_side: idle_side.filter(|_| stays_put),
+        };
+        let mut effects = rules.effects.iter().filter(|it| !it.is_promotion);
+        let leaves_behind = effects.any(|it| it.gives(Guarantees::ONLY_LEAVES_BEHIND));
         for on in view.at.units() {
             forms.number(view, view.at.unit(on))?;
         }
@@ -77,6 +136,9 @@ impl Forms {
             if capture_rules == CaptureRules::Fairy || view.at.unmoved.any() {
                 forms.link_castlings(view, next);
             }
+            if leaves_behind {
+                forms.find_what_is_left(view, &mut board, next)?;
+            }
             for earlier in 0..=next {
                 forms.link_captures(view, &mut board, [next, earlier])?;
                 if earlier != next {
@@ -85,9 +147,7 @@ impl Forms {
             }
             next += 1;
         }
-        // A step that a rule adds to a capture may need a hurdle, which the board of two units lacks.
-        let lacks_steps = !view.rules.extra_steps.is_empty() && forms.need_hurdles();
-        (!lacks_steps).then_some(forms)
+        Some(forms)
     }
 
     /// Whether the walk of some form needs a hurdle.
@@ -143,8 +203,18 @@ impl Forms {
             return None;
         }
         let unit = self.without_idle_traits(unit);
-        let (links, decisive, far_effects, en_passant) = Default::default();
-        self.list.push(Form { unit, routes, links, decisive, far_effects, en_passant });
+        let reach = BySide(Side::BOTH.map(|side| Reach::of(view, unit, side).map(Box::new)));
+        let (links, leaves, decisive, far_effects, en_passant) = Default::default();
+        self.list.push(Form {
+            unit,
+            routes,
+            reach,
+            links,
+            leaves,
+            decisive,
+            far_effects,
+            en_passant,
+        });
         Some(self.list.len() as u8 - 1)
     }
 
@@ -165,9 +235,15 @@ impl Forms {
             let routes = routes[side as usize];
             for on in Square::all() {
                 let allowed = rules.geometry[side][on.index()] - view.at.holes;
-                for to in routes.possible_arrivals(on) & allowed {
+                for to in self.get(form).possible_arrivals(side, on) & allowed {
                     let is_quiet = || routes.quietly_to(on, to).next().is_some();
-                    if self.capture_rules == CaptureRules::Fairy && !is_quiet() {
+                    let has_victim = || {
+                        let victims = (routes.victims(on) & view.at.sides[!side]).into_iter();
+                        victims.flat_map(|victim| routes.against(on, victim)).any(|it| it.to == to)
+                    };
+                    let may_capture = self.capture_rules == CaptureRules::Plain
+                        && (self.passive_side != Some(!side) || has_victim());
+                    if !may_capture && !is_quiet() {
                         continue;
                     }
                     let kinds = match rules.promotions.is_due(unit, to, side) {
@@ -179,6 +255,26 @@ impl Forms {
                         let to = Placement { form: arriving, on: to };
                         self.link(Placement { form, on }, to, Some(side));
                     }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Returns `None` if the form leaves different units on different squares.
+    fn find_what_is_left(&mut self, view: View, board: &mut TwoUnits, form: u8) -> Option<()> {
+        let unit = self.get(form).unit;
+        for side in Side::BOTH.into_iter().filter(|&side| unit.colour.serves(side)) {
+            for from in Square::all() {
+                match board.left_behind(side, unit, from) {
+                    Some(Some(newcomer)) if newcomer.is_royal() => return None,
+                    Some(Some(newcomer)) => {
+                        let new = Left { form: self.number(view, newcomer)?, squares: from.into() };
+                        let known = self.list[usize::from(form)].leaves[side].get_or_insert(new);
+                        known.squares |= (known.form == new.form).then_some(from)?;
+                    }
+                    Some(None) => self.leave_holes = true,
+                    None => {}
                 }
             }
         }
@@ -218,7 +314,13 @@ impl Forms {
             if self.capture_rules == CaptureRules::Plain {
                 continue;
             }
-            for step in board.captures(side, capturer).into_iter().chain(en_passant) {
+            let mut steps = board.captures(side, capturer);
+            steps.extend(en_passant);
+            if self.passive_side == Some(!side) {
+                let stands_on = |on| view.at.units().contains(on) && view.at.unit(on) == victim;
+                steps.retain(|step| stands_on(step.other));
+            }
+            for step in steps {
                 let mut changed = SquareSet::EMPTY;
                 board.play((side, step), units, None, |draft| {
                     changed |= draft.at.units() - step.from - step.to - step.other;

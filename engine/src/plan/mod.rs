@@ -16,6 +16,7 @@ mod mate;
 mod material;
 mod nets;
 mod obstacles;
+mod powers;
 mod span;
 mod stages;
 #[cfg(test)]
@@ -26,7 +27,7 @@ use std::sync::Arc;
 #[cfg(any(test, feature = "differential"))]
 pub(crate) use assignment::{AssignmentGuide, Links};
 #[cfg(any(test, feature = "differential"))]
-pub(crate) use nets::{NetGuide, Tables as NetTables, with_eager_nets};
+pub(crate) use nets::{NetGuide, Tables as NetTables, apply as nets_apply, with_eager_nets};
 pub(crate) use span::{Point, Span};
 pub(crate) use stages::{Stages, Targets};
 

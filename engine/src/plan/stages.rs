@@ -70,6 +70,8 @@ struct Run<'r, 'f, 'a, G: Searchable> {
     cursor: &'r [Level],
     /// The batch is one that was begun before.
     resumes: bool,
+    /// The task's longest stage is left to mating nets. Otherwise their tables are not worth making.
+    may_use_nets: bool,
 }
 
 impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
@@ -91,6 +93,9 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
     ) -> Result<(), Paused> {
         let (task, prunings, last) = (self.task, self.context.prunings, cursor[0].last_length);
         let orthodoxy = self.context.aim.game.orthodoxy(slice_start.start);
+        let longest = self.shape.schedule(*task.stages().end());
+        let may_use_nets = prunings.has(Pruning::Nets)
+            && Method::choose(task, &longest, orthodoxy, prunings) == Method::Plain;
         for number in cursor[0].length..=last {
             let stage =
                 &Stage::new(self.shape, task.restrictions, (number, last), slice_start.promises);
@@ -98,7 +103,8 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
             for resumes in [true, false] {
                 let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
                 if span.width() > 0 {
-                    let mut run = Run { stages: self, slice_start, stage, cursor, resumes };
+                    let mut run =
+                        Run { stages: self, slice_start, stage, cursor, resumes, may_use_nets };
                     limits::attempt(|| run.search(method, span))
                         .unwrap_or_else(|shortage| Err(run.stop(shortage)))?;
                     self.targets.from = span.to;
@@ -125,11 +131,12 @@ impl<G: Searchable> Run<'_, '_, '_, G> {
         {
             return self.play(&mut guide, span);
         }
-        let may_use_nets =
-            is_plain && prunings.has(Pruning::Nets) && nets::suit(task, shape.goal, schedule);
+        let may_use_nets = is_plain && self.may_use_nets && nets::suit(task, shape.goal, schedule);
         let tables = may_use_nets.then(|| nets::tables(task, &context.notes));
-        let tables = tables.as_deref().and_then(Option::as_ref);
-        match tables.and_then(|tables| NetGuide::new(tables, task, shape, schedule)) {
+        let guide = tables.as_ref().and_then(|(tables, is_kept)| {
+            NetGuide::new(((**tables).as_ref()?, *is_kept), task, shape, schedule)
+        });
+        match guide {
             Some(mut guide) => self.play(&mut guide, span),
             None => method.run(task, schedule, prunings, span, self),
         }

@@ -1,11 +1,9 @@
 //! The interface through which a plan prunes the line search.
 
-use crate::board::{Key, Side, Square, SquareSet, Unit};
+use crate::board::{Key, Side, Square, Unit};
 use crate::limits::TableAccess;
 use crate::rules::MoveSummary;
-
-/// For each departure square, the squares on which a quiet step may arrive.
-pub(crate) type Arrivals = [SquareSet; 64];
+pub(crate) use crate::shortcuts::Arrivals;
 
 /// Rejects the moves after which none of its targets, such as a mating picture, can be reached.
 pub(crate) trait Guide {
@@ -41,6 +39,11 @@ pub(crate) trait Guide {
         None
     }
 
+    /// See [`PositionGuide::judges_last_move`].
+    fn judges_last_move(&self) -> bool {
+        false
+    }
+
     /// Adds to a position's key whatever else decides which moves it will turn down.
     fn qualify(&self, key: Key, _now: &Self::State) -> Key {
         key
@@ -62,6 +65,11 @@ pub(crate) trait PositionGuide {
     /// The quiet steps that are worth playing in the position that was last found not to be
     /// hopeless, if the guide can tell.
     fn arrivals(&self) -> Option<&Arrivals>;
+
+    /// Whether the search is to ask about the position before the last move too.
+    fn judges_last_move(&self) -> bool {
+        false
+    }
 }
 
 impl<P: PositionGuide> Guide for P {
@@ -85,6 +93,11 @@ impl<P: PositionGuide> Guide for P {
     #[inline(always)]
     fn arrivals(&self) -> Option<&Arrivals> {
         PositionGuide::arrivals(self)
+    }
+
+    #[inline(always)]
+    fn judges_last_move(&self) -> bool {
+        PositionGuide::judges_last_move(self)
     }
 }
 

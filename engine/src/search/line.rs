@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::promise::Pending;
 use super::{Guide, Promise, Promises};
-use crate::board::{Key, SquareSet};
+use crate::board::{BySide, Key, Side, SquareSet};
 use crate::limits::{self, Bounds, Held};
 use crate::rules::{Goal, Move, MoveId};
 use crate::search::SolutionSink;
@@ -160,6 +160,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         match left {
             _ if self.guide.foresees_failure(state, &mut self.context.notes) => {}
             _ if self.guide.is_hopeless(ply, self.context.aim.game.units(at)) => {}
+            3.. if self.lacks_moves(at) => {}
             2 if self.lacks_own_ending(at) => {}
             2 if cursor.is_empty() => self.last_two(at, state)?,
             _ => self.branch(at, pending, state, cursor)?,
@@ -216,7 +217,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
     fn last_two(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
         let ply = self.line.len();
         self.finished.clear();
-        let outcome = limits::attempt(|| match G::IS_SLOW && !self.is_compelled() {
+        let outcome = limits::attempt(|| match G::IS_SLOW {
             true => self.last_two_by_table(at, state),
             false => self.last_two_in_turn(at, state),
         });
@@ -237,7 +238,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
     }
 
     fn last_two_in_turn(&mut self, at: &G::Position, state: &U::State) -> Result<(), Paused> {
-        let (aim, is_filtered) = (self.context.aim, self.is_compelled() && !G::IS_SLOW);
+        let (aim, is_compelled) = (self.context.aim, self.is_compelled());
         let arrivals = self.guide.arrivals().copied();
         let mut pauses = |played, next: &G::Position| {
             self.guided(state, at, played).is_some()
@@ -246,7 +247,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
                 })
         };
         let has_paused = match &arrivals {
-            _ if is_filtered => aim.any_compelling(aim.goal, at, pauses),
+            _ if is_compelled => aim.any_compelling(aim.goal, at, pauses),
             Some(arrivals) => aim.game.any_successor_within(at, arrivals, &mut pauses),
             None => aim.game.any_successor(at, &mut pauses),
         };
@@ -333,13 +334,26 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         key: Option<Key>,
         cursor: &[Level],
     ) -> Result<bool, Paused> {
-        let reaches = self.can_finish(at);
+        let reaches = self.guide_allows_finish(at) && self.can_finish(at);
         if reaches {
             self.collect(at, cursor)?;
         } else if let Some(key) = key {
             self.context.store(key, Bounds { fails_within: 1, wins_within: 0 });
         }
         Ok(reaches)
+    }
+
+    /// Returns `false` if the guide can tell that no last move reaches the goal.
+    #[inline(always)]
+    fn guide_allows_finish(&mut self, at: &G::Position) -> bool {
+        let aim = self.context.aim;
+        let reaches = |each, next: &G::Position| aim.is_reached(at, each, next);
+        !self.guide.judges_last_move()
+            || !self.guide.is_hopeless(self.line.len(), aim.game.units(at))
+                && self
+                    .guide
+                    .arrivals()
+                    .is_none_or(|it| aim.game.any_successor_within(at, it, reaches))
     }
 
     /// Reports the current line with each last move that reaches the goal.
@@ -377,6 +391,21 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             at = game.play(&now, played);
         }
         self.guide.owns(&records)
+    }
+
+    /// Whether the game can tell that the moves left are too few to mate or stalemate. It is not
+    /// asked where a guide leads the search, since that knows better.
+    fn lacks_moves(&self, at: &G::Position) -> bool {
+        let (aim, movers) = (self.context.aim, &self.stage.schedule.movers[self.line.len()..]);
+        let count = |side| movers.iter().filter(|&&mover| mover == side).count();
+        G::IS_SLOW
+            && U::ALLOWS_EVERY_MOVE
+            && self.guide.arrivals().is_none()
+            && leaves_no_move(aim.goal)
+            && movers.last().is_some_and(|&last| {
+                let moves = BySide(Side::BOTH.map(count));
+                aim.game.lacks_moves_to_end(at, last, aim.goal == Goal::Mate, moves)
+            })
     }
 
     /// Whether this is reciprocal play, and the opponent cannot reach its own goal with its last

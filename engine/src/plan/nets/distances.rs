@@ -12,6 +12,17 @@ const LAYERS: usize = 8;
 pub(super) struct Layers([[SquareSet; LAYERS]; MEASURES]);
 
 impl Layers {
+    /// The layers of the squares whose cost is not [`Moves::NEVER`].
+    pub(super) fn of(costs: &[Moves; 64]) -> Layers {
+        let mut layers = Layers::default();
+        for (on, cost) in Square::all().zip(costs).filter(|(_, cost)| **cost != Moves::NEVER) {
+            for (layers, moves) in layers.0.iter_mut().zip(cost.measures()) {
+                layers[usize::from(moves)..].iter_mut().for_each(|layer| *layer |= on);
+            }
+        }
+        layers
+    }
+
     /// The squares that a budget suffices for.
     #[inline(always)]
     pub(super) fn within(&self, budget: Moves) -> SquareSet {
@@ -74,8 +85,7 @@ impl Distances {
                     let cost = link.payer.map_or(Moves::NONE, Moves::one).measures()[measure];
                     let is_free = cost == 0 || layer == LAYERS - 1;
                     let found = if is_free { &mut waiting } else { &mut next_layer };
-                    found[usize::from(to)] |= (squares.into_iter())
-                        .fold(SquareSet::EMPTY, |all, on| all | link.arrivals[on.index()]);
+                    found[usize::from(to)] |= link.arrivals_from(squares);
                 }
             }
             for (journeys, reached) in self.journeys.iter_mut().zip(reached) {

@@ -6,7 +6,7 @@
 
 use crate::board::{Kind, Side, Square, SquareSet, Unit};
 use crate::plan::forms::Forms;
-use crate::rules::fairy::{Motion, Step, TwoUnits, View};
+use crate::rules::fairy::{Guarantees, Motion, Step, TwoUnits, View};
 
 /// A king's capture that is legal unless the king is observed afterwards, or a spoiler is occupied.
 /// If the victim is the other king, the capture is a check, and only a spoiler prevents that.
@@ -33,6 +33,7 @@ impl Escape {
         units @ [king, victim]: [Unit; 2],
     ) -> Option<Escape> {
         let capture = (side, Step::new(Motion::Capture, from, on));
+        let may_forbid_checks = !view.rules.guarantee(Guarantees::ALLOWS_SAFE_CHECKS);
         let mut outcome = None;
         board.play(capture, units, None, |draft| {
             let Some(to) = draft.mover.filter(|&to| draft.at.unit(to) == king) else { return };
@@ -40,6 +41,7 @@ impl Escape {
             let may_check = |reborn: Square| {
                 let Unit { colour, kind, .. } = draft.at.unit(reborn);
                 victim.is_royal()
+                    || may_forbid_checks && colour.serves(side)
                     || colour.serves(!side) && view.routes(kind, !side).victims(reborn).contains(to)
             };
             if !returns.into_iter().any(may_check) {

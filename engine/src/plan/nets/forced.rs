@@ -18,8 +18,8 @@ use smallvec::SmallVec;
 
 use super::immobility::Lines;
 use super::moves::Moves;
-use super::net::{Ending, Net, Parry};
-use super::weaver::{Prospect, Stop, Weaver, Woven};
+use super::net::{Ending, Net};
+use super::weaver::{Stop, Weaver, Woven};
 use crate::board::{Side, Square, SquareSet};
 use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::Route;
@@ -29,55 +29,14 @@ use crate::rules::fairy::{Motion, Step};
 type Outcome = SmallVec<[Placement; 2]>;
 
 impl Weaver<'_> {
-    /// Whether a placed unit might give check after a parry, so that the parry could be the mate.
-    #[inline(always)]
-    pub(super) fn may_give_check(&self, net: &Net, parry: &Parry) -> bool {
-        let Some((from, moved)) = parry.mover else { return false };
-        let others = (net.units[net.side] - from - moved.on).into_iter().map(|on| self.placed(on));
-        others.chain([moved]).any(|checker| self.may_check_after(net, parry, checker))
-    }
-
-    #[inline(always)]
-    fn may_check_after(&self, net: &Net, parry: &Parry, checker: Placement) -> bool {
-        net.kings[!net.side].zip(parry.mover).is_some_and(|(king, (from, moved))| {
-            let changed = SquareSet::of(from) | moved.on;
-            self.tables
-                .new_checks(net.side, checker, king, parry.occupied, changed)
-                .next()
-                .is_some()
-        })
-    }
-
-    /// Tries the further units whose check a parry would discover.
-    pub(super) fn add_batteries(&mut self, net: &Net, parry: &Parry) -> Woven {
-        let Some((king, (from, moved))) = net.kings[!net.side].zip(parry.mover) else {
-            return Ok(());
-        };
-        for prospect in 0..self.prospects.len() {
-            let Prospect { form, sights, .. } = self.prospects[prospect];
-            let options =
-                sights[net.side].map_or(SquareSet::EMPTY, |_| self.options(net, prospect));
-            if options.is_empty() {
-                continue;
-            }
-            let changed = SquareSet::of(from) | moved.on;
-            for on in options & self.tables.new_checkers(net.side, form, king, changed) {
-                if self.may_check_after(net, parry, Placement { form, on }) {
-                    self.exhaust(net, prospect, on)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Keeps a side's king off the squares on which it could not be mated even by free play, which
     /// is much quicker to find out. The budget includes the last move.
     pub(super) fn exclude_safe_squares(&mut self, side: Side, budget: Moves) -> Woven {
         // Otherwise the last move might capture the king, and have it reborn elsewhere.
-        if !self.tables.has_sure_checks {
+        if !self.tables.certainty.has_sure_checks {
             return Ok(());
         }
-        let blank = Net::blank(Ending::Mate, side, self.tables.holes, budget);
+        let blank = self.blank(Ending::Mate, side, budget);
         for prospect in self.kings(side) {
             for on in self.options(&blank, prospect) {
                 let net = self.with(&blank, prospect, on);
@@ -152,7 +111,7 @@ impl Weaver<'_> {
         for to in (arrivals & lifting & checking) - net.occupied {
             for route in routes.quietly_to(from, to) {
                 let Some(next) = Weaver::with_route(net, &route) else { continue };
-                for form in tables.forms_after_step(side, mover, to) {
+                for &form in tables.forms_on_arrival(side, &mover, to) {
                     self.play(&next, from.into(), &[Placement { form, on: to }])?;
                 }
             }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::distances::Distances;
 use super::listing::{Hope, Listing};
 use super::moves::Moves;
@@ -45,13 +47,11 @@ pub(super) struct Hopes<'a> {
 }
 
 impl<'a> Hopes<'a> {
-    /// Together with the tables, this much fits into the memory that every search may have. More is
-    /// taken only if it is spare.
-    const SURE_BYTES: usize = 10 << 20;
-
-    /// Starts with the range of all the listed nets.
-    pub(super) fn new(tables: &'a Tables, listing: Arc<Listing>) -> Hopes<'a> {
-        Hopes { tables, stack: listing.hopes.clone(), listing, held: Held::default() }
+    /// Starts with the range of all the listed nets. Returns `None` if memory is short.
+    pub(super) fn new(tables: &'a Tables, listing: Arc<Listing>) -> Option<Hopes<'a>> {
+        let mut held = Held::default();
+        let has_room = held.try_set(size_of_val(&listing.hopes[..]));
+        has_room.then(|| Hopes { tables, stack: listing.hopes.clone(), listing, held })
     }
 
     /// Keeps those hopes of the position before that can afford a half move, which costs `price`.
@@ -66,42 +66,50 @@ impl<'a> Hopes<'a> {
         limits::work(1 + before.len() / 32);
         let first = before.end;
         if self.stack.len() < first + before.len() {
-            let bytes = self.listing.bytes() + 2 * (first + before.len()) * size_of::<Hope>();
-            if bytes <= Hopes::SURE_BYTES {
-                self.held.set(bytes);
-            } else if !self.held.try_set(bytes) {
-                return None;
-            }
+            self.held.try_set((first + before.len()) * size_of::<Hope>()).then_some(())?;
+            self.stack.reserve_exact(first + before.len() - self.stack.len());
             self.stack.resize(first + before.len(), self.stack[0]);
         }
         let (earlier, later) = self.stack.split_at_mut(first);
         let origin =
             |it: Option<Placement>| Origin(it.map(|it| (self.tables.distances(it.form), it.on)));
-
-        let shift = |index: usize| {
-            shifts.get(index).map(|it| (it.unit, origin(Some(it.from)), origin(it.to)))
-        };
-        let (one, other, mut kept) = (shift(0), shift(1), 0);
+        let journeys: SmallVec<[_; 4]> =
+            shifts.iter().map(|it| (it.unit, origin(Some(it.from)), origin(it.to))).collect();
+        let (journeys, mut kept) = (&journeys[..], 0);
         for &hope in &earlier[before] {
-            let (mut budget, mut costs) = (hope.spare, [price, Moves::NONE, Moves::NONE]);
-            if let Some((unit, was, is)) = one {
+            let (mut budget, mut cost) = (hope.spare, price);
+            let is_within_reach = journeys.iter().all(|&(unit, was, is)| {
                 let target = self.listing.target(hope, unit);
-                (budget, costs[1]) = (budget + was.cost(target), is.cost(target));
-            }
-            if let Some((unit, was, is)) = other {
-                let target = self.listing.target(hope, unit);
-                (budget, costs[2]) = (budget + was.cost(target), is.cost(target));
-            }
-            if let Some(budget) = budget.pay(costs[0])
-                && let Some(budget) = budget.pay(costs[1])
-                && let Some(spare) = budget.pay(costs[2])
-            {
+                let rest = is.cost(target);
+                (budget, cost) = (budget + was.cost(target), cost + rest);
+                rest != Moves::NEVER
+            });
+            if is_within_reach && let Some(spare) = budget.pay(cost) {
                 later[kept] = hope;
                 later[kept].spare = spare;
                 kept += 1;
             }
         }
         Some(first..first + kept)
+    }
+
+    /// Keeps those hopes of the last range that pass a test of their targets and spare moves.
+    #[inline(always)]
+    pub(super) fn retain(
+        &mut self,
+        range: Range<usize>,
+        passes: impl Fn(&[Target], Moves) -> bool,
+    ) -> Range<usize> {
+        limits::work(range.len() / 8);
+        let mut end = range.start;
+        for index in range.clone() {
+            let hope = self.stack[index];
+            if passes(self.listing.targets(hope), hope.spare) {
+                self.stack[end] = hope;
+                end += 1;
+            }
+        }
+        range.start..end
     }
 
     /// The squares among `wanted` to which a unit can step, at this price and without changing its

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::net::{Net, Parry};
-use super::weaver::{Weaver, Woven};
+use super::weaver::{NEWCOMER, Weaver, Woven};
 use crate::board::{Side, Square, SquareSet};
 use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::Route;
@@ -24,7 +24,7 @@ impl Weaver<'_> {
     /// Tries every place for a unit that must not be free to move.
     pub(super) fn stop_unit(&mut self, net: &Net, unit: u8) -> Woven {
         let mut lines = self.lines(net, net.side);
-        if net.ending.is_zugzwang() {
+        if self.excuses_checks(net) {
             let Lines { left, entered } = self.lines(net, !net.side);
             lines = Lines { left: lines.left | left, entered: lines.entered | entered };
         }
@@ -36,8 +36,12 @@ impl Weaver<'_> {
             }
             let form = self.prospects[prospect].form;
             let sight = &self.tables.routes(net.side, form).sight;
-            let other_king = net.kings[!net.side].filter(|_| net.ending.is_zugzwang());
-            let checks = other_king.map_or(SquareSet::EMPTY, |king| sight.towards(king));
+            let is_pawn = self.tables.forms.get(form).unit.kind.is_pawn();
+            let checks = match net.kings[!net.side].filter(|_| self.excuses_checks(net)) {
+                Some(king) if is_pawn => sight.towards(king) | self.tables.promotion_squares,
+                Some(king) => sight.towards(king),
+                None => SquareSet::EMPTY,
+            };
             for on in self.options(net, prospect) {
                 let placed = Placement { form, on };
                 let steps = self.sure_steps(net, placed) - checks - lines.entered;
@@ -76,21 +80,24 @@ impl Weaver<'_> {
     /// left out where it would just capture them.
     #[inline(always)]
     fn blockers(&self, net: &Net, captures_enemies: bool) -> (u32, SquareSet) {
-        let (mut units, mut squares) = (0_u32, SquareSet::EMPTY);
+        let (mut units, mut squares) = (0_u64, SquareSet::EMPTY);
         for (index, prospect) in self.prospects.iter().enumerate() {
             let options = self.options(net, index);
             if options.any() && !(captures_enemies && prospect.sights[!net.side].is_some()) {
                 (units, squares) = (units | 1 << prospect.unit, squares | options);
             }
         }
-        (units.count_ones(), squares)
+        (if units >> NEWCOMER != 0 { squares.len() } else { units.count_ones() }, squares)
     }
 
     /// The empty squares to which a defender can step unless a unit stands on that very square.
     #[inline(always)]
     fn sure_steps(&self, net: &Net, defender: Placement) -> SquareSet {
         let steps = self.tables.routes(net.side, defender.form).ready_arrivals(defender.on);
-        (steps & self.judged_arrivals(net, defender)) - net.occupied
+        match self.tables.seen_by_left(net.side, defender).contains(net.king()) {
+            true => SquareSet::EMPTY,
+            false => (steps & self.tables.allowed(net.side, defender.on)) - net.occupied,
+        }
     }
 
     /// Whether a defender could capture on each of these squares just as it could step there. A

@@ -1,84 +1,63 @@
-//! The finished nets of one position, and the memory of the listings that took long.
-
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+//! The finished nets of one position.
 
 use super::moves::Moves;
-use super::net::{MOST_UNITS, Net, Target};
-use super::weaver::{Stop, Woven};
-use crate::board::Key;
+use super::net::Target;
 
 /// A net that is within reach, and the moves that can be spent on something else.
 #[derive(Clone, Copy)]
 pub(super) struct Hope {
     /// Where the net's targets start in [`Listing::targets`].
     targets: u32,
+    /// The moves that the net's newcomers have to make are still to be paid from these.
     pub(super) spare: Moves,
 }
 
+#[derive(Default)]
 pub(super) struct Listing {
     pub(super) hopes: Vec<Hope>,
-    /// For each net, the target of every unit.
+    /// For each net, the target of every unit, and then those of its newcomers if the rules have any.
     targets: Vec<Target>,
-    units: usize,
+    /// How many targets each net has.
+    width: usize,
 }
 
 impl Listing {
     pub(super) const MOST_BYTES: usize = 6 << 20;
 
-    pub(super) fn new(units: usize) -> Listing {
-        Listing { hopes: vec![], targets: vec![], units }
-    }
-
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.hopes[..]) + size_of_val(&self.targets[..])
     }
 
-    pub(super) fn add(&mut self, net: &Net, targets: &[Target; MOST_UNITS]) -> Woven {
+    pub(super) fn add(&mut self, targets: impl Iterator<Item = Target>, spare: Moves) {
         let first = self.targets.len();
-        let target =
-            |unit| if net.decided >> unit & 1 != 0 { targets[unit] } else { Target::Anywhere };
-        self.targets.extend((0..self.units).map(target));
+        self.targets.extend(targets);
+        self.width = self.targets.len() - first;
         // Nets that differ only in what the search does not see, such as a route, often follow one
         // another.
         let (earlier, new) = self.targets.split_at(first);
         if earlier.ends_with(new) {
             self.targets.truncate(first);
         } else {
-            self.hopes.push(Hope { targets: first as u32, spare: net.spare });
+            self.hopes.push(Hope { targets: first as u32, spare });
         }
-        if self.bytes() > Listing::MOST_BYTES { Err(Stop::TooMany) } else { Ok(()) }
+    }
+
+    pub(super) fn append(&mut self, other: &Listing) {
+        let first = self.targets.len() as u32;
+        self.hopes.reserve_exact(other.hopes.len());
+        self.hopes.extend(other.hopes.iter().map(|it| Hope { targets: first + it.targets, ..*it }));
+        self.targets.reserve_exact(other.targets.len());
+        self.targets.extend(&other.targets);
+        self.width = self.width.max(other.width);
     }
 
     #[inline(always)]
     pub(super) fn target(&self, hope: Hope, unit: usize) -> Target {
         self.targets[hope.targets as usize + unit]
     }
-}
 
-/// A paused search resumes along the same line, and would list the same nets again. This keeps the
-/// last listing that took long, and the last few positions whose nets proved too many.
-#[derive(Default)]
-pub(super) struct SlowListings(Mutex<Vec<(Key, Option<Arc<Listing>>)>>);
-
-impl SlowListings {
-    const MOST_ENTRIES: usize = 64;
-
-    fn entries(&self) -> MutexGuard<'_, Vec<(Key, Option<Arc<Listing>>)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The outcome of an earlier listing, which is `Some(None)` if the nets were too many.
-    pub(super) fn recall(&self, key: Key) -> Option<Option<Arc<Listing>>> {
-        let mut entries = self.entries();
-        let index = entries.iter().position(|(known, _)| *known == key)?;
-        entries[..=index].rotate_right(1);
-        Some(entries[0].1.clone())
-    }
-
-    pub(super) fn remember(&self, key: Key, outcome: Option<Arc<Listing>>) {
-        let mut entries = self.entries();
-        entries.retain(|(_, listing)| listing.is_none() || outcome.is_none());
-        entries.insert(0, (key, outcome));
-        entries.truncate(SlowListings::MOST_ENTRIES);
+    #[inline(always)]
+    pub(super) fn targets(&self, hope: Hope) -> &[Target] {
+        &self.targets[hope.targets as usize..][..self.width]
     }
 }

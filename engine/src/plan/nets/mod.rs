@@ -15,27 +15,31 @@
 //!
 //! | Files | Job |
 //! | --- | --- |
-//! | `tables`, `distances`, `crossings`, `escapes` | What the rules allow, worked out once for a task |
-//! | `net`, `weaver`, `parries`, `remedies`, `immobility`, `forced`, `listing` | List the nets of a position |
+//! | `certainty`, `tables`, `distances`, `crossings`, `escapes` | What the rules allow, worked out once for a task |
+//! | `net`, `weaver`, `parries`, `remedies`, `batteries`, `immobility`, `forced` | Find the nets of a position |
+//! | `listing`, `shelf` | Keep them, for other threads and later slices too |
 //! | `board`, `hopes`, `guide`, `breadth` | Follow them through the search, as far as that pays |
+//! | `newcomers` | Allows for what moves leave behind |
 
+mod batteries;
 mod board;
 mod breadth;
+mod certainty;
 mod crossings;
 mod distances;
 mod escapes;
 mod forced;
-
 mod guide;
 mod hopes;
 mod immobility;
 mod listing;
 mod moves;
 mod net;
+mod newcomers;
 mod parries;
 mod remedies;
+mod shelf;
 mod tables;
-
 #[cfg(test)]
 mod tests;
 mod weaver;
@@ -52,28 +56,29 @@ pub(crate) use tables::Tables;
 
 use crate::limits::TableAccess;
 use crate::problem::Task;
-use crate::pruning::Prunings;
-use crate::rules::fairy::Fairy;
-use crate::rules::{Game, Goal};
+use crate::rules::Goal;
 use crate::stipulation::{Schedule, leaves_no_move};
 
-/// A search of fewer positions is over before the tables could be made.
-const LEAST_POSITIONS: f64 = 10_000.0;
-
-/// Whether nets could help with this stage, as far as can be told without making the tables.
+/// Whether nets could help with this stage, as far as can be told without looking at the rules.
 pub(super) fn suit(task: &Task, goal: Goal, schedule: &Schedule) -> bool {
-    let is_worth_it = |game: Fairy| {
-        let breadth = || breadth::breadths(&game, &game.set_up(&task.setup), &schedule.movers)[0];
-        tables::are_plannable(&game.rules) && breadth() >= LEAST_POSITIONS
-    };
+    // Shorter orthodox play is over before the tables could be made.
+    let fewest_half_moves = if task.is_orthodox() && !breadth::is_eager() { 5 } else { 3 };
     leaves_no_move(goal)
-        && (3..=Moves::MOST_HALF_MOVES).contains(&schedule.movers.len())
+        && (fewest_half_moves..=Moves::MOST_HALF_MOVES).contains(&schedule.movers.len())
         && task.setup.diagram.units().count() <= MOST_UNITS
-        && task.fairy_game(Prunings::default()).is_ok_and(is_worth_it)
 }
 
-/// The planner's tables for a task, or `None` if its rules cannot be planned. They are kept beside
-/// the task's transposition table, for the next slice.
-pub(super) fn tables(task: &Task, notes: &TableAccess) -> Arc<Option<Tables>> {
-    super::kept_or_made(notes, || Tables::of(task), |it| it.bytes + Listing::MOST_BYTES)
+/// Whether the rules of a game allow nets.
+#[cfg(any(test, feature = "differential"))]
+pub(crate) fn apply(view: crate::rules::fairy::View) -> bool {
+    certainty::Certainty::of(view).is_some()
+}
+
+/// The planner's tables for a task, or `None` if it is not planned, and whether they are kept beside
+/// the task's transposition table. What is kept includes room for one listing.
+pub(super) fn tables(task: &Task, notes: &TableAccess) -> (Arc<Option<Tables>>, bool) {
+    let tables =
+        super::kept_or_made(notes, || Tables::of(task), |it| it.bytes + Listing::MOST_BYTES);
+    let is_kept = notes.kept().is_some_and(|kept| Arc::ptr_eq(&kept, &tables));
+    (tables, is_kept)
 }

@@ -29,13 +29,14 @@ impl Moves {
         Moves(u32::from_le_bytes([white, black, all, 0]))
     }
 
-    pub(super) fn to_bits(self) -> u64 {
-        self.0.into()
-    }
-
     /// One move of a side.
     pub(super) fn one(side: Side) -> Moves {
         Moves(1 << (8 * side as u32) | 1 << 16)
+    }
+
+    /// One move of a side, or of either.
+    pub(super) fn one_of(side: Option<Side>) -> Moves {
+        side.map_or(Moves(1 << 16), Moves::one)
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@ use crate::plan::forms::Placement;
 
 /// A position with more units is not planned.
 pub(super) const MOST_UNITS: usize = 32;
+/// A net with this many newcomers counts as finished, whatever its flaws.
+pub(super) const MOST_NEWCOMERS: usize = 8;
 
 /// What holds for the king that a net catches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +47,13 @@ pub(super) enum Target {
     Captured,
 }
 
+impl Target {
+    #[inline(always)]
+    pub(super) fn placement(self) -> Option<Placement> {
+        if let Target::At(placement) = self { Some(placement) } else { None }
+    }
+}
+
 /// A net that is being made. The forms of its units are kept apart from it, since they seldom have
 /// to be taken back.
 #[derive(Clone, Copy)]
@@ -57,7 +66,11 @@ pub(super) struct Net {
     /// The placed units of each side, kings included. A neutral unit is in both sets.
     pub(super) units: BySide<SquareSet>,
     /// One bit for each unit that has a target.
-    pub(super) decided: u32,
+    pub(super) decided: u64,
+    /// How many newcomers are placed, and the moves that they make themselves.
+    pub(super) newcomers: (u8, Moves),
+    /// How many more arrivals the play has. See `newcomers.rs`.
+    pub(super) arrivals: Moves,
     /// The squares of the placed units, the holes, and the `unfilled` squares.
     pub(super) occupied: SquareSet,
     /// These squares need a unit as a hurdle, and it is still open which.
@@ -70,7 +83,12 @@ pub(super) struct Net {
 }
 
 impl Net {
-    pub(super) fn blank(ending: Ending, side: Side, holes: SquareSet, spare: Moves) -> Net {
+    pub(super) fn blank(
+        ending: Ending,
+        side: Side,
+        holes: SquareSet,
+        (spare, arrivals): (Moves, Moves),
+    ) -> Net {
         let (kings, units, none) = (BySide([None; 2]), BySide::default(), SquareSet::EMPTY);
         let (unfilled, clear, checking) = (none, none, none);
         Net {
@@ -79,6 +97,8 @@ impl Net {
             kings,
             units,
             decided: 0,
+            newcomers: (0, Moves::NONE),
+            arrivals,
             occupied: holes,
             unfilled,
             clear,
@@ -121,6 +141,8 @@ pub(super) struct Parry {
     pub(super) king: Option<Square>,
     /// The squares that are occupied after the move.
     pub(super) occupied: SquareSet,
+    /// Further squares that may be occupied then, because the mover may leave something behind.
+    pub(super) left: SquareSet,
     /// The attackers that are still in their places then.
     pub(super) attackers: SquareSet,
     /// If the mover is not the king: where it was, and where it is afterwards.
@@ -131,12 +153,19 @@ pub(super) struct Parry {
 }
 
 impl Parry {
+    /// The squares that are sure to be occupied after the move, and those that may be.
+    #[inline(always)]
+    pub(super) fn scene(&self) -> [SquareSet; 2] {
+        [self.occupied, self.occupied | self.left]
+    }
+
     /// A check that the ending cannot have, and that a unit on one of these squares would prevent.
     pub(super) fn check(spoilers: SquareSet) -> Parry {
         let none = SquareSet::EMPTY;
         Parry {
             king: None,
             occupied: none,
+            left: none,
             attackers: none,
             mover: None,
             spoilers,

@@ -6,7 +6,7 @@
 use super::escapes::Escape;
 use super::net::{Ending, Net, Parry};
 use super::weaver::Weaver;
-use crate::board::{Colour, Square, SquareSet};
+use crate::board::{Colour, Side, Square, SquareSet};
 use crate::plan::forms::Placement;
 use crate::rules::fairy::walks::{Field, Route};
 
@@ -14,9 +14,13 @@ impl Weaver<'_> {
     /// Whether the net's own units leave the king observed after the parry.
     #[inline(always)]
     fn is_refuted(&self, net: &Net, parry: &Parry, king: Square) -> bool {
-        let observes = |attacker| self.tables.observes(!net.side, attacker, king, parry.occupied);
-        parry.attackers.into_iter().any(|on| observes(self.placed(on)))
-            || self.moved_neutral(parry).is_some_and(observes)
+        for on in parry.attackers {
+            if self.tables.observes(!net.side, self.placed(on), king, parry.scene()) {
+                return true;
+            }
+        }
+        let moved = self.moved_neutral(parry);
+        moved.is_some_and(|it| self.tables.observes(!net.side, it, king, parry.scene()))
     }
 
     /// A neutral unit that parries is still an attacker.
@@ -29,10 +33,10 @@ impl Weaver<'_> {
     /// A move of the king, or a check that it would give to the other king.
     #[inline(always)]
     pub(super) fn move_of_king(&self, net: &Net) -> Option<Parry> {
-        let flights = self.tables.flights(net.side, self.placed(net.king()));
         if matches!(net.ending, Ending::Forced { king_moves: true, .. }) {
             return None;
         }
+        let flights = self.tables.flights(net.side, self.placed(net.king()));
         for on in flights & net.attackers() {
             if let Some(parry) = self.capture_by_king(net, on) {
                 return Some(parry);
@@ -57,42 +61,47 @@ impl Weaver<'_> {
         let parry = Parry {
             king: Some(to),
             occupied: (net.occupied - net.king() - on) | returns | to,
+            left: self.tables.left_on(net.king()),
             attackers: net.attackers() - on,
             ..Parry::check(spoilers)
         };
-        (!self.is_refuted(net, &parry, to)).then_some(parry)
+        (!self.is_refuted(net, &parry, to) && !self.may_give_check(net, &parry)).then_some(parry)
     }
 
     /// Of several flights it takes the one with the fewest remedies, to keep the tree narrow.
     #[inline(always)]
     fn hardest_flight(&self, net: &Net, mut flights: SquareSet) -> Option<Parry> {
-        let (by, vacated) = (!net.side, net.occupied - net.king());
+        let step = |to: Square| Parry {
+            king: Some(to),
+            occupied: (net.occupied - net.king()) | to,
+            left: self.tables.left_on(net.king()),
+            attackers: net.attackers(),
+            may_capture: true,
+            ..Parry::check(to.into())
+        };
         for on in net.attackers() {
             let attacker = self.placed(on);
-            for to in self.tables.routes(by, attacker.form).victims(on) & flights {
-                if self.tables.observes(by, attacker, to, vacated | to) {
+            for to in self.tables.sight(!net.side, attacker.form).from(on) & flights {
+                if self.tables.observes(!net.side, attacker, to, step(to).scene()) {
                     flights -= to;
                 }
             }
         }
-        let to = match flights.has_several() {
-            true => self.with_fewest_remedies(net, flights)?,
-            false => flights.first()?,
-        };
-        Some(Parry {
-            king: Some(to),
-            occupied: vacated | to,
-            attackers: net.attackers(),
-            may_capture: true,
-            ..Parry::check(to.into())
-        })
+        if self.tables.certainty.may_forbid_checks {
+            flights =
+                flights.into_iter().filter(|&to| !self.may_give_check(net, &step(to))).collect();
+        }
+        match flights.has_several() {
+            true => self.with_fewest_remedies(net, flights).map(step),
+            false => flights.first().map(step),
+        }
     }
 
     /// The board as a unit sees it whose route must be open for certain. Which units count as its
     /// enemies is not worked out, so a route that needs an enemy as its hurdle counts as closed.
     #[inline(always)]
     fn sure_field(&self, net: &Net) -> Field {
-        let units = net.occupied - self.tables.holes;
+        let units = net.units[Side::White] | net.units[Side::Black];
         Field { units, enemies: SquareSet::EMPTY, blocked: net.occupied }
     }
 
@@ -100,7 +109,7 @@ impl Weaver<'_> {
     #[inline(always)]
     pub(super) fn unwanted_check(&self, net: &Net) -> Option<Parry> {
         let (field, king) = (self.sure_field(net), net.king());
-        for on in Some(net.attackers()).filter(|_| self.tables.has_sure_checks)? {
+        for on in Some(net.attackers()).filter(|_| self.tables.certainty.has_sure_checks)? {
             let mut routes =
                 self.tables.clear_routes(!net.side, self.placed(on), king, net.occupied);
             if let Some(route) = routes.find(|it| it.is_open(field)) {
@@ -110,28 +119,14 @@ impl Weaver<'_> {
         None
     }
 
-    /// The squares on which a defender's move may end, less those on which it would promote to a
-    /// unit whose lines matter. What that unit would observe is not worked out.
-    #[inline(always)]
-    pub(super) fn judged_arrivals(&self, net: &Net, defender: Placement) -> SquareSet {
-        let (unit, allowed) =
-            (self.tables.forms.get(defender.form).unit, self.tables.allowed(net.side, defender.on));
-        let lines_matter = unit.colour == Colour::Neutral || net.ending.is_zugzwang();
-        if lines_matter && unit.kind.is_pawn() {
-            allowed - self.tables.promotion_squares
-        } else {
-            allowed
-        }
-    }
-
     /// A move of a placed unit other than the king. In a mate, only the moves that could lift the
     /// check are tried.
     #[inline(always)]
     pub(super) fn defence(&self, net: &Net) -> Option<Parry> {
         let (tables, field) = (self.tables, self.sure_field(net));
-        for from in Some(net.defenders()).filter(|_| tables.has_sure_steps)? {
+        for from in Some(net.defenders()).filter(|_| tables.certainty.has_sure_steps)? {
             let routes = tables.routes(net.side, self.placed(from).form);
-            let allowed = self.judged_arrivals(net, self.placed(from));
+            let allowed = tables.allowed(net.side, from);
             let wanted = if net.ending.is_check() { net.checking } else { SquareSet::ALL };
             let mut victims = routes.victims(from) & net.attackers() & wanted & allowed;
             victims -= net.kings[!net.side].into_iter().collect::<SquareSet>();
@@ -156,23 +151,31 @@ impl Weaver<'_> {
         None
     }
 
-    /// The parry that a defender has along a route, unless the net's own units stop it.
+    /// The parry that a defender has along a route, unless the net's own units stop it. A pawn has
+    /// one if any of its promotions is.
     #[inline(always)]
     pub(super) fn defence_by(&self, net: &Net, from: Square, route: &Route) -> Option<Parry> {
-        let parry = Parry {
-            king: Some(net.king()),
-            occupied: (net.occupied - from) | route.to,
-            attackers: net.attackers() - from - route.to,
-            mover: Some((from, Placement { on: route.to, ..self.placed(from) })),
-            ..Parry::check((route.clear | route.to) - net.occupied)
-        };
-        let is_flaw = route.is_open(self.sure_field(net))
-            && !self.is_refuted(net, &parry, net.king())
-            && !(net.ending.is_zugzwang() && self.may_give_check(net, &parry));
-        let may_capture = || {
-            route.concerns().is_empty()
-                && self.captures_alike(net, self.placed(from), route.to.into())
-        };
-        is_flaw.then(|| Parry { may_capture: may_capture(), ..parry })
+        let (tables, defender, king) = (self.tables, self.placed(from), net.king());
+        if !route.is_open(self.sure_field(net))
+            || tables.seen_by_left(net.side, defender).contains(king)
+        {
+            return None;
+        }
+        for &form in tables.forms_on_arrival(net.side, &defender, route.to) {
+            let parry = Parry {
+                king: Some(king),
+                occupied: (net.occupied - from) | route.to,
+                left: tables.left_on(from),
+                attackers: net.attackers() - from - route.to,
+                mover: Some((from, Placement { form, on: route.to })),
+                ..Parry::check((route.clear | route.to) - net.occupied)
+            };
+            if !self.is_refuted(net, &parry, king) && !self.may_give_check(net, &parry) {
+                let may_capture = route.concerns().is_empty()
+                    && self.captures_alike(net, defender, route.to.into());
+                return Some(Parry { may_capture, ..parry });
+            }
+        }
+        None
     }
 }

@@ -21,7 +21,7 @@ impl Weaver<'_> {
             }
             self.add_guards(net, parry, king)?;
         }
-        if net.ending.is_zugzwang() {
+        if self.excuses_checks(net) {
             self.add_batteries(net, parry)?;
         }
         for on in parry.spoilers - net.clear {
@@ -55,7 +55,7 @@ impl Weaver<'_> {
         let placed = parry.attackers.into_iter().map(|on| self.placed(on));
         for attacker in placed.chain(self.moved_neutral(parry)).collect::<SmallVec<[_; 16]>>() {
             for route in self.tables.clear_routes(!net.side, attacker, king, parry.occupied) {
-                if let Some(next) = net.with_hurdles(route.hurdles - parry.occupied) {
+                if let Some(next) = net.with_hurdles(route.hurdles - parry.occupied - parry.left) {
                     self.visit(&next)?;
                 }
             }
@@ -71,13 +71,15 @@ impl Weaver<'_> {
             let Some(sight) = self.prospects[prospect].sights[by] else { continue };
             for on in self.options(net, prospect) & sight.towards(king) {
                 let guard = Placement { form: self.prospects[prospect].form, on };
-                if tables.observes(by, guard, king, parry.occupied) {
+                if tables.observes(by, guard, king, parry.scene()) {
                     self.exhaust(net, prospect, on)?;
                     continue;
                 }
                 for route in tables.clear_routes(by, guard, king, parry.occupied) {
                     let next = self.with(net, prospect, on);
-                    if let Some(next) = next.with_hurdles(route.hurdles - parry.occupied) {
+                    if let Some(next) =
+                        next.with_hurdles(route.hurdles - parry.occupied - parry.left)
+                    {
                         self.visit(&next)?;
                     }
                 }

@@ -1,102 +1,137 @@
-//! All that the planner knows of the rules, and the guarantees without which it is not used.
+//! All that the planner knows of the rules.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use super::breadth::breadths;
+use super::breadth::{Breadth, is_eager};
+use super::certainty::{Certainty, Effects};
 use super::crossings::Crossings;
 use super::distances::{Distances, Journeys};
 use super::escapes::{Escape, Escapes};
-use super::listing::SlowListings;
-use crate::board::{Castling, Kind, Side, Square, SquareSet};
-use crate::plan::forms::{Forms, Placement, has_usual_moves};
+use super::moves::Moves;
+use super::newcomers::ArrivalPrices;
+use super::shelf::Shelf;
+use crate::board::{BySide, Castling, Kind, Side, Square, SquareSet, Unit};
+use crate::plan::forms::{Forms, Placement};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::Game;
-use crate::rules::fairy::walks::{Route, Routes};
+use crate::rules::fairy::walks::{Route, Routes, Sight};
 use crate::rules::fairy::{CaptureRules, Fairy, Guarantees, Position, Rules, Step, TwoUnits};
-
-/// A check must need an open route, and a king's step to an empty square must be legal unless an
-/// enemy has an open route to that square.
-const PLAIN_FLIGHTS: Guarantees = Guarantees::USUAL_CHECK
-    .union(Guarantees::SPARES_OTHER_KINGS)
-    .union(Guarantees::KEEPS_LOOKS_IN_QUIET_MOVES)
-    .union(Guarantees::ALLOWS_QUIET_MOVES)
-    .union(Guarantees::ALLOWS_SAFE_CHECKS)
-    .union(Guarantees::KEEPS_FLIGHTS_OF_KINGS);
 
 /// A game whose tables would take more bytes is not planned.
 const MOST_BYTES: usize = 4 << 20;
+
+/// For each square, a route to it that nothing can close.
+static OPEN_ROUTES: LazyLock<Vec<Route>> =
+    LazyLock::new(|| Square::all().map(|to| Route::to(to, SquareSet::EMPTY)).collect());
 
 pub(crate) struct Tables {
     game: Fairy,
     start: Position,
     pub(super) forms: Forms,
+    pub(super) certainty: Certainty,
+    pub(super) breadth: Breadth,
     pub(super) holes: SquareSet,
     /// A pawn's step to one of these squares may change its form.
     pub(super) promotion_squares: SquareSet,
-    /// No rule forbids a step or a check that a walk allows, except for what [`Escape`] and
-    /// [`crate::plan::forms::Form::decisive`] tell. Otherwise only the king's quiet steps are certain.
-    pub(super) has_sure_steps: bool,
-    /// Besides that, every open route to a king is a check.
-    pub(super) has_sure_checks: bool,
+    /// The squares on which each side's king may be in check although nobody observes it, because
+    /// a capture elsewhere could put a unit there.
+    pub(super) exposed: BySide<SquareSet>,
     /// Whether some walk needs a hurdle.
     pub(super) has_hurdles: bool,
+    /// Whether the game has to play most last moves to see that they miss the goal.
+    pub(super) has_slow_endings: bool,
+    pub(super) arrival_prices: ArrivalPrices,
+    /// One move for each side that may castle, and so bring two units to new squares at once.
+    pub(super) castlings: Moves,
     /// The bytes that the tables take once all are made.
     pub(super) bytes: usize,
     escapes: Option<Escapes>,
+    /// By form: where it promotes for each side, and to which forms.
+    promotions: Vec<(BySide<SquareSet>, Vec<u8>)>,
     /// By form. They are measured when they are first needed, since most pawns never promote.
     distances: Vec<OnceLock<Distances>>,
     /// By form and side, likewise.
     crossings: Vec<[OnceLock<Crossings>; 2]>,
-    pub(super) slow_listings: SlowListings,
+    pub(super) shelf: Shelf,
 }
 
 impl Tables {
-    /// Returns `None` unless the task's rules guarantee what the planner needs.
+    /// Returns `None` unless the task's rules guarantee what the planner needs, and its search would
+    /// take longer than making the tables.
     pub(crate) fn of(task: &Task) -> Option<Tables> {
         let game = task.fairy_game(Prunings::default()).ok()?;
         let (rules, start) = (&game.rules, game.set_up(&task.setup));
         let has_few_kings = Side::BOTH.iter().all(|&side| !start.royals_of(side).has_several());
-        let capture_rules =
-            rules.capture_rules().filter(|_| has_few_kings && are_plannable(rules))?;
-        let forms = Forms::of(game.view(&start), capture_rules)?;
-        let has_hurdles = forms.need_hurdles();
+        let mut certainty = Certainty::of(game.view(&start)).filter(|_| has_few_kings)?;
+        certainty.may_forbid_checks &= Side::BOTH.iter().all(|&side| start.royals_of(side).any());
+        let capture_rules = certainty.effects.capture_rules();
+
+        let movers = task.schedule(*task.stages().end()).movers;
+        let breadth = Breadth::sample(&game, &start, &movers, task.stipulation.goal);
+        let has_slow_endings = !game.filters_last_move() || certainty.may_forbid_checks;
+        let is_compelled = task.shape().as_line().is_some_and(|it| it.is_compelled);
+        if breadth.work_by_ply(&movers, is_compelled)[0] < work_of_tables(rules, capture_rules) {
+            return None;
+        }
+
+        let forms = Forms::with_idle_side(game.view(&start), capture_rules, idle_side(&movers))?;
         let numbers = 0..forms.list.len() as u8;
         let journeys: usize = numbers.clone().map(|form| forms.later_forms(form).len()).sum();
         let bytes = journeys * size_of::<Journeys>() + forms.list.len() * Crossings::BYTES;
-        let adds_steps = !rules.extra_steps.is_empty();
         if !has_steady_kings(rules, &forms) || bytes > MOST_BYTES {
             return None;
         }
-        let has_effects = capture_rules == CaptureRules::Fairy;
-        let has_sure_steps = rules.guarantee(Guarantees::UNRESTRAINED_CHECKS)
-            && rules.step_filters.is_empty()
-            && rules.lookaheads.is_empty()
-            && (has_effects || rules.effects.iter().all(|it| it.is_promotion));
-        let has_escapes = has_sure_steps && has_effects && !adds_steps;
-        Some(Tables {
+        let has_escapes = certainty.has_sure_captures
+            && capture_rules == CaptureRules::Fairy
+            && rules.extra_steps.is_empty();
+        let exposed = |side: Side| {
+            let removes = certainty.effects == Effects::RemoveBystanders;
+            let enemies = forms.list.iter().filter(|it| removes && it.unit.colour.serves(!side));
+            enemies.fold(SquareSet::EMPTY, |all, it| all | it.far_effects)
+        };
+        let may_castle = |side: &Side| start.unmoved.meets(start.royals_of(*side));
+        let castlings = Side::BOTH.into_iter().filter(may_castle).map(Moves::one);
+        let tables = Tables {
+            certainty,
+            breadth,
             holes: start.holes,
             promotion_squares: rules.promotions.all_squares(),
-            has_sure_steps,
-            has_sure_checks: has_sure_steps && rules.guarantee(Guarantees::LEAVES_CHECK_ALONE),
-            has_hurdles,
+            exposed: BySide(Side::BOTH.map(exposed)),
+            has_hurdles: forms.need_hurdles(),
+            has_slow_endings,
+            arrival_prices: ArrivalPrices::of(&forms),
+            castlings: castlings.fold(Moves::NONE, |all, one| all + one),
             bytes,
             escapes: has_escapes.then(|| Escapes::of(game.view(&start), &forms)),
+            promotions: forms.list.iter().map(|it| promotions(rules, &forms, it.unit)).collect(),
             distances: numbers.clone().map(|_| OnceLock::new()).collect(),
             crossings: numbers.map(|_| Default::default()).collect(),
-            slow_listings: SlowListings::default(),
+            shelf: Shelf::default(),
             forms,
             start,
             game,
-        })
+        };
+        // Where the search is slow, even nets that rule out little are worth their while.
+        (has_slow_endings || is_compelled || is_eager() || !tables.are_units_too_mobile())
+            .then_some(tables)
+    }
+
+    /// Whether most units can get nearly anywhere for the price of one move, as under PWC. Too many
+    /// nets then stay within reach to rule out much.
+    fn are_units_too_mobile(&self) -> bool {
+        let units = self.start.units() - self.start.royals;
+        let is_mobile = |on: &Square| {
+            let unit = self.start.unit(*on);
+            let one_move = Moves::one(unit.colour.side().unwrap_or(Side::White));
+            let journeys = self.forms.find(unit).and_then(|form| self.distances(form).to(form));
+            journeys.is_some_and(|it| it.from[on.index()].within(one_move).len() > 40)
+        };
+        2 * units.into_iter().filter(is_mobile).count() > units.len() as usize
     }
 
     pub(super) fn empty_board(&self) -> TwoUnits<'_> {
         TwoUnits::new(&self.game.rules, &self.start)
-    }
-
-    pub(super) fn breadths(&self, movers: &[Side]) -> Vec<f64> {
-        breadths(&self.game, &self.start, movers)
     }
 
     pub(super) fn has_king(&self, side: Side) -> bool {
@@ -110,7 +145,7 @@ impl Tables {
         let may_castle =
             self.forms.capture_rules == CaptureRules::Fairy || self.start.unmoved.any();
         let may_cross = |it: &Castling| self.allowed(side, it.king).contains(it.crossed);
-        self.has_sure_steps
+        self.certainty.knows_last_moves
             && self.has_king(side)
             && self.game.rules.preferences[side].is_empty()
             && (!may_castle || Castling::on_rank(side.rank(0)).iter().all(may_cross))
@@ -118,7 +153,45 @@ impl Tables {
 
     #[inline(always)]
     pub(super) fn has_plain_captures(&self) -> bool {
-        self.has_sure_steps && self.forms.capture_rules == CaptureRules::Plain
+        self.certainty.has_sure_captures && self.forms.capture_rules == CaptureRules::Plain
+    }
+
+    #[inline(always)]
+    pub(super) fn has_newcomers(&self) -> bool {
+        self.certainty.effects == Effects::LeaveBehind
+    }
+
+    /// The square that a unit leaves, if something may be left behind on it.
+    #[inline(always)]
+    pub(super) fn left_on(&self, from: Square) -> SquareSet {
+        if self.has_newcomers() { from.into() } else { SquareSet::EMPTY }
+    }
+
+    /// The squares on which a side's king may be in check from what this unit leaves behind.
+    #[inline(always)]
+    pub(super) fn seen_by_left(&self, side: Side, unit: Placement) -> SquareSet {
+        let left = self.forms.get(unit.form).leaves[side].filter(|it| it.squares.contains(unit.on));
+        let enemy =
+            left.map(|it| self.forms.get(it.form)).filter(|it| it.unit.colour.serves(!side));
+        enemy.map_or(SquareSet::EMPTY, |it| it.sight(!side).from(unit.on))
+    }
+
+    #[inline(always)]
+    pub(super) fn sight(&self, side: Side, form: u8) -> &Sight {
+        self.forms.get(form).sight(side)
+    }
+
+    /// The routes by which a unit captures on `victim`. One that has a reach needs none.
+    #[inline(always)]
+    fn captures(&self, side: Side, unit: Placement, victim: Square) -> &'static [Route] {
+        let form = self.forms.get(unit.form);
+        match &form.reach[side] {
+            None => form.routes[side as usize].against(unit.on, victim),
+            Some(it) if it.sight.from(unit.on).contains(victim) => {
+                &OPEN_ROUTES[victim.index()..][..1]
+            }
+            Some(_) => &[],
+        }
     }
 
     #[inline(always)]
@@ -141,7 +214,10 @@ impl Tables {
     #[inline(always)]
     pub(super) fn flights(&self, side: Side, king: Placement) -> SquareSet {
         let arrivals = self.routes(side, king.form).ready_arrivals(king.on);
-        (arrivals & self.allowed(side, king.on)) - self.holes
+        (arrivals & self.allowed(side, king.on))
+            - self.holes
+            - self.exposed[side]
+            - self.seen_by_left(side, king)
     }
 
     /// The routes by which a unit could observe `target`, if it only had its hurdles.
@@ -155,21 +231,22 @@ impl Tables {
     ) -> impl Iterator<Item = &'static Route> + use<> {
         let allowed = self.allowed(side, unit.on);
         let is_clear = move |it: &&Route| !it.clear.meets(occupied) && allowed.contains(it.to);
-        self.routes(side, unit.form).against(unit.on, target).iter().filter(is_clear)
+        self.captures(side, unit, target).iter().filter(is_clear)
     }
 
-    /// Whether a unit has a route to `target` that is open, if anything counts as a hurdle.
+    /// Whether a unit may have an open route to `target`, given the squares that are sure to be
+    /// occupied and those that may hold a hurdle.
     #[inline(always)]
     pub(super) fn observes(
         &self,
         side: Side,
         unit: Placement,
         target: Square,
-        occupied: SquareSet,
+        [occupied, hurdles]: [SquareSet; 2],
     ) -> bool {
         let allowed = self.allowed(side, unit.on);
-        for route in self.routes(side, unit.form).against(unit.on, target) {
-            if ((route.clear & occupied) | (route.hurdles - occupied)).is_empty()
+        for route in self.captures(side, unit, target) {
+            if ((route.clear & occupied) | (route.hurdles - hurdles)).is_empty()
                 && allowed.contains(route.to)
             {
                 return true;
@@ -187,11 +264,10 @@ impl Tables {
         king: Square,
         changed: SquareSet,
     ) -> SquareSet {
-        let routes = self.routes(side, form);
         if changed == SquareSet::ALL {
-            return routes.sight.towards(king);
+            return self.sight(side, form).towards(king);
         }
-        let make = || Crossings::of(routes, self.forms.get(form).decisive);
+        let make = || Crossings::of(self.routes(side, form), self.forms.get(form).decisive);
         self.crossings[usize::from(form)][side as usize].get_or_init(make).sources(king, changed)
     }
 
@@ -215,7 +291,8 @@ impl Tables {
     /// capture is not certain to be an escape.
     #[inline(always)]
     pub(super) fn escape(&self, side: Side, king: Placement, victim: Placement) -> Option<Escape> {
-        let is_check = self.has_sure_checks && self.forms.get(victim.form).unit.is_royal();
+        let is_check =
+            self.certainty.has_sure_checks && self.forms.get(victim.form).unit.is_royal();
         if is_check || self.has_plain_captures() {
             let routes = self.routes(side, king.form).against(king.on, victim.on);
             let is_plain = |it: &Route| it.to == victim.on && it.concerns().is_empty();
@@ -225,22 +302,16 @@ impl Tables {
         }
     }
 
-    /// The forms in which a unit may arrive by a quiet step, and perhaps some more.
+    /// The forms in which a unit can arrive by a step that has no effect but a promotion.
     #[inline(always)]
-    pub(super) fn forms_after_step(
-        &self,
+    pub(super) fn forms_on_arrival<'a>(
+        &'a self,
         side: Side,
-        unit: Placement,
+        mover: &'a Placement,
         to: Square,
-    ) -> impl Iterator<Item = u8> {
-        let form = self.forms.get(unit.form);
-        let may_change = form.unit.kind.is_pawn() && self.promotion_squares.contains(to);
-        let links = form.links.iter().filter(move |it| {
-            it.payer == Some(side)
-                && it.arrivals[unit.on.index()].contains(to)
-                && (may_change || it.form == unit.form)
-        });
-        links.map(|it| it.form)
+    ) -> &'a [u8] {
+        let (squares, forms) = &self.promotions[usize::from(mover.form)];
+        if squares[side].contains(to) { forms } else { std::slice::from_ref(&mover.form) }
     }
 
     /// The captures en passant that a unit could make for a side from where it stands.
@@ -249,17 +320,6 @@ impl Tables {
         let steps = self.forms.get(unit.form).en_passant[side].iter().copied();
         steps.filter(move |it| it.from == unit.on)
     }
-}
-
-/// Whether the tables list every move, and a mated or stalemated king has no flight that is empty
-/// and unobserved.
-pub(super) fn are_plannable(rules: &Rules) -> bool {
-    has_usual_moves(rules)
-        && rules.guarantee(PLAIN_FLIGHTS | Guarantees::KEEPS_POWERS | Guarantees::USUAL_KINGS)
-        && rules.pending_effects.is_empty()
-        && rules.endings.flights == 0
-        && rules.endings.all_paralysed.is_none()
-        && rules.preferences.0.iter().flatten().all(|it| !it.is_strict)
 }
 
 /// Whether each king stays the one king of its side, and keeps its flights whatever it becomes.
@@ -273,4 +333,27 @@ fn has_steady_kings(rules: &Rules, forms: &Forms) -> bool {
             form.unit.kind == Kind::KING || rules.guarantee(Guarantees::KEEPS_FLIGHTS);
         forms.later_forms(number).iter().all(is_same) && (keeps_flights || !form.unit.is_royal())
     })
+}
+
+/// About how much work it takes to make the tables. Most of it goes into trying out captures.
+fn work_of_tables(rules: &Rules, capture_rules: CaptureRules) -> f64 {
+    match capture_rules {
+        CaptureRules::Plain => 10_000.0,
+        CaptureRules::Fairy if rules.extra_steps.is_empty() => 40_000.0,
+        CaptureRules::Fairy => 400_000.0,
+    }
+}
+
+fn promotions(rules: &Rules, forms: &Forms, unit: Unit) -> (BySide<SquareSet>, Vec<u8>) {
+    let squares =
+        |side| Square::all().filter(|&on| rules.promotions.is_due(unit, on, side)).collect();
+    let kinds = rules.promotions.open_to(unit.kind).iter().filter(|_| unit.kind.is_pawn());
+    let promoted = kinds.filter_map(|&kind| forms.find(Unit { kind, ..unit }));
+    (BySide(Side::BOTH.map(squares)), promoted.collect())
+}
+
+/// The side that makes no move in a series, or only the last.
+fn idle_side(movers: &[Side]) -> Option<Side> {
+    let (_, series) = movers.split_last().filter(|(_, series)| series.len() > 1)?;
+    Side::BOTH.into_iter().find(|side| !series.contains(side))
 }

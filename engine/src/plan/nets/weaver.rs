@@ -3,7 +3,8 @@
 use super::distances::Layers;
 use super::listing::Listing;
 use super::moves::Moves;
-use super::net::{Ending, MOST_UNITS, Net, Target};
+use super::net::{Ending, MOST_NEWCOMERS, MOST_UNITS, Net, Target};
+use super::newcomers::{HOLE, NewcomerJourneys};
 use super::tables::Tables;
 use crate::board::{BySide, Side, Square, SquareSet, at_best_speed};
 use crate::limits::{self, Held};
@@ -21,18 +22,55 @@ pub(super) enum Stop {
 
 pub(super) type Woven = Result<(), Stop>;
 
+/// The number of a unit that stands for all newcomers. It never counts as decided.
+pub(super) const NEWCOMER: u8 = MOST_UNITS as u8;
+
 /// One form in which one unit could end.
 pub(super) struct Prospect<'a> {
     pub(super) unit: u8,
-
     pub(super) form: u8,
     reach: &'a Layers,
     costs: &'a [Moves; 64],
-    /// Its sight for each side that it serves.
-    pub(super) sights: BySide<Option<&'static Sight>>,
+    /// What its arrival costs, and the squares that need none. See `newcomers.rs`.
+    arrival: (Moves, SquareSet),
+    /// Its sight for each side that it serves. A hole serves none.
+    pub(super) sights: BySide<Option<&'a Sight>>,
     pub(super) is_royal: bool,
     /// Earlier branches have covered every net with the unit on these squares.
     excluded: SquareSet,
+}
+
+impl<'a> Prospect<'a> {
+    fn new(
+        tables: &'a Tables,
+        (unit, form): (u8, u8),
+        (reach, costs): (&'a Layers, &'a [Moves; 64]),
+        at_hand: SquareSet,
+    ) -> Prospect<'a> {
+        let details = (form != HOLE).then(|| tables.forms.get(form));
+        let sight =
+            |side| details.filter(|it| it.unit.colour.serves(side)).map(|it| it.sight(side));
+        let price =
+            if tables.has_newcomers() { tables.arrival_prices.get(form) } else { Moves::NONE };
+        Prospect {
+            unit,
+            form,
+            reach,
+            costs,
+            arrival: (price, at_hand),
+            sights: BySide(Side::BOTH.map(sight)),
+            is_royal: details.is_some_and(|it| it.unit.is_royal()),
+            excluded: SquareSet::EMPTY,
+        }
+    }
+}
+
+/// A net without units, and where to put its king. All nets that grow from it are one part of a
+/// listing.
+pub(super) struct Root {
+    blank: Net,
+    king: usize,
+    on: Square,
 }
 
 pub(super) struct Weaver<'a> {
@@ -40,13 +78,18 @@ pub(super) struct Weaver<'a> {
     pub(super) prospects: Vec<Prospect<'a>>,
     /// For each side, one bit for each unit that stays that side's alone until the opponent
     /// captures it.
-    loyal: BySide<u32>,
+    loyal: BySide<u64>,
     /// One bit for each unit that is a pawn now.
-    pawns: u32,
+    pawns: u64,
     /// The form on each square of the present net.
     pub(super) forms: [u8; 64],
     /// The target of each unit that the present net has decided.
     targets: [Target; MOST_UNITS],
+    unit_count: usize,
+    /// The targets of the present net's newcomers.
+    newcomers: [Target; MOST_NEWCOMERS],
+    /// How many arrivals the play has, if it has newcomers.
+    arrivals: Option<Moves>,
     /// The exclusions that are in force, so that they can be taken back.
     exclusions: Vec<(usize, SquareSet)>,
     pub(super) board: TwoUnits<'a>,
@@ -58,52 +101,57 @@ pub(super) struct Weaver<'a> {
 }
 
 impl<'a> Weaver<'a> {
+    /// If the rules have newcomers, they come with the arrivals that the play has.
     pub(super) fn new(
         tables: &'a Tables,
         units: &[Placement],
+        newcomers: Option<(&'a [NewcomerJourneys], Moves)>,
         budget: Moves,
-        visits: u32,
     ) -> Weaver<'a> {
-        let (mut prospects, mut loyal) = (vec![], BySide::<u32>::default());
-        for (unit, start) in (0..).zip(units) {
-            let journeys = &tables.distances(start.form).journeys;
+        let (mut prospects, mut loyal, mut pawns) = (vec![], BySide::<u64>::default(), 0);
+        for (unit, &Placement { form, on }) in (0..).zip(units) {
+            let journeys = &tables.distances(form).journeys;
             for side in Side::BOTH.into_iter().filter(|_| !tables.forms.has_vanishing) {
                 let is_own = |form: u8| tables.forms.get(form).unit.colour == side.into();
-                loyal[side] |= u32::from(journeys.iter().all(|it| is_own(it.form))) << unit;
+                loyal[side] |= u64::from(journeys.iter().all(|it| is_own(it.form))) << unit;
             }
-            for journeys in journeys {
-                let (form, reach) =
-                    (tables.forms.get(journeys.form), &journeys.from[start.on.index()]);
-                let sight =
-                    |side| form.unit.colour.serves(side).then(|| &form.routes[side as usize].sight);
-                prospects.extend(reach.within(budget).any().then(|| Prospect {
-                    unit,
-                    form: journeys.form,
-                    reach,
-                    costs: &journeys.costs[start.on.index()],
-                    sights: BySide(Side::BOTH.map(sight)),
-                    is_royal: form.unit.is_royal(),
-                    excluded: SquareSet::EMPTY,
-                }));
-            }
+            pawns |= u64::from(tables.forms.get(form).unit.kind.is_pawn()) << unit;
+            prospects.extend(journeys.iter().map(|it| {
+                let at_hand = if it.form == form { on.into() } else { SquareSet::EMPTY };
+                let journeys = (&it.from[on.index()], &it.costs[on.index()]);
+                Prospect::new(tables, (unit, it.form), journeys, at_hand)
+            }));
         }
+        for it in newcomers.map_or(&[][..], |(journeys, _)| journeys) {
+            prospects.push(Prospect::new(
+                tables,
+                (NEWCOMER, it.form),
+                (&it.reach, &it.costs),
+                it.at_hand,
+            ));
+        }
+        prospects.retain(|it| it.reach.within(budget).any());
         Weaver {
             tables,
             prospects,
             loyal,
-            pawns: (0..)
-                .zip(units)
-                .map(|(unit, it)| u32::from(tables.forms.get(it.form).unit.kind.is_pawn()) << unit)
-                .sum(),
+            pawns,
             forms: [0; 64],
-            targets: [Target::Anywhere; MOST_UNITS],
+            targets: [Target::Anywhere; _],
+            unit_count: units.len(),
+            newcomers: [Target::Anywhere; _],
+            arrivals: newcomers.map(|(_, arrivals)| arrivals),
             exclusions: vec![],
             board: tables.empty_board(),
             is_trial: false,
-            visits_left: visits,
-            listing: Listing::new(units.len()),
+            visits_left: 0,
+            listing: Listing::default(),
             held: Held::default(),
         }
+    }
+
+    pub(super) fn blank(&self, ending: Ending, side: Side, budget: Moves) -> Net {
+        Net::blank(ending, side, self.tables.holes, (budget, self.arrivals.unwrap_or_default()))
     }
 
     #[inline(always)]
@@ -114,26 +162,40 @@ impl<'a> Weaver<'a> {
     /// The squares on which a net could still put a unit in this form.
     #[inline(always)]
     pub(super) fn options(&self, net: &Net, prospect: usize) -> SquareSet {
-        let Prospect { unit, reach, excluded, .. } = self.prospects[prospect];
+        let Prospect { unit, reach, excluded, arrival: (price, at_hand), .. } =
+            self.prospects[prospect];
         if net.decided >> unit & 1 != 0 {
             return SquareSet::EMPTY;
         }
-        reach.within(net.spare) - excluded - net.clear - (net.occupied - net.unfilled)
+        let affordable = if net.arrivals.pay(price).is_some() { SquareSet::ALL } else { at_hand };
+        (reach.within(net.spare) & affordable)
+            - excluded
+            - net.clear
+            - (net.occupied - net.unfilled)
     }
 
     /// The net with one more unit, on a square that is among its [`Weaver::options`].
     #[inline(always)]
     pub(super) fn with(&mut self, net: &Net, prospect: usize, on: Square) -> Net {
-        let Prospect { unit, form, costs, sights, is_royal, .. } = self.prospects[prospect];
+        let Prospect { unit, form, costs, sights, is_royal, arrival: (price, at_hand), .. } =
+            self.prospects[prospect];
+        let (target, cost) = (Target::At(Placement { form, on }), costs[on.index()]);
+        let price = if at_hand.contains(on) { Moves::NONE } else { price };
         self.forms[on.index()] = form;
-        self.targets[usize::from(unit)] = Target::At(Placement { form, on });
         let mut next = Net {
-            decided: net.decided | 1 << unit,
             occupied: net.occupied | on,
             unfilled: net.unfilled - on,
-            spare: net.spare.pay(costs[on.index()]).expect("an option is within the spare moves"),
+            spare: net.spare.pay(cost).expect("an option is within the spare moves"),
+            arrivals: net.arrivals.pay(price).expect("an option is within the arrivals"),
             ..*net
         };
+        if unit == NEWCOMER {
+            let (count, moves) = net.newcomers;
+            (self.newcomers[usize::from(count)], next.newcomers) =
+                (target, (count + 1, moves + cost));
+        } else {
+            (self.targets[usize::from(unit)], next.decided) = (target, net.decided | 1 << unit);
+        }
         for side in Side::BOTH.into_iter().filter(|&side| sights[side].is_some()) {
             next.units[side] |= on;
             next.kings[side] = next.kings[side].or(is_royal.then_some(on));
@@ -165,26 +227,50 @@ impl<'a> Weaver<'a> {
         (0..self.prospects.len()).filter(|&it| is_wanted(&self.prospects[it])).collect()
     }
 
-    /// Lists nets, so that every such ending within the budget contains one of them.
-    pub(super) fn weave(&mut self, ending: Ending, side: Side, budget: Moves) -> Woven {
-        let blank = Net::blank(ending, side, self.tables.holes, budget);
-        self.place_king(&blank, side, &mut |weaver, net| {
-            let first = weaver.exclusions.len();
-            for other in weaver.kings(!side) {
-                weaver.exclude(
-                    other,
-                    weaver.too_near(net, weaver.prospects[other].form)
-                        - weaver.prospects[other].excluded,
-                );
+    /// Divides the listing of these endings into parts. Those that follow one another have their
+    /// kings far apart, so that the first few are a fair sample.
+    pub(super) fn parts(&self, endings: &[Ending], side: Side, budget: Moves) -> Vec<Root> {
+        let mut roots = vec![];
+        for blank in endings.iter().map(|&ending| self.blank(ending, side, budget)) {
+            for king in self.kings(side) {
+                roots.extend(self.options(&blank, king).into_iter().map(|on| Root {
+                    blank,
+                    king,
+                    on,
+                }));
             }
-            match ending {
-                _ if ending.is_check() => weaver.place_checker(net, SquareSet::ALL)?,
-                _ if ending.is_zugzwang() => weaver.place_king(net, !side, &mut Weaver::visit)?,
-                _ => weaver.visit(net)?,
+        }
+        roots.sort_by_key(|it| it.on.index() * 27 % 64);
+        roots
+    }
+
+    /// Lists nets, so that every ending of this part contains one of them.
+    pub(super) fn weave(&mut self, root: &Root) -> Woven {
+        let (net, first) = (&self.with(&root.blank, root.king, root.on), self.exclusions.len());
+        for other in self.kings(!net.side) {
+            let Prospect { form, excluded, .. } = self.prospects[other];
+            self.exclude(other, self.too_near(net, form) - excluded);
+        }
+        let go_on = &mut |weaver: &mut Self, net: &Net| {
+            let needs_checker = !weaver.tables.exposed[net.side].contains(net.king());
+            match net.ending.is_check() && needs_checker {
+                true => weaver.place_checker(net, SquareSet::ALL),
+                false => weaver.visit(net),
             }
-            weaver.readmit(first);
-            Ok(())
-        })
+        };
+        match self.excuses_checks(net) {
+            true => self.place_king(net, !net.side, go_on)?,
+            false => go_on(self, net)?,
+        }
+        self.readmit(first);
+        Ok(())
+    }
+
+    /// Whether a move that may give check is no flaw, because it may be the forced mate or may be
+    /// forbidden. The other king is then part of every net.
+    #[inline(always)]
+    pub(super) fn excuses_checks(&self, net: &Net) -> bool {
+        net.ending.is_zugzwang() || self.tables.certainty.may_forbid_checks
     }
 
     /// The squares on which the other king would surely be in check from the net's king.
@@ -201,7 +287,7 @@ impl<'a> Weaver<'a> {
     pub(super) fn place_checker(&mut self, net: &Net, changed: SquareSet) -> Woven {
         let (tables, by, king) = (self.tables, !net.side, net.king());
         for on in net.attackers() {
-            if tables.routes(by, self.placed(on).form).victims(on).contains(king) {
+            if tables.sight(by, self.placed(on).form).from(on).contains(king) {
                 self.check_by(net, self.placed(on), changed)?;
             }
         }
@@ -270,7 +356,9 @@ impl<'a> Weaver<'a> {
     /// The flaws that have few remedies are looked for first.
     #[inline(always)]
     fn mend_next_flaw(&mut self, net: &Net) -> Woven {
-        if let Some(on) = net.unfilled.first() {
+        if usize::from(net.newcomers.0) == MOST_NEWCOMERS {
+            return self.finish(net);
+        } else if let Some(on) = net.unfilled.first() {
             for prospect in 0..self.prospects.len() {
                 if self.options(net, prospect).contains(on) {
                     self.exhaust(net, prospect, on)?;
@@ -278,7 +366,8 @@ impl<'a> Weaver<'a> {
             }
             return Ok(());
         }
-        let stops_every_unit = net.ending.stops_every_unit() && self.tables.has_sure_steps;
+        let stops_every_unit =
+            net.ending.stops_every_unit() && self.tables.certainty.has_sure_steps;
         let mut parry = if stops_every_unit { self.unwanted_check(net) } else { None };
         if parry.is_none() {
             parry = self.move_of_king(net);
@@ -304,12 +393,25 @@ impl<'a> Weaver<'a> {
             (None, Ending::Forced { is_check, king_moves }) => {
                 self.add_last_move(net, is_check, king_moves)
             }
-            (None, _) if self.is_trial => Err(Stop::Found),
-            (None, _) => {
-                self.held.set(self.listing.bytes());
-                self.listing.add(net, &self.targets)
-            }
+            (None, _) => self.finish(net),
         }
+    }
+
+    fn finish(&mut self, net: &Net) -> Woven {
+        if self.is_trial {
+            return Err(Stop::Found);
+        }
+        let (count, moves) = net.newcomers;
+        let room = if self.arrivals.is_some() { MOST_NEWCOMERS } else { 0 };
+        let target_if = |is_set: bool, target| if is_set { target } else { Target::Anywhere };
+        let units =
+            (0..self.unit_count).map(|it| target_if(net.decided >> it & 1 != 0, self.targets[it]));
+        let newcomers = (0..room).map(|it| target_if(it < count.into(), self.newcomers[it]));
+        self.listing.add(units.chain(newcomers), net.spare + moves);
+        // A list that grows may be half empty.
+        let fits = self.listing.bytes() <= Listing::MOST_BYTES
+            && self.held.try_set(2 * self.listing.bytes());
+        if fits { Ok(()) } else { Err(Stop::TooMany) }
     }
 
     /// Tries the capture of a unit.

@@ -3,12 +3,12 @@
 //! A planner has to know where a capture can bring a unit, such as a rook to a8 under Circe. No rule
 //! lists that. But if every hook declares [`Guarantees::CONCERNS_TWO_UNITS`], a capture has no
 //! outcome on a full board that it lacks on an empty one, except that a unit may be lost. So the
-//! rules themselves can be asked.
+//! rules themselves can be asked. They are asked in the same way what a move leaves behind.
 
 use smallvec::smallvec;
 
 use super::{Draft, Guarantees, Motion, Ply, Position, Rules, Step, Steps, View};
-use crate::board::{Side, Square, SquareSet, Unit, attacks};
+use crate::board::{Colour, Kind, Side, Square, SquareSet, Unit, attacks};
 
 /// What the rules make of a capture, as far as a planner can follow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,18 +22,20 @@ pub(crate) enum CaptureRules {
 impl Rules {
     /// Returns `None` if a move may do what neither the tables of routes nor [`TwoUnits`] show.
     pub(crate) fn capture_rules(&self) -> Option<CaptureRules> {
-        let is_local = |it: Guarantees| it.contains(Guarantees::CONCERNS_TWO_UNITS);
-        let mut effects = self.effects.iter().filter(|it| !it.is_promotion);
         if self.guarantee(Guarantees::KEEPS_THE_BOARD | Guarantees::ADDS_NO_STEPS) {
             return Some(CaptureRules::Plain);
         }
-        (effects.all(|it| {
-            it.captures_only && it.applies_in_check_tests && is_local(it.declared.guarantees)
-        }) && self.extra_steps.iter().all(|it| is_local(it.declared.guarantees))
+        self.has_local_captures(Guarantees::CONCERNS_TWO_UNITS).then_some(CaptureRules::Fairy)
+    }
+
+    /// Whether only captures have effects or further steps, and all their hooks give a guarantee.
+    pub(crate) fn has_local_captures(&self, needed: Guarantees) -> bool {
+        let mut effects = self.effects.iter().filter(|it| !it.is_promotion);
+        effects.all(|it| it.captures_only && it.applies_in_check_tests && it.gives(needed))
+            && self.extra_steps.iter().all(|it| it.declared.guarantees.contains(needed))
             && self.special_moves.is_empty()
             && self.on_rebirth.is_empty()
-            && self.rebirth_test.is_none())
-        .then_some(CaptureRules::Fairy)
+            && self.rebirth_test.is_none()
     }
 }
 
@@ -111,9 +113,8 @@ impl<'a> TwoUnits<'a> {
             self.at.put(on, unit);
         }
         self.at.to_move = side;
-        let (view, mut steps): (_, Steps) = (View::new(self.rules, &self.at), smallvec![step]);
-        self.rules.extra_steps.iter().for_each(|it| (it.apply)(view, step.from, side, &mut steps));
-        for step in steps {
+        let view = View::new(self.rules, &self.at);
+        for step in self.steps_from(side, step, victim) {
             let mut choices = Some(0);
             while let Some(code) = choices {
                 let mut draft = Draft::new(view, side, Ply { step, choices: code }, None);
@@ -123,5 +124,51 @@ impl<'a> TwoUnits<'a> {
                 choices = view.next_choices(&draft);
             }
         }
+    }
+
+    /// The steps that the rules make of a capture, with and without hurdles for the victim's walk.
+    fn steps_from(&self, side: Side, capture: Step, victim: Unit) -> Steps {
+        let steps_on = |at: &Position| {
+            let (view, mut steps): (_, Steps) = (View::new(self.rules, at), smallvec![capture]);
+            for hook in &self.rules.extra_steps {
+                (hook.apply)(view, capture.from, side, &mut steps);
+            }
+            steps
+        };
+        let mut steps = steps_on(&self.at);
+        if self.rules.extra_steps.is_empty() {
+            return steps;
+        }
+        let routes = View::new(self.rules, &self.at).routes(victim.kind, !side);
+        let mut unreached = routes.possible_arrivals(capture.to);
+        steps.iter().for_each(|it| unreached -= it.to);
+        let hops = unreached.into_iter().flat_map(|to| routes.quietly_to(capture.to, to));
+        for hurdles in hops.map(|it| it.hurdles - self.at.blocked()).filter(|it| it.any()) {
+            let mut at = self.at.clone();
+            hurdles.into_iter().for_each(|on| at.put(on, Unit::new(Colour::Neutral, Kind::DUMMY)));
+            for step in steps_on(&at) {
+                steps.extend((!steps.contains(&step)).then_some(step));
+            }
+        }
+        steps
+    }
+
+    /// What a unit leaves on its square when a side moves it, under a rule that declares
+    /// [`Guarantees::ONLY_LEAVES_BEHIND`]. A hole is `Some(None)`.
+    pub(crate) fn left_behind(
+        &mut self,
+        side: Side,
+        unit: Unit,
+        from: Square,
+    ) -> Option<Option<Unit>> {
+        let to = (!self.at.holes - from).first().filter(|_| !self.at.holes.contains(from))?;
+        self.at.units().into_iter().for_each(|on| self.at.clear(on));
+        self.at.put(from, unit);
+        self.at.to_move = side;
+        let ply = Ply { step: Step::new(Motion::Quiet, from, to), choices: 0 };
+        let mut draft = Draft::new(View::new(self.rules, &self.at), side, ply, None);
+        draft.play().ok()?;
+        let left = draft.at.units().contains(from).then(|| draft.at.unit(from));
+        draft.at.blocked().contains(from).then_some(left)
     }
 }
