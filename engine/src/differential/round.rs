@@ -99,6 +99,8 @@ enum Wanted {
     Netted,
     /// Those of them that give captures effects.
     NettedWithEffects,
+    /// Those of them that change quiet moves, powers or checks.
+    NettedOtherwise,
 }
 
 /// How a problem is composed.
@@ -141,10 +143,15 @@ impl Round<'_> {
 
     /// Composes an ending for the mating nets to lead to.
     pub(super) fn follow_nets(&mut self) -> Result<(), Difference> {
-        with_eager_nets(|| match self.dice.u8(..6) {
+        with_eager_nets(|| match self.dice.u8(..10) {
             0 => self.compose(Method::WalkBack(&["hs#1", "hs#1.5", "hs#2.5"]), Wanted::Orthodox),
             1 | 2 => self.compose(Method::WalkBack(NET_PLAY), Wanted::Netted),
-            _ => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
+            3..6 => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedWithEffects),
+            6 | 7 => self.compose(Method::WalkBack(NET_PLAY), Wanted::NettedOtherwise),
+            _ => {
+                let (task, _) = self.draw(NET_PLAY, Wanted::NettedOtherwise);
+                nets::follow_random_lines(&mut self.dice, &task, self.census)
+            }
         })
     }
 
@@ -308,6 +315,7 @@ fn suits(task: &Task, wanted: Wanted) -> bool {
         Wanted::ChecksForbidden => game.counts_on_flights() && game.forbids_checks(),
         Wanted::Netted => game.counts_on_flights() && game.rules.capture_rules().is_some(),
         Wanted::NettedWithEffects => game.rules.capture_rules() == Some(CaptureRules::Fairy),
+        Wanted::NettedOtherwise => nets::apply_beyond_captures(&game, task),
         Wanted::Planned => game
             .orthodoxy(&game.set_up(&task.setup))
             .is_some_and(|it| it.keeps_mates || task.stipulation.goal == Goal::AToB),
