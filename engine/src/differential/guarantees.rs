@@ -155,6 +155,12 @@ fn a_false_declaration_of_any_guarantee_is_noticed() {
         ("UChess", "KEEPS_QUIET_STEPS"),
         ("MessignyChess", "ADDS_ONLY_TO_CAPTURES"),
         ("Take&MakeChess", "ADDS_ONLY_SIMPLE_STEPS"),
+        ("Take&MakeChess", "ADDS_ONLY_PLAIN_STEPS"),
+        ("CastlingChess", "ADDS_ONLY_CASTLINGS_WITH_ROOKS"),
+        ("EinsteinChess", "AT_MOST_RECOLOURS_UNITS"),
+        ("AndernachChess", "AT_MOST_REMOVES_UNITS"),
+        ("Circe", "CHANGES_ONLY_THE_MOVER"),
+        ("Circe", "ACTS_ONLY_AGAINST_KINGS"),
         ("GobbleChess", "ALLOWS_SAFE_MOVES"),
         ("ChecklessChess", "ALLOWS_SAFE_CHECKS"),
     ] {
