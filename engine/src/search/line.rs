@@ -181,6 +181,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         let (stage, ply) = (self.stage, self.line.len());
         let first = match self.guide.arrivals() {
             Some(arrivals) => self.context.list_moves_within(at, arrivals),
+            None if self.heads_for_diagram() => self.list_moves_in_reach(at),
             None => self.context.list_moves(at),
         };
         let side = stage.schedule.movers[ply];
@@ -203,6 +204,25 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             },
         )
         .map(drop)
+    }
+
+    /// Whether it pays to ask if the diagram is still within reach before asking if a move is legal.
+    fn heads_for_diagram(&self) -> bool {
+        G::IS_SLOW && self.context.aim.goal.is_diagram()
+    }
+
+    /// Lists the legal moves that leave the diagram within reach, and tells where they start.
+    fn list_moves_in_reach(&mut self, at: &G::Position) -> usize {
+        let (aim, first) = (self.context.aim, self.context.moves.len());
+        let left = self.stage.schedule.movers.len() - self.line.len() - 1;
+        let (moves, mut held) = (&mut self.context.moves, Held::default());
+        let is_in_reach = |_, next: &G::Position| !aim.is_out_of_reach(next, left);
+        aim.game.any_successor_where(at, is_in_reach, |each, _| {
+            moves.push(each);
+            held.add(2 * size_of::<G::Move>());
+            false
+        });
+        first
     }
 
     /// The lengths to record for a pause at this ply. Only the root has later stages to go on to.
@@ -261,6 +281,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             (self.context.aim, self.stage.schedule_hashes[self.line.len() + 1]);
         let (mut keyed, mut held) = (SmallVec::<[(G::Move, Key); 32]>::new(), Held::default());
         let is_opponents_turn = self.stage.is_opponents_turn(self.line.len());
+        let heads_for_diagram = self.heads_for_diagram();
         let arrivals = self.guide.arrivals().copied();
         let mut list = |played, next: &G::Position| {
             if self.guided(state, at, played).is_some()
@@ -279,6 +300,8 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             aim.game.any_penultimate_try_within(at, aim.goal == Goal::Mate, arrivals, &mut list);
         } else if let Some(arrivals) = &arrivals {
             aim.game.any_successor_within(at, arrivals, &mut list);
+        } else if heads_for_diagram {
+            aim.game.any_successor_where(at, |_, next| !aim.is_out_of_reach(next, 1), &mut list);
         } else {
             aim.game.any_successor(at, &mut list);
         }
