@@ -88,13 +88,12 @@ impl<G: Searchable> Aim<G> {
                 .is_some_and(|wanted| self.game.fewest_half_moves(at, wanted) > half_moves)
     }
 
-    /// Like [`Aim::is_out_of_reach`], with a number of moves for each side.
+    /// Like [`Aim::is_out_of_reach`], with a number of moves for each side, and for quick games too.
     pub(super) fn is_beyond(&self, at: &G::Position, moves: BySide<u16>) -> bool {
-        let lacks_moves =
-            |wanted, side| self.game.fewest_moves(at, wanted, side) > moves[side].into();
-        self.is_out_of_reach(at, moves.0.iter().map(|&it| usize::from(it)).sum())
-            || (self.destination.as_ref())
-                .is_some_and(|wanted| Side::BOTH.into_iter().any(|side| lacks_moves(wanted, side)))
+        let Some(wanted) = &self.destination else { return false };
+        let lacks_moves = |side| self.game.fewest_moves(at, wanted, side) > moves[side].into();
+        self.game.fewest_half_moves(at, wanted) > moves.0.iter().map(|&it| usize::from(it)).sum()
+            || Side::BOTH.into_iter().any(lacks_moves)
     }
 
     /// Offers the moves that reach the goal until `wanted` accepts one.

@@ -4,12 +4,24 @@
 //! or on two by castling. A king needs a move for each step of its way, and saves one by castling. No
 //! unit comes back, and no pawn returns to its second rank. So a side with fewer moves than this
 //! bound cannot reach the diagram, and no solution is lost by stopping.
+//!
+//! Both sides together also need a move from each square that the diagram leaves empty, since capturing
+//! its unit only puts another in its place. The exceptions are a rook that castles, and a pawn that can
+//! be captured en passant now.
 
 use crate::board::{Side, Square, SquareSet};
 use crate::rules::orthodox::position::Position;
 
 /// More moves than any stipulation has.
 const NEVER: usize = 10_000;
+
+#[inline]
+pub(super) fn fewest_half_moves(at: &Position, to: &Position) -> usize {
+    let units = |it: &Position| it.sides[Side::White] | it.sides[Side::Black];
+    let corners = SquareSet::END_RANKS & (SquareSet::file(0) | SquareSet::file(7));
+    let to_leave = (units(at) - units(to) - corners).len();
+    to_leave.saturating_sub(at.ep_squares().any().into()) as usize
+}
 
 pub(super) fn fewest_moves(at: &Position, to: &Position, side: Side) -> usize {
     let other_kind = (at.kings ^ to.kings)

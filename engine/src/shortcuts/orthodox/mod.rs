@@ -31,6 +31,10 @@ impl Shortcuts for Orthodox {
         })
     }
 
+    fn fewest_half_moves(&self, from: &Position, to: &Position) -> usize {
+        if self.prunings.has(Pruning::Tally) { distance::fewest_half_moves(from, to) } else { 0 }
+    }
+
     fn fewest_moves(&self, from: &Position, to: &Position, side: Side) -> usize {
         if self.prunings.has(Pruning::Tally) { distance::fewest_moves(from, to, side) } else { 0 }
     }
