@@ -74,14 +74,16 @@ mod tests {
     use crate::pruning::Pruning;
     use crate::shortcuts::Shortcuts;
     use crate::split::Ledger;
-    use crate::testing::{pieces, random_diagram, scaled, search, search_up_to, task_on};
+    use crate::testing::{pieces, random_diagram, scaled, search, search_up_to, task, task_on};
 
     #[rustfmt::skip]
     const CONDITIONS: &[&str] = &[
         "Circe", "Circe RexInclusive", "PWC", "MirrorCirce", "Circe Symmetry", "CirceTurncoats",
         "Circe GridChess", "AntiCirce", "AntiCirce Circe", "AndernachChess", "Take&MakeChess",
         "KamikazeChess", "FrankfurtChess", "AliceChess", "AnnanChess", "MarsCirce", "TransmissionMenace",
-        "TransmutedKings", "LostPieces", "BackHome", "ExtinctionChess",
+        "TransmutedKings", "LostPieces", "BackHome", "ExtinctionChess", "Masand", "MasandGeneralised",
+        "AntiAndernachChess", "MagicSquares d4 e4 d5 e5", "Rokagogo", "RoyalDynasty", "DangerCirce",
+        "Make&TakeChess", "RoyalDynasty TransmutedKings",
     ];
 
     /// A random game from a random position, with the problem of reaching its end.
@@ -111,14 +113,17 @@ mod tests {
         }
     }
 
-    /// No assignment can follow these rules, so squares are counted.
     #[test]
-    fn counting_rejects_no_game_without_an_assignment() {
-        let conditions = ["ParrainCirce", "Circe WaitCapture", "Masand"];
+    fn counting_squares_rejects_no_game() {
+        #[rustfmt::skip]
+        let conditions = [
+            "ParrainCirce", "Circe WaitCapture", "Masand", "Wormholes d4 f1 c6 e8", "EinsteinChess",
+            "NorskSjakk", "DangerCirce", "Make&TakeChess", "AnnanChess", "TransmissionMenace",
+        ];
         for (seed, condition) in (0..).zip(conditions) {
             let mut dice = Rng::with_seed(seed);
             let games = std::iter::repeat_with(|| game(&mut dice, ("3", 20), condition));
-            for (task, line) in games.flatten().take(scaled(20)) {
+            for (task, line) in games.flatten().take(scaled(8)) {
                 let game = task.fairy().unwrap();
                 let mut positions = vec![game.set_up(&task.setup)];
                 for (ply, (_, id)) in line.into_iter().enumerate() {
@@ -130,6 +135,36 @@ mod tests {
                     positions.push(next);
                 }
             }
+        }
+    }
+
+    /// Each solution needs the step of the argument that is named beside it, and has no move to spare.
+    #[test]
+    fn the_bounds_allow_for_every_way_in_which_a_unit_gets_about() {
+        #[rustfmt::skip]
+        let problems = [
+            // A rook is moved by castling, and the king goes two squares.
+            ("Rokagogo", "White Kd2 Rd7 Ph2 Black Kh8 Pa7", "White Kd4 Rd3 Ph5 Black Kh8 Pa4", "Kd2-d4"),
+            // A knight changes its colour without moving, and then moves for the other side.
+            ("Masand", "White Ke1 Ra1 Rb2 Pc4 Black Kg8 Sh2 Pa7", "White Ke1 Ra1 Rg2 Se5 Pc4 Black Kf8 Pa6", "h2=w"),
+            // A pawn promotes to a king that is not royal.
+            ("RoyalDynasty", "White Ka1 Pc6 Black Kh8 Ph7", "White Ka1 Kb7 Black Kh8 Ph4", "c8=K"),
+            // A pawn leaves a square without moving, by a capture en passant.
+            ("TransmissionMenace", "White Kb1 Pe2 Ph2 Black Kg8 Pd4", "White Kc1 Ph3 Black Kf8 Pe3", "ep."),
+            // A rook leaves its corner by castling.
+            ("DangerCirce", "White Ke1 Rh1 Pa2 Pb2 Black Kg8 Pa7 Pb7", "White Kg1 Rf1 Pa3 Pb3 Black Kg8 Pa6 Pb6", "0-0"),
+        ];
+        for (condition, start, end, wanted) in problems {
+            let task = task(&format!(
+                "Pieces {start} Stipulation exact-a=>b2.5 Pieces {end} Condition {condition} Option WhiteToPlay"
+            ));
+            assert!(Links::of(&task).is_some(), "{task}");
+            let all = Prunings::default();
+            let found = search(&task, all, 1 << 20);
+            let expected =
+                search(&task, all.without(Pruning::Assignment).without(Pruning::Tally), 1 << 20);
+            assert_eq!(found.found(), expected.found(), "{task}");
+            assert!(found.solutions().any(|it| it.contains(wanted)), "{task}");
         }
     }
 

@@ -1,24 +1,18 @@
 //! Where one half move can bring a unit, and the guarantees without which that is not known.
 //!
 //! [`Forms`] reads this from the walks and from what captures do. Nothing is ever in the way, so a
-//! rule may let units pass through each other. Where a rule gives units other powers, they are taken
-//! to get anywhere in one move.
+//! rule may let units pass through each other. What the forms do not show is allowed for generously:
+//!
+//! - Where a rule gives units other powers or further steps, they get anywhere in one move.
+//! - Where a rule recolours units, as Masand does, they change colour at any time and at no cost.
+//! - Where kings castle with distant rooks, the king's move is counted and the rook's is not.
 
-use crate::board::{Castling, Key, Kind, Side, Square, SquareSet, Unit};
-use crate::plan::forms::{Form, Forms};
+use crate::board::{Castling, Colour, Key, Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::plan::forms::{Form, Forms, has_usual_moves};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::fairy::{CaptureRules, Guarantees, Rules};
 use crate::rules::{Describe, Game};
-
-/// A move must be a step of one of the side's own units, or an orthodox castling.
-const USUAL_MOVES: Guarantees = Guarantees::MOVES_OWN_UNITS
-    .union(Guarantees::CAPTURES_ONLY_ENEMIES)
-    .union(Guarantees::PROMOTES_AT_ONCE)
-    .union(Guarantees::USUAL_PROMOTION)
-    .union(Guarantees::USUAL_CASTLING)
-    .union(Guarantees::FLAT_BOARD)
-    .union(Guarantees::ENDS_AT_THE_DIAGRAM);
 
 /// The number of a form times 64, plus that of a square.
 pub(super) type Place = u16;
@@ -83,23 +77,28 @@ pub(crate) struct Links {
     pub(super) confines_rebirths: bool,
     /// No unit leaves the board except by being captured.
     pub(super) loses_only_victims: bool,
+    /// See [`Rules::emptied_only_by_leaving`].
+    pub(super) emptied_by_leaving: SquareSet,
 }
 
 /// How the planner has to read captures, or `None` if it cannot follow these rules.
 fn capture_rules(rules: &Rules) -> Option<CaptureRules> {
-    if !rules.guarantee(USUAL_MOVES)
-        || rules.promotions.chooser.is_some()
-        || rules.model.is_some()
+    use Guarantees as G;
+    if !has_usual_moves(rules)
+        || !rules.guarantee(G::ENDS_AT_THE_DIAGRAM)
         || !rules.pending_effects.is_empty()
     {
-        None
-    } else if rules.guarantee(Guarantees::AT_MOST_REMOVES_UNITS | Guarantees::ADDS_NO_STEPS) {
-        Some(CaptureRules::Plain)
-    } else {
-        rules
-            .capture_rules()
-            .filter(|_| rules.guarantee(Guarantees::KEEPS_POWERS | Guarantees::USUAL_KINGS))
+        return None;
     }
+    let has_known_steps = rules.guarantee(G::ADDS_ONLY_PLAIN_STEPS)
+        || rules.guarantee(G::ADDS_ONLY_CASTLINGS_WITH_ROOKS);
+    let plain_if =
+        |effects| (has_known_steps && rules.guarantee(effects)).then_some(CaptureRules::Plain);
+    let tried_out =
+        || rules.capture_rules().filter(|_| rules.guarantee(G::KEEPS_POWERS | G::USUAL_KINGS));
+    plain_if(G::AT_MOST_REMOVES_UNITS)
+        .or_else(tried_out)
+        .or_else(|| plain_if(G::AT_MOST_RECOLOURS_UNITS))
 }
 
 impl Links {
@@ -108,17 +107,24 @@ impl Links {
         let game = task.fairy_game(Prunings::default()).ok()?;
         let (rules, start) = (&game.rules, game.set_up(&task.setup));
         let forms = Forms::of(game.view(&start), capture_rules(rules)?)?;
+        // A rook that changes its colour may gain a right to castle, which the forms would not show.
+        let recolours = forms.capture_rules == CaptureRules::Plain
+            && !rules.guarantee(Guarantees::AT_MOST_REMOVES_UNITS);
+        if recolours && start.unmoved.is_empty() {
+            return None;
+        }
         let mut by_place = vec![];
         for form in &forms.list {
             for from in Square::all() {
                 by_place.push(links_from(rules, &forms, form, from)?);
             }
         }
-        let keeps_colour = |form: &Form| {
-            let is_same = |it: u8| forms.get(it).unit.colour == form.unit.colour;
-            form.unit.colour.side().is_some() && form.links.iter().all(|it| is_same(it.form))
+        let colour = |place: usize| forms.list[place / 64].unit.colour;
+        let keeps_colour = |(place, links): (usize, &Vec<Link>)| {
+            colour(place).side().is_some()
+                && links.iter().all(|it| colour(it.first.into()) == colour(place))
         };
-        let has_separate_sides = forms.list.iter().all(keeps_colour);
+        let has_separate_sides = by_place.iter().enumerate().all(keeps_colour);
         let has_rebirths =
             by_place.iter().flatten().any(|it| it.mover.is_none() && it.by_capture.any());
         let is_known = |form: &Form| {
@@ -132,10 +138,14 @@ impl Links {
             diagram: game
                 .units(&game.depict(task.destination.clone()?, task.setup.to_move))
                 .collect(),
+            emptied_by_leaving: rules.emptied_only_by_leaving(),
             has_separate_sides,
             has_rebirths,
             confines_rebirths: has_rebirths && has_separate_sides && lands_on_victims,
-            loses_only_victims: rules.capture_rules().is_some() && !forms.has_vanishing,
+            loses_only_victims: match forms.capture_rules {
+                CaptureRules::Plain => rules.guarantee(Guarantees::EMPTIES_NO_SQUARE),
+                CaptureRules::Fairy => !forms.has_vanishing,
+            },
             forms,
             by_place,
         })
@@ -177,12 +187,17 @@ impl Links {
     }
 }
 
-/// Returns `None` if a unit could promote to a form that is not listed.
+impl Link {
+    fn quiet(form: u8, mover: Option<Side>, quietly: SquareSet) -> Link {
+        Link { first: Place::from(form) * 64, mover, quietly, by_capture: SquareSet::EMPTY }
+    }
+}
+
+/// Returns `None` if a unit could take a form that is not listed.
 fn links_from(rules: &Rules, forms: &Forms, form: &Form, from: Square) -> Option<Vec<Link>> {
     let (unit, mut links) = (form.unit, vec![]);
-    let first = |form: u8| Place::from(form) * 64;
     let castlings = || Side::BOTH.into_iter().flat_map(|side| Castling::on_rank(side.rank(0)));
-    for link in form.links.iter().filter(|it| it.arrivals[from.index()].any()) {
+    for link in &form.links {
         let arrivals = link.arrivals[from.index()];
         let is_quiet = |&to: &Square| match link.payer {
             Some(side) => {
@@ -193,27 +208,60 @@ fn links_from(rules: &Rules, forms: &Forms, form: &Form, from: Square) -> Option
         };
         let quietly = arrivals.into_iter().filter(is_quiet).collect();
         links.push(Link {
-            first: first(link.form),
-            mover: link.payer,
-            quietly,
             by_capture: arrivals - quietly,
+            ..Link::quiet(link.form, link.payer, quietly)
         });
     }
-    let keeps_powers = rules.guarantee(Guarantees::CHANGES_ONLY_ROYAL_POWERS) && !unit.is_royal();
-    let moves_as_usual = keeps_powers || rules.guarantee(Guarantees::MOVES_QUIETLY_BY_OWN_WALK);
-    let captures_as_usual = keeps_powers
-        || rules.guarantee(Guarantees::OBSERVES_BY_OWN_WALK)
+    if forms.capture_rules == CaptureRules::Plain {
+        links.extend(links_by_other_powers(rules, forms, form)?);
+        if !rules.guarantee(Guarantees::ADDS_ONLY_PLAIN_STEPS) {
+            links.extend(link_by_distant_castling(forms.find(unit)?, unit, from));
+        }
+        if !rules.guarantee(Guarantees::AT_MOST_REMOVES_UNITS) && !unit.is_royal() {
+            for colour in [Colour::White, Colour::Black] {
+                links.push(Link::quiet(forms.find(Unit { colour, ..unit })?, None, from.into()));
+            }
+        }
+    }
+    links.retain(|it| (it.quietly | it.by_capture).any());
+    Some(links)
+}
+
+/// The links to every square, for a unit that may move or capture otherwise than by its own walk.
+fn links_by_other_powers(rules: &Rules, forms: &Forms, form: &Form) -> Option<Vec<Link>> {
+    use Guarantees as G;
+    let unit = form.unit;
+    // A king that is not royal may become so.
+    let keeps_powers =
+        rules.guarantee(G::CHANGES_ONLY_ROYAL_POWERS) && !unit.is_royal() && !unit.kind.is_king();
+    let moves_as_usual = rules.guarantee(G::ADDS_ONLY_CASTLINGS_WITH_ROOKS)
+        && (keeps_powers || rules.guarantee(G::MOVES_QUIETLY_BY_OWN_WALK));
+    let are_captures_listed = keeps_powers
+        || form.reach.0.iter().all(Option::is_some)
+        || rules.guarantee(G::OBSERVES_BY_OWN_WALK)
             && rules.powers.iter().all(|it| it.relocation.is_none());
-    if !moves_as_usual || !captures_as_usual {
+    let mut links = vec![];
+    if !moves_as_usual || !are_captures_listed {
         let quietly = if moves_as_usual { SquareSet::EMPTY } else { SquareSet::ALL };
         let promotions =
             if unit.kind.is_pawn() { rules.promotions.open_to(unit.kind) } else { &[] };
         for side in Side::BOTH.into_iter().filter(|&side| unit.colour.serves(side)) {
             for &kind in promotions.iter().chain([&unit.kind]) {
-                let first = first(forms.find(Unit { kind, ..unit })?);
-                links.push(Link { first, mover: Some(side), quietly, by_capture: !quietly });
+                let link = Link::quiet(forms.find(Unit { kind, ..unit })?, Some(side), quietly);
+                links.push(Link { by_capture: !quietly, ..link });
             }
         }
     }
     Some(links)
+}
+
+/// The link of a king or rook, if kings may castle with any rook on their rank or file.
+fn link_by_distant_castling(form: u8, unit: Unit, from: Square) -> Option<Link> {
+    let leaps = [(2, 0), (-2, 0), (0, 2), (0, -2)].into_iter();
+    let leaps = leaps.filter_map(|(files, ranks)| from.offset(files, ranks));
+    match unit.kind {
+        Kind::KING => Some(Link::quiet(form, unit.colour.side(), leaps.collect())),
+        Kind::ROOK => Some(Link::quiet(form, None, attacks::rook(from, SquareSet::EMPTY))),
+        _ => None,
+    }
 }

@@ -14,6 +14,7 @@ use crate::search::Arrivals;
 #[derive(Clone, Default)]
 pub(super) struct Roster {
     pub(super) places: SmallVec<[Place; 32]>,
+    pub(super) squares: SquareSet,
     /// The sum of the keys of their places.
     key: [u64; 2],
 }
@@ -22,6 +23,7 @@ impl Roster {
     #[inline(always)]
     pub(super) fn add(&mut self, place: Place, Key(key): Key) {
         self.places.push(place);
+        self.squares |= square_of(place);
         self.key = [0, 1].map(|half| self.key[half].wrapping_add(key[half]));
     }
 }

@@ -11,6 +11,10 @@
 //! capture only along the shortest ways to its own targets. Likewise nobody captures any more once
 //! all missing units are gone, unless victims return.
 //!
+//! The assignment says nothing of the units that are going to be captured. But under many rules each
+//! square that the diagram leaves empty takes a move from there, as `shortcuts/fairy/distance.rs`
+//! explains. The quiet steps that leave too few moves for that are not even listed.
+//!
 //! The bound holds for every line from a position. So the search is cut, paused and remembered just
 //! as one without a plan is.
 
@@ -24,11 +28,10 @@ pub(crate) use links::Links;
 use links::{Allowed, Place};
 use measure::{Measure, Roster};
 
-use crate::board::{BySide, Side, Square, Unit, at_best_speed};
+use crate::board::{BySide, Side, Square, SquareSet, Unit, at_best_speed};
 use crate::limits::{self, Held, TableAccess};
 use crate::problem::Task;
-use crate::rules::MoveSummary;
-use crate::search::{Arrivals, Guide};
+use crate::search::{Arrivals, PositionGuide};
 
 /// Shorter play is over before the links could be listed.
 const FEWEST_HALF_MOVES: usize = 5;
@@ -41,11 +44,7 @@ pub(super) fn links(task: &Task, movers: &[Side], notes: &TableAccess) -> Arc<Op
     if task.destination.is_none() || movers.len() < FEWEST_HALF_MOVES {
         return Arc::new(None);
     }
-    notes.kept().unwrap_or_else(|| {
-        let links = Arc::new(Links::of(task));
-        notes.keep(links.clone(), (*links).as_ref().map_or(0, Links::bytes));
-        links
-    })
+    super::kept_or_made(notes, || Links::of(task), Links::bytes)
 }
 
 pub(crate) struct AssignmentGuide<'a> {
@@ -55,6 +54,8 @@ pub(crate) struct AssignmentGuide<'a> {
     moves_left: Vec<BySide<u8>>,
     /// How many units of each side the diagram has. Neutral units count as White's.
     wanted: BySide<usize>,
+    /// The squares that the diagram leaves empty, and that only a move from there can empty.
+    to_be_empty: SquareSet,
     /// The first two count White's moves and Black's. Where the sides are not separate, a third counts
     /// the moves of both.
     measures: Vec<Measure<'a>>,
@@ -91,6 +92,8 @@ impl<'a> AssignmentGuide<'a> {
                 .map(|ply| BySide(Side::BOTH.map(|side| left(ply, side))))
                 .collect(),
             wanted: BySide(Side::BOTH.map(|side| of_side(side).count())),
+            to_be_empty: links.emptied_by_leaving
+                - diagram.iter().map(|(on, _)| *on).collect::<SquareSet>(),
             measures: Side::BOTH.map(Some).into_iter().chain(both).map(measure).collect(),
             seen: [None; 64],
             arrivals: None,
@@ -158,25 +161,38 @@ impl<'a> AssignmentGuide<'a> {
             true => (mover as usize, left[mover]),
             false => (2, left[mover] + left[!mover]),
         };
-        self.arrivals =
-            Some(self.measures[index].arrivals(&rosters[mover], allowed[mover], mover, moves)?);
+        let mut arrivals =
+            self.measures[index].arrivals(&rosters[mover], allowed[mover], mover, moves)?;
+        self.keep_moves_to_leave(&mut arrivals, rosters, ply);
+        self.arrivals = Some(arrivals);
         Some(())
+    }
+
+    /// Drops the arrivals after which there are more squares to leave than half moves.
+    #[inline(always)]
+    fn keep_moves_to_leave(&self, arrivals: &mut Arrivals, rosters: &BySide<Roster>, ply: usize) {
+        let to_leave =
+            (rosters[Side::White].squares | rosters[Side::Black].squares) & self.to_be_empty;
+        let later_moves = self.movers.len() - ply - 1;
+        if (to_leave.len() as usize) < later_moves {
+            return;
+        }
+        for &place in &rosters[self.movers[ply]].places {
+            let from = links::square_of(place);
+            // A pawn may be captured en passant, and then no move has to leave its new square.
+            let is_pawn = self.links.unit(place).kind.has_double_step();
+            let free = if is_pawn { SquareSet::ALL } else { !self.to_be_empty };
+            arrivals[from.index()] &=
+                match later_moves.checked_sub((to_leave - from).len() as usize) {
+                    None => SquareSet::EMPTY,
+                    Some(0) => free,
+                    Some(_) => SquareSet::ALL,
+                };
+        }
     }
 }
 
-impl Guide for AssignmentGuide<'_> {
-    type State = ();
-
-    const ALLOWS_EVERY_MOVE: bool = true;
-
-    fn start(&mut self) -> Option<()> {
-        Some(())
-    }
-
-    fn after(&mut self, (): &(), _: Side, _: &MoveSummary) -> Option<()> {
-        Some(())
-    }
-
+impl PositionGuide for AssignmentGuide<'_> {
     fn is_hopeless(&mut self, ply: usize, units: impl Iterator<Item = (Square, Unit)>) -> bool {
         limits::work(4);
         self.arrivals = None;

@@ -115,7 +115,7 @@ impl Guide for StrategyGuide<'_> {
     fn after(&mut self, now: &Progress, side: Side, played: &MoveSummary) -> Option<Progress> {
         let unit_move = self.material.read(&now.identities, played)?;
         self.count += 1;
-        let serial = Serial { own: self.count, previous: now.serial.own };
+        let serial = Serial { own: self.count, previous: now.serial.own, ply: now.serial.ply + 1 };
         let advanced = || {
             let identities = self.material.after(&now.identities, side, unit_move);
             let scene = Scene { uncastled: identities.uncastled, ..now.scene };
@@ -135,10 +135,14 @@ impl Guide for StrategyGuide<'_> {
             }
         }
         let moves = self.routes.moves(self.distances, route, step.to);
-        let spare = (now.scene.spare[side] + now.moves[step.unit]).checked_sub(moves + 1)?;
+        let mut spare = now.scene.spare;
+        spare[side] = (spare[side] + now.moves[step.unit]).checked_sub(moves + 1)?;
+        if self.schedule.as_ref().is_some_and(|it| it.is_refuted(now.serial, step, spare)) {
+            return None;
+        }
         let mut next = advanced();
         (next.routes[step.unit], next.moves[step.unit]) = (route, moves);
-        (next.scene.placements[step.unit], next.scene.spare[side]) = (step.to, spare);
+        (next.scene.placements[step.unit], next.scene.spare) = (step.to, spare);
         if let Some((victim, _)) = step.victim {
             next.scene.alive = now.scene.alive.less(UnitSet::of(victim));
         }

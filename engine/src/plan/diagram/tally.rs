@@ -3,9 +3,12 @@
 //! A move captures at most one unit, and puts the right unit on at most one square of the final
 //! diagram, or on two by castling. So a side that has more captures to make or more squares to fill
 //! than its moves allow cannot reach the diagram, and no solution is lost by stopping there.
+//!
+//! Likewise each square that the diagram leaves empty takes a move from there, unless its unit is a
+//! rook that castles or a pawn that is captured en passant at once.
 
 use super::{losses, survivors};
-use crate::board::{BySide, Piece, Side, Square, SquareSet};
+use crate::board::{BySide, Castling, Piece, Side, SquareSet};
 use crate::plan::MoveCounts;
 use crate::plan::obstacles::PieceSquares;
 use crate::problem::Task;
@@ -14,6 +17,8 @@ use crate::search::Guide;
 
 pub(in crate::plan) struct Tally {
     wanted: BySide<PieceSquares>,
+    /// The squares that the final diagram leaves empty.
+    empty: SquareSet,
     start: Option<BySide<Needs>>,
 }
 
@@ -25,6 +30,8 @@ pub(in crate::plan) struct Needs {
     /// The squares on which the final diagram has a unit of this side that is not there yet.
     unfilled: SquareSet,
     may_castle: bool,
+    /// The squares of its units that the final diagram leaves empty.
+    to_leave: SquareSet,
 }
 
 impl Needs {
@@ -32,6 +39,17 @@ impl Needs {
         self.captures <= self.moves
             && self.unfilled.len() <= u32::from(self.moves + u8::from(self.may_castle))
     }
+}
+
+/// Whether the sides have the moves for all that they need.
+#[inline(always)]
+fn suffice(needs: &BySide<Needs>, allows_en_passant: bool) -> bool {
+    let BySide([white, black]) = *needs;
+    let departures = |it: Needs| u32::from(it.moves) + u32::from(it.may_castle);
+    white.can_be_met()
+        && black.can_be_met()
+        && (white.to_leave | black.to_leave).len()
+            <= departures(white) + departures(black) + u32::from(allows_en_passant)
 }
 
 impl Tally {
@@ -44,15 +62,23 @@ impl Tally {
                 unfilled[it.side] |= it.on;
             }
         }
+        let empty = !(wanted[Side::White].squares() | wanted[Side::Black].squares());
+        let squares = |side| {
+            let units = task.setup.diagram.units().filter(|(_, unit)| unit.colour.serves(side));
+            units.map(|(on, _)| on).collect::<SquareSet>()
+        };
         let needs = |lost: BySide<u8>, side: Side| Needs {
             moves: move_counts.moves[side],
             captures: lost[!side],
             unfilled: unfilled[side],
             may_castle: task.setup.castling().meets(SquareSet::rank(side.rank(0))),
+            to_leave: squares(side) & empty,
         };
+        let start = losses(task).map(|lost| BySide(Side::BOTH.map(|side| needs(lost, side))));
         Tally {
             wanted,
-            start: losses(task).map(|lost| BySide(Side::BOTH.map(|side| needs(lost, side)))),
+            empty,
+            start: start.filter(|it| suffice(it, task.setup.double_step.is_some())),
         }
     }
 }
@@ -61,7 +87,7 @@ impl Guide for Tally {
     type State = BySide<Needs>;
 
     fn start(&mut self) -> Option<BySide<Needs>> {
-        self.start.filter(|needs| needs.0.iter().all(|it| it.can_be_met()))
+        self.start
     }
 
     #[inline(always)]
@@ -78,12 +104,18 @@ impl Guide for Tally {
         own.captures = own.captures.checked_sub(manner.is_capture().into())?;
         own.unfilled = (own.unfilled | wanted.squares() & from) - (wanted[piece] & to);
         own.may_castle &= piece != Piece::King;
+        own.to_leave = (own.to_leave - from) | self.empty & to;
         if manner == Manner::Castling {
-            own.unfilled -=
-                wanted[Piece::Rook] & Square::new(from.file().midpoint(to.file()), to.rank());
+            let Castling { corner, crossed, .. } = Castling::towards(to);
+            own.unfilled -= wanted[Piece::Rook] & crossed;
+            own.to_leave = (own.to_leave - corner) | self.empty & crossed;
         } else if manner == Manner::Capture {
             next[!side].unfilled |= self.wanted[!side].squares() & to;
         }
-        next.0.iter().all(|it| it.can_be_met()).then_some(next)
+        if let Some(victim) = played.victim {
+            next[!side].to_leave -= victim;
+        }
+        let is_double_step = piece == Piece::Pawn && from.rank().abs_diff(to.rank()) > 1;
+        suffice(&next, is_double_step).then_some(next)
     }
 }

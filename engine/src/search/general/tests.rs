@@ -6,7 +6,7 @@ use crate::pruning::{Pruning, Prunings};
 use crate::search::Budget;
 use crate::solver;
 use crate::split::Ledger;
-use crate::testing::{samples, scaled, search};
+use crate::testing::{samples, scaled, search, task};
 
 const OPTIONS: [&str; 6] = [
     "Threat 0",
@@ -73,5 +73,19 @@ fn the_filters_of_a_helpmate_lose_no_line_of_a_parry_series() {
             let plain = search(&task, Prunings::default().without(Pruning::Snares), 1 << 20);
             assert_eq!(filtered.found(), plain.found(), "{task}");
         }
+    }
+}
+
+/// In the second game a pawn leaves its square by being captured en passant.
+#[test]
+fn counting_loses_no_line_of_a_parry_series_to_a_diagram() {
+    for play in [
+        "Forsyth rsbq1bsr/pppppkpp/8/8/4P3/8/PPPP1PPP/RSB1KBSR Stipulation pser-hdia3",
+        "Pieces White Kb1 Pe2 Black Kd5 Pd4 Stipulation pser-ha=>b2 Pieces White Kc1 Black Kd5 Pe3 \
+         Option WhiteToPlay",
+    ] {
+        let [found, expected] = [Prunings::default(), Prunings::default().without(Pruning::Tally)]
+            .map(|prunings| search(&task(play), prunings, 1 << 20));
+        assert!(!found.found().is_empty() && found.found() == expected.found(), "{play}");
     }
 }

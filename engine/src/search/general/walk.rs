@@ -135,6 +135,27 @@ impl<'r, 'a, G: Searchable> Walk<'r, 'a, G> {
         self.lines_found += 1;
     }
 
+    /// Drops the listed moves after which no sequel can lead to the diagram of a proof game. That is
+    /// so for most, and takes much longer to show by following each.
+    fn drop_moves_out_of_reach(&mut self, then: NodeId, at: &G::Position, first: usize) {
+        let Prover { context, graph, .. } = &mut self.prover;
+        let (aim, graph) = (context.aim, *graph);
+        let sequels = graph.sequels(then);
+        let may_lead_on = |here: Situation<G>, sequel: &Sequel| {
+            let is_beyond = |target| aim.is_beyond(here.at, graph.moves_left(target));
+            let may_pass = |it: &Guard| {
+                graph.height(it.node) > 0 || aim.meets(graph, it.node, here) == it.holds
+            };
+            !sequel.target.is_some_and(is_beyond) && sequel.guards.iter().all(may_pass)
+        };
+        let is_useless = |played: &mut G::Move| {
+            aim.game.play(at, *played).is_none_or(|next| {
+                !sequels.iter().any(|it| may_lead_on(Situation::after(at, *played, &next), it))
+            })
+        };
+        context.moves.extract_if(first.., is_useless).for_each(drop);
+    }
+
     /// Brings the table's entries for the positions after the listed moves into the processor's
     /// cache. Fetching them together hides the latency of the memory, and changes nothing else.
     fn fetch_entries(&self, then: NodeId, at: &G::Position, first: usize) {
@@ -174,6 +195,9 @@ impl<'r, 'a, G: Searchable> Walk<'r, 'a, G> {
         let wanted = self.first_moves.filter(|_| self.line.is_empty());
         let (found_before, first) = (self.lines_found, self.prover.context.list_moves(at));
         if !G::IS_SLOW {
+            if graph.heads_for_diagram && !sequel.is_key {
+                self.drop_moves_out_of_reach(node.then, at, first);
+            }
             self.fetch_entries(node.then, at, first);
         }
         let lengths = (self.stage, self.stage);

@@ -1,21 +1,21 @@
 //! A lower bound on the number of half moves between two diagrams, for proof games and `a=>b`.
 //!
-//! All bounds need `ENDS_AT_THE_DIAGRAM`, since otherwise the diagram need not be reached at all.
+//! It is the highest of three counts. All need `ENDS_AT_THE_DIAGRAM`, since otherwise the diagram
+//! need not be reached at all.
 //!
-//! The better one needs [`SIMPLE_MOVES`], and a board without neutral units. A move then brings one
-//! unit of its own side to a new square, or two by castling. So a side needs a move for each square
-//! that it has yet to fill, less one if it may castle. It also needs a move for each enemy that has
-//! to go, and the larger of the two counts holds. That second count needs `KEEPS_THE_BOARD` and no
-//! promotion to an imitator, since a unit could otherwise go without being captured.
+//! **Squares to fill.** Suppose that a move brings one unit of its own side to a new square, or two by
+//! castling, and that no unit is neutral. A side then needs a move for each square that it has yet
+//! to fill, apart from castling. It also needs a move for each enemy that has to go, unless a unit
+//! could go without being captured.
 //!
-//! The weaker one needs `STEPS_CHANGE_FOUR_SQUARES_AT_MOST` and `CHANGES_TWO_MORE_SQUARES_AT_MOST`,
-//! which limit how many squares a move can change. If that limit is six and the diagrams differ on
+//! **Squares to leave.** Where no effect empties a square, each square that the diagram leaves empty
+//! takes a move from there. Capturing its unit only puts another in its place.
+//!
+//! **Squares to change.** `STEPS_CHANGE_FOUR_SQUARES_AT_MOST` and `CHANGES_TWO_MORE_SQUARES_AT_MOST`
+//! limit how many squares a move can change. If that limit is six and the diagrams differ on
 //! thirteen squares, they are at least three half moves apart.
-//!
-//! Where no effect empties a square, as in Circe Parrain or Masand, each square that the diagram
-//! leaves empty also takes a move from there. Capturing its unit only puts another in its place.
 
-use crate::board::{Kind, Side, SquareSet};
+use crate::board::{Castling, Kind, Side, SquareSet};
 use crate::pruning::Pruning;
 use crate::rules::fairy::{Guarantees, Position, Rules, View};
 
@@ -30,7 +30,35 @@ const SIMPLE_MOVES: Guarantees = Guarantees::AT_MOST_REMOVES_UNITS
     .union(Guarantees::PROMOTES_AT_ONCE)
     .union(Guarantees::CAPTURES_ONLY_ENEMIES);
 
+/// Besides these, an effect has to leave all units but the mover where they are. The mover may have
+/// any powers, and may change its kind.
+const SINGLE_MOVES: Guarantees = Guarantees::ADDS_ONLY_PLAIN_STEPS
+    .union(Guarantees::USUAL_CASTLING)
+    .union(Guarantees::PROMOTES_AT_ONCE)
+    .union(Guarantees::CAPTURES_ONLY_ENEMIES);
+
 impl Rules {
+    /// The squares that nothing empties but a move from there, or the capture en passant of a pawn that
+    /// has just arrived. A rook may also leave its corner by castling.
+    pub(crate) fn emptied_only_by_leaving(&self) -> SquareSet {
+        let corners = SquareSet::END_RANKS & (SquareSet::file(0) | SquareSet::file(7));
+        if self.fast_paths.empties_one_square { !corners } else { SquareSet::EMPTY }
+    }
+
+    /// Whether each move brings one unit of its own side to a new square, or two by castling.
+    fn moves_single_units(&self) -> bool {
+        self.guarantee(SIMPLE_MOVES)
+            || self.guarantee(SINGLE_MOVES | Guarantees::AT_MOST_REMOVES_UNITS)
+            || self.guarantee(SINGLE_MOVES | Guarantees::CHANGES_ONLY_THE_MOVER)
+    }
+
+    /// Whether a unit leaves the board only by being captured, given that moves are of single units.
+    fn loses_only_victims(&self) -> bool {
+        self.promotions.alternative.is_none()
+            && (self.guarantee(Guarantees::EMPTIES_NO_SQUARE)
+                || self.guarantee(Guarantees::CHANGES_ONLY_THE_MOVER))
+    }
+
     /// The most squares that one move can fill, empty or hand to another colour, if the rules
     /// guarantee a limit. Castling changes four, and each effect may add two.
     fn most_changes(&self) -> Option<u32> {
@@ -47,29 +75,23 @@ impl View<'_> {
         let (rules, at) = (self.rules, self.at);
         if !rules.prunings.has(Pruning::Tally) || !rules.guarantee(Guarantees::ENDS_AT_THE_DIAGRAM)
         {
-            0
-        } else if self.has_simple_moves() {
-            let [own, other] =
-                [at.to_move, !at.to_move].map(|side| self.fewest_simple_moves(side, to));
+            return 0;
+        }
+        let fewest = if self.counts_by_sides() {
+            let [own, other] = [at.to_move, !at.to_move].map(|side| self.moves_needed(side, to));
             match rules.task.is_series {
                 true => own + other,
                 false => (2 * own).saturating_sub(1).max(2 * other),
             }
         } else {
-            let changes =
-                rules.most_changes().map_or(0, |most| at.changes(to).len().div_ceil(most));
-            changes.max(self.squares_to_leave(to).len()) as usize
-        }
+            rules.most_changes().map_or(0, |most| at.changes(to).len().div_ceil(most) as usize)
+        };
+        fewest.max(self.squares_to_leave(to).len() as usize)
     }
 
-    /// The squares that only a move from there can empty, and that the diagram has empty. A rook may
-    /// leave its corner by castling, and the pawn that has just moved may be captured en passant.
+    /// The squares that only a move from there can empty, and that the diagram has empty.
     fn squares_to_leave(self, to: &Position) -> SquareSet {
-        if !self.rules.fast_paths.empties_one_square {
-            return SquareSet::EMPTY;
-        }
-        let corners = SquareSet::END_RANKS & (SquareSet::file(0) | SquareSet::file(7));
-        let squares = self.at.units() - to.units() - corners;
+        let squares = (self.at.units() - to.units()) & self.rules.emptied_only_by_leaving();
         if self.at.passed.any() { squares - self.at.ep_pawn } else { squares }
     }
 
@@ -78,34 +100,39 @@ impl View<'_> {
         let rules = self.rules;
         let is_bounded = rules.prunings.has(Pruning::Tally)
             && rules.guarantee(Guarantees::ENDS_AT_THE_DIAGRAM)
-            && self.has_simple_moves();
-        if is_bounded { self.fewest_simple_moves(side, to) } else { 0 }
+            && self.counts_by_sides();
+        if is_bounded { self.moves_needed(side, to) } else { 0 }
     }
 
-    fn has_simple_moves(self) -> bool {
+    fn counts_by_sides(self) -> bool {
         let has_neutrals = self.at.sides[Side::White].meets(self.at.sides[Side::Black]);
-        self.rules.guarantee(SIMPLE_MOVES) && !has_neutrals
+        self.rules.moves_single_units() && !has_neutrals
     }
 
-    /// A lower bound on the side's moves, if all moves are simple. The diagram is out of reach if
-    /// the side would need a new unit, or a pawn would have to come back to its second rank.
-    fn fewest_simple_moves(self, side: Side, to: &Position) -> usize {
-        let at = self.at;
-        let is_filled = |&on: &_| at.sides[side].contains(on) && at.kind(on) == to.kind(on);
-        let missing: SquareSet = to.sides[side].into_iter().filter(|on| !is_filled(on)).collect();
-        let mut at_home = (missing & SquareSet::rank(side.rank(1))).into_iter();
-        if to.sides[side].len() > at.sides[side].len()
-            || self.rules.first_rank_advance == 0 && at_home.any(|on| to.kind(on) == Kind::PAWN)
-        {
+    /// A lower bound on the side's moves, if all moves are of single units. The diagram is out of
+    /// reach if the side would need a new unit.
+    fn moves_needed(self, side: Side, to: &Position) -> usize {
+        let (rules, at) = (self.rules, self.at);
+        if to.sides[side].len() > at.sides[side].len() {
             return NEVER;
         }
-        let castles = u32::from((at.unmoved & at.sides[side]).has_several());
-        let only_captures_remove = self.rules.guarantee(Guarantees::KEEPS_THE_BOARD)
-            && self.rules.promotions.alternative.is_none();
-        let victims = match only_captures_remove {
-            true => at.sides[!side].len().saturating_sub(to.sides[!side].len()),
-            false => 0,
+        let is_filled = |&on: &_| at.kind(on) == to.kind(on);
+        let filled: SquareSet =
+            (to.sides[side] & at.sides[side]).into_iter().filter(is_filled).collect();
+        let missing = to.sides[side] - filled;
+        let to_fill = if rules.guarantee(SIMPLE_MOVES) {
+            // No pawn comes back to its second rank, and a side castles only once.
+            let mut at_home = (missing & SquareSet::rank(side.rank(1))).into_iter();
+            if rules.first_rank_advance == 0 && at_home.any(|on| to.kind(on) == Kind::PAWN) {
+                return NEVER;
+            }
+            missing.len().saturating_sub((at.unmoved & at.sides[side]).has_several().into())
+        } else {
+            let for_rooks: SquareSet =
+                Castling::on_rank(side.rank(0)).into_iter().map(|it| it.crossed).collect();
+            (missing - for_rooks).len()
         };
-        missing.len().saturating_sub(castles).max(victims) as usize
+        let surplus = at.sides[!side].len().saturating_sub(to.sides[!side].len());
+        to_fill.max(if rules.loses_only_victims() { surplus } else { 0 }) as usize
     }
 }

@@ -135,6 +135,9 @@ pub(super) struct Graph {
     units: [UnitGraph; MOST_UNITS],
     edges: Vec<Edge>,
     size: usize,
+    /// For each number of spare moves, the node at which each unit's reach was last asked for, and
+    /// that reach. Positions that follow each other differ by few units.
+    latest_reach: Vec<(Nodes, [SquareSet; MOST_UNITS])>,
     pub(super) room: Room,
 }
 
@@ -309,6 +312,34 @@ impl Graph {
         });
         self.units[unit].nodes[usize::from(id)].can_lose_tempo = Some(can);
         can
+    }
+
+    /// Those of some units that can stand on any of these squares, now or later, if they have so many
+    /// spare moves.
+    #[inline(always)]
+    pub(super) fn visitors(
+        &mut self,
+        distances: &mut Distances,
+        (nodes, among): (&Nodes, UnitSet),
+        spare: u8,
+        squares: SquareSet,
+    ) -> UnitSet {
+        let index = usize::from(spare);
+        if self.latest_reach.len() <= index {
+            self.latest_reach.resize(index + 1, Default::default());
+        }
+        let known = &self.latest_reach[index].0;
+        let moved =
+            (0..MOST_UNITS).fold(0, |all, it| all | u32::from(known[it] != nodes[it]) << it);
+        for unit in UnitSet(moved).among(among) {
+            let reach = self.reach(distances, unit, nodes[unit], spare);
+            let (known, reaches) = &mut self.latest_reach[index];
+            (known[unit], reaches[unit]) = (nodes[unit], reach);
+        }
+        let reaches = &self.latest_reach[index].1;
+        let all =
+            (0..MOST_UNITS).fold(0, |all, it| all | u32::from(reaches[it].meets(squares)) << it);
+        UnitSet(all).among(among)
     }
 
     /// The squares that a unit can stand on, now or later, if it has so many spare moves.

@@ -18,14 +18,16 @@
 //! | --- | --- |
 //! | `cast`, `graph`, `position` | The units that take part, their moves, and where they stand |
 //! | `search`, `agenda` | Proves that a rehearsal fails |
-//! | `nogoods`, `shelf` | Keeps and finds what has been proved |
+//! | `nogoods`, `index`, `refuted_moves`, `shelf` | Keeps and finds what has been proved |
 //! | `schedule` | Decides how much to rehearse in the positions of a game |
 
 mod agenda;
 mod cast;
 mod graph;
+mod index;
 mod nogoods;
 mod position;
+mod refuted_moves;
 mod schedule;
 mod search;
 mod shelf;
@@ -34,7 +36,7 @@ pub(super) use cast::{Cast, Scene};
 pub(super) use schedule::{Schedule, Serial};
 
 use graph::{Edge, Graph, NodeId};
-use nogoods::Nogoods;
+use nogoods::{NogoodId, Nogoods};
 use position::{Heeded, Position};
 use search::{Reason, Search, Stop};
 
@@ -110,7 +112,7 @@ impl Rehearsals {
         }
     }
 
-    /// Rehearses from a scene. With no nodes to spend, it only looks among the nogoods.
+    /// Rehearses from a scene.
     pub(super) fn rehearse(
         &mut self,
         distances: &mut Distances,
@@ -118,11 +120,33 @@ impl Rehearsals {
         most_nodes: u64,
     ) -> Outcome {
         let start = self.set_up(distances, cast, scene);
-        let (cast, last_node) = (&*cast, self.nodes + most_nodes);
+        match self.recall(distances, cast, &start) {
+            Some(_) => Outcome::Fails,
+            None => self.rehearse_anew(distances, (cast, &start), most_nodes),
+        }
+    }
+
+    /// A nogood that the position contains, if one is known.
+    fn recall(
+        &mut self,
+        distances: &mut Distances,
+        cast: &Cast,
+        at: &Position,
+    ) -> Option<NogoodId> {
+        Search { known: self, distances, cast, last_node: 0, culprits: UnitSet(0) }
+            .recall(at, UnitSet(0))
+    }
+
+    /// Rehearses from a position that contains no known nogood.
+    fn rehearse_anew(
+        &mut self,
+        distances: &mut Distances,
+        (cast, &start): (&Cast, &Position),
+        most_nodes: u64,
+    ) -> Outcome {
+        let last_node = self.nodes + most_nodes;
         let mut search = Search { known: self, distances, cast, last_node, culprits: UnitSet(0) };
-        if search.recall(&start, UnitSet(0)).is_some()
-            || Side::BOTH.into_iter().any(|side| search.lacks_tempo(&start, side))
-        {
+        if Side::BOTH.into_iter().any(|side| search.lacks_tempo(&start, side)) {
             return Outcome::Fails;
         } else if most_nodes == 0 {
             return Outcome::Open;

@@ -19,15 +19,17 @@
 //!
 //! The argument names only some units, and the others matter only as shields. So it also holds
 //! wherever the others stand, provided that they cannot get on the line of a check that it uses.
+//! A check may come up only after moves that waste some of a side's spare ones. Those moves have been
+//! brought to the front, so the others of that side have only the rest to get on its line.
 
 use super::super::distances::Distances;
 use super::Rehearsals;
 use super::agenda::Agenda;
 use super::cast::Cast;
-use super::graph::{Edge, GONE, Graph, Nodes};
+use super::graph::{Edge, Graph};
 use super::nogoods::{Nogood, NogoodId};
 use super::position::Position;
-use crate::board::{BySide, Piece, Side, SquareSet, at_best_speed};
+use crate::board::{Piece, Side, SquareSet, at_best_speed};
 use crate::limits;
 use crate::plan::material::{MOST_UNITS, UnitSet};
 
@@ -63,25 +65,36 @@ impl Search<'_> {
     /// which are `involved` in the proof already.
     #[inline(always)]
     pub(super) fn recall(&mut self, at: &Position, involved: UnitSet) -> Option<NogoodId> {
-        let (nodes, spare) = (&at.nodes, at.spare);
         let (Rehearsals { graph, nogoods, .. }, is_whole) = (&mut *self.known, self.cast.is_whole);
         let distances = &mut *self.distances;
-        let mut holds = |it: &Nogood| {
-            it.is_unconditional() || is_whole && is_unspoilt(graph, distances, (nodes, spare), it)
-        };
         limits::work(4);
         at_best_speed(
             #[inline(always)]
-            || nogoods.find(nodes, spare, involved, &mut holds),
+            || {
+                nogoods.find(
+                    (&at.nodes, at.spare),
+                    involved,
+                    #[inline(always)]
+                    |it| it.is_unconditional() || is_whole && is_unspoilt(graph, distances, at, it),
+                )
+            },
         )
     }
 
     /// Those of the units that can get on a line.
+    #[inline(always)]
     fn shields(&mut self, at: &Position, among: UnitSet, line: SquareSet) -> UnitSet {
-        let Search { known, distances, .. } = self;
-        let mut reach =
-            |unit| known.graph.reach(distances, unit, at.nodes[unit], at.spare[at.side(unit)]);
-        among.filter(|&unit| reach(unit).meets(line)).collect()
+        let mut shields = UnitSet::default();
+        for side in Side::BOTH {
+            let units = (&at.nodes, among.among(at.sides[side]));
+            shields = shields.with(self.known.graph.visitors(
+                self.distances,
+                units,
+                at.spare[side],
+                line,
+            ));
+        }
+        shields
     }
 
     /// Whether the side has one spare move, which none of its units can waste.
@@ -246,16 +259,11 @@ impl Search<'_> {
                 nogood
             }
         };
-        let found = *self.known.nogoods.get(nogood);
+        let found = self.known.nogoods.get(nogood);
         if found.units.among(moved).size() == 0 {
             if at.spare[side] <= found.spare[side]
                 && (found.is_unconditional()
-                    || is_unspoilt(
-                        &mut self.known.graph,
-                        self.distances,
-                        (&at.nodes, at.spare),
-                        &found,
-                    ))
+                    || is_unspoilt(&mut self.known.graph, self.distances, at, found))
             {
                 return Ok(Some(nogood));
             }
@@ -263,7 +271,7 @@ impl Search<'_> {
         }
         agenda.involved = agenda.involved.with(found.units);
         for mover in moved {
-            agenda.add(unit, self.known.nogoods.obstructed(&found, mover));
+            agenda.add(unit, self.known.nogoods.obstructed(found, mover));
             if found.lines.contains(at.square(mover)) {
                 agenda.add(unit, found.checked);
             }
@@ -302,6 +310,7 @@ impl Search<'_> {
     }
 
     /// Makes a nogood of the reasons why the moves of these units fail.
+    #[inline(always)]
     fn learn(&mut self, at: &Position, culprits: UnitSet, first_reason: usize) -> NogoodId {
         let (mut new, mut obstructed) = (Nogood::of(culprits), [UnitSet::default(); MOST_UNITS]);
         let Rehearsals { nogoods, reasons, activity, .. } = self.known;
@@ -313,35 +322,27 @@ impl Search<'_> {
                 Reason::Forbidden { by, line } => {
                     by.for_each(|it| obstructed[it] = obstructed[it].with(mover));
                     if line.any() {
-                        (new.lines, new.checked) = (new.lines | line, new.checked.with(mover));
+                        new.use_check(mover, line);
                     }
                 }
                 Reason::Fails { nogood, waste, moved } => {
                     let found = nogoods.get(nogood);
-                    new.units = new.units.with(found.units);
-                    new.spare[side] = new.spare[side].min(found.spare[side].saturating_add(waste));
-                    new.spare[!side] = new.spare[!side].min(found.spare[!side]);
-                    (new.lines, new.checked) =
-                        (new.lines | found.lines, new.checked.with(found.checked));
-                    new.lacks_tempo =
-                        BySide(Side::BOTH.map(|it| new.lacks_tempo[it] | found.lacks_tempo[it]));
+                    new.use_nogood(found, side, waste);
                     for (it, others) in nogoods.obstructions(found).filter(|it| !moved.has(it.0)) {
                         obstructed[it] = obstructed[it].with(others);
                     }
                 }
             }
         }
-        activity.iter_mut().for_each(|it| *it -= *it / 8);
-        culprits.for_each(|unit| activity[unit] += 1 << 24);
+        activity.iter_mut().for_each(|it| *it -= *it / 32);
+        culprits.for_each(|unit| activity[unit] += 1 << 20);
         self.culprits = culprits;
         // What the other units could do was decided with the present spare moves. Those that could
         // spoil the proof from here, though not from where it came up, have to stay where they are.
         if !new.is_unconditional() {
             new.spare = at.spare;
-            let position = (&at.nodes, at.spare);
-            new.units = new
-                .units
-                .with(spoilers(&mut self.known.graph, self.distances, position, new).collect());
+            let spoilers = spoilers(&mut self.known.graph, self.distances, at, &new, false);
+            new.units = new.units.with(spoilers);
         }
         self.known.nogoods.add(new, &obstructed, &at.nodes)
     }
@@ -352,27 +353,42 @@ impl Search<'_> {
 fn is_unspoilt(
     graph: &mut Graph,
     distances: &mut Distances,
-    position @ (_, spare): (&Nodes, BySide<u8>),
+    at: &Position,
     nogood: &Nogood,
 ) -> bool {
-    Side::BOTH
-        .into_iter()
-        .all(|side| !nogood.lacks_tempo[side] || spare[side] == nogood.spare[side])
-        && spoilers(graph, distances, position, *nogood).next().is_none()
+    let has_its_spare_moves =
+        |side| !nogood.lacks_tempo[side] || at.spare[side] == nogood.spare[side];
+    Side::BOTH.into_iter().all(has_its_spare_moves)
+        && spoilers(graph, distances, at, nogood, true).size() == 0
 }
 
-/// The other units that could shield a king or lose a tempo, where a nogood needs that none can.
+/// The other units that could shield a king or lose a tempo, where a nogood needs that none can. If
+/// `one_is_enough`, some may be left out.
 #[inline(always)]
 fn spoilers(
     graph: &mut Graph,
     distances: &mut Distances,
-    (nodes, spare): (&Nodes, BySide<u8>),
-    nogood: Nogood,
-) -> impl Iterator<Item = usize> {
-    UnitSet(!nogood.units.0).filter(move |&unit| nodes[unit] != GONE).filter(move |&unit| {
-        let (id, side) = (nodes[unit], graph.node(unit, nodes[unit]).side);
-        nogood.lines.any() && graph.reach(distances, unit, id, spare[side]).meets(nogood.lines)
-            || nogood.lacks_tempo[side]
-                && (spare[side] > 2 || graph.can_lose_tempo(distances, unit, id))
-    })
+    at: &Position,
+    nogood: &Nogood,
+    one_is_enough: bool,
+) -> UnitSet {
+    let mut spoilers = UnitSet::default();
+    for side in Side::BOTH {
+        let (others, spare) = (at.sides[side].less(nogood.units), at.spare[side]);
+        for (left, &lines) in (0..=spare).rev().zip(&nogood.lines_by_waste[side]) {
+            if lines.any() {
+                spoilers =
+                    spoilers.with(graph.visitors(distances, (&at.nodes, others), left, lines));
+                if one_is_enough && spoilers.size() > 0 {
+                    return spoilers;
+                }
+            }
+        }
+        if nogood.lacks_tempo[side] {
+            let can_lose =
+                |&unit: &usize| spare > 2 || graph.can_lose_tempo(distances, unit, at.nodes[unit]);
+            spoilers = spoilers.with(others.filter(can_lose).collect());
+        }
+    }
+    spoilers
 }

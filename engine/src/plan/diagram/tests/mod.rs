@@ -171,3 +171,34 @@ fn a_pawn_may_lose_a_tempo() {
     let found = solutions(play);
     assert!(found.len() > 1 && found.iter().all(|it| it.contains("a3-a4")), "{found:?}");
 }
+
+/// The king must cross the d-file, and the bishop needs two spare moves to shield it. A nogood from
+/// after a detour of the king, which has left fewer, must not be used before that detour.
+#[test]
+fn a_shield_may_need_the_moves_that_another_line_wastes() {
+    for moves in 4..=7 {
+        let task = task(&format!(
+            "Forsyth 3r3k/8/8/8/8/8/6P1/1BK5 Stipulation exact-ser-a=>b{moves} \
+             Forsyth 3r3k/8/8/8/8/8/6P1/1B2K3"
+        ));
+        let [found, expected] =
+            [Prunings::default(), Prunings::default().without(Pruning::Rehearsal)]
+                .map(|prunings| search(&task, prunings, 1 << 20));
+        assert!(!found.found().is_empty() && found.found() == expected.found(), "{task}");
+    }
+}
+
+/// Each game leaves a square without a move from there, and has no other move to spare.
+#[test]
+fn counting_allows_for_castling_and_en_passant() {
+    let counting = Prunings::default().without(Pruning::Strategies);
+    for play in [
+        "Forsyth 6k1/pp6/8/8/8/8/P7/4K2R Stipulation a=>b2 Forsyth 6k1/8/pp6/8/8/P7/8/5RK1",
+        "Forsyth 6k1/8/8/8/3p4/8/4P3/1K6 Stipulation a=>b2 Forsyth 5k2/8/8/8/8/4p3/8/2K5",
+    ] {
+        let task = task(&format!("{play} Option WhiteToPlay"));
+        let [found, expected] = [counting, counting.without(Pruning::Tally)]
+            .map(|prunings| search(&task, prunings, 1 << 20));
+        assert!(!found.found().is_empty() && found.found() == expected.found(), "{task}");
+    }
+}
