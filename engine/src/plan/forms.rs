@@ -82,6 +82,8 @@ pub(super) struct Link {
     pub(super) payer: Option<Side>,
     /// The arrival squares for each departure square.
     pub(super) arrivals: [SquareSet; 64],
+    /// Those that a castling or a quiet step of the form's own walk leads to.
+    pub(super) quiet_arrivals: [SquareSet; 64],
 }
 
 impl Link {
@@ -218,14 +220,20 @@ impl Forms {
         Some(self.list.len() as u8 - 1)
     }
 
-    fn link(&mut self, from: Placement, to: Placement, payer: Option<Side>) {
+    fn link(&mut self, from: Placement, to: Placement, payer: Option<Side>, is_quiet: bool) {
         let links = &mut self.list[usize::from(from.form)].links;
         let index = links.iter().position(|it| (it.form, it.payer) == (to.form, payer));
+        let none = [SquareSet::EMPTY; 64];
         let link = match index {
             Some(index) => &mut links[index],
-            None => links.push_mut(Link { form: to.form, payer, arrivals: [SquareSet::EMPTY; 64] }),
+            None => {
+                links.push_mut(Link { form: to.form, payer, arrivals: none, quiet_arrivals: none })
+            }
         };
         link.arrivals[from.on.index()] |= to.on;
+        if is_quiet {
+            link.quiet_arrivals[from.on.index()] |= to.on;
+        }
     }
 
     /// Links the steps that have no effect but a promotion.
@@ -236,14 +244,14 @@ impl Forms {
             for on in Square::all() {
                 let allowed = rules.geometry[side][on.index()] - view.at.holes;
                 for to in self.get(form).possible_arrivals(side, on) & allowed {
-                    let is_quiet = || routes.quietly_to(on, to).next().is_some();
+                    let is_quiet = routes.quietly_to(on, to).next().is_some();
                     let has_victim = || {
                         let victims = (routes.victims(on) & view.at.sides[!side]).into_iter();
                         victims.flat_map(|victim| routes.against(on, victim)).any(|it| it.to == to)
                     };
                     let may_capture = self.capture_rules == CaptureRules::Plain
                         && (self.passive_side != Some(!side) || has_victim());
-                    if !may_capture && !is_quiet() {
+                    if !may_capture && !is_quiet {
                         continue;
                     }
                     let kinds = match rules.promotions.is_due(unit, to, side) {
@@ -253,7 +261,7 @@ impl Forms {
                     for &kind in kinds {
                         let arriving = self.number(view, Unit { kind, ..unit })?;
                         let to = Placement { form: arriving, on: to };
-                        self.link(Placement { form, on }, to, Some(side));
+                        self.link(Placement { form, on }, to, Some(side), is_quiet);
                     }
                 }
             }
@@ -286,9 +294,9 @@ impl Forms {
         for side in Side::BOTH.into_iter().filter(|&side| unit.colour.serves(side)) {
             for Castling { king, corner, crossed, to } in Castling::on_rank(side.rank(0)) {
                 if unit.kind.is_king() {
-                    self.link(placed(king), placed(to), Some(side));
+                    self.link(placed(king), placed(to), Some(side), true);
                 } else if unit.kind == view.rules.array.rook {
-                    self.link(placed(corner), placed(crossed), None);
+                    self.link(placed(corner), placed(crossed), None, true);
                 }
             }
         }
@@ -338,12 +346,11 @@ impl Forms {
                 }
                 for (is_capturer, on, unit) in outcomes.drain(..) {
                     let to = Placement { form: self.number(view, unit)?, on };
-                    match is_capturer {
-                        true => {
-                            self.link(Placement { form: forms[0], on: step.from }, to, Some(side))
-                        }
-                        false => self.link(Placement { form: forms[1], on: step.other }, to, None),
-                    }
+                    let (from, payer) = match is_capturer {
+                        true => (Placement { form: forms[0], on: step.from }, Some(side)),
+                        false => (Placement { form: forms[1], on: step.other }, None),
+                    };
+                    self.link(from, to, payer, false);
                 }
             }
         }

@@ -7,7 +7,7 @@
 //! - Where a rule recolours units, as Masand does, they change colour at any time and at no cost.
 //! - Where kings castle with distant rooks, the king's move is counted and the rook's is not.
 
-use crate::board::{Castling, Colour, Key, Kind, Side, Square, SquareSet, Unit, attacks};
+use crate::board::{Colour, Key, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::plan::forms::{Form, Forms, has_usual_moves};
 use crate::problem::Task;
 use crate::pruning::Prunings;
@@ -196,17 +196,8 @@ impl Link {
 /// Returns `None` if a unit could take a form that is not listed.
 fn links_from(rules: &Rules, forms: &Forms, form: &Form, from: Square) -> Option<Vec<Link>> {
     let (unit, mut links) = (form.unit, vec![]);
-    let castlings = || Side::BOTH.into_iter().flat_map(|side| Castling::on_rank(side.rank(0)));
     for link in &form.links {
-        let arrivals = link.arrivals[from.index()];
-        let is_quiet = |&to: &Square| match link.payer {
-            Some(side) => {
-                form.routes[side as usize].quietly_to(from, to).next().is_some()
-                    || unit.kind.is_king() && castlings().any(|it| (it.king, it.to) == (from, to))
-            }
-            None => castlings().any(|it| (it.corner, it.crossed) == (from, to)),
-        };
-        let quietly = arrivals.into_iter().filter(is_quiet).collect();
+        let (arrivals, quietly) = (link.arrivals[from.index()], link.quiet_arrivals[from.index()]);
         links.push(Link {
             by_capture: arrivals - quietly,
             ..Link::quiet(link.form, link.payer, quietly)
