@@ -9,8 +9,9 @@ mod moves;
 mod sketch;
 mod witness;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use moves::{Candidate, Matters};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sketch::{Ghost, Guise, Sketch};
 
@@ -60,9 +61,18 @@ struct Lore {
     fairy_kind: Option<Kind>,
     /// Of the kinds that may be seen, by walk, side and square.
     routes: FxHashMap<(usize, Side), Vec<Vec<Route>>>,
+    /// The keys of the last few mates. To prove one takes every world, and the search asks about each
+    /// several times.
+    mates: Mutex<Vec<Key>>,
 }
 
 impl Lore {
+    const MOST_MATES: usize = 256;
+
+    fn mates(&self) -> MutexGuard<'_, Vec<Key>> {
+        self.mates.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Whether a pawn may become it.
     fn is_officer(&self, Guise(_, piece): Guise) -> bool {
         piece.map_or(self.fairy_kind.is_some(), |it| Piece::PROMOTIONS.contains(&it))
@@ -85,6 +95,8 @@ impl Lore {
 struct Moment {
     seen: Position,
     act: Act,
+    /// Like [`Worlds::key`], but it stays the same when a unit that is certain anyway is shown.
+    key_of_worlds: Key,
     earlier: Option<Arc<Moment>>,
 }
 
@@ -134,11 +146,12 @@ impl Worlds {
         };
         let routes = kinds.flat_map(|kind| Side::BOTH.map(|side| table(kind, side))).collect();
         let fairy_kind = rules.task.kinds().into_iter().find(|it| it.orthodox().is_none());
-        let lore = Arc::new(Lore { game, fairy_kind, routes });
+        let lore = Arc::new(Lore { game, fairy_kind, routes, mates: Mutex::default() });
         ghosts.extend(
             colours.into_iter().map(|colour| Ghost::commoner(&lore, colour, !seen.blocked())),
         );
-        let moment = Arc::new(Moment { seen, act: Act::Nothing, earlier: None });
+        let moment =
+            Arc::new(Moment { seen, act: Act::Nothing, key_of_worlds: Key::START, earlier: None });
         Worlds { lore, moment, sketches: vec![], key: Key::START }
             .fitted(vec![Sketch::first(ghosts)])
     }
@@ -158,9 +171,12 @@ impl Worlds {
 
     /// `word` names the act among those that may follow.
     fn then(&self, act: Act, word: u64, seen: Position, sketches: Vec<Sketch>) -> Worlds {
-        let moment = Arc::new(Moment { seen, act, earlier: Some(self.moment.clone()) });
-        Worlds { lore: self.lore.clone(), moment, sketches: vec![], key: self.key.with(word) }
-            .fitted(sketches)
+        let key = self.key.with(word);
+        let key_of_worlds =
+            if matches!(act, Act::Revealed(_)) { self.moment.key_of_worlds } else { key };
+        let moment =
+            Arc::new(Moment { seen, act, key_of_worlds, earlier: Some(self.moment.clone()) });
+        Worlds { lore: self.lore.clone(), moment, sketches: vec![], key }.fitted(sketches)
     }
 
     /// Those worlds in which an invisible is this unit, which is then seen.
@@ -189,19 +205,46 @@ impl Worlds {
         sure
     }
 
+    /// The moves that may be mates, of those that are not `failing`. The worlds are gone through in
+    /// growing portions, since most moves fail to mate in a world of the first few sketches. A move
+    /// that no portion has a sketch for is impossible.
+    fn unrefuted(&self, mut failing: FxHashSet<u64>) -> FxHashSet<u64> {
+        let (mut possible, mut sketches) = (FxHashSet::default(), vec![]);
+        // Neighbours in the list are much alike.
+        let mut order: Vec<_> = (0..self.sketches.len()).collect();
+        order.sort_by_key(|index| index.reverse_bits());
+        for (done, &index) in (1_usize..).zip(&order) {
+            sketches.push(self.sketches[index].clone());
+            if done < order.len() && (done < 4 || !done.is_power_of_two()) {
+                continue;
+            }
+            let (lore, moment) = (self.lore.clone(), self.moment.clone());
+            let portion =
+                Worlds { lore, moment, sketches: std::mem::take(&mut sketches), key: self.key };
+            let mut refuted = vec![];
+            portion.any_candidate(
+                &|id| !failing.contains(&id),
+                &mut |Candidate { id, next, .. }| {
+                    possible.extend((!next.sketches.is_empty()).then_some(id));
+                    refuted.extend(
+                        next.guessed_witness(&|it| !self.lore.game.is_mate(it)).map(|_| id),
+                    );
+                    false
+                },
+            );
+            failing.extend(refuted);
+        }
+        &possible - &failing
+    }
+
     /// Offers the moves whose `outcome` is wanted, given one of its worlds.
     fn any_with(
         &self,
-        unwanted: &FxHashSet<u64>,
+        matters: Matters,
         outcome: impl Fn(&Worlds, &Position) -> bool,
         wanted: Wanted,
     ) -> bool {
-        self.any_candidate(unwanted, &mut |moves::Candidate {
-                                               id,
-                                               summary,
-                                               mut events,
-                                               mut next,
-                                           }| {
+        self.any_candidate(matters, &mut |Candidate { id, summary, mut events, mut next }| {
             let Some(sample) = next.witness(&|_| true).filter(|it| outcome(&next, it)) else {
                 return false;
             };
@@ -220,7 +263,7 @@ impl Model for Worlds {
     }
 
     fn any_move(&self, wanted: Wanted) -> bool {
-        self.any_with(&FxHashSet::default(), |_, _| true, wanted)
+        self.any_with(&|_| true, |_, _| true, wanted)
     }
 
     /// A mate must hold in every world, so a move that fails to mate in a sample of them is none.
@@ -228,12 +271,13 @@ impl Model for Worlds {
         if !self.lore.game.rules.prunings.has(Pruning::ChecksOnly) {
             return self.any_move(wanted);
         }
-        let failing = self.failing_in(&self.samples());
-        self.any_with(
-            &failing,
-            |next, sample| self.lore.game.is_mate(sample) && next.is_mate(),
-            wanted,
-        )
+        let unrefuted = self.unrefuted(self.failing_in(&self.samples()));
+        !unrefuted.is_empty()
+            && self.any_with(
+                &|id| unrefuted.contains(&id),
+                |next, sample| self.lore.game.is_mate(sample) && next.is_mate(),
+                wanted,
+            )
     }
 
     fn pass(&self) -> State {
@@ -251,7 +295,17 @@ impl Model for Worlds {
     }
 
     fn is_mate(&self) -> bool {
-        self.witness(&|world| !self.lore.game.is_mate(world)).is_none()
+        let (game, key) = (&self.lore.game, self.moment.key_of_worlds);
+        if self.lore.mates().contains(&key) {
+            return true;
+        }
+        let is_mate = self.witness(&|world| !game.is_mate(world)).is_none();
+        if is_mate && !game.is_undecided() {
+            let mut mates = self.lore.mates();
+            mates.truncate(Lore::MOST_MATES);
+            mates.insert(0, key);
+        }
+        is_mate
     }
 
     fn is_stalemate(&self) -> bool {

@@ -19,6 +19,8 @@ pub(super) struct Candidate {
     pub(super) next: Worlds,
 }
 
+/// Tells from the id of a move whether it has to be offered.
+pub(super) type Matters<'a> = &'a dyn Fn(u64) -> bool;
 type Wanted<'a> = &'a mut dyn FnMut(Candidate) -> bool;
 
 fn summary(
@@ -64,11 +66,13 @@ impl Worlds {
                 let takes_seen = seen.units().contains(to);
                 let shows_capture =
                     takes_seen || motion == Motion::Capture && world.kind(from) == Kind::PAWN;
-                if !matches!(motion, Motion::Castling | Motion::EnPassant) && !game.is_mate(after) {
-                    failing.insert(match seen.units().contains(from) {
-                        true => id(shown_step(from, to, shows_capture), after.kind(to)),
-                        false => id(unseen_step(takes_seen.then_some(to)), Kind::DUMMY),
-                    });
+                let id = match seen.units().contains(from) {
+                    true => id(shown_step(from, to, shows_capture), after.kind(to)),
+                    false => id(unseen_step(takes_seen.then_some(to)), Kind::DUMMY),
+                };
+                let is_told_by_id = !matches!(motion, Motion::Castling | Motion::EnPassant);
+                if is_told_by_id && !failing.contains(&id) && !game.is_mate(after) {
+                    failing.insert(id);
                 }
                 false
             });
@@ -76,20 +80,51 @@ impl Worlds {
         failing
     }
 
-    /// It may leave out the moves that are `unwanted`, by their ids.
-    pub(super) fn any_candidate(&self, unwanted: &FxHashSet<u64>, wanted: Wanted) -> bool {
+    /// It may leave out the moves that do not matter.
+    pub(super) fn any_candidate(&self, matters: Matters, wanted: Wanted) -> bool {
         let (seen, side) = (self.seen(), self.seen().to_move);
         let victims = (seen.sides[!side] - seen.royals).into_iter().map(Some);
-        seen.sides[side].into_iter().any(|from| self.any_step(from, unwanted, wanted))
+        seen.sides[side].into_iter().any(|from| self.any_step(from, matters, wanted))
             || Castling::on_rank(side.rank(0))
                 .into_iter()
                 .filter_map(|squares| self.castling(side, squares))
                 .any(&mut *wanted)
             || victims
                 .chain([None])
-                .filter(|&it| !unwanted.contains(&id(unseen_step(it), Kind::DUMMY)))
+                .filter(|&it| {
+                    matters(id(unseen_step(it), Kind::DUMMY)) && !self.exposes_king(None, it)
+                })
                 .map(|victim| self.stirring(victim))
                 .any(wanted)
+    }
+
+    /// Whether a move leaves the visible king in more checks than the invisibles could intercept, so
+    /// that no sketch has to be tried. The unit on `from`, if any, goes to `to` and captures there.
+    fn exposes_king(&self, from: Option<Square>, to: Option<Square>) -> bool {
+        let (seen, side) = (self.seen(), self.seen().to_move);
+        let [left, entered] = [from, to].map(|on| on.into_iter().collect::<SquareSet>());
+        let king = seen.royals_of(side).first();
+        let Some(king) = king.and_then(|king| if left.contains(king) { to } else { Some(king) })
+        else {
+            return false;
+        };
+        let (blocked, view) = ((seen.blocked() - left) | entered, self.lore.game.view(seen));
+        let (mut lines, mut count) = (SquareSet::EMPTY, 0);
+        for on in seen.sides[!side] - left - entered {
+            for route in view.routes(seen.kind(on), !side).against(on, king) {
+                if route.has_hurdles() || route.clear.meets(blocked | lines) {
+                    continue;
+                } else if route.clear.is_empty() {
+                    return true;
+                }
+                (lines, count) = (lines | route.clear, count + 1);
+            }
+        }
+        count > 0
+            && self
+                .sketches
+                .iter()
+                .all(|it| it.ghosts.iter().filter(|it| !it.is_gone).count() < count)
     }
 
     /// The sketches in which a route is open.
@@ -105,7 +140,7 @@ impl Worlds {
     }
 
     /// Only a pawn shows whether it captures an invisible.
-    fn any_step(&self, from: Square, unwanted: &FxHashSet<u64>, wanted: Wanted) -> bool {
+    fn any_step(&self, from: Square, matters: Matters, wanted: Wanted) -> bool {
         let (seen, side) = (self.seen(), self.seen().to_move);
         let (unit, mut ways) = (seen.unit(from), BTreeMap::<_, (Step, Vec<Sketch>)>::new());
         let is_pawn = unit.kind == Kind::PAWN;
@@ -114,7 +149,15 @@ impl Worlds {
             let to = route.to;
             let shown =
                 shown_step(from, to, seen.units().contains(to) || is_pawn && route.captures);
-            if unwanted.contains(&id(shown, unit.kind)) && !seen.passed.contains(to) {
+            let promotions = &self.lore.game.rules.promotions;
+            let kinds = if promotions.is_due(unit, to, side) {
+                &promotions.kinds[..]
+            } else {
+                &[unit.kind]
+            };
+            let is_wanted = kinds.iter().any(|&kind| matters(id(shown, kind)));
+            if (!is_wanted || self.exposes_king(Some(from), Some(to))) && !seen.passed.contains(to)
+            {
                 continue;
             }
             let mut add = |step: Step, sketches: Vec<Sketch>| {
@@ -143,7 +186,8 @@ impl Worlds {
             if !self.lore.game.rules.promotions.is_due(unit, step.to, side) {
                 return wanted(self.stepping(step, None, sketches));
             }
-            let mut kinds = self.lore.game.rules.promotions.kinds.iter();
+            let kinds = self.lore.game.rules.promotions.kinds.iter();
+            let mut kinds = kinds.filter(|&&kind| matters(id(step, kind)));
             kinds.any(|&kind| wanted(self.stepping(step, Some(kind), sketches.clone())))
         })
     }

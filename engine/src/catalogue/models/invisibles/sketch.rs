@@ -5,9 +5,7 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::Lore;
+use super::{Lore, MOST_INVISIBLES};
 use crate::board::{Colour, Kind, Piece, Side, Square, SquareSet, Traits, Unit, attacks};
 use crate::limits::{self, Held};
 use crate::rules::fairy::{Position, View};
@@ -142,7 +140,7 @@ impl Ghost {
 
 #[derive(Clone)]
 pub(super) struct Sketch {
-    pub(super) ghosts: SmallVec<[Ghost; 2]>,
+    pub(super) ghosts: Box<[Ghost]>,
     /// Of the moment before.
     pub(super) earlier: Option<Arc<Sketch>>,
     /// The ghost that has moved since then, and the one that has gone.
@@ -240,13 +238,13 @@ impl Sketch {
         out: &mut Vec<Sketch>,
     ) {
         for (index, ghost) in self.distinct() {
+            let targets = victim.map_or(!seen.blocked(), SquareSet::of);
+            let moved = ghost.moved(lore, seen, targets, victim.is_some());
+            if victim.is_some() && moved.squares().is_empty() {
+                continue;
+            }
             let mut stirred = Sketch { mover: Some(index), ..self.clone() };
-            stirred.ghosts[index] = ghost.moved(
-                lore,
-                seen,
-                victim.map_or(!seen.blocked(), SquareSet::of),
-                victim.is_some(),
-            );
+            stirred.ghosts[index] = moved;
             for (other, prey) in stirred.distinct().filter(|it| victim.is_none() && it.0 != index) {
                 let mut taken = stirred.without(other);
                 taken.ghosts[index] = ghost.moved(lore, seen, prey.exposed_to(seen.to_move), true);
@@ -280,36 +278,51 @@ impl Sketch {
 
     fn shield(self, view: View, side: Side, king: Square, out: &mut Vec<Sketch>) {
         limits::work(4);
-        let (at, mut sketches) = (view.at, vec![self]);
+        let (at, mut unshielded, mut sketches) = (view.at, Some(self), vec![]);
         for from in at.sides[!side] - king {
             let routes = view.routes(at.kind(from), !side).against(from, king).iter();
             for route in routes
                 .filter(|it| !it.clear.meets(at.blocked()) && (it.hurdles - at.units()).is_empty())
             {
-                std::mem::take(&mut sketches)
-                    .into_iter()
-                    .for_each(|it| it.fill(route.clear, &mut sketches));
+                let earlier = unshielded.take().into_iter().chain(std::mem::take(&mut sketches));
+                earlier.for_each(|it| it.fill(route.clear, &mut sketches));
             }
         }
-        out.extend(sketches.into_iter().filter_map(|it| it.disarmed(at.blocked(), side, king)));
+        out.extend(
+            unshielded
+                .into_iter()
+                .chain(sketches)
+                .filter_map(|it| it.disarmed(at.blocked(), side, king)),
+        );
     }
 
     /// No invisible attacks the king along a line on which no other could stand.
     fn disarmed(mut self, blocked: SquareSet, side: Side, king: Square) -> Option<Sketch> {
-        for index in (0..self.ghosts.len()).cycle().take(2 * self.ghosts.len()) {
-            let (mut possible, mut certain) = (blocked, SquareSet::EMPTY);
-            for (_, other) in self.ghosts.iter().enumerate().filter(|it| it.0 != index) {
-                let squares = other.squares();
-                possible |= squares;
-                certain |= if squares.has_several() { SquareSet::EMPTY } else { squares };
+        let mut squares = [SquareSet::EMPTY; MOST_INVISIBLES];
+        squares
+            .iter_mut()
+            .zip(&self.ghosts)
+            .for_each(|(squares, ghost)| *squares = ghost.squares());
+        // What one ghost loses may confine those before it, so they have a second turn.
+        for _ in 0..2 {
+            let before = squares;
+            for (index, ghost) in self.ghosts.iter_mut().enumerate().filter(|it| !it.1.is_gone) {
+                let (mut possible, mut certain) = (blocked, SquareSet::EMPTY);
+                for (_, &other) in squares.iter().enumerate().filter(|it| it.0 != index) {
+                    possible |= other;
+                    certain |= if other.has_several() { SquareSet::EMPTY } else { other };
+                }
+                ghost.confine(!certain);
+                for piece in Piece::ALL {
+                    *ghost.places_mut(Guise(!side, Some(piece))) -=
+                        attacks::of(side, piece, king, possible);
+                }
+                squares[index] = Some(ghost.squares()).filter(|it| it.any())?;
             }
-            let ghost = &mut self.ghosts[index];
-            ghost.confine(!certain);
-            for piece in Piece::ALL {
-                *ghost.places_mut(Guise(!side, Some(piece))) -=
-                    attacks::of(side, piece, king, possible);
+            if squares == before {
+                break;
             }
         }
-        self.is_possible().then_some(self)
+        Some(self)
     }
 }

@@ -160,9 +160,28 @@ impl Past<'_> {
         })
     }
 
-    fn guess(self, ghosts: &[Ghost], round: u64, wanted: Wanted) -> Option<Position> {
+    fn guessed_placing(ghosts: &[Ghost], round: u64) -> Placing {
         let dice = |index: usize| Key::START.with(round).with(index as u64).0[0];
-        self.world(&std::array::from_fn(|index| ghosts.get(index)?.guess(dice(index))), wanted)
+        std::array::from_fn(|index| ghosts.get(index)?.guess(dice(index)))
+    }
+
+    fn guess(self, ghosts: &[Ghost], round: u64, wanted: Wanted) -> Option<Position> {
+        self.world(&Past::guessed_placing(ghosts, round), wanted)
+    }
+
+    /// Tries each ghost in every place, and guesses the others. That soon finds a witness that needs
+    /// only one ghost to be somewhere special, such as the one that could parry a check.
+    fn sweep(self, ghosts: &[Ghost], wanted: Wanted) -> Option<Position> {
+        let counts = ghosts.iter().map(|it| it.options().count().max(1));
+        let is_quicker = 8 * counts.clone().sum::<usize>() < counts.fold(1, usize::saturating_mul);
+        let options = (0..ghosts.len())
+            .filter(|_| is_quicker)
+            .flat_map(|index| ghosts[index].options().map(move |option| (index, option)));
+        (GUESSES..).zip(options).find_map(|(round, (index, option))| {
+            let mut placing = Past::guessed_placing(ghosts, round);
+            placing[index] = Some(option);
+            self.world(&placing, wanted)
+        })
     }
 
     /// Tries every placing of the ghosts from `index` on, while any tries are `left`.
@@ -181,10 +200,13 @@ impl Past<'_> {
         match ghosts.get(index) {
             None => self.world(&placing, wanted),
             Some(ghost) if ghost.is_gone => self.search(ghosts, index + 1, placing, (wanted, left)),
-            Some(ghost) => ghost.options().find_map(|option| {
-                placing[index] = Some(option);
-                self.search(ghosts, index + 1, placing, (wanted, left))
-            }),
+            Some(ghost) => {
+                let taken: SquareSet = placing.iter().flatten().map(|(on, _)| *on).collect();
+                ghost.options().filter(|(on, _)| !taken.contains(*on)).find_map(|option| {
+                    placing[index] = Some(option);
+                    self.search(ghosts, index + 1, placing, (wanted, left))
+                })
+            }
         }
     }
 }
@@ -202,6 +224,15 @@ impl Worlds {
             )
         };
         (0..12 + count).filter_map(guess).take(2 + count.isqrt()).collect()
+    }
+
+    /// A witness, if one is easy to find.
+    pub(super) fn guessed_witness(&self, wanted: Wanted) -> Option<Position> {
+        let guess = |round, sketch: &Sketch| {
+            let past = Past { lore: &self.lore, moment: &self.moment, sketch };
+            past.guess(&sketch.ghosts, round, wanted)
+        };
+        (0..2).find_map(|round| self.sketches.iter().find_map(|it| guess(round, it)))
     }
 
     pub(super) fn witness(&self, wanted: Wanted) -> Option<Position> {
@@ -228,7 +259,8 @@ impl Worlds {
         });
         let guess =
             |round| pasts.clone().find_map(|(past, ghosts)| past.guess(&ghosts, round, wanted));
-        (0..GUESSES).find_map(guess).or_else(|| {
+        let sweep = || pasts.clone().find_map(|(past, ghosts)| past.sweep(&ghosts, wanted));
+        (0..GUESSES).find_map(guess).or_else(sweep).or_else(|| {
             let mut left = MOST_PLACINGS;
             pasts.clone().find_map(|(past, ghosts)| {
                 past.search(&ghosts, 0, Placing::default(), (wanted, &mut left))
