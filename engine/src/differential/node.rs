@@ -8,7 +8,7 @@ use super::Difference;
 use super::census::Census;
 use super::definition::Definition;
 use super::filters::{Filter, listed};
-use crate::board::{Language, Side};
+use crate::board::{BySide, Language, Side};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::rules::fairy::Modelled;
@@ -134,6 +134,7 @@ impl<'a, G: Searchable> Examiner<'a, G> {
             if successors.is_empty() || self.has_done_enough() {
                 break;
             }
+            self.compare_reach(&earlier, &at, &successors)?;
             remembered.extend(successors.iter().map(|(each, _)| *each));
             let wanted = route.line.get(ply).map(|(_, id)| *id);
             let index = successors.iter().position(|(each, _)| Some(each.id()) == wanted);
@@ -275,6 +276,38 @@ impl<'a, G: Searchable> Examiner<'a, G> {
         )
     }
 
+    /// If a move ends the play here, the moves that were played show that each earlier position had
+    /// enough for that.
+    fn compare_reach(
+        &mut self,
+        earlier: &[G::Position],
+        at: &Node<G>,
+        successors: &Successors<G>,
+    ) -> Agreement {
+        let (fast, plain) = (&self.fast, &self.plain.game);
+        for must_check in [true, false] {
+            let ends = |(_, next): &(G::Move, Node<G>)| match must_check {
+                true => plain.is_mate(&next.plain),
+                false => plain.is_stalemate(&next.plain),
+            };
+            if !successors.iter().any(ends) {
+                continue;
+            }
+            let (side, mut moves) = (fast.to_move(&at.fast), BySide([0; 2]));
+            for before in [&at.fast].into_iter().chain(earlier.iter().rev()) {
+                moves[fast.to_move(before)] += 1;
+                self.census.add("bounds on the moves to an ending", 1);
+                let lacks_moves = fast.lacks_moves_to_end(before, side, must_check, moves);
+                agree(
+                    "that the moves are too few for the next to end the play",
+                    lacks_moves,
+                    false,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     /// A filter must let through every move that is needed, and no illegal one.
     fn compare_filter(
         &mut self,
@@ -302,5 +335,24 @@ impl<'a, G: Searchable> Examiner<'a, G> {
         let keys = kept.into_iter().filter(is_needed).count();
         self.census.add_keys(filter, keys);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::task;
+
+    /// The capture is an automate. Black could go on after it, but the game is over.
+    #[test]
+    fn no_move_follows_an_ending_that_leaves_the_mover_in_check() {
+        let task = task("Pieces White Kh1 Ph2 Black Kf1 Rh8 Pg3 Stipulation !#1");
+        let game = task.fairy_game(Prunings::default()).unwrap();
+        let start = game.set_up(&task.setup);
+        let is_automate = |(_, next): &(_, _)| game.in_check(next, Side::White);
+        let (automate, end) = game.legal_moves(&start).find(is_automate).unwrap();
+        assert!(!game.has_move(&end));
+        let route = Route { line: &[(Side::White, automate.id())], half_moves: 1 };
+        examine(&task, route, &mut Rng::with_seed(0), &mut Census::default()).unwrap();
     }
 }

@@ -23,17 +23,27 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let white = numbers.next().unwrap_or(0);
     let allowed = BySide([white, numbers.next().unwrap_or(white)]);
     let was_attacked = stated.has("Sharp").then(|| remember_attacks(rules));
+    let is_attack_usual = rules.check.is_empty();
     rules.check.push(Box::new(move |view, side, is_attacked| {
         let Some(king) = view.at.royals_of(side).first() else { return false };
         let own_square_counts = match was_attacked {
             Some(field) => view.at.state(field[side]) == 1,
             None => allowed.0 != [0, 0],
         };
-        let steps = view.bare_steps(king, side);
-        let squares = steps.iter().map(|step| step.to).collect::<SquareSet>() - view.at.royals;
-        let candidates = squares.into_iter().chain(own_square_counts.then_some(king));
-        let is_safe = |on: &Square| !is_attacked(view.of(&view.at.with_shifted(king, *on)), side);
-        candidates.filter(is_safe).nth(allowed[side]).is_some()
+        let mut squares = view.bare_ends(king, side) - view.at.royals;
+        if own_square_counts {
+            squares |= king;
+        }
+        let mut doubtful = squares;
+        if is_attack_usual {
+            let dangers = view.dangers_to_king(king, side, squares);
+            squares -= dangers.certain;
+            doubtful = dangers.possible;
+        }
+        let is_safe = |&on: &Square| {
+            !doubtful.contains(on) || !is_attacked(view.of(&view.at.with_shifted(king, on)), side)
+        };
+        squares.into_iter().filter(is_safe).nth(allowed[side]).is_some()
     }));
     Ok(())
 }

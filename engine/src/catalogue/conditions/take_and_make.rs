@@ -19,19 +19,24 @@ pub(crate) const ENTRY: Entry = Entry {
 fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     rules
         .extend_steps(|view, _, side, steps| {
-            if !steps.iter().any(|step| step.captures()) {
-                return;
-            }
-            let takes: Steps = steps.iter().copied().filter(|step| step.captures()).collect();
-            steps.retain(|step| !step.captures());
-            for take in takes {
-                let mut arrivals = makes(view, take, side);
+            let listed = steps.len();
+            for index in 0..listed {
+                let take = steps[index];
+                let mut arrivals = if take.captures() { makes(view, take, side) } else { continue };
                 // A locust may have several ways to take one victim.
-                for earlier in steps.iter().filter(|it| Step { to: take.to, ..**it } == take) {
+                for earlier in
+                    steps[listed..].iter().filter(|it| Step { to: take.to, ..**it } == take)
+                {
                     arrivals -= earlier.to;
                 }
                 for to in arrivals {
                     steps.push(Step { to, ..take });
+                }
+            }
+            // The takes make way for the whole moves.
+            for index in (0..listed).rev() {
+                if steps[index].captures() {
+                    steps.remove(index);
                 }
             }
         })

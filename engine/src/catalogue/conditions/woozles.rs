@@ -56,14 +56,12 @@ impl Ties {
     ) -> bool {
         let exempt = if self.includes_kings { SquareSet::EMPTY } else { view.at.royals };
         let is_tied_to = |other: Side| {
-            let observes = |from: Square, side, target| {
-                view.is_observed_by((from.into(), side), target, Layer::Unparalysed)
-            };
-            let possible_observers =
-                view.possible_observers((view.at.sides[other] - exempt - on, other), on);
-            possible_observers
-                .into_iter()
-                .any(|it| counts(it) && observes(on, side, it) && observes(it, other, on))
+            let candidates = (view.at.sides[other] & view.possible_targets(on, side)) - exempt - on;
+            candidates.into_iter().any(|it| {
+                counts(it)
+                    && view.observes((it, other), on, Layer::Unparalysed)
+                    && view.observes((on, side), it, Layer::Unparalysed)
+            })
         };
         !exempt.contains(on)
             && (self.friends && is_tied_to(side) || self.enemies && is_tied_to(!side))

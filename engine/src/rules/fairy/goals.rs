@@ -4,9 +4,17 @@
 //! a countermate and an automate leave the mover's own king in check. Such a move is legal only
 //! for a side that has this goal and reaches it, and the game ends with it.
 
-use super::{Answer, Fairy, Ply, Position, Scratch, Step, Test, Turn};
+use super::{Answer, Fairy, Limit, Ply, Position, Rules, Scratch, Step, Steps, Test, Turn};
 use crate::board::{Square, SquareSet, attacks};
 use crate::rules::{Describe, Game, Goal};
+
+impl Rules {
+    /// Whether a move that reaches this goal may leave the mover's own king in check. A side can be
+    /// stalemated in check only by paralysis.
+    pub(super) fn may_end_in_check(&self, goal: Goal) -> bool {
+        goal.ends_in_check() || goal == Goal::AutoStalemate && self.endings.all_paralysed.is_some()
+    }
+}
 
 impl Fairy {
     pub(super) fn reaches_by_origins(
@@ -47,19 +55,6 @@ impl Fairy {
         }
     }
 
-    /// Whether a move that reaches this goal may leave the mover's own king in check. A side can be
-    /// stalemated in check only by paralysis.
-    #[inline]
-    fn may_end_in_check(&self, goal: Goal) -> bool {
-        goal.ends_in_check()
-            || goal == Goal::AutoStalemate && self.rules.endings.all_paralysed.is_some()
-    }
-
-    #[inline]
-    pub(super) fn has_ending_in_check(&self) -> bool {
-        self.rules.task.goals.iter().any(|&(_, goal)| self.may_end_in_check(goal))
-    }
-
     /// Whether the side to move stands as it must before a move that reaches the goal.
     pub(super) fn may_try_for(&self, goal: Goal, at: &Position) -> bool {
         match goal {
@@ -98,7 +93,7 @@ impl Fairy {
 
     /// Offers the legal moves of a task whose goal may leave the mover in check, until `wanted`
     /// accepts one. An outcome that `matters` turns down is skipped.
-    pub(super) fn any_move_or_ending(
+    pub(crate) fn any_move_or_ending(
         &self,
         at: &Position,
         matters: &dyn Fn(Ply, &Position) -> bool,
@@ -107,20 +102,23 @@ impl Fairy {
         let (view, side) = (self.view(at), at.to_move);
         if view.in_check(!side) {
             return false;
-        } else if view.any_legal(matters, &mut *wanted) {
+        } else if view.any_legal(&|_| Limit::NONE, matters, wanted) {
             return true;
         }
         // A side that must prefer some moves may end the game only by one that ranks as high.
         let rank = |step| view.rank(step, side, false);
-        let has_preference = !self.rules.preferences[side].is_empty();
-        let least = has_preference.then(|| view.preferred_steps().into_iter().map(rank).max());
+        let mut preferred = Steps::new();
+        if !self.rules.preferences[side].is_empty() {
+            view.list_preferred_steps(&mut preferred);
+        }
+        let least = preferred.into_iter().map(rank).max();
         let strict_rank = view.highest_strict_rank(side);
         let is_preferred = |step| {
-            least.flatten().is_none_or(|least| rank(step) >= least)
+            least.is_none_or(|least| rank(step) >= least)
                 && strict_rank.is_none_or(|it| view.rank(step, side, true) == it)
         };
         let goals: Vec<_> = (self.rules.task.goals.iter())
-            .filter(|(achiever, goal)| *achiever == side && self.may_end_in_check(*goal))
+            .filter(|(achiever, goal)| *achiever == side && self.rules.may_end_in_check(*goal))
             .filter(|(_, goal)| self.may_try_for(*goal, at))
             .collect();
         let is_allowed = |ply, after: &Position| {

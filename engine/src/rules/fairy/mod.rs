@@ -8,6 +8,7 @@
 //! | `play` | Applies the hooks to a position: steps, effects, check and legality |
 //! | `fast_paths` | Quicker answers to the same questions, where the guarantees allow them |
 //! | `two_units` | Finds out what captures do, by playing them on an empty board |
+//! | `journeys` | Where a unit could get in so many moves, and what it would have in sight |
 //! | `model` | Games whose positions or moves are of another kind altogether |
 //!
 //! A move comes about in three parts. A [`View`], which is a position together with its rules,
@@ -20,6 +21,7 @@ mod describe;
 mod fast_paths;
 mod goals;
 mod hooks;
+mod journeys;
 mod model;
 mod play;
 mod state;
@@ -27,6 +29,7 @@ mod two_units;
 pub(crate) mod walks;
 
 pub(crate) use fast_paths::FastPaths;
+pub(crate) use fast_paths::escapes::KingSteps;
 pub(crate) use fast_paths::quiet::Scratch;
 pub(crate) use fast_paths::sight::Relocation;
 #[cfg(test)]
@@ -35,11 +38,13 @@ pub(crate) use hooks::guarantees::Guarantees;
 pub(crate) use hooks::kinds::*;
 pub(crate) use hooks::rules::Rules;
 pub(crate) use hooks::task_facts::{StatedRule, TaskFacts, Topic};
+pub(crate) use journeys::Journeys;
 pub(crate) use model::modelled::{Chosen, Modelled, Node, passing_on};
 pub(crate) use model::{
     FinalDiagram, Model, ModelFactory, Offer, State, Wanted, compound_id, digest,
 };
 pub(crate) use play::draft::{Draft, Illegal};
+pub(crate) use play::generate::Limit;
 pub(crate) use play::legality::{Answer, Test, Turn};
 pub(crate) use play::promotion::{self, Promotions};
 #[cfg(any(test, feature = "differential"))]
@@ -54,12 +59,16 @@ pub(crate) use two_units::{CaptureRules, TwoUnits};
 pub(crate) use walks::GameArray;
 
 use super::{Game, Setup, Umpire};
-use crate::board::{Floor, Key, Side, SquareSet, Traits, at_best_speed};
+use crate::board::{Floor, Key, Side, SquareSet, Traits};
 use crate::limits::Held;
 
 /// The game that a set of finished [`Rules`] defines.
 pub(crate) struct Fairy {
     pub(crate) rules: Rules,
+    /// Whether some goal lets a move leave its own king in check. Only
+    /// [`Fairy::any_move_or_ending`] then knows which moves there are.
+    pub(crate) has_ending_in_check: bool,
+    journeys: journeys::Cache,
 }
 
 /// Why a search under some rules settles less than usual.
@@ -89,6 +98,12 @@ impl Kings {
 }
 
 impl Fairy {
+    fn new(rules: Rules) -> Fairy {
+        let has_ending_in_check =
+            rules.task.goals.iter().any(|&(_, it)| rules.may_end_in_check(it));
+        Fairy { rules, has_ending_in_check, journeys: journeys::Cache::default() }
+    }
+
     pub(crate) fn kings(&self) -> Kings {
         let Rules { kings_are_royal: are_royal, may_lack_kings, may_have_many_kings, .. } =
             self.rules;
@@ -176,11 +191,12 @@ impl Game for Fairy {
         });
     }
 
+    #[inline(always)]
     fn play(&self, at: &Position, candidate: Ply) -> Option<Position> {
-        if self.view(at).only_shifts(candidate.step) {
-            return Some(at.after_shift(candidate.step));
+        match self.view(at).only_shifts(candidate.step) {
+            true => Some(at.after_shift(candidate.step)),
+            false => self.view(at).after_draft(candidate),
         }
-        Some(self.view(at).draft(candidate, None)?.at)
     }
 
     fn pass(&self, at: &Position) -> Position {
@@ -209,13 +225,10 @@ impl Game for Fairy {
     }
 
     fn any_successor(&self, at: &Position, mut wanted: impl FnMut(Ply, &Position) -> bool) -> bool {
-        if self.has_ending_in_check() {
+        if self.has_ending_in_check {
             return self.any_move_or_ending(at, &|_, _| true, &mut wanted);
         }
-        at_best_speed(
-            #[inline(always)]
-            || self.view(at).any_successor(|_| SquareSet::ALL, wanted),
-        )
+        self.view(at).any_successor(&|_| Limit::NONE, &mut wanted)
     }
 
     fn any_successor_where(
@@ -224,13 +237,16 @@ impl Game for Fairy {
         filter: impl Fn(Ply, &Position) -> bool,
         mut wanted: impl FnMut(Ply, &Position) -> bool,
     ) -> bool {
-        if self.has_ending_in_check() {
+        if self.has_ending_in_check {
             return self.any_move_or_ending(at, &filter, &mut wanted);
         }
-        self.view(at).any_legal(filter, wanted)
+        self.view(at).any_legal(&|_| Limit::NONE, &filter, &mut wanted)
     }
 
     fn has_move(&self, at: &Position) -> bool {
+        if self.has_ending_in_check {
+            return self.any_move_or_ending(at, &|_, _| true, &mut |_, _| true);
+        }
         self.rules.settle(self.view(at).can_move(Test::Play))
     }
 

@@ -31,7 +31,8 @@ impl View<'_> {
         let is_known = |kind: Kind| kind.orthodox().is_some() || kind == Kind::DUMMY;
         let is_orthodox = |on| {
             let traits = if at.kind(on).is_king() { Traits::ROYAL } else { Traits::NONE };
-            is_known(at.kind(on)) && at.traits(on) == traits
+            // A tag is only a rule's note, and the guarantees cover all that the rule does with it.
+            is_known(at.kind(on)) && at.traits(on).attributes() == traits
         };
         // A planner takes every pawn on its last rank to have become an officer or a dummy.
         let is_promotion = |kind: Kind| is_known(kind) && !kind.is_king() && !kind.is_pawn();

@@ -196,6 +196,109 @@ fn the_filter_before_the_last_move_keeps_every_helpmate_and_helpstalemate() {
     assert!(solved > 1000, "{solved}");
 }
 
+/// The search without planners: first with no filter or bound either, and then with all.
+fn without_and_with_bounds() -> [Prunings; 2] {
+    let unplanned = Prunings::default().without(Pruning::Nets).without(Pruning::Pictures);
+    let bounds =
+        [Pruning::ChecksOnly, Pruning::FlightFilter, Pruning::FlightsInTwo, Pruning::Reach];
+    [bounds.into_iter().fold(unplanned, Prunings::without), unplanned]
+}
+
+/// Each of these conditions takes a path of its own through the filters and bounds.
+#[test]
+fn the_bounds_keep_every_short_solution_under_the_rules_that_they_treat_apart() {
+    let conditions = [
+        "NormalPawn",
+        "ChecklessChess",
+        "ChecklessChess NoCapture",
+        "ChecklessChess Madrasi",
+        "MarsCirce",
+        "Take&MakeChess",
+        "Take&MakeChess Circe",
+        "Circe",
+        "PWC",
+        "SuperCirce",
+        "ParrainCirce",
+        "AntiCirce",
+        "AndernachChess",
+        "GridChess",
+        "MultiCaptures",
+        "BlackMaximummer",
+    ];
+    let extras = ["White Sb1", "White Gb4", "Black Ng5", "Neutral Rc3", "White Lf2", "Neutral Pe5"];
+    let ([unbounded, bounded], mut dice, mut solved) =
+        (without_and_with_bounds(), Rng::with_seed(8), 0);
+    for condition in conditions.repeat(scaled(1)) {
+        for play in ["h#1", "h=1", "h#1.5", "h=1.5", "ser-h#2", "ser-#3", "h#=1", "s#1"] {
+            let Some(orthodox) = random_task(&mut dice, play, 4) else { continue };
+            let extra = extras[dice.usize(..extras.len())];
+            let ending = format!(" Pieces {extra} Condition {condition} EndProblem");
+            let Ok(mut task) = orthodox.to_string().replace(" EndProblem", &ending).parse() else {
+                continue;
+            };
+            for _ in 0..30 {
+                let Some(mutant) = mutated(&mut dice, &task) else { continue };
+                let allowance = Allowance::of(Allowance::SECOND / 200);
+                let Some(expected) = allowance.spend(|| search(&mutant, unbounded, 0)) else {
+                    continue;
+                };
+                if !expected.is_undecided {
+                    assert_eq!(search(&mutant, bounded, 0).found(), expected.found(), "{mutant}");
+                }
+                let size = |it: &Task| it.setup.diagram.units().count();
+                if !expected.found().is_empty() {
+                    (task, solved) = (mutant, solved + 1);
+                } else if size(&mutant) > size(&task) {
+                    task = mutant;
+                }
+            }
+        }
+    }
+    assert!(solved > 100, "{solved}");
+}
+
+#[test]
+fn no_bound_fails_at_the_weakest_step_of_its_argument() {
+    for (problem, solution) in [
+        // The queen fills a flight. She is guarded along the line that she has left, or need not be.
+        ("White Ka1 Qc2 Bb1 Black Kh8 Rg8 Pg7 Stipulation #1 Condition NormalPawn", "1.Qc2-h7 #"),
+        ("White Ka1 Qb1 Black Kh8 Rg8 Pg7 Stipulation #1 Condition NoCapture", "1.Qb1-h7 #"),
+        // The king's step makes a battery of the other king, whose flight would then check.
+        ("White Kf7 Nh6 Bh3 Black Kd8 Ra8 Stipulation #1 Condition ChecklessChess", "1.Kf7-f8 #"),
+        // A free unit is pinned, is blocked, or can only check. A mate need not stop it.
+        ("White Kb6 Rh1 Black Ka8 Bb8 Stipulation =1 Condition NormalPawn", "1.Rh1-h8 ="),
+        ("White Kf7 Ph3 Pg6 Black Kh8 Ph5 Stipulation =1 Condition NormalPawn", "1.h3-h4 ="),
+        ("White Kg2 Qf7 Black Kh8 Ph5 Stipulation =1 Condition ChecklessChess", "1.Kg2-g3 ="),
+        ("White Kb6 Rh1 Black Ka8 Pe4 Stipulation #=1 Condition NormalPawn", "1.Rh1-h8"),
+        // Black's step offers a victim, which returns to the last flight or lends its walk.
+        ("White Kg6 Sg5 Black Kh8 Sd8 Stipulation h#1 Condition Circe", "1.Sd8-f7 Sg5*f7[+bSg8] #"),
+        (
+            "White Kg6 Sa1 Black Kh8 Rg8 Bd1 Stipulation h#1 Condition Take&MakeChess",
+            "1.Bd1-b3 Sa1*b3-f7 #",
+        ),
+        // Black's step opens the way for a capture after which the capturer is far away.
+        (
+            "White Kb1 Ra4 Black Kh8 Rg8 Pg7 Pc4 Pe4 Stipulation h#1 Condition AntiCirce",
+            "1.c4-c3 Ra4*e4",
+        ),
+        // Only a promoted unit reaches its square in time, or only one that castles.
+        ("White Kb6 Pe6 Black Ka8 Stipulation h#1.5 Condition NormalPawn", "e7-e8=Q #"),
+        (
+            "White Kh6 Sd6 Black Kh8 Pg2 Stipulation ser-h#2 Condition NormalPawn",
+            "1.g2-g1=R 2.Rg1-g8 Sd6-f7 #",
+        ),
+        ("White Kb6 Qh7 Black Ke8 Ra8 Stipulation ser-h#2 Condition NormalPawn", "1.0-0-0"),
+    ] {
+        let task = crate::testing::task(&format!("Pieces {problem}"));
+        let [expected, found] = without_and_with_bounds().map(|it| search(&task, it, 0));
+        assert_eq!(found.found(), expected.found(), "{problem}");
+        assert!(found.found().iter().any(|it| it.text.contains(solution)), "{problem}");
+        // A search tries all first moves, so there the filters have to be asked directly.
+        let [expected, found] = without_and_with_bounds().map(|it| endings(&task, it));
+        assert_eq!(found, expected, "{problem}");
+    }
+}
+
 /// In several slices, each of which pauses at once.
 fn search_split(task: &Task) -> Ledger {
     let mut split = Ledger::of(task);

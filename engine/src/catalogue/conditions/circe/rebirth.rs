@@ -111,10 +111,10 @@ impl Variant {
                 |it: &Capture| draft.victim.is_some() && it.capturer == Some(draft.step.other);
             let Some(capture) = due.filter(|it| !is_gone(it)) else { return Ok(()) };
             let kings = |draft: &Draft| Side::BOTH.map(|side| draft.at.count_royals(side.into()));
-            let before = kings(draft);
+            let before = (subject == Subject::Capturer).then(|| kings(draft));
             self.revive(draft, subject, capture)?;
             // No source says whose fault it is if a king is lost, or changes sides, in the next move.
-            if subject == Subject::Capturer && kings(draft) != before {
+            if before.is_some_and(|before| kings(draft) != before) {
                 draft.before.rules.settle(Answer::Undecided);
             }
             Ok(())
@@ -142,6 +142,10 @@ impl Variant {
         // concern two units, but has too many outcomes to try.
         let shows_its_square = !self.only_tests
             && !matches!(self.target, Target::Anywhere | Target::Cage | Target::OwnMove);
+        // A rebirth that is due when a king is captured must not be able to forbid that capture.
+        let never_refuses = subject == Subject::Victim
+            && self.occupied == Occupied::Lost
+            && !matches!(self.target, Target::Cage | Target::OwnMove);
         let given = [
             (
                 self.delay.is_none() && needs_room && shows_its_square,
@@ -169,7 +173,7 @@ impl Variant {
                 Guarantees::NEVER_REVIVES_A_KING,
             ),
             (
-                spares_kings && is_victim_at_once && !self.includes_kings,
+                spares_kings && (is_victim_at_once || never_refuses) && !self.includes_kings,
                 Guarantees::LEAVES_CHECK_ALONE,
             ),
         ];
@@ -206,6 +210,7 @@ impl Variant {
     }
 
     /// Plans the rebirth, or returns `None` if this variant leaves the unit alone.
+    #[inline(always)]
     fn prepare(&self, draft: &Draft, subject: Subject, capture: Capture) -> Option<Rebirth> {
         let Capture { victim, by, .. } = capture;
         let standing = |on: Square| match self.ignores_promotion && draft.promotion.is_some() {
@@ -261,7 +266,10 @@ impl Variant {
             Occupied::Lost | Occupied::Illegal => draft.at.blocked(),
             _ => draft.at.holes,
         };
-        let squares = !in_the_way | rebirth.from.into_iter().collect::<SquareSet>();
+        let mut squares = !in_the_way | rebirth.from.into_iter().collect::<SquareSet>();
+        if self.target == Target::Cage {
+            squares -= self.open_squares(draft, rebirth);
+        }
         match draft.choose_square(squares, self.occupied != Occupied::Illegal)? {
             None if self.target == Target::Cage => {
                 let is_cage = |on| draft.has_outcome(|trial| self.land(trial, rebirth, Some(on)));
@@ -269,6 +277,20 @@ impl Variant {
             }
             None => Ok(()),
             square => self.land(draft, rebirth, square),
+        }
+    }
+
+    /// Some squares that are plainly no cages, and so need not be tried.
+    fn open_squares(&self, draft: &Draft, rebirth: Rebirth) -> SquareSet {
+        let rules = draft.before.rules;
+        let is_simply_added = rebirth.from.is_none()
+            && !self.is_turncoat
+            && rules.on_rebirth.is_empty()
+            && rules.rebirth_test.is_none();
+        // Once a move has made many choices, the number of a square depends on the others on offer.
+        match is_simply_added && !draft.choices.is_half_full() {
+            true => draft.view().squares_with_plain_step(rebirth.unit),
+            false => SquareSet::EMPTY,
         }
     }
 
@@ -324,6 +346,7 @@ impl Variant {
         Ok(())
     }
 
+    #[inline(always)]
     fn arrive(
         &self,
         draft: &mut Draft,

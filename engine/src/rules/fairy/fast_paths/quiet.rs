@@ -1,6 +1,7 @@
 //! Plays quiet steps, and decides whether they are legal, without making a draft.
 //!
 //! With `IGNORES_QUIET_MOVES`, no effect acts on a quiet step, so playing it only shifts one unit.
+//! Where there is no effect but promotion, a capture only shifts one unit and removes another.
 //!
 //! Legality needs less than that. With `KEEPS_LOOKS_IN_QUIET_MOVES` and `PROMOTES_AT_ONCE`, the
 //! board after the step is known without playing it. Three things could then make the step illegal:
@@ -16,13 +17,17 @@
 //! `LEAVES_CHECK_ALONE`, `KEEPS_POWERS` and `UNRESTRAINED_CHECKS`. In all other cases, and while an
 //! effect of an earlier move is pending, the step is played and tested in full.
 //!
+//! A capture is judged in the same way if every effect gives `KEEPS_LOOKS_IN_CAPTURES` and
+//! `ALLOWS_EVERY_MOVE`. So is a promotion with `USUAL_PROMOTION`, unless a check may be forbidden,
+//! since the new kind has no other say in whether the step is legal.
+//!
 //! An effect with a scope gives its guarantees about quiet moves only outside that scope, so a step
 //! within it is played and tested in full too.
 
 use super::sight::ObservationModel;
 use crate::board::{Kind, Side, Square, SquareSet};
 use crate::rules::fairy::walks::Field;
-use crate::rules::fairy::{Draft, Guarantees, Motion, Ply, Position, Step, View};
+use crate::rules::fairy::{Draft, Motion, Ply, Position, Step, View};
 
 /// What it would take to open one of a unit's routes to a square.
 #[derive(Default)]
@@ -42,6 +47,8 @@ pub(crate) struct Scratch<'a> {
     before: &'a Position,
     /// For the steps that only shift a unit.
     after: Option<Position>,
+    /// The square on which the last of those arrived.
+    arrival: Square,
     /// For all others.
     draft: Option<Draft<'a>>,
 }
@@ -49,7 +56,7 @@ pub(crate) struct Scratch<'a> {
 impl<'a> Scratch<'a> {
     #[inline(always)]
     pub(crate) fn of(before: &'a Position) -> Scratch<'a> {
-        Scratch { before, after: None, draft: None }
+        Scratch { before, after: None, arrival: Square::new(0, 0), draft: None }
     }
 
     /// A draft of the ply, which has not been played yet.
@@ -64,6 +71,7 @@ impl<'a> Scratch<'a> {
     #[inline(always)]
     pub(crate) fn shifted(&mut self, step: Step) -> &Position {
         let after = self.after.get_or_insert_with(|| self.before.clone());
+        after.restore_kind(self.before, std::mem::replace(&mut self.arrival, step.to));
         after.shift(self.before, step);
         after
     }
@@ -108,8 +116,15 @@ impl View<'_> {
     /// Whether [`Position::shift`] is all that the step does.
     #[inline(always)]
     pub(crate) fn only_shifts(self, step: Step) -> bool {
-        self.rules.fast_paths.quiet_moves_only_shift
-            && step.motion == Motion::Quiet
+        let fast_paths = &self.rules.fast_paths;
+        let has_no_effect = match step.motion {
+            Motion::Quiet => fast_paths.quiet_moves_only_shift,
+            Motion::Capture => {
+                fast_paths.captures_only_shift && !self.at.royals.contains(step.other)
+            }
+            _ => false,
+        };
+        has_no_effect
             && step.pending_promotion.is_none()
             && !self.rules.promotions.may_promote(self.at.kind(step.from), step.to)
             && !self.has_pending_effect()
@@ -120,97 +135,49 @@ impl View<'_> {
     #[inline(always)]
     pub(crate) fn quick_legality(self, step: Step) -> Option<bool> {
         let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
-        let Step { from, to, .. } = step;
+        let Step { from, to, other, motion, .. } = step;
         let is_shared = (at.royals | from).meets(at.sides[side] & at.sides[!side]);
+        let is_plain = match motion {
+            Motion::Quiet => true,
+            // A royal pawn could be captured en passant.
+            Motion::DoubleStep => !at.royals.contains(from),
+            Motion::Capture => fast_paths.has_plain_captures && !at.royals.contains(other),
+            _ => false,
+        };
         if !fast_paths.has_plain_legality
-            || step.motion != Motion::Quiet
-            || self.rules.promotions.may_promote(at.kind(from), to)
+            || !is_plain
+            || !fast_paths.has_plain_promotions
+                && self.rules.promotions.may_promote(at.kind(from), to)
             || is_shared
             || self.has_pending_effect()
             || self.is_in_scope(step)
         {
             return None;
         }
-        let royals = at.royals_of(side);
-        let field = |by| self.field_after(step, by);
-        for king in if royals.contains(from) { (royals - from) | to } else { royals } {
-            let possible_observers =
-                self.possible_observers_in((at.sides[!side], !side), king, field(!side));
+        for king in at.royals_of(side).shifted(from, to) {
+            let possible_observers = self.possible_observers_after(step, side, king);
             if possible_observers.any() {
                 return self.are_surely_checking(possible_observers, !side).then_some(false);
             }
         }
-        let may_check = |king| self.may_check(step, king);
-        (!fast_paths.may_forbid_checks || !at.royals_of(!side).into_iter().any(may_check))
-            .then_some(true)
+        (!fast_paths.may_forbid_checks || !self.may_check(step)).then_some(true)
     }
 
-    /// Offers the legal moves until `wanted` accepts one. Quiet steps that end outside a unit's
-    /// `limit` may be left out.
+    /// The enemies that may observe the target after a step of this side that has no effects.
     #[inline(always)]
-    pub(crate) fn any_successor(
+    pub(super) fn possible_observers_after(
         self,
-        limit: impl Fn(Square) -> SquareSet,
-        mut wanted: impl FnMut(Ply, &Position) -> bool,
-    ) -> bool {
-        let (fast_paths, side) = (&self.rules.fast_paths, self.at.to_move);
-        let is_within =
-            |step: Step| step.motion != Motion::Quiet || limit(step.from).contains(step.to);
-        if !fast_paths.has_plain_legality
-            || self.has_pending_effect()
-            || !self.rules.preferences[side].is_empty()
-        {
-            return self.any_legal(|ply, _| is_within(ply.step), wanted);
-        }
-        let critical = self.critical_squares();
-        let mut scratch = Scratch::of(self.at);
-        self.any_step(
-            SquareSet::ALL,
-            &limit,
-            #[inline(always)]
-            |step| {
-                if !fast_paths.has_plain_quiet_steps && !is_within(step) {
-                    return false;
-                }
-                let is_safe = matches!(step.motion, Motion::Quiet | Motion::DoubleStep)
-                    && !critical.meets(SquareSet::of(step.from) | step.to)
-                    && !self.is_in_scope(step);
-                let is_legal = if is_safe { Some(true) } else { self.quick_legality(step) };
-                is_legal != Some(false)
-                    && self.any_outcome_on(&mut scratch, step, |ply, after| {
-                        (is_legal.is_some() || self.is_legal(ply, after)) && wanted(ply, after)
-                    })
-            },
-        )
-    }
-
-    /// A quiet step that neither leaves nor enters one of these squares is legal: it moves no king
-    /// and no neutral unit, and opens no enemy route to its own king.
-    #[inline(always)]
-    fn critical_squares(self) -> SquareSet {
-        let (at, side, fast_paths) = (self.at, self.at.to_move, &self.rules.fast_paths);
-        let mut critical = at.royals | at.sides[!side];
-        if fast_paths.may_forbid_checks {
-            return SquareSet::ALL;
-        }
-        for king in at.royals_of(side) {
-            for from in at.sides[!side] - king {
-                if !self.sight_of(from, !side).from(from).contains(king) {
-                    continue;
-                }
-                let power = self.own_power(from);
-                match self.closed_routes(from, !side, king, self.field(power, !side)) {
-                    Some(closed) => critical |= closed.opening_squares,
-                    None => return SquareSet::ALL,
-                }
-            }
-        }
-        critical
+        step: Step,
+        side: Side,
+        target: Square,
+    ) -> SquareSet {
+        let enemies = self.at.sides[!side] - step.other;
+        self.possible_observers_in((enemies, !side), target, self.field_after(step, !side))
     }
 
     /// Whether the kind's table of routes holds every way in which it observes.
     #[inline(always)]
-    fn observes_by_routes(self, kind: Kind) -> bool {
+    pub(crate) fn observes_by_routes(self, kind: Kind) -> bool {
         self.rules.fast_paths.observation_model == ObservationModel::Route
             && kind.halves().is_none()
     }
@@ -227,8 +194,13 @@ impl View<'_> {
     ) -> Option<ClosedRoutes> {
         let kind = self.at.kind(from);
         let routes = self.routes(kind, side);
-        if !self.observes_by_routes(kind) || routes.ready_victims(from).contains(target) {
+        if !self.observes_by_routes(kind) {
             return None;
+        } else if let Some(way) = routes.sufficient_way(from, target) {
+            let blockers = way & field.blocked;
+            let opening_squares = if blockers.has_several() { SquareSet::EMPTY } else { blockers };
+            let closed = ClosedRoutes { opening_squares, concerns: way, has_hurdles: false };
+            return blockers.any().then_some(closed);
         }
         let mut closed = ClosedRoutes::default();
         for route in routes.against(from, target) {
@@ -242,52 +214,29 @@ impl View<'_> {
         Some(closed)
     }
 
-    /// The board after a quiet step, as the units of `by` see it.
+    /// The board after a step that has no effects, as the units of `by` see it.
     #[inline(always)]
-    pub(crate) fn field_after(self, Step { from, to, .. }: Step, by: Side) -> Field {
-        let units = self.at.units().shifted(from, to);
-        let enemies = self.at.sides[!by].shifted(from, to);
+    fn field_after(self, step: Step, by: Side) -> Field {
+        let (units, enemies) =
+            (step.applied_to(self.at.units()), step.applied_to(self.at.sides[!by]));
         Field { units, enemies, blocked: units | self.at.holes }
     }
 
-    /// This is false only if `king` has no possible observer on the mover's side after a quiet
-    /// step.
+    /// This is false only if no enemy king has a possible observer after a step that has no
+    /// effects.
     #[inline(always)]
-    pub(crate) fn may_check(self, step: Step, king: Square) -> bool {
+    pub(super) fn may_check(self, step: Step) -> bool {
         let (side, kind) = (self.at.to_move, self.at.kind(step.from));
         let field = self.field_after(step, side);
-        self.sight_of(step.from, side).from(step.to).contains(king)
-            && (!self.observes_by_routes(kind)
-                || self.routes(kind, side).may_capture(step.to, king, field))
-            || self
-                .possible_observers_in((self.at.sides[side] - step.from, side), king, field)
-                .any()
-    }
-
-    /// The side's king, and the empty squares to which it may step unless they are observed. The
-    /// result is `None` if the rules do not guarantee those steps.
-    #[inline(always)]
-    pub(crate) fn king_steps(self, side: Side) -> Option<(Square, SquareSet)> {
-        let (rules, at) = (self.rules, self.at);
-        let king = at.royals_of(side).first().filter(|_| rules.fast_paths.has_free_king[side])?;
-        let kind = at.kind(king);
-        let is_free = kind == Kind::KING
-            || rules.guarantee(Guarantees::KEEPS_FLIGHTS)
-                && kind.halves().is_none()
-                && !kind.is_pawn();
-        let arrivals =
-            self.routes(kind, side).ready_arrivals(king) - at.blocked() - self.scope_of(king, side);
-        is_free.then(|| (king, arrivals & rules.geometry[side][king.index()]))
-    }
-
-    /// Whether the king has a quiet move that is plainly legal. That ends most tests for mate and
-    /// stalemate before any list of steps is made.
-    #[inline(always)]
-    pub(crate) fn has_plain_flight(self) -> bool {
-        self.king_steps(self.at.to_move).is_some_and(|(king, arrivals)| {
-            let is_legal =
-                |to| self.quick_legality(Step::new(Motion::Quiet, king, to)) == Some(true);
-            arrivals.into_iter().any(is_legal)
-        })
+        let others = (self.at.sides[side] - step.from - step.other, side);
+        for king in self.at.royals_of(!side) {
+            let checks = self.sight_of(step.from, side).from(step.to).contains(king)
+                && (!self.observes_by_routes(kind)
+                    || self.routes(kind, side).may_capture(step.to, king, field));
+            if checks || self.possible_observers_in(others, king, field).any() {
+                return true;
+            }
+        }
+        false
     }
 }

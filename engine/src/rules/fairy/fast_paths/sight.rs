@@ -51,6 +51,15 @@ impl Relocation {
     }
 }
 
+/// Which of some squares a king could be captured on.
+#[derive(Clone, Copy)]
+pub(crate) struct Dangers {
+    /// On these it would have a possible observer.
+    pub(crate) possible: SquareSet,
+    /// On these it could be captured for certain.
+    pub(crate) certain: SquareSet,
+}
+
 /// What a unit is known to need in order to observe a square.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ObservationModel {
@@ -95,8 +104,18 @@ impl<'a> View<'a> {
     /// only under the observation models `Route` and `Sight`.
     #[inline(always)]
     pub(crate) fn sight_as(self, kind: Kind, on: Square, side: Side) -> &'a Sight {
+        if kind.halves().is_some() {
+            Sight::EVERYTHING
+        } else if self.rules.fast_paths.has_relocation {
+            self.relocated_sight(kind, on, side)
+        } else {
+            &self.routes(kind, side).sight
+        }
+    }
+
+    #[inline(never)]
+    fn relocated_sight(self, kind: Kind, on: Square, side: Side) -> &'a Sight {
         match self.rules.relocation() {
-            _ if kind.halves().is_some() => Sight::EVERYTHING,
             Some(it) if it.includes_kings || !self.at.royals.contains(on) => {
                 it.sight(self, kind, side)
             }
@@ -140,13 +159,116 @@ impl<'a> View<'a> {
             ObservationModel::Sight => return self.with_sight((units, side), target),
             ObservationModel::Unknown => return units,
         };
+        // This loop has no branch that depends on the position, and leaves few units for the next.
+        let mut unblocked = SquareSet::EMPTY;
         for from in units {
             let kind = self.at.kind(from);
-            if kind.halves().is_some() || self.routes(kind, side).may_capture(from, target, field) {
+            let has_way = self.routes(kind, side).has_clear_way(from, target, field);
+            unblocked |= SquareSet(u64::from(has_way | kind.halves().is_some()) << from.index());
+        }
+        for from in unblocked {
+            let kind = self.at.kind(from);
+            if kind.halves().is_some()
+                || self.routes(kind, side).has_open_route(from, target, field)
+            {
                 possible_observers |= from;
             }
         }
         possible_observers
+    }
+
+    /// Where the side's king would have a possible observer, if it went to one of these squares in
+    /// place of whatever stands there. Captures en passant are left out.
+    #[inline(always)]
+    pub(crate) fn dangers(self, king: Square, side: Side, squares: SquareSet) -> Dangers {
+        let (at, model) = (self.at, self.rules.fast_paths.observation_model);
+        let (enemies, units) = (at.sides[!side] - king, at.units() - king);
+        let field = Field { units, enemies: at.sides[side] - king, blocked: units | at.holes };
+        let (mut listed, mut unlisted) = (SquareSet::EMPTY, SquareSet::EMPTY);
+        match model {
+            ObservationModel::Route => {
+                for from in enemies {
+                    let routes = self.routes(at.kind(from), !side);
+                    if at.kind(from).halves().is_some() || routes.roams() {
+                        unlisted = squares;
+                    } else {
+                        listed |= routes.observed_among(from, squares - listed, field);
+                    }
+                }
+            }
+            ObservationModel::Sight => unlisted = self.seen_by((enemies, !side)) & squares,
+            _ => unlisted = squares,
+        }
+        let is_certain = self.rules.fast_paths.open_routes_capture;
+        Dangers {
+            possible: listed | unlisted,
+            certain: if is_certain { listed } else { SquareSet::EMPTY },
+        }
+    }
+
+    /// The squares that any of these units has in sight.
+    #[inline(always)]
+    pub(crate) fn seen_by(self, (units, side): (SquareSet, Side)) -> SquareSet {
+        let mut seen = SquareSet::EMPTY;
+        for from in units {
+            seen |= self.sight_of(from, side).from(from);
+        }
+        seen
+    }
+
+    /// Includes every square on which the unit observes another, under any rules.
+    #[inline]
+    pub(crate) fn possible_targets(self, from: Square, side: Side) -> SquareSet {
+        match self.rules.fast_paths.observation_model {
+            ObservationModel::Route | ObservationModel::Sight => {
+                self.sight_of(from, side).from(from) | self.ep_pawn_for(side)
+            }
+            _ => SquareSet::ALL,
+        }
+    }
+
+    /// This is false only if the side is not in check. It needs `FastPaths::has_plain_checks`.
+    #[inline(always)]
+    pub(crate) fn may_be_in_check(self, side: Side) -> bool {
+        for king in self.at.royals_of(side) {
+            if self.possible_observers((self.at.sides[!side] - king, !side), king).any() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The squares from which another unit's step could make one of these units a possible observer
+    /// of a king that is not in check. A rook on a1 has the screens a2 and a3 for a king on a4.
+    #[inline(always)]
+    pub(crate) fn screens(self, (units, side): (SquareSet, Side), king: Square) -> SquareSet {
+        let mut screens = SquareSet::EMPTY;
+        for from in units {
+            let kind = self.at.kind(from);
+            if self.sight_of(from, side).from(from).contains(king) {
+                screens |= match self.checks_by_routes(kind) {
+                    true => self.routes(kind, side).screens(from, king),
+                    false => SquareSet::ALL,
+                };
+            }
+        }
+        screens
+    }
+
+    /// Includes the [`View::screens`] that a unit of this kind would have on any square.
+    #[inline(always)]
+    pub(crate) fn screens_as(self, kind: Kind, side: Side, king: Square) -> SquareSet {
+        match self.checks_by_routes(kind) {
+            true => self.routes(kind, side).screens_of(king),
+            false => SquareSet::ALL,
+        }
+    }
+
+    /// Whether an open route in the kind's table is a check. Otherwise a unit may have one to a king
+    /// that is not in check, and any step could turn it into a check.
+    #[inline(always)]
+    fn checks_by_routes(self, kind: Kind) -> bool {
+        self.rules.fast_paths.open_routes_capture && kind.halves().is_none()
     }
 
     #[inline(never)]

@@ -10,7 +10,7 @@ use std::mem;
 use super::guarantees::Guarantees;
 use super::kinds::*;
 use super::rules::Rules;
-use crate::board::{Colour, Kind, Side, Square, SquareSet};
+use crate::board::{Colour, Kind, Side, Square, SquareSet, Traits};
 use crate::rules::fairy::{
     Answer, Draft, Layer, Motion, Position, Power, Powers, Step, Steps, Turn, View,
 };
@@ -165,10 +165,13 @@ fn check_any_move(declared: Declaration, before: &Snapshot, draft: &Draft) {
     let is_at_most_recoloured = |on: Square| {
         let (old, new) = (was.unit(on), is.unit(on));
         let may_pass = !old.is_royal() && new.colour != Colour::Neutral;
+        // If another rule has made a royal unit of another kind, or imagines one, it answers for that.
+        let counts_as_king =
+            old.kind.is_king() || old.is_royal() && !draft.before.rules.task.has(Traits::ROYAL);
         was.units().contains(on)
             && old.kind == new.kind
             && (old.colour == new.colour || may_pass)
-            && (old.is_royal() == new.is_royal() || old.kind.is_king())
+            && (old.is_royal() == new.is_royal() || counts_as_king)
     };
     let keeps_kinds = was.holes == is.holes && is.units().into_iter().all(is_at_most_recoloured);
     check!(declared, AT_MOST_RECOLOURS_UNITS, keeps_kinds);
@@ -408,15 +411,12 @@ fn audited_lookahead(hook: Lookahead) -> Lookahead {
 }
 
 fn audited_preference(hook: Preference) -> Preference {
-    let Some(QuietRanks { rule, table, except }) = hook.quiet_ranks else { return hook };
+    let Some(ranks) = hook.quiet_ranks else { return hook };
     let audited = move |view: View, step: Step, side: Side| {
         let rank = (hook.rank)(view, step, side);
-        if is_quiet(step) && !except.contains(&view.at.kind(step.from)) {
-            note(
-                rule,
-                "the table of quiet ranks",
-                rank == table[step.from.index()][step.to.index()],
-            );
+        if is_quiet(step) && !ranks.except.contains(&view.at.kind(step.from)) {
+            let (tabulated, _) = ranks.highest(step.from, step.to.into());
+            note(ranks.rule, "the table of quiet ranks", rank == tabulated);
         }
         rank
     };

@@ -317,14 +317,18 @@ impl Rules {
         except: &'static [Kind],
         rank: impl Fn(Square, Square) -> u8,
     ) {
-        let square = |index: usize| Square::from_index(index as u8);
-        let table =
-            std::array::from_fn(|from| std::array::from_fn(|to| rank(square(from), square(to))));
+        let mut bits = Box::new([[SquareSet::EMPTY; 8]; 64]);
+        for (from, to) in Square::all().flat_map(|from| Square::all().map(move |to| (from, to))) {
+            let rank = u64::from(rank(from, to));
+            for (bit, arrivals) in bits[from.index()].iter_mut().enumerate() {
+                *arrivals |= SquareSet((rank >> bit & 1) << to.index());
+            }
+        }
         if let Some(latest) = self.preferences[side].last_mut() {
             latest.quiet_ranks = Some(QuietRanks {
                 #[cfg(test)]
                 rule: self.installing,
-                table: Box::new(table),
+                bits,
                 except,
             });
         }

@@ -276,6 +276,18 @@ pub(crate) struct Preference {
 pub(crate) struct QuietRanks {
     #[cfg(test)]
     pub(crate) rule: &'static str,
-    pub(crate) table: Box<[[u8; 64]; 64]>,
+    /// For each departure square and each bit of a rank, the arrival squares whose rank has that bit.
+    pub(super) bits: Box<[[SquareSet; 8]; 64]>,
     pub(crate) except: &'static [Kind],
+}
+
+impl QuietRanks {
+    /// The highest rank of a step to one of these squares, and the squares that have it.
+    #[inline(always)]
+    pub(crate) fn highest(&self, from: Square, arrivals: SquareSet) -> (u8, SquareSet) {
+        self.bits[from.index()].iter().rev().fold((0, arrivals), |(rank, best), &having_bit| {
+            let better = best & having_bit;
+            (rank << 1 | u8::from(better.any()), if better.any() { better } else { best })
+        })
+    }
 }

@@ -140,7 +140,7 @@ impl Rules {
             let routes = Side::BOTH.map(|side| self.routes_of(kind, side, self.first_rank_advance));
             self.routes[kind.walk()] = routes.map(Some);
         }
-        Ok(Fairy { rules: self })
+        Ok(Fairy::new(self))
     }
 
     /// Fails if the units do not fit on the board, or if there are more hooks than can be numbered.

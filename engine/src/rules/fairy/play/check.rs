@@ -59,7 +59,7 @@ impl View<'_> {
 
     #[inline]
     pub(crate) fn can_capture_king(self, side: Side, by: Side) -> bool {
-        let king = self.at.royals_of(side);
+        let (king, mut attackers) = (self.at.royals_of(side), self.at.sides[by]);
         let is_simple = self.rules.fast_paths.check_needs_king_capture;
         if let Some(king) = king.first().filter(|_| is_simple && !king.has_several()) {
             let possible_observers = self.possible_observers((self.at.sides[by] - king, by), king);
@@ -69,8 +69,14 @@ impl View<'_> {
             {
                 return possible_observers.any();
             }
+            let needs_no_capture = self.rules.guarantee(Guarantees::LEAVES_CHECK_ALONE)
+                && self.rules.check_filters.is_empty();
+            if needs_no_capture {
+                return self.is_observed_by_some((possible_observers, by), king, Layer::Armed);
+            }
+            attackers = possible_observers;
         }
-        self.can_capture_king_in_full(side, by)
+        self.can_capture_king_in_full(side, (attackers, by))
     }
 
     /// Whether one of these possible observers of a king is certain to give check, because the
@@ -84,8 +90,9 @@ impl View<'_> {
             && possible_observers.into_iter().any(|on| self.has_listed_routes(on, by))
     }
 
+    /// `attackers` includes every unit that observes one of the side's kings.
     #[inline(never)]
-    fn can_capture_king_in_full(self, side: Side, by: Side) -> bool {
+    fn can_capture_king_in_full(self, side: Side, (attackers, by): (SquareSet, Side)) -> bool {
         let royals = self.at.royals_of(side);
         let loses_king = |draft: &Draft| {
             draft.at.royals_besides(side, draft.mover)
@@ -97,9 +104,9 @@ impl View<'_> {
         } else if !self.rules.guarantee(Guarantees::LEAVES_CHECK_ALONE) {
             self.can_capture_so_that(royals, by, &loses_king)
         } else if self.rules.check_filters.is_empty() {
-            royals.into_iter().any(|king| self.is_observed(king, by, Layer::Armed))
+            royals.into_iter().any(|king| self.is_observed_by((attackers, by), king, Layer::Armed))
         } else {
-            self.any_threat(royals, by, |_| true)
+            self.any_threat(royals, (attackers, by), |_| true)
         }
     }
 
@@ -107,11 +114,11 @@ impl View<'_> {
     fn any_threat(
         self,
         victims: SquareSet,
-        by: Side,
+        (attackers, by): (SquareSet, Side),
         mut wanted: impl FnMut(Step) -> bool,
     ) -> bool {
         victims.into_iter().any(|victim| {
-            self.any_observation((self.at.sides[by], by), victim, Layer::Armed, |step, _| {
+            self.any_observation((attackers, by), victim, Layer::Armed, |step, _| {
                 self.rules.check_filters.iter().all(|test| test(self, step, by)) && wanted(step)
             })
         })
@@ -124,7 +131,7 @@ impl View<'_> {
         by: Side,
         wanted: &dyn Fn(&Draft) -> bool,
     ) -> bool {
-        self.any_threat(victims, by, |step| {
+        self.any_threat(victims, (self.at.sides[by], by), |step| {
             let mut choices = Some(0);
             while let Some(code) = choices {
                 let mut draft = Draft::new(self, by, Ply { step, choices: code }, None);

@@ -133,21 +133,20 @@ impl<'a> Draft<'a> {
                 is_before_step: true,
             });
         }
-        let (unit, at) = (self.moving, &mut self.at);
+        let at = &mut self.at;
         (at.to_move, at.passed) = (!self.side, SquareSet::EMPTY);
         if matches!(motion, Motion::Castling | Motion::Swap) {
             return self.move_pair();
         }
         if step.captures() {
             self.victim = Some(at.unit(other));
-            at.clear(other);
         } else if motion == Motion::DoubleStep {
             (at.passed, at.ep_pawn, at.ep_side) = (attacks::between(start, to), to, !self.side);
         }
         at.unmoved -= SquareSet::of(from) | start | other;
-        at.clear(from);
-        at.put(to, unit);
+        at.move_unit(step);
         if self.events.is_some() {
+            let unit = self.moving;
             let (victim, en_passant) = (self.victim.map(|_| other), motion == Motion::EnPassant);
             let route = self.before.route(step, self.side);
             self.tell(Event::Moved { unit, route, victim, en_passant });

@@ -21,6 +21,7 @@ impl Draft<'_> {
     }
 
     /// Puts a unit on the board without a word. A king or rook at home may castle again.
+    #[inline(always)]
     pub(crate) fn place(&mut self, on: Square, unit: Unit) {
         self.at.put(on, unit);
         let is_home = |side: Side| unit.colour.serves(side) && on.rank() == side.rank(0);

@@ -5,49 +5,138 @@ use crate::board::{Castling, Kind, Side, Square, SquareSet, Unit, attacks};
 use crate::limits;
 use crate::rules::fairy::{Motion, PendingPromotion, Position, Restraint, Step, Steps};
 
-impl View<'_> {
-    /// Offers the steps of these units of the side to move until `wanted` accepts one. Royal
-    /// units come first, since they most often have the move that a mate test looks for. Quiet
-    /// steps that end outside a unit's `limit` may be left out.
+/// Which steps of a unit are asked for. Others may be left out.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    /// The squares on which a quiet step is to end.
+    pub(crate) arrivals: SquareSet,
+    /// The units that a capture is to take.
+    pub(crate) victims: SquareSet,
+}
+
+impl Limit {
+    pub(crate) const NONE: Limit = Limit::of_quiet_steps(SquareSet::ALL);
+
     #[inline(always)]
+    pub(crate) const fn of_quiet_steps(arrivals: SquareSet) -> Limit {
+        Limit { arrivals, victims: SquareSet::ALL }
+    }
+
+    #[inline(always)]
+    pub(crate) fn excludes(self, step: Step) -> bool {
+        step.motion == Motion::Quiet && !self.arrivals.contains(step.to)
+    }
+}
+
+impl View<'_> {
+    /// Offers the steps of these units of the side to move until `wanted` accepts one. Quiet steps
+    /// that end outside a unit's `limit` may be left out.
+    #[inline]
     pub(crate) fn any_step(
         self,
         among: SquareSet,
         limit: impl Fn(Square) -> SquareSet,
+        wanted: impl FnMut(Step) -> bool,
+    ) -> bool {
+        self.any_step_within(among, |from| Limit::of_quiet_steps(limit(from)), wanted)
+    }
+
+    /// Like [`View::any_step`], with a limit on captures too. It asks for a unit's limit just before
+    /// it offers that unit's steps. Royal units come first, since they most often have the move that
+    /// a mate test looks for.
+    #[inline(always)]
+    pub(crate) fn any_step_within(
+        self,
+        among: SquareSet,
+        limit: impl Fn(Square) -> Limit,
         mut wanted: impl FnMut(Step) -> bool,
     ) -> bool {
         limits::work(4);
         let (side, mut steps) = (self.at.to_move, Steps::new());
-        let units =
+        let mut units =
             if self.rules.moves_own_units { self.at.sides[side] & among } else { SquareSet::EMPTY };
         let pending_promotions = if self.rules.pending_promotions.is_empty() {
             vec![]
         } else {
             self.pending_promotions()
         };
-        for group in [units & self.at.royals, units - self.at.royals] {
-            for from in group {
-                steps.clear();
-                let mut arrivals = SquareSet::EMPTY;
-                if self.rules.fast_paths.has_plain_quiet_steps {
-                    arrivals = self.plain_steps_of(from, side, limit(from), &mut steps);
-                } else if pending_promotions.is_empty() {
-                    self.steps_of(from, side, &mut steps);
-                } else {
-                    self.steps_after(&pending_promotions, from, &mut steps);
-                }
-                let kind = self.at.kind(from);
-                let (mut arrivals, mut listed) = (arrivals.into_iter(), steps.iter().copied());
-                let quiet = |to| quiet_step(kind, side, from, to);
-                while let Some(step) = arrivals.next().map(quiet).or_else(|| listed.next()) {
-                    if wanted(step) {
-                        return true;
-                    }
+        let royals_first = |units: SquareSet| {
+            if units.meets(self.at.royals) { units & self.at.royals } else { units }
+        };
+        while let Some(from) = royals_first(units).first() {
+            units -= from;
+            let (limit, mut arrivals) = (limit(from), SquareSet::EMPTY);
+            if self.has_no_step_within(from, limit) {
+                continue;
+            } else if self.rules.fast_paths.has_plain_quiet_steps {
+                arrivals = self.plain_steps_of(from, side, limit, &mut steps);
+            } else {
+                self.list_steps_within(&pending_promotions, from, limit, &mut steps);
+            }
+            if arrivals.is_empty() && steps.is_empty() {
+                continue;
+            }
+            let kind = self.at.kind(from);
+            let (mut arrivals, mut listed) = (arrivals.into_iter(), steps.iter().copied());
+            let quiet = |to| quiet_step(kind, side, from, to);
+            while let Some(step) = arrivals.next().map(quiet).or_else(|| listed.next()) {
+                if wanted(step) {
+                    return true;
                 }
             }
+            steps.clear();
         }
         (!self.rules.special_moves.is_empty() || self.rules.moves_enemy_units)
             && self.further_steps(among).into_iter().any(wanted)
+    }
+
+    /// Fills an empty list with the steps of a unit of the side to move, under any rules.
+    #[inline(never)]
+    fn list_steps_within(
+        self,
+        pending_promotions: &[PendingPromotion],
+        from: Square,
+        limit: Limit,
+        out: &mut Steps,
+    ) {
+        let side = self.at.to_move;
+        if pending_promotions.is_empty() {
+            self.steps_of(from, side, out);
+        } else {
+            self.steps_after(pending_promotions, from, out);
+        }
+        if limit.arrivals != SquareSet::ALL {
+            out.retain(|step| !limit.excludes(*step));
+        }
+    }
+
+    /// Whether the tables alone show that a unit of the side to move has no step within the limit.
+    #[inline(always)]
+    fn has_no_step_within(self, from: Square, limit: Limit) -> bool {
+        let (side, kind) = (self.at.to_move, self.at.kind(from));
+        let arrivals = self.routes(kind, side).possible_arrivals(from) & limit.arrivals;
+        arrivals.is_empty()
+            && self.rules.fast_paths.has_steps_in_sight
+            && self.victims_in_sight(from, side, limit).is_empty()
+            && !self.may_have_rare_steps(from, side)
+            && kind.halves().is_none()
+    }
+
+    /// This is false only if the unit can neither castle nor capture en passant.
+    #[inline(always)]
+    fn may_have_rare_steps(self, from: Square, side: Side) -> bool {
+        self.ep_pawn_for(side).any() || self.at.unmoved.contains(from)
+    }
+
+    /// The units in this unit's sight whose captures have to be listed.
+    #[inline(always)]
+    fn victims_in_sight(self, from: Square, side: Side, limit: Limit) -> SquareSet {
+        let victims = self.sight_of(from, side).from(from) & self.capturable(side);
+        if self.rules.fast_paths.lists_captures_by_victim {
+            victims & limit.victims
+        } else {
+            victims
+        }
     }
 
     /// The special moves, and the steps that the side to move may make with enemy units.
@@ -100,33 +189,61 @@ impl View<'_> {
         if self.rules.moves_enemy_units && !self.is_imagining { self.at.to_move } else { owner }
     }
 
-    /// Returns the arrival squares of a unit's quiet steps within `limit`, and appends its other
-    /// steps to `out`. It needs `FastPaths::has_plain_quiet_steps`.
+    /// Returns the arrival squares of a unit's quiet steps within `limit`, and fills an empty list
+    /// with its other steps. It needs `FastPaths::has_plain_quiet_steps`.
     #[inline(always)]
     pub(crate) fn plain_steps_of(
         self,
         from: Square,
         side: Side,
-        limit: SquareSet,
+        limit: Limit,
         out: &mut Steps,
     ) -> SquareSet {
         let power = self.own_power(from);
-        let is_reached = |victim| {
-            self.possible_observers_in((from.into(), side), victim, self.field(power, side)).any()
-        };
-        let capturable = self.sight_of(from, side).from(from) & self.capturable(side);
-        let has_others = capturable.into_iter().any(is_reached)
-            || self.ep_pawn_for(side).any()
-            || self.at.unmoved.contains(from);
-        if limit.is_empty() && !has_others || self.is_immobilised(from, side) {
+        let (routes, field) = (self.routes(power.walk, side), self.field(power, side));
+        let is_hunter = power.walk.halves().is_some();
+        let (mut arrivals, mut victims) =
+            (limit.arrivals, self.victims_in_sight(from, side, limit));
+        if is_hunter {
+            arrivals &= self.hunters_arrivals(from, side);
+        } else if arrivals.any() && routes.captures_as_it_moves() {
+            let reach = routes.reach(from, field);
+            (arrivals, victims) = (arrivals & reach, victims & reach);
+        } else {
+            if arrivals.any() {
+                arrivals &= routes.reach(from, field);
+            }
+            for victim in victims {
+                if !routes.may_capture(from, victim, field) {
+                    victims -= victim;
+                }
+            }
+        }
+        let arrivals = (arrivals - field.blocked) & self.rules.geometry[side][from.index()];
+        let is_rare = is_hunter || self.may_have_rare_steps(from, side);
+        if (arrivals | victims).is_empty() && !is_rare || self.is_immobilised(from, side) {
             return SquareSet::EMPTY;
-        } else if has_others {
+        } else if is_rare || victims.any() && !routes.lands_on_victims() {
             self.other_steps_of(from, side, out);
+        } else if victims.any() {
+            self.push_plain_captures(from, side, victims, out);
         }
-        if limit.is_empty() {
-            return limit;
+        arrivals
+    }
+
+    #[cold]
+    fn hunters_arrivals(self, from: Square, side: Side) -> SquareSet {
+        self.quiet_arrivals(self.own_power(from), side)
+    }
+
+    /// Fills an empty list with the captures of a unit whose routes to these victims are open, and
+    /// end on their squares.
+    #[inline(never)]
+    fn push_plain_captures(self, from: Square, side: Side, victims: SquareSet, out: &mut Steps) {
+        for victim in victims {
+            out.push(Step::new(Motion::Capture, from, victim));
         }
-        self.quiet_arrivals(power, side) & limit & self.rules.geometry[side][from.index()]
+        self.apply_step_rules(from, side, out);
     }
 
     #[inline(never)]
@@ -148,7 +265,7 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    fn is_immobilised(self, from: Square, side: Side) -> bool {
+    pub(crate) fn is_immobilised(self, from: Square, side: Side) -> bool {
         self.rules.restraints.iter().any(|it| it.immobilises && (it.binds)(self, from, side))
     }
 

@@ -5,9 +5,9 @@ use std::ops::Not;
 
 use super::draft::Draft;
 use super::view::View;
-use crate::board::{Colour, SquareSet};
+use crate::board::{Colour, Square, SquareSet};
 use crate::rules::Event;
-use crate::rules::fairy::{Ply, Position, Scratch, Step};
+use crate::rules::fairy::{Limit, Ply, Position, Scratch, Step, Steps};
 
 /// The answer to a question that may be undecidable, as under a rule that refers to itself. The
 /// variants are in the order of truth, so `min` is "and", and `max` is "or".
@@ -54,6 +54,12 @@ impl<'a> View<'a> {
     pub(crate) fn draft(self, ply: Ply, events: Option<&'a mut Vec<Event>>) -> Option<Draft<'a>> {
         let mut draft = Draft::new(self, self.side_of(ply.step), ply, events);
         self.play_out(&mut draft).then_some(draft)
+    }
+
+    #[inline(never)]
+    pub(crate) fn after_draft(self, ply: Ply) -> Option<Position> {
+        let mut draft = Draft::new(self, self.side_of(ply.step), ply, None);
+        self.play_out(&mut draft).then_some(draft.at)
     }
 
     /// Plays a draft, and tells whether its effects allow it. A move that is made with an enemy
@@ -122,10 +128,13 @@ impl<'a> View<'a> {
     /// Whether an outcome is legal, preferences aside.
     #[inline]
     pub(crate) fn allows(self, ply: Ply, after: &Position, test: Test) -> Answer {
+        let mut answer = Answer::from(!self.of(after).in_check(self.at.to_move));
+        if answer == Answer::No || self.rules.lookaheads.is_empty() {
+            return answer;
+        }
         let before =
             View { depth_left: if self.may_look_ahead { self.depth_left } else { 0 }, ..self };
         let turn = Turn { before, ply, after: before.of(after) };
-        let mut answer = Answer::from(!self.of(after).in_check(self.at.to_move));
         for lookahead in &self.rules.lookaheads {
             if answer != Answer::No && (test == Test::Play || lookahead.binds_mate_test) {
                 answer = answer.min((lookahead.allows)(turn));
@@ -134,13 +143,15 @@ impl<'a> View<'a> {
         answer
     }
 
-    /// Offers the legal moves until `wanted` accepts one. An outcome that `outcome_matters` turns
-    /// down is skipped before the costly test of its legality.
-    #[inline]
+    /// Offers the legal moves until `wanted` accepts one. Steps outside a unit's `limit` may be left
+    /// out. An outcome that `outcome_matters` turns down is skipped before the costly test of its
+    /// legality.
+    #[inline(never)]
     pub(crate) fn any_legal(
         self,
-        outcome_matters: impl Fn(Ply, &Position) -> bool,
-        mut wanted: impl FnMut(Ply, &Position) -> bool,
+        limit: &dyn Fn(Square) -> Limit,
+        outcome_matters: &dyn Fn(Ply, &Position) -> bool,
+        wanted: &mut dyn FnMut(Ply, &Position) -> bool,
     ) -> bool {
         let mut scratch = Scratch::of(self.at);
         let mut offer = |step| {
@@ -149,10 +160,12 @@ impl<'a> View<'a> {
             })
         };
         if self.rules.preferences[self.at.to_move].is_empty() {
-            self.any_step(SquareSet::ALL, |_| SquareSet::ALL, &mut offer)
-        } else {
-            self.preferred_steps().into_iter().any(&mut offer)
+            return self.any_step_within(SquareSet::ALL, limit, &mut offer);
         }
+        let mut steps = Steps::new();
+        self.list_preferred_steps(&mut steps);
+        let is_within = |step: &Step| !limit(step.from).excludes(*step);
+        steps.iter().copied().filter(is_within).any(&mut offer)
     }
 
     #[inline]
@@ -209,7 +222,7 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn can_move(self, test: Test) -> Answer {
-        if self.has_plain_flight() {
+        if self.has_plain_flight() || self.has_plain_step() {
             Answer::Yes
         } else {
             self.can_step(SquareSet::ALL, |_| true, test)
@@ -229,7 +242,11 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn is_mate(self) -> Answer {
-        if self.has_plain_flight() || !self.in_check(self.at.to_move) || self.are_all_paralysed() {
+        if self.has_plain_flight()
+            || self.has_plain_parry()
+            || !self.in_check(self.at.to_move)
+            || self.are_all_paralysed()
+        {
             return Answer::No;
         }
         let passes_tests = self.rules.endings.mate_tests.iter().all(|holds| holds(self));
@@ -239,7 +256,8 @@ impl<'a> View<'a> {
     pub(crate) fn is_stalemate(self) -> Answer {
         if self.are_all_paralysed() {
             Answer::Yes
-        } else if self.has_plain_flight() || self.in_check(self.at.to_move) {
+        } else if self.has_plain_flight() || self.in_check(self.at.to_move) || self.has_plain_step()
+        {
             Answer::No
         } else {
             self.is_cornered(if self.rules.endings.judges_stalemate_like_mate {

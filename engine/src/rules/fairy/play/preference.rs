@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::generate::quiet_step;
 use super::view::View;
-use crate::board::{Side, SquareSet};
-use crate::rules::fairy::{QuietRanks, Step, Steps};
+use crate::board::{Side, SquareSet, at_best_speed};
+use crate::rules::fairy::{Limit, Step, Steps};
 
 impl View<'_> {
     /// Combines a step's ranks under the strict preferences, or under the others, into one number.
@@ -16,46 +16,57 @@ impl View<'_> {
         asked.fold(0, |all, it| all << u8::BITS | u64::from((it.rank)(self, step, side)))
     }
 
-    /// Puts the steps of the highest rank, legal or not, into `best`, and returns that rank if
-    /// there is a step. The outer `None` means that this fast path does not apply: it needs a side
-    /// with just one preference, whose quiet steps can be ranked from a table.
-    #[inline(always)]
-    fn best_steps(self, side: Side, best: &mut Steps) -> Option<Option<u8>> {
+    /// Fills an empty list with the steps of the highest rank, and returns that rank if there is a
+    /// step. With `skips_illegal`, steps that are plainly illegal do not count. The outer `None`
+    /// means that this fast path does not apply: it needs a side with just one preference, whose
+    /// quiet steps can be ranked from a table.
+    #[inline(never)]
+    fn best_steps(self, side: Side, skips_illegal: bool, best: &mut Steps) -> Option<Option<u8>> {
         let [preference] = &self.rules.preferences[side][..] else { return None };
-        let QuietRanks { table, except, .. } = preference
-            .quiet_ranks
-            .as_ref()
-            .filter(|_| self.rules.fast_paths.has_plain_quiet_steps)?;
+        let is_plain = self.rules.fast_paths.has_plain_quiet_steps;
+        let ranks = preference.quiet_ranks.as_ref().filter(|_| is_plain)?;
         let (mut highest, mut others) = (0, Steps::new());
-        let mut note = |rank, step| {
-            if rank > highest {
-                highest = rank;
-                best.clear();
-            }
-            if rank == highest {
+        let mut note = |highest: &mut u8, rank: u8, step: Step| {
+            let counts = rank >= *highest && !(skips_illegal && self.is_plainly_illegal(step));
+            if counts {
+                best.truncate(if rank > *highest { 0 } else { best.len() });
                 best.push(step);
+                *highest = rank;
             }
-            highest
+            counts
         };
-        let mut bar = 0;
-        for from in self.at.sides[side] {
-            others.clear();
-            let (ranks, kind) = (&table[from.index()], self.at.kind(from));
-            if except.contains(&kind) {
-                return None;
-            }
-            let arrivals = self.plain_steps_of(from, side, SquareSet::ALL, &mut others);
-            let own = arrivals.into_iter().map(|to| ranks[to.index()]).max().unwrap_or(0);
-            if own >= bar {
-                for to in arrivals.into_iter().filter(|to| ranks[to.index()] == own) {
-                    bar = note(own, quiet_step(kind, side, from, to));
+        at_best_speed(
+            #[inline(always)]
+            || {
+                for from in self.at.sides[side] {
+                    let (kind, limit) = (self.at.kind(from), Limit::NONE);
+                    if ranks.except.contains(&kind) {
+                        return None;
+                    }
+                    let mut arrivals = self.plain_steps_of(from, side, limit, &mut others);
+                    while arrivals.any() {
+                        let (rank, squares) = ranks.highest(from, arrivals);
+                        arrivals = if rank < highest { break } else { arrivals - squares };
+                        for to in squares {
+                            if note(&mut highest, rank, quiet_step(kind, side, from, to)) {
+                                arrivals = SquareSet::EMPTY;
+                            }
+                        }
+                    }
+                    for &step in &others {
+                        note(&mut highest, (preference.rank)(self, step, side), step);
+                    }
+                    others.clear();
                 }
-            }
-            for &step in &others {
-                bar = note((preference.rank)(self, step, side), step);
-            }
-        }
+                Some(())
+            },
+        )?;
         Some((!best.is_empty()).then_some(highest))
+    }
+
+    #[inline(never)]
+    fn is_plainly_illegal(self, step: Step) -> bool {
+        self.quick_legality(step) == Some(false)
     }
 
     /// The highest rank among all steps, legal or not, if the side has a strict preference.
@@ -64,7 +75,7 @@ impl View<'_> {
         if !self.rules.preferences[side].iter().any(|it| it.is_strict) {
             return None;
         }
-        if let Some(highest) = self.best_steps(side, &mut Steps::new()) {
+        if let Some(highest) = self.best_steps(side, false, &mut Steps::new()) {
             return highest.map(u64::from);
         }
         let best_of = |from| {
@@ -81,22 +92,29 @@ impl View<'_> {
         Some(self.rank(step, side, true)) >= highest
     }
 
-    /// The steps of the highest rank that has a legal move.
-    pub(crate) fn preferred_steps(self) -> Steps {
+    /// Fills an empty list with the steps of the highest rank that has a legal move. Some illegal
+    /// steps of that rank may be among them.
+    pub(crate) fn list_preferred_steps(self, steps: &mut Steps) {
         let side = self.at.to_move;
         let is_playable = |step| {
             self.quick_legality(step).unwrap_or_else(|| {
                 self.any_outcome(step, &mut |ply, after| self.is_legal(ply, after))
             })
         };
-        let (mut steps, mut ceiling) = (Steps::new(), u64::MAX);
-        if self.best_steps(side, &mut steps).is_some() {
-            let is_strict = self.rules.preferences[side][0].is_strict;
-            if is_strict || steps.iter().copied().any(is_playable) {
-                return steps;
+        for skips_illegal in [false, true] {
+            let is_listed = self.best_steps(side, skips_illegal, steps).is_some();
+            let is_strict = || self.rules.preferences[side][0].is_strict;
+            if is_listed
+                && (is_strict() || steps.is_empty() || steps.iter().copied().any(is_playable))
+            {
+                return;
+            }
+            steps.clear();
+            if !is_listed {
+                break;
             }
         }
-        steps.clear();
+        let mut ceiling = u64::MAX;
         let required = self.highest_strict_rank(side);
         let mut ranked = SmallVec::<[(u64, Step); 64]>::new();
         self.any_step(
@@ -117,6 +135,5 @@ impl View<'_> {
             steps.clear();
             ceiling = best;
         }
-        steps
     }
 }

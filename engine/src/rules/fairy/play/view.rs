@@ -370,10 +370,45 @@ impl<'a> View<'a> {
         layer: Layer,
     ) -> bool {
         let possible_observers = self.possible_observers((observers - target, side), target);
-        let is_plain = self.rules.fast_paths.has_plain_quiet_steps
+        possible_observers.any()
+            && self.is_observed_by_some((possible_observers, side), target, layer)
+    }
+
+    /// Whether one unit observes the target.
+    #[inline(always)]
+    pub(crate) fn observes(
+        self,
+        (from, side): (Square, Side),
+        target: Square,
+        layer: Layer,
+    ) -> bool {
+        if !self.needs_only_routes(side, target, layer) || !self.has_listed_routes(from, side) {
+            return self.is_observed_by((from.into(), side), target, layer);
+        }
+        let power = self.own_power(from);
+        self.routes(power.walk, side).may_capture(from, target, self.field(power, side))
+            && !self.is_restrained(from, side, layer)
+    }
+
+    /// Whether a unit with listed routes observes the target if it has an open one, and is not
+    /// restrained.
+    #[inline(always)]
+    fn needs_only_routes(self, side: Side, target: Square, layer: Layer) -> bool {
+        self.rules.fast_paths.has_plain_quiet_steps
             && self.rules.capture_restraints.iter().all(|it| it.layer > layer)
             && self.ep_pawn_for(side).is_empty()
-            && self.at.units().contains(target);
+            && self.at.units().contains(target)
+    }
+
+    /// Whether one of these possible observers of the target does observe it.
+    #[inline]
+    pub(super) fn is_observed_by_some(
+        self,
+        (possible_observers, side): (SquareSet, Side),
+        target: Square,
+        layer: Layer,
+    ) -> bool {
+        let is_plain = self.needs_only_routes(side, target, layer);
         let mut unsure = if is_plain { SquareSet::EMPTY } else { possible_observers };
         for from in possible_observers - unsure {
             if !self.has_listed_routes(from, side) {

@@ -8,6 +8,8 @@
 #[derive(Clone, Copy)]
 pub(crate) struct Choices {
     code: u64,
+    /// The digits that have not been read yet.
+    unread: u64,
     /// The place value of the next digit.
     weight: u64,
     next: Option<u64>,
@@ -19,30 +21,34 @@ impl Choices {
 
     #[inline(always)]
     pub(crate) fn new(code: u64) -> Choices {
-        Choices { code, weight: 1, next: None }
+        Choices { code, unread: code, weight: 1, next: None }
     }
 
     /// Returns which of `count` options to take. There must be at least one.
+    #[inline]
     pub(crate) fn pick(&mut self, count: usize) -> usize {
-        let digit = self.code / self.weight % count as u64;
+        let digit = self.unread % count as u64;
         self.answer(count, (digit + 1 < count as u64).then_some(digit + 1));
         digit as usize
     }
 
     /// Like [`Choices::pick`], where only the options with a bit in `allowed` are open.
+    #[inline]
     pub(crate) fn pick_among(&mut self, allowed: u128, count: usize) -> Option<usize> {
-        let digit = self.code / self.weight % count as u64;
+        let digit = self.unread % count as u64;
         let later = allowed >> digit >> 1;
         self.answer(count, (later != 0).then(|| digit + 1 + u64::from(later.trailing_zeros())));
         (allowed >> digit & 1 == 1).then_some(digit as usize)
     }
 
+    #[inline]
     fn answer(&mut self, count: usize, next_digit: Option<u64>) {
         if let Some(digit) = next_digit {
-            let earlier = self.code % self.weight;
+            let earlier = self.code - self.unread * self.weight;
             self.next = Some(earlier.saturating_add(self.weight.saturating_mul(digit)));
         }
         self.weight = self.weight.saturating_mul(count as u64);
+        self.unread /= count as u64;
     }
 
     /// The combination after this one, given the questions that were asked.
@@ -58,7 +64,7 @@ impl Choices {
 
     /// Whether the questions that were asked have used up all digits of the number.
     pub(crate) fn is_spent(self) -> bool {
-        self.code < self.weight
+        self.unread == 0
     }
 }
 

@@ -4,6 +4,7 @@
 //! problems have none, and so have nothing to copy with each move. Alice chess needs one set, for
 //! the units on the second board, and a tag of six bits needs six.
 
+use super::step::Step;
 use smallvec::SmallVec;
 
 use crate::board::{Key, Square, SquareSet, Traits};
@@ -44,13 +45,17 @@ impl Marks {
         self.0.sort_unstable_by_key(|(bit, _)| *bit);
     }
 
-    /// Makes these the marks of `before` after one unit has moved to an empty square. Both must
-    /// have sets for the same bits.
+    /// Makes these the marks of `before` after a step. Both must have sets for the same bits.
     #[inline(always)]
-    pub(super) fn shift(&mut self, before: &Marks, from: Square, to: Square) {
+    pub(super) fn shift(&mut self, before: &Marks, step: Step) {
         for ((_, units), (_, earlier)) in self.0.iter_mut().zip(&before.0) {
-            *units = earlier.shifted(from, to);
+            *units = step.applied_to(*earlier);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn move_unit(&mut self, step: Step) {
+        self.0.iter_mut().for_each(|(_, units)| *units = step.applied_to(*units));
     }
 
     /// Empty sets are left out, so that the key does not depend on what units have had earlier.

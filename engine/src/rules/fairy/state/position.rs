@@ -10,7 +10,6 @@ use crate::board::{
 };
 use crate::rules::Setup;
 
-#[derive(Clone)]
 pub(crate) struct Position {
     /// The kind of the unit on each square. The entry of an empty square means nothing.
     kinds: [Kind; 64],
@@ -41,6 +40,15 @@ pub(crate) struct Buried {
     pub(crate) on: Square,
     /// The unit returns once both this square and its own are empty.
     pub(crate) keeper: Square,
+}
+
+impl Clone for Position {
+    /// Unlike the derived copy, this one is inlined, and so is made with the processor's widest moves.
+    #[inline(always)]
+    fn clone(&self) -> Position {
+        let (marks, fields) = (self.marks.clone(), self.fields.clone());
+        Position { marks, fields, underworld: self.underworld.clone(), ..*self }
+    }
 }
 
 impl Position {
@@ -176,17 +184,32 @@ impl Position {
         self.marks.set(on, unit.traits - Traits::ROYAL);
     }
 
-    /// Makes this the position after a quiet step that has no effects, without copying all of
-    /// `before`. This position must equal `before`, or be the result of another such step from
-    /// there.
+    /// Makes this the position after a step that has no effects and leaves no right to capture en
+    /// passant, without copying all of `before`. This position must have the kinds of `before`, and
+    /// otherwise equal it or be the result of another such step from there.
     #[inline(always)]
-    pub(crate) fn shift(&mut self, before: &Position, Step { from, start, to, .. }: Step) {
-        self.kinds[to.index()] = before.kinds[from.index()];
-        self.sides = BySide(before.sides.0.map(|side| side.shifted(from, to)));
-        self.royals = before.royals.shifted(from, to);
-        self.marks.shift(&before.marks, from, to);
-        self.unmoved = before.unmoved - from - start - to;
+    pub(crate) fn shift(&mut self, before: &Position, step: Step) {
+        self.kinds[step.to.index()] = before.kinds[step.from.index()];
+        self.sides = BySide(before.sides.0.map(|side| step.applied_to(side)));
+        self.royals = step.applied_to(before.royals);
+        self.marks.shift(&before.marks, step);
+        self.unmoved = before.unmoved - step.from - step.start - step.to - step.other;
         (self.to_move, self.passed) = (!before.to_move, SquareSet::EMPTY);
+    }
+
+    /// Gives a square the kind that it has in the other position, and changes nothing else.
+    #[inline(always)]
+    pub(crate) fn restore_kind(&mut self, other: &Position, on: Square) {
+        self.kinds[on.index()] = other.kinds[on.index()];
+    }
+
+    /// Takes the step's unit to its arrival square, and its victim off the board.
+    #[inline(always)]
+    pub(crate) fn move_unit(&mut self, step: Step) {
+        self.kinds[step.to.index()] = self.kinds[step.from.index()];
+        self.sides = BySide(self.sides.0.map(|side| step.applied_to(side)));
+        self.royals = step.applied_to(self.royals);
+        self.marks.move_unit(step);
     }
 
     #[inline(always)]
@@ -281,12 +304,17 @@ impl Position {
         key = key.with(walks);
         // Castling never involves the second rank, so those bits of `unmoved` are free for other
         // use.
-        key = key.with(self.unmoved.0 | (self.to_move as u64) << 8 | u64::from(unusual.len()) << 9);
+        let count = unusual.into_iter().count() as u64;
+        key = key.with(self.unmoved.0 | (self.to_move as u64) << 8 | count << 9);
         for on in unusual {
             key = key.with((on.index() as u64) << Unit::BITS | self.unit(on).to_words()[0]);
         }
         key = self.marks.add_to(key);
         let passed = if with_double_step { self.passed.0 } else { 0 };
+        if self.holes.0 | passed == 0 && self.fields.words().is_empty() && self.underworld.is_none()
+        {
+            return key;
+        }
         let seldom = [self.holes.0, passed].into_iter().chain(self.fields.words().iter().copied());
         for (place, word) in (0..).zip(seldom).filter(|&(_, word)| word != 0) {
             key = key.with(place).with(word);

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::board::Square;
+use crate::board::{Square, SquareSet};
 use crate::rules::{Manner, Move, MoveId};
 
 /// What a unit does by itself, before any effect applies: it goes from one square to another, and
@@ -85,6 +85,13 @@ impl Step {
     #[inline(always)]
     pub(crate) fn captures(self) -> bool {
         matches!(self.motion, Motion::Capture | Motion::EnPassant)
+    }
+
+    /// The squares of some units after a step in which one unit moves, and perhaps captures.
+    #[inline(always)]
+    pub(crate) fn applied_to(self, units: SquareSet) -> SquareSet {
+        let arrival = SquareSet(u64::from(units.contains(self.from)) << self.to.index());
+        (units - (SquareSet::of(self.from) | self.to | self.other)) | arrival
     }
 
     /// The square that a castling king crosses, and its partner lands on.

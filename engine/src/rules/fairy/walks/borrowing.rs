@@ -72,6 +72,17 @@ impl View<'_> {
         steps
     }
 
+    /// The squares on which those steps end.
+    #[inline]
+    pub(crate) fn bare_ends(self, from: Square, side: Side) -> SquareSet {
+        let (power, kind) = (self.own_power(from), self.at.kind(from));
+        let routes = self.routes(kind, side);
+        if kind.borrows() || kind.halves().is_some() || !routes.captures_as_it_moves() {
+            return self.bare_steps(from, side).iter().map(|step| step.to).collect();
+        }
+        routes.reach(from, self.field(power, side)) - (self.at.blocked() - self.capturable(side))
+    }
+
     /// Where those that capture nothing lead.
     pub(crate) fn bare_arrivals(self, from: Square, side: Side) -> SquareSet {
         if !self.at.kind(from).borrows() {

@@ -1,7 +1,7 @@
 //! Works out the routes that a [`Pattern`] allows from one square.
 
 use super::pattern::{Equi, Gait, Leap, Leaps, Limit, Lines, Pattern, Radial, Track, Turn};
-use super::routes::{Hurdle, Route};
+use super::route::{Hurdle, Route};
 use super::tracks::{Stop, Surface, as_seen_by, directions, follow, lay, ray};
 use crate::board::{Side, Square, SquareSet};
 

@@ -6,7 +6,9 @@ mod compile;
 mod description;
 mod lines;
 mod pattern;
+mod route;
 mod routes;
+mod sight;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -15,11 +17,23 @@ mod tracks;
 pub(crate) use array::GameArray;
 pub(crate) use borrowing::install as install_borrowing;
 pub(crate) use lines::Line;
-pub(crate) use routes::{Field, Route, Routes, Sight};
+pub(crate) use route::{Field, Route};
+pub(crate) use routes::Routes;
+pub(crate) use sight::Sight;
 use table::{Class, WALKS};
 pub(crate) use tracks::Surface;
 
 use crate::board::{Kind, Language};
+
+/// The class of each walk. Every step asks for one, so they are kept close together.
+static CLASSES: [Class; 256] = {
+    let (mut classes, mut walk) = ([Class::Other; 256], 0);
+    while walk < WALKS.len() {
+        classes[walk] = WALKS[walk].class;
+        walk += 1;
+    }
+    classes
+};
 
 impl Kind {
     /// The kind with this English code. In a constant, a wrong code fails to compile.
@@ -63,9 +77,9 @@ impl Kind {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn class(self) -> Class {
-        if self.halves().is_some() { Class::Other } else { WALKS[self.walk()].class }
+        if self.halves().is_some() { Class::Other } else { CLASSES[self.walk()] }
     }
 
     /// Whether this kind is royal without being declared so, and can castle.
@@ -87,7 +101,7 @@ impl Kind {
     /// Whether an advance of several squares lets it be captured en passant.
     #[inline]
     pub(crate) fn has_double_step(self) -> bool {
-        matches!(WALKS[self.walk()].class, Class::Pawn | Class::ReversePawn)
+        matches!(CLASSES[self.walk()], Class::Pawn | Class::ReversePawn)
     }
 }
 

@@ -41,6 +41,21 @@ pub(super) enum Pattern {
     Where(Limit, &'static Pattern),
 }
 
+impl Pattern {
+    /// This is false only if the routes are the same for both sides, and however far pawns advance.
+    pub(super) fn depends_on_side(&self) -> bool {
+        use Pattern::*;
+        match self {
+            Along(track, _) => matches!(track, Track::Directed(_)),
+            Angle(..) | DoubleHop(_) | Equi(..) | Bounce(_) | PushOff(_) | Radial(..) | Roam(_) => {
+                false
+            }
+            Advance(_) | PawnCapture(_) | MarinePawnCapture | Where(..) => true,
+            Quiet(inner) | Capture(inner) => inner.depends_on_side(),
+        }
+    }
+}
+
 /// A sequence of squares to travel along.
 #[derive(Clone, Copy)]
 pub(super) enum Track {

@@ -1,146 +1,16 @@
 //! Compiles a walk into a table that lists every route from every square.
 //!
-//! A route is one way to move, with the squares that must be empty or occupied for it. A
-//! grasshopper's route from a1 to a4, for example, needs a2 empty and a hurdle on a3. Moves and
-//! checks are both read from this table, so they cannot disagree.
+//! Moves and checks are both read from this table, so they cannot disagree.
 
 use std::sync::OnceLock;
 
 use super::compile::Start;
 use super::pattern::{FAR, Gait, Pattern, Roam, Track};
+use super::route::{Field, Route};
+use super::sight::Sight;
 use super::table::WALKS;
 use super::tracks::Surface;
 use crate::board::{Kind, Side, Square, SquareSet, attacks};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Route {
-    pub(crate) to: Square,
-    /// The square on which it captures. That is `to`, except for a locust or a marine piece.
-    pub(crate) victim: Square,
-    /// The squares that must be empty.
-    pub(crate) clear: SquareSet,
-    /// The squares that must each hold a hurdle.
-    pub(crate) hurdles: SquareSet,
-    pub(super) hurdle: Hurdle,
-    pub(crate) is_quiet: bool,
-    pub(crate) captures: bool,
-    /// Whether it is a pawn's capture, and so can also capture en passant.
-    pub(super) is_pawn_capture: bool,
-    /// On how many of the unit's tracks it lies. A rose's first leap lies on two circles.
-    pub(crate) tracks: u8,
-}
-
-/// What counts as a hurdle.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Hurdle {
-    Unit,
-    Enemy,
-    /// A unit or a hole.
-    Obstacle,
-}
-
-/// The occupied squares, as one moving unit sees them.
-#[derive(Clone, Copy)]
-pub(crate) struct Field {
-    pub(crate) units: SquareSet,
-    pub(crate) enemies: SquareSet,
-    /// Units and holes.
-    pub(crate) blocked: SquareSet,
-}
-
-impl Route {
-    pub(crate) fn to(to: Square, clear: SquareSet) -> Route {
-        let (hurdles, hurdle) = (SquareSet::EMPTY, Hurdle::Unit);
-        Route {
-            to,
-            victim: to,
-            clear,
-            hurdles,
-            hurdle,
-            is_quiet: true,
-            captures: true,
-            is_pawn_capture: false,
-            tracks: 1,
-        }
-    }
-
-    pub(super) fn over(self, hurdle: Square) -> Route {
-        Route { hurdles: self.hurdles | hurdle, ..self }
-    }
-
-    pub(super) fn as_pawn_capture(self) -> Route {
-        Route { is_quiet: false, is_pawn_capture: true, ..self }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_open(&self, field: Field) -> bool {
-        (self.clear & field.blocked | self.missing_hurdles(field)).is_empty()
-    }
-
-    #[inline(always)]
-    fn missing_hurdles(&self, field: Field) -> SquareSet {
-        let standing = if self.hurdle == Hurdle::Unit { field.units } else { field.blocked };
-        self.hurdles - if self.hurdle == Hurdle::Enemy { field.enemies } else { standing }
-    }
-
-    /// For a closed route, the square that a unit must leave or enter to open it. The set is empty
-    /// if no single move could open it.
-    #[inline(always)]
-    pub(crate) fn opening_square(&self, field: Field) -> SquareSet {
-        let (blockers, missing) = (self.clear & field.blocked, self.missing_hurdles(field));
-        match missing.any() {
-            _ if blockers.has_several() || missing.has_several() => SquareSet::EMPTY,
-            true => missing,
-            false => blockers,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_hurdles(&self) -> bool {
-        self.hurdles.any()
-    }
-
-    /// The squares whose contents decide whether the route is open.
-    pub(crate) fn concerns(&self) -> SquareSet {
-        self.clear | self.hurdles
-    }
-}
-
-/// For each square, where a unit standing there could capture if the other units stood suitably.
-/// Captures en passant are left out.
-pub(crate) struct Sight {
-    victims: [SquareSet; 64],
-    sources: [SquareSet; 64],
-}
-
-impl Sight {
-    pub(crate) const EVERYTHING: &Sight =
-        &Sight { victims: [SquareSet::ALL; 64], sources: [SquareSet::ALL; 64] };
-    const NOTHING: Sight =
-        Sight { victims: [SquareSet::EMPTY; 64], sources: [SquareSet::EMPTY; 64] };
-
-    pub(crate) fn tabulate(victims: impl Fn(Square) -> SquareSet) -> Sight {
-        let mut sight = Sight::NOTHING;
-        Square::all().for_each(|from| sight.add(from, victims(from)));
-        sight
-    }
-
-    fn add(&mut self, from: Square, victims: SquareSet) {
-        self.victims[from.index()] = victims;
-        victims.into_iter().for_each(|victim| self.sources[victim.index()] |= from);
-    }
-
-    #[inline(always)]
-    pub(crate) fn from(&self, square: Square) -> SquareSet {
-        self.victims[square.index()]
-    }
-
-    /// The squares from which the unit might capture on `victim`.
-    #[inline(always)]
-    pub(crate) fn towards(&self, victim: Square) -> SquareSet {
-        self.sources[victim.index()]
-    }
-}
 
 /// The routes of one walk for one side.
 pub(crate) struct Routes {
@@ -153,6 +23,15 @@ pub(crate) struct Routes {
     /// give those faster, so they are left out of the lists of routes.
     slides: [bool; 2],
     roam: Option<Roam>,
+    /// By the victim's square and the departure square, the *way* of a capture: the squares that
+    /// all its routes need empty. Where there is no route, it is the whole board.
+    ways: [[SquareSet; 64]; 64],
+    /// Whether a clear way is all that any of its captures needs, as for a leaper or a rider.
+    needs_only_ways: bool,
+    /// For each square of a victim, the union of its [`Routes::screens`] from every square.
+    screens: [SquareSet; 64],
+    lands_on_victims: bool,
+    captures_as_it_moves: bool,
 }
 
 struct FromSquare {
@@ -195,7 +74,6 @@ impl BySquare {
 
 impl Routes {
     /// A table is compiled when it is first needed. Only the kind's walk matters.
-    #[inline(always)]
     pub(crate) fn of(
         kind: Kind,
         side: Side,
@@ -203,13 +81,20 @@ impl Routes {
         surface: Surface,
     ) -> &'static Routes {
         /// One table for each side, length of a pawn's advance from the first rank, and surface.
-        type Tables = [OnceLock<Box<Routes>>; 32];
+        type Tables = [OnceLock<&'static Routes>; 32];
         static TABLES: [Tables; WALKS.len()] =
             [const { [const { OnceLock::new() }; 32] }; WALKS.len()];
         let index = surface.index() << 3 | usize::from(first_rank_advance & 3) << 1 | side as usize;
         let start = Start { from: Square::new(0, 0), side, first_rank_advance, surface };
-        TABLES[kind.walk()][index]
-            .get_or_init(|| Routes::compile(WALKS[kind.walk()].patterns, start).into())
+        let patterns = WALKS[kind.walk()].patterns;
+        TABLES[kind.walk()][index].get_or_init(|| {
+            let is_first = side == Side::White && first_rank_advance == 0;
+            if is_first || patterns.iter().any(Pattern::depends_on_side) {
+                Box::leak(Routes::compile(patterns, start))
+            } else {
+                Routes::of(kind, Side::White, 0, surface)
+            }
+        })
     }
 
     /// Every route from a square, for a walk that does not roam.
@@ -218,7 +103,8 @@ impl Routes {
             .all(WALKS[kind.walk()].patterns)
     }
 
-    fn compile(patterns: &[Pattern], start: Start) -> Routes {
+    #[cold]
+    fn compile(patterns: &[Pattern], start: Start) -> Box<Routes> {
         let slides = [(0, 1), (1, 1)].map(|line| {
             patterns.iter().any(|pattern| {
                 matches!(pattern, Pattern::Along(Track::Straight(leaps), Gait::Free(FAR))
@@ -229,8 +115,19 @@ impl Routes {
             Pattern::Roam(roam) => Some(*roam),
             _ => None,
         });
-        let (sight, leaps) = (Sight::NOTHING, [SquareSet::EMPTY; 64]);
-        let mut table = Routes { sight, leaps, from: vec![], slides, roam };
+        let mut table = Box::new(Routes {
+            sight: Sight::NOTHING,
+            leaps: [SquareSet::EMPTY; 64],
+
+            from: Vec::with_capacity(64),
+            slides,
+            roam,
+            ways: [[if roam.is_some() { SquareSet::EMPTY } else { SquareSet::ALL }; 64]; 64],
+            needs_only_ways: true,
+            screens: [SquareSet::EMPTY; 64],
+            lands_on_victims: roam.is_none(),
+            captures_as_it_moves: roam.is_none(),
+        });
         for from in Square::all() {
             table.add(from, &Start { from, ..start }.all(patterns));
         }
@@ -260,6 +157,22 @@ impl Routes {
         let ends = routes.iter().map(|it| it.to).collect();
         let arrivals = if self.roams() { SquareSet::ALL } else { ends };
         self.from.push(FromSquare { arrivals, quiet_leaps, rides, hops, captures });
+        self.lands_on_victims &= routes.iter().all(|it| it.victim == it.to);
+        self.captures_as_it_moves &=
+            self.lands_on_victims && routes.iter().all(|it| it.is_quiet && it.captures);
+        self.ways[from.index()][from.index()] = SquareSet::ALL;
+        victims.into_iter().for_each(|victim| self.sum_up_capture(from, victim));
+    }
+
+    /// Notes what the routes from one square against another have in common.
+    fn sum_up_capture(&mut self, from: Square, victim: Square) {
+        self.screens[victim.index()] |= self.screens(from, victim);
+        if !self.roams() {
+            let routes = self.against(from, victim);
+            let way = routes.iter().fold(SquareSet::ALL, |way, it| way & it.clear);
+            self.needs_only_ways &= routes.iter().any(|it| it.concerns() == way);
+            self.ways[victim.index()][from.index()] = way;
+        }
     }
 
     #[inline(always)]
@@ -272,6 +185,18 @@ impl Routes {
     pub(crate) fn captures_where_it_lands(&self) -> bool {
         let mut captures = self.from.iter().flat_map(|from| &from.captures.routes);
         captures.all(|route| route.victim == route.to && !route.is_pawn_capture)
+    }
+
+    /// Whether each of its captures ends on the victim's square, unless it is en passant.
+    #[inline(always)]
+    pub(crate) fn lands_on_victims(&self) -> bool {
+        self.lands_on_victims
+    }
+
+    /// Whether each of its routes serves both for a quiet step and for a capture where it ends.
+    #[inline(always)]
+    pub(crate) fn captures_as_it_moves(&self) -> bool {
+        self.captures_as_it_moves
     }
 
     /// Whether some move or capture of it needs a hurdle.
@@ -294,11 +219,27 @@ impl Routes {
         self.sight.from(from)
     }
 
-    /// Those of its [`Routes::victims`] for which no route needs testing, because nothing can block
-    /// the capture, or because the unit roams and has no routes.
+    /// Those of its [`Routes::victims`] whose capture nothing can block.
     #[inline(always)]
     pub(crate) fn ready_victims(&self, from: Square) -> SquareSet {
-        if self.roams() { self.victims(from) } else { self.leaps[from.index()] }
+        self.leaps[from.index()]
+    }
+
+    /// Those of the squares on which it may capture an enemy that has come there.
+    #[inline(always)]
+    pub(crate) fn observed_among(
+        &self,
+        from: Square,
+        squares: SquareSet,
+        field: Field,
+    ) -> SquareSet {
+        let mut observed = squares & self.ready_victims(from);
+        for target in (squares & self.victims(from)) - observed {
+            let is_open = self.has_clear_way(from, target, field)
+                && self.has_open_route(from, target, field.with_enemy(target));
+            observed |= SquareSet(u64::from(is_open) << target.index());
+        }
+        observed
     }
 
     /// Where a step might end, on some board.
@@ -315,6 +256,12 @@ impl Routes {
 
     #[inline(always)]
     pub(crate) fn quiet_arrivals(&self, from: Square, field: Field) -> SquareSet {
+        self.reach(from, field) - field.blocked
+    }
+
+    /// The squares on which its open quiet routes end, whether or not they are empty.
+    #[inline(always)]
+    pub(crate) fn reach(&self, from: Square, field: Field) -> SquareSet {
         let table = &self.from[from.index()];
         let mut arrivals = table.quiet_leaps | self.slide_arrivals(from, field.blocked);
         let mut follow = |routes: &[Route]| {
@@ -329,7 +276,7 @@ impl Routes {
         if let Some(roam) = self.roam {
             arrivals |= roam.reach(from, field.blocked);
         }
-        arrivals - field.blocked
+        arrivals
     }
 
     /// The squares that a quiet move to `to` passes, if one of the unit's routes is open for it.
@@ -365,12 +312,43 @@ impl Routes {
         self.from[from.index()].captures.of(victim)
     }
 
+    /// The squares that every route of this capture needs empty, if that is all that it needs.
+    #[inline(always)]
+    pub(crate) fn sufficient_way(&self, from: Square, victim: Square) -> Option<SquareSet> {
+        self.needs_only_ways.then(|| self.ways[victim.index()][from.index()])
+    }
+
+    /// The first and quicker half of [`Routes::may_capture`].
+    #[inline(always)]
+    pub(crate) fn has_clear_way(&self, from: Square, victim: Square, field: Field) -> bool {
+        !self.ways[victim.index()][from.index()].meets(field.blocked | from)
+    }
+
+    /// The second half of [`Routes::may_capture`], for a capture whose way is clear.
+    #[inline(always)]
+    pub(crate) fn has_open_route(&self, from: Square, victim: Square, field: Field) -> bool {
+        self.needs_only_ways || self.against(from, victim).iter().any(|it| it.is_open(field))
+    }
+
     /// Returns `false` only if the unit surely cannot capture there.
     #[inline(always)]
     pub(crate) fn may_capture(&self, from: Square, victim: Square, field: Field) -> bool {
-        self.victims(from).contains(victim)
-            && (self.ready_victims(from).contains(victim)
-                || self.against(from, victim).iter().any(|route| route.is_open(field)))
+        self.has_clear_way(from, victim, field) && self.has_open_route(from, victim, field)
+    }
+
+    /// The squares from which another unit's step could open a closed route of this capture. Where
+    /// a route needs a hurdle, that could come from anywhere.
+    #[inline(always)]
+    pub(crate) fn screens(&self, from: Square, victim: Square) -> SquareSet {
+        let screens = |it: &Route| if it.has_hurdles() { SquareSet::ALL } else { it.clear };
+        let unlisted = if self.roams() { SquareSet::ALL } else { SquareSet::EMPTY };
+        self.against(from, victim).iter().fold(unlisted, |all, it| all | screens(it))
+    }
+
+    /// The [`Routes::screens`] of its captures on `victim` from any square.
+    #[inline(always)]
+    pub(crate) fn screens_of(&self, victim: Square) -> SquareSet {
+        self.screens[victim.index()]
     }
 
     /// Where it may land when it captures on `victim`.
