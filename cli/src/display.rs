@@ -17,6 +17,8 @@ use crate::findings::{Findings, describe_notes};
 const PLAIN_INTERVAL: Duration = Duration::from_secs(30);
 /// The bar counts thousandths of a problem, so that one deep search moves it too.
 const STEPS: u64 = 1000;
+/// So many of a search's open first moves are named.
+const MOST_FIRST_MOVES: usize = 4;
 
 pub(crate) struct Display {
     pub(crate) shows_findings: bool,
@@ -108,7 +110,27 @@ fn describe_search(search: &v1::Search) -> String {
     let percent = (search.share_proved * 1000.0).floor() / 10.0;
     let done = if search.is_cross_check { "cross-checked" } else { "proved" };
     let text = format!("{file} record {record}, {stipulation}: {percent:.1}% {done}, {found}");
-    format!("\n  {}", printable(&text))
+    let coverage =
+        search.coverage.iter().map(|it| format!("\n    {}", printable(&describe_coverage(it))));
+    format!("\n  {}{}", printable(&text), coverage.collect::<String>())
+}
+
+/// Such as `complete up to length 6; at length 7, 12 of 31 first moves are open: 1.Ra1-a2 40%, ...`.
+fn describe_coverage(coverage: &v1::Coverage) -> String {
+    let v1::Coverage { complete_up_to, open_length, first_moves, open_count, .. } = coverage;
+    let mut text = match complete_up_to.as_str() {
+        "" => format!("at length {open_length}"),
+        length => format!("complete up to length {length}; at length {open_length}"),
+    };
+    if *open_count > 0 {
+        let name =
+            |it: &v1::FirstMove| format!("{} {:.0}%", it.text, (it.share_proved * 100.0).floor());
+        let named = coverage.open_first_moves.iter().take(MOST_FIRST_MOVES).map(name);
+        let more = (*open_count as usize > MOST_FIRST_MOVES).then(|| "...".into());
+        let list = named.chain(more).collect::<Vec<_>>().join(", ");
+        text += &format!(", {open_count} of {first_moves} first moves open: {list}");
+    }
+    text
 }
 
 pub(crate) fn print_table<const N: usize>(

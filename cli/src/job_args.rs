@@ -38,9 +38,9 @@ pub(crate) struct SearchArgs {
     /// Processor time for one problem, over all its work units; `none` lifts it
     #[arg(long, value_name = "D", default_value = "60s", value_parser = parse_limit)]
     time_limit: Limit,
-    /// How long a work unit runs before it reports and may be split
-    #[arg(long, value_name = "D", default_value = "1s", value_parser = parse_duration)]
-    unit_budget: Duration,
+    /// How long a work unit runs before it reports and may be split [default: 1s, or longer on thousands of threads]
+    #[arg(long, value_name = "D", value_parser = parse_duration)]
+    unit_budget: Option<Duration>,
     /// Search again even where a stored result applies
     #[arg(long)]
     fresh: bool,
@@ -66,7 +66,7 @@ impl SearchArgs {
             name,
             request_id: format!("{:032x}", fastrand::u128(..)),
             time_limit_micros: self.time_limit.0.map(micros),
-            unit_budget_micros: micros(self.unit_budget),
+            unit_budget_micros: self.unit_budget.map_or(0, micros),
             fresh: self.fresh,
             cross_check: self.cross_check,
             rulebook: self.reading.rulebook.map(|it| it.to_string()).unwrap_or_default(),

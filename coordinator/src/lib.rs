@@ -12,6 +12,8 @@
 //!   search) that are still open.
 //! - A *work unit* is what one thread of a worker is given: one slice, or a bundle of small ones.
 //!   The worker holds it on a *lease*, which its heartbeats renew.
+//! - A *fact* is an entry of a worker's transposition table. The costliest travel with results and
+//!   work units, so that other workers need not prove them again.
 //! - A *watcher* is a client that follows a job. It is sent each *finding*, which is the line of an
 //!   entry that is C-, C? or an error.
 //! - A search is *published* when it is stored for later jobs to reuse.
@@ -28,6 +30,8 @@ mod scheduler_thread;
 mod self_test;
 mod server;
 mod settings;
+#[cfg(feature = "simulation")]
+pub mod simulation;
 mod space;
 mod store;
 mod threads;

@@ -5,7 +5,6 @@
 //! queue longer. The thread only updates state, and hands the scheduler's slow work to other
 //! threads as background tasks.
 
-use std::collections::VecDeque;
 use std::sync::mpsc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,14 +12,12 @@ use galley_proto::v1::Unit;
 use tokio::sync::{oneshot, watch};
 use tonic::Status;
 
-use crate::scheduler::{BackgroundTask, Callback, Denial, Scheduler, Time};
+use crate::scheduler::{BackgroundTask, Callback, Denial, LeaseReply, Scheduler, Time, Waiters};
 use crate::store::{Store, StoreError};
 use crate::threads::{self, Pool, Pools};
 
 /// How often an idle scheduler is woken to see whether anything is due.
 const TICK: Duration = Duration::from_millis(50);
-/// How long a worker's thread waits before it is told to ask again.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 /// Sends the reply to a call. It is run once the commit is made.
 type Answer = Box<dyn FnOnce() + Send>;
@@ -28,15 +25,9 @@ type Call = Box<dyn FnOnce(&mut Scheduler, Time) -> Option<Answer> + Send>;
 
 enum Request {
     Call(Call),
-    Lease(Waiter),
+    Lease(u64, oneshot::Sender<LeaseReply>),
     Callback(Callback),
     Close,
-}
-
-struct Waiter {
-    session: u64,
-    since: Instant,
-    reply: oneshot::Sender<Result<Option<Unit>, Denial>>,
 }
 
 /// A handle through which other threads send requests to the scheduler's thread.
@@ -69,9 +60,10 @@ impl SchedulerHandle {
         let handle = SchedulerHandle { requests, urgent: pools.urgent(), endings };
         std::thread::Builder::new().name("scheduler".into()).spawn(move || {
             let outcome = serve(scheduler, &inbox, &ended, |task, store| {
-                let pool = if task.is_urgent { pools.urgent() } else { pools.normal() };
                 let (store, callbacks) = (store.reader(), callbacks.clone());
-                pool.spawn(move || drop(callbacks.send(Request::Callback(task.run(&store)))));
+                pools
+                    .normal()
+                    .spawn(move || drop(callbacks.send(Request::Callback(task.run(&store)))));
             });
             // The store stays open until the background tasks that are reading it have ended.
             drop((ended, inbox));
@@ -149,8 +141,7 @@ impl SchedulerHandle {
     /// Waits a while for a work unit.
     pub(crate) async fn lease(&self, session: u64) -> Result<Option<Unit>, Status> {
         let (reply, answer) = oneshot::channel();
-        let waiter = Waiter { session, since: Instant::now(), reply };
-        self.requests.send(Request::Lease(waiter)).map_err(closed)?;
+        self.requests.send(Request::Lease(session, reply)).map_err(closed)?;
         Ok(answer.await.map_err(closed)??)
     }
 
@@ -167,7 +158,7 @@ fn serve(
 ) -> Result<(), StoreError> {
     // The wall clock is read once, so that setting it cannot expire a lease.
     let (epoch, started) = (wall_clock(), Instant::now());
-    let mut waiters = VecDeque::new();
+    let mut waiters = Waiters::new();
     let (mut is_busy, mut is_open) = (true, true);
     while is_open {
         let first = inbox.recv_timeout(if is_busy { Duration::ZERO } else { TICK });
@@ -181,16 +172,15 @@ fn serve(
             match request {
                 Request::Call(action) => answers.extend(action(&mut scheduler, now)),
                 Request::Callback(callback) => callback(&mut scheduler),
-                Request::Lease(waiter) => waiters.push_back(waiter),
+                Request::Lease(session, reply) => waiters.add(session, reply, now),
                 Request::Close => is_open = false,
             }
         }
         is_busy = scheduler.tick(now);
         // Leases are not stored, so work units need not wait for the disk.
-        waiters = waiters
-            .into_iter()
-            .filter_map(|waiter| try_lease(&mut scheduler, waiter, now))
-            .collect();
+        for (caller, reply) in waiters.serve(&mut scheduler, now, oneshot::Sender::is_closed) {
+            drop(caller.send(reply));
+        }
         scheduler.commit()?;
         answers.into_iter().for_each(|answer| answer());
         scheduler
@@ -201,17 +191,4 @@ fn serve(
         ended.send_if_modified(|known| std::mem::replace(known, count) != count);
     }
     Ok(())
-}
-
-/// Tries to lease a work unit to a waiting worker. Returns the waiter if it has to go on waiting.
-fn try_lease(scheduler: &mut Scheduler, waiter: Waiter, now: Time) -> Option<Waiter> {
-    if waiter.reply.is_closed() {
-        return None;
-    }
-    let unit = scheduler.lease(waiter.session, now);
-    if matches!(unit, Ok(None)) && waiter.since.elapsed() < LONGEST_WAIT {
-        return Some(waiter);
-    }
-    drop(waiter.reply.send(unit));
-    None
 }

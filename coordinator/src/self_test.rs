@@ -29,8 +29,9 @@ fn ledgers() -> impl Iterator<Item = Ledger> {
 
 pub(crate) fn items() -> Vec<Item> {
     static ITEMS: LazyLock<Vec<Item>> = LazyLock::new(|| {
-        let whole =
-            |ledger: Ledger| ledger.ready().next().map(|slice| item(0, 0, ledger.task(), slice));
+        let whole = |ledger: Ledger| {
+            ledger.ready().next().map(|slice| item((0, 0), (ledger.task(), 0), slice))
+        };
         ledgers().filter_map(whole).collect()
     });
     ITEMS.clone()

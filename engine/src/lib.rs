@@ -90,7 +90,7 @@ pub use refusal::{Grounds, Refusal, quoted};
 pub use rules::fairy::walks::piece_code;
 pub use runtime::{Completion, Printer, STACK_BYTES, Settings, processor_time};
 pub use search::Budget;
-pub use split::{Audit, Division, Garbled, Ledger, Progress, Slice};
+pub use split::{Audit, Coverage, Division, Garbled, Ledger, Outlook, Progress, Sharing, Slice};
 pub use verdict::{
     Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Plane, Playback, Strictness,
     TwinReport, Verdict,

@@ -31,9 +31,9 @@ impl MockWorker {
 
     /// An answer that fits any item and takes no time: it has paused where it began.
     pub fn paused(item: &Item) -> Vec<u8> {
-        let (no_solutions, paused, decided, no_shortage) = (0, 2, 0, 0);
+        let (no_solutions, paused, decided, no_shortage, no_keys) = (0, 2, 0, 0, 0);
         let slice = &item.slice.as_ref().unwrap().slice;
-        [&[no_solutions, paused], &slice[..], &[decided, no_shortage]].concat()
+        [&[no_solutions, paused], &slice[..], &[decided, no_shortage, no_keys]].concat()
     }
 
     /// Joins with the right engine and right answers to the self-test.

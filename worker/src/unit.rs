@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use galley_engine::{Budget, Memory, Slice, processor_time};
+use galley_engine::{Budget, Memory, Sharing, Slice, processor_time};
 use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{Item, ItemResult, Unit};
 use prost::Message;
@@ -67,16 +67,31 @@ fn run_item(item: &Item, memory: &Memory, budget: Budget) -> ItemResult {
     ItemResult { micros: galley_proto::micros(processor_time().saturating_sub(started)), ..result }
 }
 
-fn search(item: &Item, memory: &Memory, budget: Budget) -> Result<Vec<u8>, String> {
+/// The bytes of a run's progress, and those of the facts that it has to share.
+type Searched = (Vec<u8>, Vec<u8>);
+
+fn search(item: &Item, memory: &Memory, budget: Budget) -> Result<Searched, String> {
     let bytes = item.slice.as_ref().map_or(&[][..], |it| &it.slice);
     let slice = Slice::from_bytes(bytes).map_err(|error| error.to_string())?;
-    Ok(slice.run(&item.task, memory, budget).map_err(|error| error.to_string())?.to_bytes())
+    let outcome = match &item.sharing {
+        Some(given) => {
+            let mut sharing = Sharing::default();
+            (sharing.table, sharing.facts) = (given.table, &given.facts);
+            sharing.wanted = (given.wanted as usize).min(ENOUGH_BYTES / Sharing::FACT_BYTES);
+            slice.run_sharing(&item.task, memory, budget, sharing)
+        }
+        None => slice.run(&item.task, memory, budget).map(|progress| (progress, vec![])),
+    };
+    outcome.map(|(progress, facts)| (progress.to_bytes(), facts)).map_err(|error| error.to_string())
 }
 
 /// The coordinator would refuse a larger message for good, and that would end the worker.
-fn sendable(item: &Item, searched: Result<Vec<u8>, String>) -> ItemResult {
-    let outcome = Some(searched.map_or_else(Outcome::Failure, Outcome::Progress));
-    let result = ItemResult { slice: item.slice.clone(), outcome, ..ItemResult::default() };
+fn sendable(item: &Item, searched: Result<Searched, String>) -> ItemResult {
+    let (outcome, facts) = match searched {
+        Ok((progress, facts)) => (Some(Outcome::Progress(progress)), facts),
+        Err(cause) => return failure(item, cause),
+    };
+    let result = ItemResult { slice: item.slice.clone(), outcome, facts, ..ItemResult::default() };
     match result.encoded_len() {
         ..=LARGEST_RESULT => result,
         bytes => {
@@ -97,7 +112,8 @@ mod tests {
 
     #[test]
     fn a_result_that_no_message_could_carry_becomes_a_failure() {
-        let outcome = |bytes| sendable(&Item::default(), Ok(vec![0; bytes])).outcome.unwrap();
+        let outcome =
+            |bytes| sendable(&Item::default(), Ok((vec![0; bytes], vec![]))).outcome.unwrap();
         assert!(matches!(outcome(LARGEST_RESULT - 100), Outcome::Progress(_)));
         let too_large = Outcome::Failure("its result of 32.0 MiB is too large to send".into());
         assert!(outcome(galley_proto::LARGEST_MESSAGE) == too_large);

@@ -21,7 +21,11 @@ pub(crate) fn unit(attempt: u64, tasks: &[&str]) -> Unit {
     let item = |task: &&str| {
         let ledger = Ledger::new(task).unwrap();
         let slice = ledger.ready().next().unwrap().to_bytes();
-        Item { slice: Some(SliceRef { slice, ..SliceRef::default() }), task: ledger.task().into() }
+        Item {
+            slice: Some(SliceRef { slice, ..SliceRef::default() }),
+            task: ledger.task().into(),
+            sharing: None,
+        }
     };
     let day = galley_proto::micros(Duration::from_hours(24));
     Unit {

@@ -10,7 +10,7 @@ use crate::intake;
 use crate::store::JobSettings;
 
 /// Reads a job's settings from the first message of its upload.
-pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSettings, Status> {
+pub(crate) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSettings, Status> {
     let Some(Part::Settings(given)) = first else {
         return Err(Status::invalid_argument("a job starts with its settings"));
     };
@@ -32,6 +32,7 @@ pub(super) fn checked(first: Option<Part>, traceparent: String) -> Result<JobSet
         request_id: given.request_id.chars().take(200).collect(),
         time_limit: given.time_limit_micros.map(Duration::from_micros),
         unit_budget: Duration::from_micros(unit_budget),
+        adapts_budget: given.unit_budget_micros == 0,
         fresh: given.fresh,
         cross_check: given.cross_check,
         adds_time: false,

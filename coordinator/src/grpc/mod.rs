@@ -2,7 +2,7 @@
 
 mod access;
 mod cluster;
-mod job_settings;
+pub(crate) mod job_settings;
 mod jobs;
 mod schedules;
 mod work;

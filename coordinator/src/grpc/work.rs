@@ -57,9 +57,11 @@ impl Work for Service {
     async fn finish(&self, request: Request<v1::FinishRequest>) -> Reply<v1::FinishResponse> {
         let mut delivery =
             Delivery::of(request.into_inner(), || fastrand::f64() < self.settings.audit);
+        if delivery.needs_preparing() {
+            delivery = self.scheduler.peek(|it| it.prepare(delivery)).await?;
+        }
         if delivery.needs_rules() {
-            let prepared = self.scheduler.peek(|it| it.prepare(delivery)).await?;
-            delivery = self.scheduler.urgent.run(|| prepared.checked()).await?;
+            delivery = self.scheduler.urgent.run(|| delivery.checked()).await?;
         }
         self.scheduler.ask(move |it, now| it.finish(delivery, now)).await?;
         Ok(Response::new(v1::FinishResponse {}))

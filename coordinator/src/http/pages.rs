@@ -69,6 +69,19 @@ fn progress(job: &JobRecord) -> Markup {
     }
 }
 
+fn first_moves(coverage: &v1::Coverage) -> Markup {
+    html! {
+        "Length " (coverage.open_length)
+        @if coverage.open_count > 0 { ": " (coverage.open_count) " of " (coverage.first_moves) " first moves" }
+        @if !coverage.complete_up_to.is_empty() { p.quiet { "Complete up to length " (coverage.complete_up_to) } }
+        @let (begun, untouched): (Vec<_>, Vec<_>) = coverage.open_first_moves.iter().partition(|it| it.share_proved > 0.0);
+        @for first_move in begun { div { progress value=(first_move.share_proved) {} " " (first_move.text) } }
+        @if !untouched.is_empty() {
+            p.quiet { (untouched.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(", ")) }
+        }
+    }
+}
+
 pub(super) async fn job(
     State(scheduler): State<SchedulerHandle>,
     Path(id): Path<u64>,
@@ -82,6 +95,7 @@ pub(super) async fn job(
             html! { (file) " record " (record) ", " (stipulation) @if search.is_cross_check { ", cross-check" } },
             html! { progress value=(search.share_proved) {} (format!("{:.1}%", search.share_proved * 100.0)) },
             text(search.solution_count),
+            html! { @if let Some(coverage) = &search.coverage { (first_moves(coverage)) } },
         ]
     };
     let live = html! {
@@ -107,7 +121,7 @@ pub(super) async fn job(
             p.quiet { "About " (humantime::format_duration(left)) " left." }
         }
         @if !update.searches.is_empty() {
-            (table(["Longest searches", "Proved", "Solutions so far"], update.searches.iter().map(search_row)))
+            (table(["Longest searches", "Proved", "Solutions so far", "Still open"], update.searches.iter().map(search_row)))
         }
     };
     let findings =

@@ -75,6 +75,7 @@ impl Scheduler {
             self.counters.audits_dropped += 1;
             return;
         }
+        let search = self.jobs.get(&job).and_then(|job| job.searches.get(&entry));
         let engine = galley_engine::VERSION.into();
         let record = AuditRecord {
             engine,
@@ -82,6 +83,7 @@ impl Scheduler {
             audit: audit.to_bytes(),
             author: author.into(),
             time,
+            may_rest_on_others: search.is_some_and(|search| search.may_mislead(author)),
             dissenter: None,
             machines: self.machine_of(author).into_iter().collect(),
         };
@@ -106,10 +108,14 @@ impl Scheduler {
         pending.tried.insert(worker.into());
         let (audit, entry) = (&pending.audit, pending.record.entry);
         let items =
-            audit.slices().iter().map(|slice| item(entry, 0, audit.task(), slice)).collect();
+            audit.slices().iter().map(|slice| item((entry, 0), (audit.task(), 0), slice)).collect();
         // The budget is generous, since the first run may have had a faster machine, and useful
-        // positions in its hash table.
-        let budget = (pending.record.time * 20 + Duration::from_secs(5)) * pending.runs;
+        // positions in its hash table. Facts from other workers can save far more than that.
+        let patience = match pending.record.may_rest_on_others {
+            true => 3_u32.pow(pending.runs.min(MOST_RUNS) - 1),
+            false => pending.runs,
+        };
+        let budget = (pending.record.time * 20 + Duration::from_secs(5)) * patience;
         Some(Offer { job, work: Work::Audit(number), items, item_budget: budget, budget })
     }
 
@@ -125,7 +131,8 @@ impl Scheduler {
     pub(super) fn conclude_audit(&mut self, id: AuditId, worker: &str, results: &[Progress]) {
         let machine = self.machine_of(worker);
         let Some(pending) = self.audits.get_mut(&id) else { return };
-        let AuditRecord { author, dissenter, mut machines, .. } = pending.record.clone();
+        let AuditRecord { author, dissenter, mut machines, may_rest_on_others, .. } =
+            pending.record.clone();
         match (pending.audit.is_confirmed_by(results), dissenter) {
             (None, _) => self.release_audit(id),
             (Some(true), None) => {
@@ -144,6 +151,9 @@ impl Scheduler {
                     (Some(worker.into()), false, 0);
                 pending.record.machines.extend(machine);
                 self.store.put(Keyspace::Audit.at(id.0, id.1), &pending.record);
+            }
+            (Some(false), Some(_)) if may_rest_on_others => {
+                self.withdraw_without_blame(id.0, &author)
             }
             (Some(is_confirmed), Some(dissenter)) => {
                 self.forget_audit(id);

@@ -15,9 +15,6 @@ use crate::store::Store;
 pub(crate) type Callback = Box<dyn FnOnce(&mut Scheduler) + Send>;
 
 pub(crate) struct BackgroundTask {
-    /// Whether the task is short and workers are waiting for it. Such a task must not queue behind
-    /// long ones.
-    pub(crate) is_urgent: bool,
     work: Box<dyn FnOnce(&Store) -> Callback + Send>,
 }
 
@@ -30,11 +27,7 @@ impl BackgroundTask {
             let outcome = work(store);
             Box::new(move |scheduler| callback(scheduler, outcome))
         };
-        BackgroundTask { is_urgent: false, work: Box::new(work) }
-    }
-
-    pub(super) fn urgent(self) -> BackgroundTask {
-        BackgroundTask { is_urgent: true, ..self }
+        BackgroundTask { work: Box::new(work) }
     }
 
     /// A panic is passed on to the scheduler, which would otherwise wait for the background task

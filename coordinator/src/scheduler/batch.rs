@@ -14,7 +14,7 @@ use tracing::Span;
 
 use super::Time;
 use super::background::confined;
-use super::search::{Search, SearchState, is_finding};
+use super::search::{Search, SearchState, is_finding, table_number};
 use crate::store::{EntryReader, JobSettings, LineRecord, PAGE_BYTES, Publication, Store, json};
 
 /// A batch ends early after this long, so that slow problems do not hold back their neighbours.
@@ -30,6 +30,7 @@ pub(super) type PendingEntry = (u64, Option<Box<Search>>);
 
 pub(super) struct BatchProcessor {
     pub(super) job: u64,
+    pub(super) submitted: Time,
     pub(super) settings: JobSettings,
     pub(super) is_cancelled: bool,
     pub(super) span: Span,
@@ -123,6 +124,8 @@ impl BatchProcessor {
             Ok(Ok(mut search)) => {
                 let (file, record) = (&entry.heading.file, entry.heading.record);
                 search.span = tracing::debug_span!(parent: &self.span, "problem", file, record);
+                let name = [self.job, self.submitted.as_nanos() as u64, number];
+                search.facts.table = table_number(name, store);
                 let has_begun = search.with_first().any(|it| it.effort.units > 0);
                 let is_reused = has_begun && is_new && search.is_over(&self.settings);
                 let mut decision = self.decide(number, search.into(), has_begun, store);

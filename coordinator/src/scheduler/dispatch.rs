@@ -1,9 +1,8 @@
 //! Decides what an idle thread does next.
 //!
 //! Jobs share the threads in proportion to their priorities. Within a job, untried problems go
-//! first, in bundles and for a short time each. A search is divided only while its job has fewer
-//! slices than there are threads to run them. Dividing makes threads repeat some of each other's
-//! work, whereas pausing a slice and resuming it costs nothing.
+//! first, in bundles and for a short time each. After that a work unit is one slice, for as
+//! long as `pacing.rs` says.
 
 use std::time::Duration;
 
@@ -12,21 +11,14 @@ use galley_proto::micros;
 use galley_proto::v1::{Item, SliceRef, Unit};
 use tracing::Span;
 
-use super::background::BackgroundTask;
 use super::job::Job;
+use super::pacing::sharing;
 use super::search::TaskSlice;
 use super::workers::Worker;
 use super::{Denial, Scheduler, Time};
 use crate::self_test;
-use crate::store::Phase;
 
 const LARGEST_BUNDLE: usize = 256;
-/// While threads are idle, work units report this soon, so that their work can be shared.
-const WHEN_SHARING: Duration = Duration::from_millis(100);
-/// A thread that finds no free slice has to wait until another thread's work unit ends. To keep
-/// that wait short where threads share a search, a work unit lasts at most the search's time so far
-/// divided by this number.
-const RAMP: u32 = 40;
 /// How long an item may run beyond its budget while it looks for a place to pause.
 const GRACE: Duration = Duration::from_millis(100);
 /// The budget of a probe, whose problems need only a thousandth of it.
@@ -36,6 +28,7 @@ pub(super) struct Lease {
     pub(super) session: u64,
     pub(super) job: u64,
     pub(super) work: Work,
+    pub(super) granted: Time,
     /// When the lease ends, unless a heartbeat renews it.
     pub(super) expires: Time,
     /// When the lease ends even if heartbeats keep coming, because the work unit must have hung.
@@ -77,13 +70,17 @@ pub(super) struct Offer {
     pub(super) budget: Duration,
 }
 
-pub(crate) fn item(entry: u64, part: usize, task: &str, slice: &Slice) -> Item {
-    let (part, slice, task_digest) = (part as u32, slice.to_bytes(), task_digest(task));
-    Item { slice: Some(SliceRef { entry, part, slice, task_digest }), task: task.into() }
+/// An item that shares no facts. Its result counts only for a search with this table number.
+pub(crate) fn item((entry, part): (u64, usize), (task, table): (&str, u64), slice: &Slice) -> Item {
+    let (part, slice, task_digest) = (part as u32, slice.to_bytes(), task_digest(task, table));
+    let slice = Some(SliceRef { entry, part, slice, task_digest });
+    Item { slice, task: task.into(), sharing: None }
 }
 
-pub(super) fn task_digest(task: &str) -> Vec<u8> {
-    blake3::hash(task.as_bytes()).as_bytes()[..16].into()
+pub(super) fn task_digest(task: &str, table: u64) -> Vec<u8> {
+    let digest =
+        blake3::Hasher::new().update(&table.to_le_bytes()).update(task.as_bytes()).finalize();
+    digest.as_bytes()[..16].into()
 }
 
 impl Scheduler {
@@ -125,7 +122,8 @@ impl Scheduler {
         // hung.
         let patience = (budget + item_budget) * 2 + self.lease * 2;
         let (expires, deadline) = (now + self.lease, now + patience + self.lease);
-        self.leases.insert(attempt, Lease { session, job, work, expires, deadline, span });
+        self.leases
+            .insert(attempt, Lease { session, job, work, granted: now, expires, deadline, span });
         Some(Unit {
             attempt,
             job,
@@ -146,19 +144,14 @@ impl Scheduler {
     }
 
     fn offer_search(&mut self, session: u64, now: Time) -> Option<Offer> {
-        let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
         let mut order: Vec<_> =
-            running.map(|job| (job.served, job.record.id, job.record.settings.priority)).collect();
+            self.running_jobs().map(|job| (job.served, job.record.id)).collect();
         order.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let priorities: usize = order.iter().map(|&(_, _, priority)| priority as usize).sum();
-        let idle = self.threads.saturating_sub(self.leases.len());
-        for (place, &(served, id, priority)) in order.iter().enumerate() {
-            let share = (self.threads * priority as usize).div_ceil(priorities);
-            let spare_threads = idle.max(share.saturating_sub(self.jobs[&id].units_running));
-            if let Some(offer) = self.offer_from(id, session, spare_threads, now) {
+        for (place, &(served, id)) in order.iter().enumerate() {
+            if let Some(offer) = self.offer_from(id, session, now) {
                 // A job that had nothing to hand out is moved up to this job's level of service.
                 // Otherwise it would save up its turns, and later take all the threads.
-                for (_, skipped, _) in &order[..place] {
+                for (_, skipped) in &order[..place] {
                     self.jobs.entry(*skipped).and_modify(|job| job.served = served);
                 }
                 return Some(offer);
@@ -167,51 +160,26 @@ impl Scheduler {
         None
     }
 
-    /// Makes a work unit from one job, which could have `spare_threads` more threads than it is
-    /// using.
-    fn offer_from(
-        &mut self,
-        id: u64,
-        session: u64,
-        spare_threads: usize,
-        now: Time,
-    ) -> Option<Offer> {
-        let job = self.jobs.get_mut(&id)?;
-        let &(rank, first) =
-            job.queue.first().filter(|(rank, _)| *rank == 0 || now >= job.held_until)?;
-        if rank > 0 {
-            // One slice to spare lets the next idle thread start without waiting for a pause.
-            let wanted = (spare_threads + usize::from(self.threads > 1)).div_ceil(job.queue.len());
-            self.background_tasks.extend(divide(job, first, wanted));
-        }
-
+    fn offer_from(&mut self, id: u64, session: u64, now: Time) -> Option<Offer> {
         let (job, worker) = (self.jobs.get(&id)?, self.workers.get(&session)?);
-        let (task_slices, bundle_budget) = self.choose(job, worker);
-        let (settings, name) = (&job.record.settings, worker.name.clone());
-        let (first, unit_budget) =
-            (&job.searches[&task_slices.first()?.entry], settings.unit_budget);
-        let usual = if job.queue.len() < spare_threads && first.free_count(settings) < spare_threads
-        {
-            WHEN_SHARING
-        } else if job.searches.len() < self.threads {
-            WHEN_SHARING.max(first.effort.time / RAMP)
-        } else {
-            unit_budget
+        job.queue.first().filter(|(rank, _)| *rank == 0 || now >= job.held_until)?;
+        let (task_slices, bundle_budget) = self.choose(job, (session, worker), now);
+        let first = &job.searches[&task_slices.first()?.entry];
+        let item_budget = bundle_budget.unwrap_or_else(|| self.budget(job, first));
+        let budget = bundle_budget.map_or(item_budget, |_| self.longest_budget(job));
+        let fact_counts = match bundle_budget {
+            Some(_) => (0, 0),
+            None => self.fact_counts((job, first), worker, item_budget),
         };
-        let alone = usual.min(unit_budget).max(first.least_budget).min(first.time_left(settings));
-        let (item_budget, budget) = bundle_budget.map_or((alone, alone), |it| (it, unit_budget));
         let is_suspect = first.is_suspect(&task_slices[0].task_slice);
 
         let (job, mut items) = (self.jobs.get_mut(&id)?, vec![]);
         for Assigned { entry, task_slice, .. } in &task_slices {
-            let search = job.searches.get_mut(entry)?;
-            search.hand_out(task_slice, item_budget, &name);
-            items.push(item(
-                *entry,
-                task_slice.0,
-                search.ledgers[task_slice.0].task(),
-                &task_slice.1,
-            ));
+            let (search, (part, slice)) = (job.searches.get_mut(entry)?, task_slice);
+            search.hand_out(task_slice, item_budget, session);
+            let sharing = sharing(search, (*part, session), fact_counts);
+            let task = (search.ledgers[*part].task(), search.facts.table);
+            items.push(Item { sharing, ..item((*entry, *part), task, slice) });
             job.requeue(*entry);
         }
         job.units_running += 1;
@@ -223,7 +191,12 @@ impl Scheduler {
     /// Chooses the slices of a work unit: a bundle of untried slices, with the budget for each, or
     /// else a single slice. A slice that has failed before runs alone, and on a worker that has not
     /// tried it, if there is one.
-    fn choose(&self, job: &Job, worker: &Worker) -> (Vec<Assigned>, Option<Duration>) {
+    fn choose(
+        &self,
+        job: &Job,
+        (session, worker): (u64, &Worker),
+        now: Time,
+    ) -> (Vec<Assigned>, Option<Duration>) {
         let settings = &job.record.settings;
         let size = job.fresh.div_ceil(self.threads.max(1)).clamp(1, LARGEST_BUNDLE);
         let mut budget =
@@ -235,7 +208,7 @@ impl Scheduler {
             }
             let search = &job.searches[&entry];
             let mut time_left = search.time_left(settings);
-            for task_slice in search.free_for(&worker.name, settings) {
+            for task_slice in search.free_for(session, now, settings) {
                 let history = search.failure_history(&task_slice);
                 let has_tried =
                     |name: &str| history.is_some_and(|it| it.iter().any(|it| it.0 == name));
@@ -282,20 +255,4 @@ impl Scheduler {
             }
         }
     }
-}
-
-/// Returns a background task that divides a search, if fewer than `wanted` of its slices are free.
-fn divide(job: &mut Job, entry: u64, wanted: usize) -> Option<BackgroundTask> {
-    let search = job.searches.get_mut(&entry)?;
-    let (id, serial) = (job.record.id, search.serial);
-    let round = search.begin_division(wanted, &job.record.settings)?;
-    job.requeue(entry);
-    let enter = move |it: &mut Scheduler, round| {
-        let Some(job) = it.jobs.get_mut(&id) else { return };
-        let Some(search) = job.search_mut(entry, serial) else { return };
-        search.end_division(round);
-        job.note_progress(entry);
-        job.review(entry, &mut it.store);
-    };
-    Some(BackgroundTask::new(move |_| round.work_out(), enter).urgent())
 }

@@ -30,7 +30,7 @@ pub(super) struct Job {
     /// The open searches, by the number of their entry.
     pub(super) searches: BTreeMap<u64, Search>,
     /// How many tasks the open searches have together.
-    tasks: usize,
+    pub(super) tasks: usize,
     /// The rank and entry of each search that has a slice to hand out. The lowest rank goes first;
     /// see [`Search::due_rank`].
     pub(super) queue: BTreeSet<(u32, u64)>,
@@ -124,7 +124,10 @@ impl Job {
             store.put(Keyspace::Job.of(id), &self.record);
         }
         for number in std::mem::take(&mut self.changed_searches) {
-            self.searches.entry(number).and_modify(|search| search.save(id, number, store));
+            self.searches.entry(number).and_modify(|search| {
+                search.save(id, number, store);
+                search.facts.release();
+            });
         }
     }
 
@@ -181,9 +184,10 @@ impl Job {
     }
 
     fn batch_task(&mut self, batch: VecDeque<PendingEntry>, now: Time) -> BackgroundTask {
-        let JobRecord { id, ref settings, is_cancelled, .. } = self.record;
+        let JobRecord { id, ref settings, is_cancelled, submitted, .. } = self.record;
         let processor = BatchProcessor {
             job: id,
+            submitted,
             settings: settings.clone(),
             is_cancelled,
             span: self.span.clone(),
@@ -292,7 +296,7 @@ impl Job {
 
     pub(super) fn requeue(&mut self, number: u64) {
         let Some(search) = self.searches.get(&number) else { return };
-        let rank = search.free(&self.record.settings).next().map(|_| search.due_rank());
+        let rank = search.has_free(&self.record.settings).then(|| search.due_rank());
         self.set_rank(number, rank);
     }
 

@@ -41,6 +41,7 @@ impl Scheduler {
             findings: 0,
             reused: 0,
             effort: Effort::default(),
+            shares_no_facts: false,
         };
         self.jobs.insert(id, Job::new(record, 0.0));
         Ok(id)

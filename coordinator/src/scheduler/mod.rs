@@ -11,10 +11,12 @@ mod background;
 mod batch;
 mod delivery;
 mod dispatch;
+mod estimate;
 mod health;
 mod job;
 mod lifecycle;
 mod notes;
+mod pacing;
 mod restoring;
 mod results;
 mod schedules;
@@ -23,6 +25,7 @@ mod search;
 mod tests;
 mod uploads;
 mod views;
+mod waiters;
 mod withdrawal;
 mod workers;
 
@@ -36,6 +39,7 @@ use dispatch::Lease;
 pub(crate) use dispatch::item;
 use job::Job;
 pub(crate) use notes::notes;
+pub(crate) use waiters::{LeaseReply, Waiters};
 use workers::Worker;
 pub(crate) use workers::WorkerInfo;
 
@@ -149,6 +153,15 @@ impl Scheduler {
         self.begin_withdrawal();
         self.load_audits();
         self.find_stray_uploads();
+    }
+
+    fn running_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.jobs.values().filter(|job| job.record.phase == Phase::Running)
+    }
+
+    /// Makes the searches that are opened from now on leave the workers' present tables alone.
+    fn renew_tables(&mut self) {
+        self.store.put(search::generation_key(), &self.rng.u64(..));
     }
 
     fn stored_jobs(&self) -> Vec<JobRecord> {

@@ -37,6 +37,7 @@ impl Scheduler {
     pub(crate) fn end_restore(&mut self, is_whole: bool) -> u64 {
         if is_whole {
             export::end_restore(&mut self.store);
+            self.renew_tables();
         }
         self.is_restoring = false;
         for attempt in self.leases.keys().copied().collect::<Vec<_>>() {

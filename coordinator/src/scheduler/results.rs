@@ -1,11 +1,16 @@
 //! Takes results in, whether they come in time, late, twice or not at all.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::delivery::{Check, Delivery, SliceResult, invalid_result};
 use super::dispatch::{Lease, Work};
 use super::search::SliceFailure;
 use super::{Denial, Scheduler, Time};
+
+/// More threads than this have many strategies of a proof game under way without taking turns, which
+/// would only move slices away from the tables that know them.
+const MOST_THREADS_FOR_TURNS: usize = 32;
 
 impl Scheduler {
     pub(crate) fn finish(&mut self, delivery: Delivery, now: Time) -> Result<(), Denial> {
@@ -25,7 +30,13 @@ impl Scheduler {
                     self.conclude_audit((lease.job, number), &worker, &delivery.into_progress());
                     return Ok(());
                 }
-                Work::Search { .. } => touched = self.release(lease),
+                Work::Search { .. } => {
+                    let times = delivery.results.iter().map(|result| result.time);
+                    let running = times.fold(Duration::ZERO, Duration::saturating_add);
+                    let away = now.saturating_sub(lease.granted);
+                    self.workers.entry(session).and_modify(|it| it.throttle.adjust(away, running));
+                    touched = self.release(lease);
+                }
             }
         }
         let mut delivery = delivery;
@@ -36,7 +47,7 @@ impl Scheduler {
         self.counters.stale_results += delivery.garbled;
         for result in delivery.results {
             let entry = result.entry;
-            match self.enter(job, result, &worker, lease.is_some()) {
+            match self.enter(job, result, (session, &worker), lease.is_some(), now) {
                 Some(()) => _ = touched.insert(entry),
                 None => self.counters.stale_results += 1,
             }
@@ -97,9 +108,17 @@ impl Scheduler {
 
     /// Records one result in its search. Returns `None` if the result is stale, as when its slice
     /// is no longer open.
-    fn enter(&mut self, id: u64, result: SliceResult, worker: &str, is_leased: bool) -> Option<()> {
+    fn enter(
+        &mut self,
+        id: u64,
+        result: SliceResult,
+        (session, worker): (u64, &str),
+        is_leased: bool,
+        now: Time,
+    ) -> Option<()> {
         self.ledger_for(id, &result)?;
-        let SliceResult { entry, task_slice, time, outcome, check, .. } = result;
+        let (part, rest) = (result.task_slice.0, result.rest().cloned());
+        let SliceResult { entry, task_slice, time, outcome, facts, check, cut, .. } = result;
         match (check, &outcome) {
             // Its slice was not open when the checks were made.
             (Check::Due { .. }, Ok(_)) => return None,
@@ -113,10 +132,24 @@ impl Scheduler {
         let job = self.jobs.get_mut(&id)?;
         job.served += time.as_secs_f64() / f64::from(job.record.settings.priority);
         job.note_progress(entry);
+        let most_kept = job.most_facts_kept();
         let search = job.searches.get_mut(&entry)?;
         match outcome {
             Ok(progress) => {
-                let earlier_failures = search.record(task_slice, progress, worker, time);
+                let earlier_failures =
+                    search.record(task_slice, progress, (&facts, most_kept), worker, time);
+                if let Some(mut rest) = rest {
+                    if let Some(cut) = cut {
+                        rest = search.divide(part, rest, cut);
+                    }
+                    if self.threads <= MOST_THREADS_FOR_TURNS {
+                        rest = search.take_turns(part, rest);
+                    }
+                    // With fewer workers than tasks, holding would keep some tasks from their turn.
+                    if self.workers.len() >= search.ledgers.len().max(2) {
+                        search.hold((part, rest), session, now);
+                    }
+                }
                 job.edit().effort.add(time);
                 self.counters.results += 1;
                 self.note_run_by_other(earlier_failures, worker);
@@ -132,9 +165,21 @@ impl Scheduler {
         Some(())
     }
 
+    /// Brings searches that have changed up to date, and has them start more work if threads would
+    /// be idle otherwise.
     fn review(&mut self, id: u64, touched: BTreeSet<u64>) {
-        if let Some(job) = self.jobs.get_mut(&id) {
-            touched.into_iter().for_each(|entry| job.review(entry, &mut self.store));
+        let Some(spare) = self.jobs.get(&id).map(|job| self.spare_threads(job)) else { return };
+        let Some(job) = self.jobs.get_mut(&id) else { return };
+        for entry in touched {
+            if let Some(search) = job.searches.get_mut(&entry) {
+                let other_searches = job.queue.len() - usize::from(search.rank.is_some());
+                search.occupy(
+                    spare.saturating_sub(other_searches),
+                    job.units_running,
+                    &job.record.settings,
+                );
+            }
+            job.review(entry, &mut self.store);
         }
     }
 }

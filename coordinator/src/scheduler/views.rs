@@ -8,6 +8,7 @@ use galley_engine::{Ledger, processor_time};
 use galley_proto::{micros, v1};
 
 use super::background::{BackgroundTask, confined};
+use super::estimate::Reading;
 use super::job::Job;
 use super::search::Search;
 use super::{Denial, Scheduler, Time};
@@ -181,12 +182,11 @@ impl Scheduler {
 
     /// The entries of running jobs that have no final verdict.
     pub(crate) fn pending_entries(&self) -> u64 {
-        let running = self.jobs.values().filter(|job| job.record.phase == Phase::Running);
-        running.map(|job| job.record.entries - job.record.judged()).sum()
+        self.running_jobs().map(|job| job.record.entries - job.record.judged()).sum()
     }
 
     pub(crate) fn gauges(&self) -> Gauges {
-        let running = || self.jobs.values().filter(|job| job.record.phase == Phase::Running);
+        let running = || self.running_jobs();
         let problems = self.pending_entries();
         // The backlog cannot count slices, since a search is divided only for the threads that
         // exist. It counts minutes instead: a search that has run for long is likely to need as
@@ -211,19 +211,20 @@ impl Scheduler {
 
 /// Returns a background task that estimates a search's progress again, if that is due.
 fn estimate(job: &mut Job, entry: u64, now: Time) -> Option<BackgroundTask> {
-    let search = job.searches.get_mut(&entry).filter(|search| now >= search.estimate.1)?;
+    let search = job.searches.get_mut(&entry).filter(|search| now >= search.next_estimate)?;
     let (id, serial, ledgers) = (job.record.id, search.serial, search.ledgers.clone());
-    let life = ESTIMATE_LIFE + ESTIMATE_LIFE_PER_ITEM * search.size() as u32;
-    search.estimate.1 = Time::MAX;
-    let mean = move || ledgers.iter().map(Ledger::share_proved).sum::<f64>() / ledgers.len() as f64;
+    let (life, spent) =
+        (ESTIMATE_LIFE + ESTIMATE_LIFE_PER_ITEM * search.size() as u32, search.effort.time);
+    search.next_estimate = Time::MAX;
     let work = move |_: &Store| {
         let started = processor_time();
-        (confined(ESTIMATE_LIMIT, mean), processor_time().saturating_sub(started))
+        let reading = confined(ESTIMATE_LIMIT, || Reading::of(&ledgers, spent));
+        (reading, processor_time().saturating_sub(started))
     };
-    Some(BackgroundTask::new(work, move |it, (share, cost)| {
+    Some(BackgroundTask::new(work, move |it, (reading, cost)| {
         if let Some(search) = it.jobs.get_mut(&id).and_then(|job| job.search_mut(entry, serial)) {
-            search.estimate =
-                (share.unwrap_or(search.estimate.0), now + life + cost * ESTIMATE_LIFE_PER_COST);
+            reading.into_iter().for_each(|reading| search.estimate.update(reading));
+            search.next_estimate = now + life + cost * ESTIMATE_LIFE_PER_COST;
         }
     }))
 }
@@ -240,11 +241,11 @@ fn outlook(job: &Job) -> (Vec<u64>, Option<Duration>) {
     let limit = settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
     let mut left = 0.0;
     for (index, (_, search)) in begun.iter().enumerate() {
-        // A search that has not been measured is taken to be a tenth done.
-        let share =
-            if index < shown.len() && search.estimate.0 > 0.0 { search.estimate.0 } else { 0.1 };
         let spent = search.effort.time.as_secs_f64();
-        left += ((spent / share).min(limit) - spent).max(0.0);
+        // A search that has not been measured is taken to be a tenth done.
+        let total =
+            search.estimate.total(spent).filter(|_| index < shown.len()).unwrap_or(10.0 * spent);
+        left += (total.min(limit) - spent).max(0.0);
     }
     let tried = job.record.judged() + begun.len() as u64;
     left +=
@@ -253,12 +254,13 @@ fn outlook(job: &Job) -> (Vec<u64>, Option<Duration>) {
 }
 
 fn show(search: &Search) -> v1::Search {
-    let ledgers = &search.ledgers;
+    let (ledgers, spent) = (&search.ledgers, search.effort.time.as_secs_f64());
     v1::Search {
         file: search.entry.heading.file.clone(),
         record: search.entry.heading.record,
         stipulation: search.entry.heading.stipulation.clone(),
-        share_proved: search.estimate.0,
+        share_proved: search.estimate.total(spent).map_or(0.0, |total| spent / total),
+        coverage: search.estimate.coverage.clone(),
         solution_count: search.solution_count() as u64,
         solutions: ledgers.iter().flat_map(Ledger::solutions).take(10).map(String::from).collect(),
         units: search.effort.units,

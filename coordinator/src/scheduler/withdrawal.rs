@@ -108,6 +108,17 @@ impl Scheduler {
         self.withdraw(Withdrawal { worker: name.into(), cause, doubted: None });
     }
 
+    /// Redoes every search of a worker whose result was wrong, but perhaps only because of another
+    /// worker's facts. The job then shares no more facts, so that its audits can tell who is at
+    /// fault.
+    pub(super) fn withdraw_without_blame(&mut self, job: u64, name: &str) {
+        tracing::warn!(job, worker = name, "a result was wrong, perhaps through shared facts");
+        self.jobs.entry(job).and_modify(|job| job.edit().shares_no_facts = true);
+        self.remove_from_audits(name);
+        let cause = format!("a result of {name} was wrong, so the problem is searched again");
+        self.withdraw(Withdrawal { worker: name.into(), cause, doubted: None });
+    }
+
     /// Withdraws a result that its audit could not confirm, and ends the audited entry as
     /// `incomplete`. Other entries that have reused its search are searched again.
     pub(super) fn withdraw_unconfirmed(&mut self, job: u64, audit: &AuditRecord, cause: &str) {
@@ -128,6 +139,7 @@ impl Scheduler {
                 }
             }
         }
+        self.renew_tables();
         let number = self.next_number("withdrawals");
         self.store.put(Keyspace::Withdrawal.of(number), &order);
         self.begin_withdrawal();

@@ -7,6 +7,7 @@ use galley_proto::v1::HeartbeatResponse;
 
 use super::dispatch::Work;
 use super::health::WorkerHealth;
+use super::pacing::Throttle;
 use super::search::SliceFailure;
 use super::{Denial, Scheduler, Time};
 
@@ -31,6 +32,7 @@ pub(super) struct Worker {
     pub(super) runs_suspect: bool,
     pub(super) is_being_probed: bool,
     pub(super) health: WorkerHealth,
+    pub(super) throttle: Throttle,
 }
 
 impl Worker {

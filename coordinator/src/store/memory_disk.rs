@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Changes, Disk, Key, Pairs, StoreError};
 
-/// A disk for tests. Clones share it, so it outlives the scheduler that "crashes". It also
+/// A disk for tests and simulations. Clones share it, so it outlives the scheduler that "crashes". It also
 /// counts the bytes that have been written to it.
 #[derive(Clone, Default)]
 pub(crate) struct MemoryDisk(

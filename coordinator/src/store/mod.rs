@@ -9,7 +9,7 @@ mod error;
 pub(crate) mod export;
 mod format_1;
 mod key;
-#[cfg(test)]
+#[cfg(any(test, feature = "simulation"))]
 pub(crate) mod memory_disk;
 mod note_tally;
 mod packing;

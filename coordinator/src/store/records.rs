@@ -16,6 +16,9 @@ pub(crate) struct JobSettings {
     pub(crate) request_id: String,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) unit_budget: Duration,
+    /// The client has named no budget, so work units may run longer on a large cluster.
+    #[serde(default)]
+    pub(crate) adapts_budget: bool,
     pub(crate) fresh: bool,
     /// Each complete search is repeated without shortcuts.
     #[serde(default)]
@@ -62,6 +65,9 @@ pub(crate) struct JobRecord {
     pub(crate) reused: u64,
     /// The cost of the work units that were run for this job. Reused results do not count.
     pub(crate) effort: Effort,
+    /// An audit has found a wrong result, and shared facts have made it unclear who was at fault.
+    #[serde(default)]
+    pub(crate) shares_no_facts: bool,
 }
 
 impl JobRecord {
@@ -115,6 +121,9 @@ pub(crate) struct AuditRecord {
     /// The worker whose result is being checked, and how long it took.
     pub(crate) author: String,
     pub(crate) time: Duration,
+    /// The result may rest on facts from other workers.
+    #[serde(default)]
+    pub(crate) may_rest_on_others: bool,
     /// A second worker, which found otherwise.
     pub(crate) dissenter: Option<String>,
     /// The machines of the two, by their names.

@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::Bounds;
 use super::table::{Growth, Table};
+use super::{Bounds, CostliestFacts, Fact};
 use crate::board::Key;
 use crate::limits;
 
@@ -99,7 +99,8 @@ impl Memory {
         if slots.iter().filter(|slot| slot.users == 0).count() > Memory::MOST_IDLE_TABLES {
             drop_oldest_idle(&mut slots);
         }
-        OpenTable { memory: self, task, table, puts: 0, taken: 0, free_overwrites: None }
+        let (puts, taken, free_overwrites, costliest, is_private) = Default::default();
+        OpenTable { memory: self, task, table, puts, taken, free_overwrites, costliest, is_private }
     }
 
     /// Frees the table of a task that is finished.
@@ -211,13 +212,27 @@ pub(crate) struct OpenTable<'a> {
     /// This is `Some` while the facts being stored are short-lived. It counts how many more can be
     /// stored before they make the table count as crowded.
     free_overwrites: Option<usize>,
+    /// If facts are shared with other tables, the choice of those to hand on.
+    costliest: Option<&'a mut CostliestFacts>,
+    /// Whether the facts being stored are of no use to any other slice.
+    is_private: bool,
 }
 
 /// A search's access to its transposition table. If that is switched off, nothing is stored or
 /// found.
 pub(crate) struct TableAccess<'a>(pub(crate) Option<OpenTable<'a>>);
 
-impl TableAccess<'_> {
+impl<'a> TableAccess<'a> {
+    /// Takes in facts from other tables. If `costliest` is given, it sees each fact that the search
+    /// stores from now on.
+    pub(crate) fn share(&mut self, facts: &[u8], costliest: Option<&'a mut CostliestFacts>) {
+        let Some(open) = &mut self.0 else { return };
+        for fact in Fact::all_in(facts) {
+            open.put(fact.key, fact.joined_with(open.get(fact.key)));
+        }
+        open.costliest = costliest;
+    }
+
     #[inline]
     pub(crate) fn get(&self, key: Key) -> Bounds {
         self.0.as_ref().map(|table| table.get(key)).unwrap_or_default()
@@ -266,6 +281,7 @@ impl TableAccess<'_> {
         if let Some(open) = &mut self.0 {
             let room = open.table.entries() / 8;
             open.free_overwrites = passing.map(|resumes| if resumes { 0 } else { room });
+            open.is_private = passing == Some(false);
         }
     }
 }
@@ -278,6 +294,11 @@ impl OpenTable<'_> {
 
     #[inline]
     pub(crate) fn put(&mut self, key: Key, bounds: Bounds) {
+        if let Some(costliest) = &mut self.costliest
+            && !self.is_private
+        {
+            costliest.note(Fact { key, bounds });
+        }
         match &mut self.free_overwrites {
             None => self.taken += usize::from(self.table.put(key, bounds)),
             Some(free_overwrites) => {

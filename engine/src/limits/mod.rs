@@ -9,6 +9,7 @@
 mod allowance;
 mod check_points;
 mod deadline;
+mod facts;
 mod held;
 mod memory;
 mod table;
@@ -20,6 +21,7 @@ use std::fmt;
 pub(crate) use allowance::Allowance;
 pub(crate) use check_points::{Limits, attempt, is_reached, stop, work, work_done};
 pub(crate) use deadline::{Clock, Deadline};
+pub(crate) use facts::{CostliestFacts, Fact};
 pub(crate) use held::{Held, has_borrowed};
 pub use memory::Memory;
 pub(crate) use memory::TableAccess;

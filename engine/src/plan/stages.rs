@@ -72,6 +72,8 @@ struct Run<'r, 'f, 'a, G: Searchable> {
     resumes: bool,
     /// The task's longest stage is left to mating nets. Otherwise their tables are not worth making.
     may_use_nets: bool,
+    /// The reading of [`limits::work_done`] at which the planner began to collect the next batch.
+    collecting_since: u64,
 }
 
 impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
@@ -103,8 +105,16 @@ impl<'f, 'a, G: Searchable> Stages<'f, 'a, G> {
             for resumes in [true, false] {
                 let span = if resumes { self.targets.under_way() } else { self.targets.to_come() };
                 if span.width() > 0 {
-                    let mut run =
-                        Run { stages: self, slice_start, stage, cursor, resumes, may_use_nets };
+                    let collecting_since = limits::work_done();
+                    let mut run = Run {
+                        stages: self,
+                        slice_start,
+                        stage,
+                        cursor,
+                        resumes,
+                        may_use_nets,
+                        collecting_since,
+                    };
                     limits::attempt(|| run.search(method, span))
                         .unwrap_or_else(|shortage| Err(run.stop(shortage)))?;
                     self.targets.from = span.to;
@@ -168,9 +178,12 @@ impl<G: Searchable> TargetSearch for Run<'_, '_, '_, G> {
             (targets.from, targets.begun) = (batch.from, batch.to);
         }
         let batch = (targets.from..targets.begun, self.resumes);
+        // Whoever resumes a batch has to collect it again, so it is better finished now.
+        context.budget.make_up_for(limits::work_done() - self.collecting_since);
         LineSearch::new(context, self.stage, guide, *found, self.slice_start)
             .run(batch, self.cursor)?;
-        targets.from = targets.begun;
+        context.budget.make_up_for(0);
+        (targets.from, self.collecting_since) = (targets.begun, limits::work_done());
         Ok(())
     }
 

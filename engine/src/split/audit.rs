@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::slice::{Ending, Garbled, Progress, Slice, decode, encode};
+use super::slice::{Ending, Garbled, Progress, Slice, Step, decode, encode};
 use super::{Ledger, divide};
 use crate::plan::Targets;
 use crate::rules::MoveId;
@@ -108,14 +108,14 @@ fn finished_between(solver: &dyn Solver, before: &Slice, after: &Slice) -> Vec<S
         }
         begun[0].last_length = level.length;
         let here = after.at(path.clone(), begun.clone());
-        let moves = solver.branches_after(here.stage, &path).into_iter();
+        let moves = solver.branches_after(here.stage, &here.moves()).into_iter();
         let unfinished: Vec<_> = moves.filter(|&id| !level.is_done(id)).collect();
         if level.done != begun[0].done {
             finished.push(divide::without(&here, &unfinished));
         }
         let same_move = begun[0].current == level.current;
         begun = if same_move { begun.split_off(1) } else { vec![] };
-        path.extend(level.current);
+        path.extend(level.current.map(|id| Step { length: level.length, id }));
     }
     finished
 }

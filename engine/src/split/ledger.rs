@@ -5,23 +5,35 @@
 //! every move that was ever cut off is either in an open slice, or was searched, or lies below a
 //! position that is decided.
 //!
+//! A stage may start before the shorter ones are finished. Its solutions are then held back until
+//! they are, so that a verdict sees solutions in the same order however many machines search.
+//!
 //! Updating a ledger plays no move and parses no text, so it is quick whatever the rules. What does
 //! need the rules can be done on another thread, with [`Ledger::blank`].
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::estimate::StageTimes;
 use super::hunt::Hunt;
 use super::open::OpenSlices;
 use super::slice::{Ending, Garbled, Progress, Slice, decode, encode};
-use super::{Division, range, share};
+use super::{Division, range};
+use crate::board::Key;
+use crate::limits::{Bounds, Fact};
 use crate::problem::Task;
 use crate::pruning::Prunings;
 use crate::refusal::Refusal;
 use crate::rules::MoveId;
 use crate::solver::{self, Solution, Solver};
+
+/// While more solutions than this are held back, only the shortest open stage goes on.
+const MOST_HELD_BACK: usize = 1024;
+/// Once this many defences have failed, the one under way will probably fail too.
+const FAILED_DEFENCES: usize = 3;
 
 /// The state of the search for one task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,9 +43,14 @@ pub struct Ledger {
     #[serde(skip)]
     parsed: Arc<OnceLock<Task>>,
     is_battle: bool,
-    open: OpenSlices,
+    /// It is help or series play to a diagram.
+    pub(super) is_proof_game: bool,
+    pub(super) open: OpenSlices,
     hunt: Option<Hunt>,
     solutions: BTreeSet<Solution>,
+    /// The solutions of stages that have started before a shorter one was finished.
+    held_back: BTreeSet<Solution>,
+    pub(super) times: StageTimes,
     /// In battle play, the stage of each key among the solutions.
     key_stages: BTreeMap<Vec<MoveId>, u16>,
     /// By stage, the first moves that have slices below them, written as the keys they may become.
@@ -61,6 +78,7 @@ impl Ledger {
     pub(crate) fn of(task: &Task) -> Ledger {
         let parsed = Arc::new(OnceLock::from(task.clone()));
         let mut ledger = Ledger::empty(task.to_string(), parsed, task.shape().is_battle());
+        ledger.is_proof_game = task.destination.is_some() && task.shape().as_line().is_some();
         range::opening_slices(task).into_iter().for_each(|slice| ledger.open.insert(slice));
         ledger
     }
@@ -79,9 +97,12 @@ impl Ledger {
             task,
             parsed,
             is_battle,
+            is_proof_game: false,
             open: OpenSlices::default(),
             hunt: None,
             solutions: BTreeSet::new(),
+            held_back: BTreeSet::new(),
+            times: StageTimes::default(),
             key_stages: BTreeMap::new(),
             candidates: BTreeMap::new(),
             is_undecided: false,
@@ -128,12 +149,47 @@ impl Ledger {
     /// The open slices that are worth running now and that nobody has taken. Unless the search is
     /// complete, or some are taken, there is one.
     pub fn ready(&self) -> impl Iterator<Item = &Slice> {
-        self.ready_hunt().into_iter().chain(&self.open.free)
+        let last = self.last_running_stage().unwrap_or(u16::MAX);
+        let free = self.open.free.iter().take_while(move |slice| slice.stage <= last);
+        self.ready_hunt().into_iter().chain(free)
+    }
+
+    /// The ready slice to give to a worker that has last run `earlier`. Of the most urgent ones, it
+    /// is one whose positions are likely to be in that worker's table.
+    pub fn ready_near(&self, earlier: &Slice) -> Option<&Slice> {
+        let first = self.ready().next()?;
+        self.open.free_near(earlier).filter(|near| !first.precedes(near)).or(Some(first))
+    }
+
+    /// Whether the slice is among [`Ledger::ready`].
+    pub fn is_ready(&self, slice: &Slice) -> bool {
+        let may_run = self.last_running_stage().is_none_or(|last| slice.stage <= last);
+        may_run && self.open.free.contains(slice) || self.ready_hunt() == Some(slice)
+    }
+
+    fn last_running_stage(&self) -> Option<u16> {
+        self.open_stage().filter(|_| self.held_back.len() > MOST_HELD_BACK)
+    }
+
+    /// Makes the next length ready, although the present one is not finished. That is never wasted,
+    /// unless the search is given up first.
+    ///
+    /// It also makes up to `speculative` slices of battle play ready that wait below the first move.
+    /// They are wasted if their position is decided without them.
+    pub fn start_early(&mut self, speculative: usize) {
+        self.open.wake_next_stage();
+        let is_likely_needed = |slice: &Slice| {
+            slice.path.len().is_multiple_of(2) || slice.levels[0].done.len() > FAILED_DEFENCES
+        };
+        self.open.wake_early(speculative, is_likely_needed);
     }
 
     /// The length of [`Ledger::ready`].
     pub fn ready_count(&self) -> usize {
-        self.ready_hunt().iter().len() + self.open.free.len()
+        match self.last_running_stage() {
+            Some(_) => self.ready().count(),
+            None => self.ready_hunt().iter().len() + self.open.free.len(),
+        }
     }
 
     fn ready_hunt(&self) -> Option<&Slice> {
@@ -168,38 +224,58 @@ impl Ledger {
 
     /// The shortest stage that is not finished.
     pub(crate) fn open_stage(&self) -> Option<u16> {
-        self.open.iter().map(|slice| slice.stage).min()
-    }
-
-    /// An estimate of the share of the work that is done, from 0 to 1.
-    pub fn share_proved(&self) -> f64 {
-        if self.is_complete() { 1.0 } else { share::proved(&*self.solver(), self.open.iter()) }
+        self.open.first_stage()
     }
 
     /// Enters the result of running a slice. A result that comes late or twice finds its slice
     /// gone, changes nothing and gives `false`.
     pub fn record(&mut self, slice: &Slice, progress: Progress) -> bool {
-        let hunt = self.hunt.take_if(|hunt| hunt.slice() == slice);
-        if hunt.is_none() && !self.open.remove(slice) {
-            return false;
-        } else if hunt.is_some() && progress.is_undecided {
-            // The full search may never meet that position, and must not depend on the hunt.
-            return true;
+        self.record_run(slice, progress, Duration::ZERO).is_some()
+    }
+
+    /// Like [`Ledger::record`], and counts the time of the run for [`Ledger::outlook`]. It gives
+    /// `None` for `false`, and otherwise the facts for [`crate::Sharing`] that no single run has
+    /// proved: those about the divided positions which this result decides.
+    pub fn record_run(
+        &mut self,
+        slice: &Slice,
+        progress: Progress,
+        time: Duration,
+    ) -> Option<Vec<u8>> {
+        let mut facts = vec![];
+        if let Some(hunt) = self.hunt.take_if(|hunt| hunt.slice() == slice) {
+            // The full search may never meet an undecided position that the hunt has met, and must
+            // not depend on the hunt.
+            if !progress.is_undecided {
+                progress.solutions.into_iter().for_each(|solution| self.add(solution));
+                self.hunt = hunt.after(progress.ending);
+            }
+            return Some(facts);
         }
+        self.open.remove(slice).then_some(())?;
+        self.times.add(slice, &progress.ending, time);
         self.is_undecided |= progress.is_undecided;
-        progress.solutions.into_iter().for_each(|solution| self.add(solution));
-        match (hunt, progress.ending) {
-            (Some(hunt), ending) => self.hunt = hunt.after(ending),
-            (None, Ending::Paused(rest)) => {
+        self.held_back.extend(progress.solutions);
+        match progress.ending {
+            Ending::Paused(rest) => {
                 self.open.insert(rest);
                 self.hunt.iter_mut().for_each(Hunt::earn);
             }
-            (None, ending) if self.is_battle => self.settle(slice, ending == Ending::Succeeded),
+            ending if self.is_battle => {
+                let decided = self.settle(slice, ending == Ending::Succeeded);
+                let fact = |(depth, wins)| fact_about(slice, depth, wins, &progress.keys_on_path);
+                let proved = decided.into_iter().filter(|_| !self.is_undecided).filter_map(fact);
+                proved.for_each(|fact| fact.append_to(&mut facts));
+            }
             _ => {}
         }
-        self.open.wake(&slice.path);
+        self.open.wake(slice);
         self.hunt.take_if(|_| self.open.is_empty());
-        true
+        let open_stage = self.open_stage().unwrap_or(u16::MAX);
+        while self.held_back.first().is_some_and(|solution| solution.stage <= open_stage) {
+            self.held_back.pop_first().into_iter().for_each(|solution| self.add(solution));
+        }
+        Some(facts)
     }
 
     /// Replaces an open slice by several, of which at least two are ready, if it can be cut.
@@ -219,20 +295,24 @@ impl Ledger {
         true
     }
 
-    /// Carries a result up the tree for as long as it decides something.
-    fn settle(&mut self, slice: &Slice, mut succeeded: bool) {
-        let mut path = &slice.path[..];
+    /// Carries a result up the tree for as long as it decides something. Returns the depth of each
+    /// position that is now decided, and whether the side to move succeeds there.
+    fn settle(&mut self, slice: &Slice, mut succeeded: bool) -> Vec<(usize, bool)> {
+        let (mut path, mut decided) = (&slice.path[..], vec![]);
         while let [above @ .., last] = path {
             if succeeded {
-                self.open.remove_below(path);
-            } else if self.open.below(path).next().is_some() {
-                return;
+                self.open.remove_below(slice.stage, path);
+            } else if self.open.below(slice.stage, path).next().is_some() {
+                break;
             } else if above.is_empty() {
-                let key = self.candidates.get(&(slice.stage, *last)).cloned();
-                return self.add(key.expect("only a division makes slices below a first move"));
+                let key = self.candidates.get(&(slice.stage, last.id)).cloned();
+                self.held_back
+                    .insert(key.expect("only a division makes slices below a first move"));
             }
+            decided.push((path.len(), succeeded));
             (path, succeeded) = (above, !succeeded);
         }
+        decided
     }
 
     /// A key is found again in each later stage, and by the hunt perhaps late. The earliest counts.
@@ -259,4 +339,16 @@ impl Ledger {
         ledger.open.put_all_back();
         Ok(ledger)
     }
+}
+
+/// The fact that the attacker `wins` or fails in the position at this depth of a slice's path.
+/// There is none if the defender is to move, or if the run has given no keys.
+fn fact_about(slice: &Slice, depth: usize, wins: bool, keys: &[([u64; 2], u16)]) -> Option<Fact> {
+    let &(key, left) = keys.get(depth.is_multiple_of(2).then(|| depth / 2 - 1)?)?;
+    let bounds = match slice.path.get(depth) {
+        _ if !wins => Bounds { fails_within: left, wins_within: 0 },
+        Some(attack) => Bounds { fails_within: 0, wins_within: attack.length },
+        None => Bounds { fails_within: 0, wins_within: slice.levels.first()?.last_length },
+    };
+    Some(Fact { key: Key(key), bounds })
 }

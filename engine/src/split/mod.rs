@@ -7,19 +7,24 @@
 mod audit;
 mod choose_promise;
 mod divide;
+mod estimate;
 mod hunt;
 mod ledger;
 mod open;
+mod outlook;
 mod plausible;
 mod range;
 mod run;
-mod share;
+mod sharing;
 mod slice;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub use audit::Audit;
 pub use divide::Division;
 pub use ledger::Ledger;
+pub use outlook::{Coverage, Outlook};
+pub use sharing::Sharing;
 pub(crate) use slice::Ending;
 pub use slice::{Garbled, Progress, Slice};

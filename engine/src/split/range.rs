@@ -33,14 +33,14 @@ fn add_slices(solver: &dyn Solver, slice: Slice, range: &MoveRange, slices: &mut
         _ => false,
     };
     let mut left_out: Vec<MoveId> = vec![];
-    for (number, id) in solver.numbered_moves(slice.stage, &slice.path) {
+    for (number, id) in solver.numbered_moves(slice.stage, &slice.moves()) {
         match range.after(number) {
             Some(rest) if rest.is_whole() || !goes_deeper => continue,
             Some(rest) => {
                 let levels = vec![Level::fresh(slice.stage, slice.stage)];
-                let below = slice.at([&slice.path[..], &[id]].concat(), levels);
+                let below = slice.after(id, levels);
                 // A check within a series is a legal move after which no line goes on.
-                if solver.summary(slice.stage, &below.path).is_some() {
+                if solver.summary(slice.stage, &below.moves()).is_some() {
                     add_slices(solver, below, &rest, slices);
                 }
             }

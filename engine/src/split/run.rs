@@ -1,5 +1,6 @@
 //! Runs one slice, by the search that its stipulation calls for.
 
+use super::sharing::Exchange;
 use super::{Ending, Progress, Slice};
 use crate::limits::{self, Memory, Shortage};
 use crate::plan::{Span, Stages, Targets};
@@ -12,7 +13,7 @@ use crate::stipulation::{Graph, Shape};
 impl dyn Solver + '_ {
     /// Runs a slice within all limits. `None` if it does not belong to this task.
     pub(crate) fn run(&self, slice: &Slice, memory: &Memory, budget: Budget) -> Option<Progress> {
-        let outcome = budget.hard.enforce(memory, || self.search(slice, memory, budget));
+        let outcome = budget.hard.enforce(memory, || self.search(slice, memory, budget, None));
         outcome.unwrap_or_else(|shortage| Progress::none(slice, shortage))
     }
 
@@ -23,26 +24,51 @@ impl dyn Solver + '_ {
         slice: &Slice,
         memory: &Memory,
         budget: Budget,
+        exchange: Option<&mut Exchange>,
     ) -> Option<Progress> {
-        with_engine!(self, |engine| progress(engine, slice, memory, budget))
+        with_engine!(self, |engine| progress(
+            engine,
+            slice,
+            context(engine, memory, budget, exchange)
+        ))
     }
 }
 
-fn progress<G: Searchable>(
-    engine: &Engine<G>,
+fn context<'a, G: Searchable>(
+    engine: &'a Engine<G>,
+    memory: &'a Memory,
+    budget: Budget<'a>,
+    exchange: Option<&'a mut Exchange>,
+) -> SearchContext<'a, G> {
+    let Some(Exchange { table, incoming, outgoing }) = exchange else {
+        return engine.context(memory, budget);
+    };
+    let mut context = engine.context_with_table(table, memory, budget);
+    // A table that shares facts is known to rest on the work of others anyway.
+    context.trusts_cursor = outgoing.is_some();
+    context.notes.share(incoming, outgoing.as_mut());
+    context
+}
+
+fn progress<'a, G: Searchable>(
+    engine: &'a Engine<G>,
     slice: &Slice,
-    memory: &Memory,
-    budget: Budget,
+    mut context: SearchContext<'a, G>,
 ) -> Option<Progress> {
     if let Shape::General(graph) = &engine.shape {
-        return general_progress(engine, graph, slice, engine.context(memory, budget));
+        return general_progress(engine, graph, slice, context);
     }
     let (mut cache, plies) = (ReplayCache::new(engine), slice.path.len());
-    cache.follow(engine, slice.stage, &slice.path)?;
+    cache.follow(engine, slice.stage, &slice.moves())?;
     let path: Vec<_> = (0..plies).map(|ply| cache.half_move(ply).1).collect();
     engine.aim.game.prepare(cache.position(plies));
     let (start, at) = (cache.position(0).clone(), cache.position(plies).clone());
-    let (context, mut found) = (engine.context(memory, budget), Collector::new(engine, cache));
+    let defences = slice.path.iter().enumerate().skip(1).step_by(2);
+    let after_defences: Vec<_> = (defences.filter(|_| context.trusts_cursor))
+        .map(|(ply, defence)| (cache.position(ply + 1).clone(), defence.length))
+        .collect();
+    let (mut found, mut keys_on_path) = (Collector::new(engine, cache), vec![]);
+    context.budget = context.budget.begun();
     let (cursor, mut targets) = (&slice.levels[..], slice.targets);
     let length = cursor.first()?.length;
     let (outcome, mut context) = match &engine.shape {
@@ -50,9 +76,15 @@ fn progress<G: Searchable>(
             let mut battle = Battle::new(context, *shape, slice.restrictions(&engine.task));
             let outcome = limits::attempt(|| match path.last() {
                 None => battle.find_keys(&at, cursor, &mut found).map(|()| false),
-                Some(_) if plies % 2 == 0 => battle.wins(&at, length, cursor),
+                Some(_) if plies % 2 == 0 => battle.wins_by_a_move_left(&at, cursor),
                 Some(&attack) => battle.defends(&at, attack, length, cursor),
             });
+            if matches!(outcome, Ok(Ok(_))) {
+                keys_on_path.extend(after_defences.iter().map(|(at, length)| {
+                    let left = battle.left_after(at, *length);
+                    (battle.key(at, left).0, left)
+                }));
+            }
             (outcome, battle.context)
         }
         Shape::Line(shape) => {
@@ -65,7 +97,7 @@ fn progress<G: Searchable>(
         Shape::General(_) => unreachable!("the general search has been run above"),
     };
     let outcome = outcome.unwrap_or_else(|shortage| Err(context.stop_at(cursor, shortage)));
-    Some(result_of(slice, targets, outcome, context, found))
+    Some(Progress { keys_on_path, ..result_of(slice, targets, outcome, context, found) })
 }
 
 fn general_progress<'a, G: Searchable>(
@@ -75,7 +107,7 @@ fn general_progress<'a, G: Searchable>(
     context: SearchContext<'a, G>,
 ) -> Option<Progress> {
     let (mut cache, cursor) = (ReplayCache::new(engine), &slice.levels[..]);
-    let (line, node, sequel) = cache.follow_slice(engine, slice.stage, &slice.path)?;
+    let (line, node, sequel) = cache.follow_slice(engine, slice.stage, &slice.moves())?;
     cursor.first()?;
     let first_moves = (!engine.task.move_range.is_whole()).then(|| first_moves(engine));
     let mut found = Collector::new(engine, ReplayCache::new(engine));
@@ -118,5 +150,5 @@ fn result_of<G: Searchable>(
             Ending::Paused(rest)
         }
     };
-    Progress { solutions: found.solutions, ending, is_undecided, shortage }
+    Progress { solutions: found.solutions, ending, is_undecided, shortage, keys_on_path: vec![] }
 }

@@ -3,6 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::sharing::Exchange;
+use super::turns::Turn;
 use crate::limits::{Memory, Shortage};
 use crate::plan::{Span, Targets};
 use crate::problem::Task;
@@ -14,17 +16,19 @@ use crate::solver::{self, Solution};
 
 /// A part of a search: some of the moves in one position. Running it twice is harmless.
 ///
-/// Slices sort by path, so that those below one position lie together.
+/// Slices sort by stage and then by path, so that those below one position lie together.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Slice {
-    /// The moves that lead from the diagram to the position.
-    pub(crate) path: Vec<MoveId>,
     /// The stage that the path belongs to.
     pub(crate) stage: u16,
-    /// The slice is worth running only if the others at and below its position decide nothing.
+    /// The moves that lead from the diagram to the position.
+    pub(crate) path: Vec<Step>,
+    /// The slice was cut off to wait for the others at and below its position.
     pub(crate) waits: bool,
     /// In battle play, the round of the hunt for cooks that it belongs to.
     pub(crate) round: Option<u8>,
+    /// In a proof game, its place among the slices that take turns.
+    pub(crate) turn: Turn,
     /// In help and series play, the targets of the plan that the slice covers.
     pub(crate) targets: Targets,
     /// In help and series play, the slice covers only the lines that keep these.
@@ -35,6 +39,15 @@ pub struct Slice {
     pub(crate) levels: Vec<Level>,
 }
 
+/// A move of a slice's path. The same move at another length is another question, with another
+/// answer, so the length is a part of the path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Step {
+    /// The [`Level::length`] at which the move is tried.
+    pub(crate) length: u16,
+    pub(crate) id: MoveId,
+}
+
 /// What running a slice has shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
@@ -43,6 +56,10 @@ pub struct Progress {
     /// The run met a position whose legality the rules leave open, so nothing in it is proved.
     pub(crate) is_undecided: bool,
     pub(crate) shortage: Option<Shortage>,
+    /// If a run of battle play shares facts and has finished, the table's key and the attacker's
+    /// moves for the position after each defence of the path. Only the ledger learns the outcome of
+    /// those positions, and with these it can turn that into facts.
+    pub(crate) keys_on_path: Vec<([u64; 2], u16)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +93,7 @@ impl Slice {
             stage: first,
             waits: false,
             round: None,
+            turn: Turn::FIRST,
             targets: Targets::ALL,
             promises: vec![],
             promised_share: u32::MAX,
@@ -95,9 +113,27 @@ impl Slice {
     }
 
     /// A slice at or below this one's position, under the same promises.
-    pub(super) fn at(&self, path: Vec<MoveId>, levels: Vec<Level>) -> Slice {
+    pub(super) fn at(&self, path: Vec<Step>, levels: Vec<Level>) -> Slice {
         let stage = if path.is_empty() { levels[0].length } else { self.stage };
         Slice { path, stage, waits: false, promises: self.promises.clone(), levels, ..*self }
+    }
+
+    /// A slice for the position after a move of this one, at its present length.
+    pub(super) fn after(&self, id: MoveId, levels: Vec<Level>) -> Slice {
+        let step = Step { length: self.levels[0].length, id };
+        self.at([&self.path[..], &[step]].concat(), levels)
+    }
+
+    /// The moves of the path.
+    pub(crate) fn moves(&self) -> Vec<MoveId> {
+        self.path.iter().map(|step| step.id).collect()
+    }
+
+    /// Whether this slice should be run before `other`. The hunt for cooks comes first, and then
+    /// the shorter lengths and the earlier turns.
+    pub fn precedes(&self, other: &Slice) -> bool {
+        let rank = |it: &Slice| (it.round.is_none(), it.stage, it.turn.round);
+        rank(self) < rank(other)
     }
 
     /// Whether anything is finished in this slice, which a run has left of the `earlier` one.
@@ -109,7 +145,7 @@ impl Slice {
     /// worker that has run `earlier`.
     pub fn kinship(&self, earlier: &Slice) -> usize {
         let promises = self.promises.iter().filter(|it| earlier.promises.contains(it)).count();
-        let path = self.path.iter().zip(&earlier.path).take_while(|(a, b)| a == b).count();
+        let path = self.path.iter().zip(&earlier.path).take_while(|(a, b)| a.id == b.id).count();
         let carries_on = self
             .levels
             .first()
@@ -120,16 +156,33 @@ impl Slice {
 
     /// Searches this slice of `task`, which is the text that [`crate::Ledger::task`] gives.
     pub fn run(&self, task: &str, memory: &Memory, budget: Budget) -> Result<Progress, Refusal> {
+        self.run_text(task, memory, budget, None)
+    }
+
+    pub(super) fn run_text(
+        &self,
+        task: &str,
+        memory: &Memory,
+        budget: Budget,
+        mut exchange: Option<&mut Exchange>,
+    ) -> Result<Progress, Refusal> {
         let search = || {
             let (prunings, text) = Prunings::of_label(task);
             let parsed: Task = text.parse()?;
             let progress = (parsed.stages().contains(&self.stage))
-                .then(|| solver::for_task(&parsed, prunings).search(self, memory, budget))
+                .then(|| {
+                    solver::for_task(&parsed, prunings).search(
+                        self,
+                        memory,
+                        budget,
+                        exchange.as_deref_mut(),
+                    )
+                })
                 .flatten();
             if progress.as_ref().is_some_and(Progress::is_finished)
                 && *self == Slice::whole(&parsed)
             {
-                memory.forget(task);
+                memory.forget(exchange.map_or(task, |it| &it.table));
             }
             Ok(progress)
         };
@@ -154,7 +207,8 @@ impl Progress {
     pub(crate) fn none(slice: &Slice, shortage: Shortage) -> Option<Progress> {
         let rest = (!slice.levels.is_empty()).then(|| slice.resuming(slice.levels.clone()))?;
         let (ending, shortage) = (Ending::Paused(rest), Some(shortage));
-        Some(Progress { solutions: vec![], ending, is_undecided: false, shortage })
+        let (solutions, is_undecided, keys_on_path) = Default::default();
+        Some(Progress { solutions, ending, is_undecided, shortage, keys_on_path })
     }
 
     /// Why running what is left in the same way would get no further: the hard limit came before

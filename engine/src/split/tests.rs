@@ -1,17 +1,23 @@
 //! Tests that a divided search finds what an undivided one does, and that bad results are noticed.
 
+use super::slice::Step;
+use crate::rules::MoveId;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
 use fastrand::Rng;
 
 use super::*;
-use crate::limits::Memory;
+use crate::limits::{self, Fact, Memory};
 use crate::problem::Task;
 use crate::pruning::Prunings;
-use crate::search::Budget;
+use crate::search::{Budget, Level};
 use crate::solver;
 use crate::testing::{EVERY_PLAY, FURTHER_PLAY, samples, scaled, task};
 
-/// Runs, divides and repeats slices in a random order, with cold and warm tables, and passes the
-/// ledger through its stored form. `inspect` sees each result before it is recorded.
+/// Runs, divides and repeats slices in a random order, with cold and warm tables and with shared
+/// facts. It starts waiting slices early, and passes the ledger through its stored form. `inspect`
+/// sees each result before it is recorded.
 fn search_in_pieces(
     task: &Task,
     dice: &mut Rng,
@@ -21,10 +27,18 @@ fn search_in_pieces(
     let (mut ledger, warm) = (Ledger::new(&task.to_string()).unwrap(), Memory::new(1 << 20));
     let (mut delayed, mut divisions, mut runs) = (vec![], 0, 0);
     let (width, eagerness) = if dice.bool() { (6, 5) } else { (40, 9) };
+    let (haste, mut facts) = (dice.u8(..3), vec![]);
     while !ledger.is_complete() {
+        if dice.u8(..4) < haste {
+            ledger.start_early(dice.usize(..4));
+        }
         let ready: Vec<_> = ledger.ready().cloned().collect();
         let slice = dice.choice(&ready).expect("an open search has a ready slice");
-        if ready.len() < width && dice.u8(..10) < eagerness && ledger.divide(slice) {
+        if ready.len() < width
+            && dice.u8(..10) < eagerness
+            && let Some(division) = ledger.division_into(slice, dice.usize(2..6))
+        {
+            assert!(ledger.apply(division));
             divisions += 1;
             continue;
         }
@@ -37,12 +51,22 @@ fn search_in_pieces(
         runs += 1;
         let steps = dice.u64(1..4).pow(dice.u32(1..6)) << (runs / 100).min(20);
         let budget = Budget::default().for_steps(steps);
-        let progress = solver.run(slice, if dice.bool() { &warm } else { &cold }, budget).unwrap();
+        let memory = if dice.bool() { &warm } else { &cold };
+        let progress = if dice.bool() {
+            solver.run(slice, memory, budget).unwrap()
+        } else {
+            let latest = &facts[facts.len().saturating_sub(200 * Sharing::FACT_BYTES)..];
+            let sharing = Sharing { table: 1, facts: latest, wanted: 20 };
+            let (progress, new) =
+                slice.run_sharing(ledger.task(), memory, budget, sharing).unwrap();
+            facts.extend(new);
+            progress
+        };
         assert!(ledger.blank().is_plausible(slice, &progress));
         inspect(&ledger, slice, &progress);
         delayed.extend((dice.u8(..4) == 0).then(|| (slice.clone(), progress.clone())));
         if dice.u8(..8) > 0 {
-            assert!(ledger.record(slice, progress));
+            facts.extend(ledger.record_run(slice, progress, Duration::ZERO).unwrap());
         }
         if let Some((slice, progress)) = delayed.pop_if(|_| dice.u8(..3) == 0) {
             ledger.record(&slice, progress);
@@ -188,6 +212,135 @@ fn the_share_proved_grows_from_nothing_to_all() {
         }
         assert!(shares[0] < 0.01 && shares.last() == Some(&1.0));
         assert!((0.25..0.75).contains(&shares[shares.len() / 2]), "{commands}: {shares:?}");
+    }
+}
+
+const LONG_MATE: &str = "Pieces White Kb3 Rh2 Sc2 Black Kb5 Pa5 Stipulation #5";
+
+/// Runs the first ready slice for so many steps, and returns all the facts that come of it.
+fn step(ledger: &mut Ledger, memory: &Memory, steps: u64, sharing: Sharing) -> Vec<u8> {
+    let (slice, budget) =
+        (ledger.ready().next().unwrap().clone(), Budget::default().for_steps(steps));
+    let (progress, facts) = slice.run_sharing(ledger.task(), memory, budget, sharing).unwrap();
+    [facts, ledger.record_run(&slice, progress, Duration::from_millis(steps)).unwrap()].concat()
+}
+
+#[test]
+fn facts_save_work_in_their_own_table_and_in_no_other() {
+    let work_with = |memory: &Memory, sharing| {
+        let (mut ledger, before) = (Ledger::of(&task(LONG_MATE)), limits::work_done());
+        // A whole search in one run would free its table.
+        step(&mut ledger, memory, 1, Sharing { facts: &[], ..sharing });
+        let facts = step(&mut ledger, memory, u32::MAX.into(), sharing);
+        (limits::work_done() - before, facts)
+    };
+    let (alone, facts) =
+        work_with(&Memory::new(1 << 22), Sharing { table: 1, facts: &[], wanted: 200 });
+    assert_eq!(facts.len(), 200 * Sharing::FACT_BYTES);
+    let memory = Memory::new(1 << 23);
+    assert!(work_with(&memory, Sharing { table: 1, facts: &facts, wanted: 0 }).0 < alone / 2);
+    assert!(work_with(&memory, Sharing { table: 2, facts: &[], wanted: 0 }).0 > alone * 3 / 4);
+}
+
+#[test]
+fn the_facts_about_divided_and_resumed_positions_are_true() {
+    let (task, mut dice) = (task(LONG_MATE), Rng::with_seed(1));
+    let (mut ledger, mut drawn, mut stored) = (Ledger::of(&task), 0, vec![]);
+    let mut positions = vec![];
+    while let Some(slice) = { dice.choice(ledger.ready().cloned().collect::<Vec<_>>()) } {
+        let sharing = Sharing { table: 1, facts: &[], wanted: 8 };
+        let budget = Budget::default().for_steps(dice.u64(1..60));
+        let (progress, facts) =
+            slice.run_sharing(ledger.task(), &Memory::new(1 << 16), budget, sharing).unwrap();
+        let (rest, moves) = (progress.rest().cloned(), slice.moves());
+        let keys = progress.keys_on_path.iter().enumerate();
+        positions.extend(keys.map(|(index, (key, _))| (*key, moves[..2 * index + 2].to_vec())));
+        let of_ledger = ledger.record_run(&slice, progress, Duration::ZERO).unwrap();
+        drawn += of_ledger.len() / Sharing::FACT_BYTES;
+        stored.extend(Fact::all_in(&[facts, of_ledger].concat()));
+        rest.and_then(|it| ledger.division_into(&it, 8)).map(|division| ledger.apply(division));
+        ledger.start_early(2);
+    }
+    assert!(drawn > 20, "{drawn}");
+
+    let (positions, memory) = (BTreeMap::from_iter(positions), Memory::new(1 << 22));
+    let (solver, whole) = (ledger.solver(), Slice::whole(&task));
+    let wins = |moves: &[MoveId], length| {
+        let path = moves.iter().map(|&id| Step { length, id }).collect();
+        let slice = whole.at(path, vec![Level::fresh(length, length)]);
+        solver.run(&slice, &memory, Budget::default()).unwrap().ending == Ending::Succeeded
+    };
+    for Fact { key, bounds } in stored {
+        let Some(moves) = positions.get(&key.0) else { continue };
+        assert!(bounds.fails_within < 2 || !wins(moves, bounds.fails_within), "{bounds:?}");
+        assert!(bounds.wins_within < 2 || wins(moves, bounds.wins_within), "{bounds:?}");
+    }
+}
+
+#[test]
+fn a_length_that_starts_early_shows_its_solutions_only_after_the_shorter_ones() {
+    for commands in [
+        "Pieces White Kc6 Rh2 Black Ka8 Pb4 Stipulation #3",
+        "Pieces White Kc6 Rh2 Black Ka8 Pb4 Stipulation h#2",
+    ] {
+        let (mut ledger, memory) = (Ledger::of(&task(commands)), Memory::new(1 << 20));
+        let whole = ledger.ready().next().unwrap().clone();
+        ledger.apply(ledger.division_into(&whole, 2).unwrap());
+        let shortest = ledger.ready().next().unwrap().clone();
+        ledger.take(&shortest);
+        assert_eq!(ledger.ready_count(), 0);
+        ledger.start_early(0);
+        while ledger.ready_count() > 0 {
+            step(&mut ledger, &memory, 1000, Sharing::default());
+        }
+        assert!(ledger.found().is_empty() && ledger.open_stage() == Some(1), "{commands}");
+        ledger.put_back(&shortest);
+        step(&mut ledger, &memory, 1000, Sharing::default());
+        let (undivided, _) =
+            search_in_pieces(&task(commands), &mut Rng::with_seed(1), |_, _, _| {});
+        assert!(ledger.is_complete() && !ledger.found().is_empty());
+        assert_eq!(ledger.found(), undivided.found());
+    }
+}
+
+#[test]
+fn an_unfinished_search_tells_truly_what_it_has_covered() {
+    let task = task("Pieces White Kb6 Rb4 Pf4 Black Kc8 Pe6 Stipulation #5");
+    let (expected, _) = search_in_pieces(&task, &mut Rng::with_seed(1), |_, _, _| {});
+    let mut open_counts = BTreeSet::new();
+    search_in_pieces(&task, &mut Rng::with_seed(2), |ledger, _, _| {
+        let coverage = ledger.coverage().unwrap();
+        let length: u16 = coverage.open_length.parse().unwrap();
+        assert_eq!(coverage.complete_up_to, (length > 1).then(|| (length - 1).to_string()));
+        for key in expected.found().iter().filter(|key| !ledger.found().contains(key)) {
+            assert!(
+                key.stage > length
+                    || key.stage == length && coverage.open_first_moves.contains(&key.text)
+            );
+        }
+        open_counts.insert(coverage.open_count);
+    });
+    assert!(open_counts.len() > 3 && !expected.found().is_empty(), "{open_counts:?}");
+}
+
+#[test]
+fn lengths_are_written_as_in_a_stipulation() {
+    for (stipulation, lengths) in
+        [("h#2.5", ["0.5", "1.5", "2.5"]), ("h#3", ["1", "2", "3"]), ("ser-h#3", ["1", "2", "3"])]
+    {
+        let task = task(&format!("Pieces White Kb2 Rh2 Black Kb6 Sa5 Stipulation {stipulation}"));
+        let (mut ledger, mut seen) = (Ledger::of(&task), vec![]);
+        while let Some(coverage) = ledger.coverage() {
+            assert_eq!(coverage.complete_up_to.as_ref(), seen.last());
+            seen.push(coverage.open_length);
+            let slice = ledger.ready().next().unwrap().clone();
+            ledger.division_into(&slice, 2).map(|division| ledger.apply(division));
+            let stage = ledger.open_stage();
+            while ledger.open_stage() == stage {
+                step(&mut ledger, &Memory::new(1 << 20), 1000, Sharing::default());
+            }
+        }
+        assert_eq!(seen, lengths);
     }
 }
 

@@ -9,7 +9,7 @@ use super::outcome::Outcome;
 use super::{Mark, Verdict, review};
 use crate::limits::Allowance;
 use crate::refusal::{Refusal, UNDECIDED};
-use crate::split::Ledger;
+use crate::split::{Coverage, Ledger};
 
 const ONE_SOLUTION_ASSUMED: &str = "no intention is stated, so one solution was assumed";
 const TOO_MUCH_WORK: &str = "the solutions take too long to play over and compare with the record";
@@ -76,12 +76,23 @@ pub struct TwinReport {
     /// What was searched, as in [`Claim::tasks`].
     #[serde(default)]
     pub tasks: Vec<String>,
+    /// For each of those searches that is not finished, what it has proved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<Coverage>,
 }
 
 impl TwinReport {
     fn empty(label: &str, complete: bool) -> TwinReport {
-        let (solutions, set_play, intended, tasks) = Default::default();
-        TwinReport { label: label.into(), complete, solutions, set_play, intended, tasks }
+        let (solutions, set_play, intended, tasks, unfinished) = Default::default();
+        TwinReport {
+            label: label.into(),
+            complete,
+            solutions,
+            set_play,
+            intended,
+            tasks,
+            unfinished,
+        }
     }
 }
 
@@ -131,7 +142,7 @@ impl Claim {
         strictness: Strictness,
     ) -> Judgement {
         allowance.spend(|| self.weigh(ledgers, strictness)).unwrap_or_else(|| {
-            let twins = self.twins(ledgers, ledgers.iter().map(|_| false), strictness);
+            let twins = self.twins(ledgers, ledgers.iter().map(|_| None), strictness);
             let mut judgement = Judgement {
                 verdict: Verdict::Unclear,
                 twins,
@@ -185,7 +196,7 @@ impl Claim {
 
         let Finding { verdict, message, witness } = worst;
         let notes = self.notes(verdict, &comparisons, &expectations, &outcomes);
-        let twins = self.twins(ledgers, outcomes.iter().map(|it| it.is_complete), strictness);
+        let twins = self.twins(ledgers, outcomes.iter().map(Some), strictness);
         let mut judgement =
             Judgement { verdict, message, witness, twin, known: false, line: None, notes, twins };
         self.apply_doubts(&mut judgement, &outcomes);
@@ -336,18 +347,21 @@ impl Claim {
         }
     }
 
-    fn twins(
+    /// A part that has no outcome counts as incomplete.
+    fn twins<'a>(
         &self,
         ledgers: &[Ledger],
-        are_complete: impl Iterator<Item = bool>,
+        outcomes: impl Iterator<Item = Option<&'a Outcome<'a>>>,
         strictness: Strictness,
     ) -> Vec<TwinReport> {
         let mut twins: Vec<TwinReport> = vec![];
-        for ((part, ledger), is_complete) in self.parts.iter().zip(ledgers).zip(are_complete) {
+        for ((part, ledger), outcome) in self.parts.iter().zip(ledgers).zip(outcomes) {
             let earlier = twins.pop_if(|last| last.label == part.twin);
             let mut twin = earlier.unwrap_or_else(|| TwinReport::empty(&part.twin, true));
+            let coverage = outcome.and_then(|it| it.coverage.clone());
+            twin.unfinished.extend(coverage.map(|it| Coverage { task: twin.tasks.len(), ..it }));
             twin.tasks.push(part.task.clone());
-            twin.complete &= is_complete;
+            twin.complete &= outcome.is_some_and(|it| it.is_complete);
             let list =
                 if part.role == Role::SetPlay { &mut twin.set_play } else { &mut twin.solutions };
             list.extend(ledger.solutions().take(strictness.most_solutions).map(String::from));

@@ -13,7 +13,7 @@ use crate::limits::{self, Allowance};
 use crate::problem::{Count, Task};
 use crate::rules::{Manner, MoveId, MoveSummary};
 use crate::solver::Solution;
-use crate::split::Ledger;
+use crate::split::{Coverage, Ledger};
 use crate::stipulation::LineShape;
 
 /// Lines that count as one solution, such as two that differ only in the promotion on the last
@@ -35,6 +35,8 @@ pub(super) struct Outcome<'a> {
     /// If the search was stopped for having too many solutions, there may be more than these.
     pub(super) answers: Vec<Answer<'a>>,
     pub(super) is_complete: bool,
+    /// What the search has proved, if it is unfinished and all its solutions are reported.
+    pub(super) coverage: Option<Coverage>,
     pub(super) has_promotion_choice: bool,
     /// Lines that differ from an earlier one by a choice after a defence.
     pub(super) duals: Vec<&'a Solution>,
@@ -85,6 +87,10 @@ impl<'a> Outcome<'a> {
         let flood = Some(strictness.most_solutions).filter(|&cap| found > cap);
         let is_whole = ledger.is_complete() && !lines.solver.task().is_restricted();
         let is_complete = is_whole && flood.is_none() && !ledger.is_undecided;
+        let mut coverage = None;
+        if !ledger.is_complete() && flood.is_none() {
+            extras.spend_aside(|| coverage = ledger.coverage());
+        }
         let (places, answers, has_promotion_choice, duals) = Default::default();
         let mut outcome = Outcome {
             lines,
@@ -92,6 +98,7 @@ impl<'a> Outcome<'a> {
             first_defences: vec![],
             answers,
             is_complete,
+            coverage,
             has_promotion_choice,
             duals,
             flood,

@@ -1,21 +1,18 @@
-//! Divides a search's slices, to give work to threads that would be idle. Finding where to cut
-//! plays moves, so it runs in a background task.
+//! Divides what a paused work unit has left, to give work to threads that would be idle. Finding
+//! where to cut plays moves, so it is done on another thread while the result is on its way in.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use galley_engine::{Division, Ledger, processor_time};
+use galley_engine::{Division, Ledger, Slice, processor_time};
 
-use super::{Change, Search, TaskSlice};
+use super::{Change, Search};
 use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
-/// The most slices that one round looks at, and the most divisions that it makes. Another round
-/// follows if the slices are still too few.
-const MOST_EXAMINED: usize = 64;
-const MOST_DIVISIONS: usize = 256;
-/// A slice that takes longer than this to divide is run whole. A round also ends once it has taken
-/// this long.
+/// The fewest and the most pieces that a slice is cut into.
+const FEWEST_PIECES: usize = 4;
+const MOST_PIECES: usize = 64;
+/// A slice that takes longer than this to divide is run whole.
 const DIVISION_LIMIT: Duration = Duration::from_millis(200);
 /// After a slice has taken too long to divide, the search runs this long before dividing is tried
 /// again.
@@ -24,88 +21,101 @@ const PAUSE: Duration = Duration::from_secs(4);
 /// get less far on many threads than on one.
 const FREE_TIME: Duration = Duration::from_millis(200);
 
+/// Until a search has had this much time for each thread, threads are idle only because it is still
+/// being divided. Needless work that began then would take them from work that is needed.
+const TIME_TO_SPREAD: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
 pub(super) struct DivisionState {
-    is_under_way: bool,
     spent: Duration,
     /// The search time before which nothing is divided.
     not_before: Duration,
-    /// Open slices that have been found not to divide.
-    pub(super) indivisible: BTreeSet<TaskSlice>,
+    /// The last try gave no second slice to run.
+    was_in_vain: bool,
 }
 
-/// Slices that have been taken to be divided, and what has come of that.
-#[derive(Default)]
-pub(in crate::scheduler) struct DivisionRound {
-    ledgers: BTreeMap<usize, Ledger>,
-    taken: Vec<TaskSlice>,
-    missing: usize,
-    divisions: Vec<(usize, Division)>,
-    indivisible: Vec<TaskSlice>,
+/// What has come of trying to divide a slice.
+pub(in crate::scheduler) struct Cut {
+    division: Option<Division>,
     spent: Duration,
     has_given_up: bool,
 }
 
-impl DivisionRound {
-    /// Divides the slices, level by level, until no more are missing or none can be divided.
-    pub(in crate::scheduler) fn work_out(mut self) -> DivisionRound {
-        let (mut queue, started) = (VecDeque::from(self.taken.clone()), processor_time());
-        while self.missing > 0
-            && self.divisions.len() < MOST_DIVISIONS
-            && self.spent < DIVISION_LIMIT
-            && !self.has_given_up
-            && let Some((part, slice)) = queue.pop_front()
-        {
-            match confined(DIVISION_LIMIT, || self.ledgers[&part].division(&slice)) {
-                Ok(Some(division)) => {
-                    queue.extend(division.ready().map(|task_slice| (part, task_slice.clone())));
-                    self.missing = (self.missing + 1).saturating_sub(division.ready().count());
-                    self.divisions.push((part, division));
-                }
-                Ok(None) => self.indivisible.push((part, slice)),
-                Err(_) => self.has_given_up = true,
-            }
-            self.spent = processor_time().saturating_sub(started);
-        }
-        self
+impl Cut {
+    pub(in crate::scheduler) fn of(ledger: &Ledger, slice: &Slice, pieces: usize) -> Cut {
+        let started = processor_time();
+        let outcome = confined(DIVISION_LIMIT, || ledger.division_into(slice, pieces));
+        let spent = processor_time().saturating_sub(started);
+        Cut { has_given_up: outcome.is_err(), division: outcome.ok().flatten(), spent }
     }
 }
 
 impl Search {
-    /// Takes slices to divide, if fewer than `wanted` are free. A slice that has failed stays
-    /// whole, so that it keeps its history of failures.
-    pub(in crate::scheduler) fn begin_division(
-        &mut self,
+    /// How many pieces to cut `rest` into, if fewer than `wanted` slices are free. Those of longer
+    /// lengths do not count, since they should run only if this length cannot use the threads.
+    pub(in crate::scheduler) fn pieces_for(
+        &self,
+        rest: &Slice,
         wanted: usize,
         settings: &JobSettings,
-    ) -> Option<DivisionRound> {
-        let missing =
-            wanted.checked_sub(self.free_count(settings)).filter(|&missing| missing > 0)?;
-        if self.dividing.is_under_way || self.effort.time < self.dividing.not_before {
-            return None;
-        }
-        let free = self.free(settings).take(MOST_EXAMINED).map(|(part, it)| (part, it.clone()));
-        let may_divide = |it: &TaskSlice| {
-            !self.dividing.indivisible.contains(it) && self.failure_history(it).is_none()
-        };
-        let taken: Vec<_> = free.filter(may_divide).take(missing).collect();
-        taken.first()?;
-        taken.iter().for_each(|task_slice| self.take(task_slice));
-        self.dividing.is_under_way = true;
-        let ledgers = taken.iter().map(|&(part, _)| (part, self.ledgers[part].blank())).collect();
-        Some(DivisionRound { ledgers, taken, missing, ..DivisionRound::default() })
+    ) -> Option<usize> {
+        let as_urgent =
+            |part: usize| self.ledgers[part].ready().take_while(|it| !rest.precedes(it));
+        let free = self.running_parts(settings).flat_map(as_urgent).take(wanted).count();
+        let missing = wanted.saturating_sub(free + self.affinity.held_count());
+        (missing > 0 && self.effort.time >= self.dividing.not_before)
+            .then(|| (missing + 1).clamp(FEWEST_PIECES, MOST_PIECES))
     }
 
-    pub(in crate::scheduler) fn end_division(&mut self, round: DivisionRound) {
-        self.dividing.is_under_way = false;
-        round.taken.iter().for_each(|task_slice| self.put_back(task_slice));
-        self.dividing.indivisible.extend(round.indivisible);
+    /// Whether a pause is likely to give work to another thread.
+    pub(in crate::scheduler) fn divides_well(&self) -> bool {
+        !self.dividing.was_in_vain
+    }
+
+    /// Enters the cut of a slice that has just paused, and returns the piece that goes on where it
+    /// paused.
+    pub(in crate::scheduler) fn divide(&mut self, part: usize, rest: Slice, cut: Cut) -> Slice {
         let free_time = FREE_TIME.saturating_sub(self.dividing.spent);
-        self.charge(round.spent.saturating_sub(free_time));
-        self.dividing.spent += round.spent;
-        if round.has_given_up {
+        self.charge(cut.spent.saturating_sub(free_time));
+        self.dividing.spent += cut.spent;
+        self.dividing.was_in_vain = cut.division.as_ref().is_none_or(|it| it.ready().count() < 2);
+        if cut.has_given_up {
             self.dividing.not_before = self.effort.time + PAUSE;
         }
-        round.divisions.into_iter().for_each(|(part, it)| self.change(Change::Division(part, it)));
+        self.replace(part, rest, cut.division)
+    }
+
+    /// Lets the strategies of a proof game take turns after a pause, and returns the slice that is
+    /// next in place of `rest`.
+    pub(in crate::scheduler) fn take_turns(&mut self, part: usize, rest: Slice) -> Slice {
+        let division = self.ledgers[part].next_turn(&rest);
+        self.replace(part, rest, division)
+    }
+
+    /// Returns the first ready piece, or else `rest` itself. A slice that has failed stays whole, so
+    /// that it keeps its history of failures.
+    fn replace(&mut self, part: usize, rest: Slice, division: Option<Division>) -> Slice {
+        let has_failed = self.failure_history(&(part, rest.clone())).is_some();
+        let Some(division) = division.filter(|_| !has_failed) else { return rest };
+        let first = division.ready().next().cloned();
+        self.change(Change::Division(part, division));
+        first.unwrap_or(rest)
+    }
+
+    /// Starts the next length early if the free slices are too few for the `idle` threads. If more
+    /// threads than the `busy` ones have nothing to do, it also starts work that may turn out to be
+    /// needless.
+    pub(in crate::scheduler) fn occupy(
+        &mut self,
+        idle: usize,
+        busy: usize,
+        settings: &JobSettings,
+    ) {
+        let missing = idle.saturating_sub(self.free_count(settings));
+        if missing > 0 {
+            let has_spread = self.effort.time >= TIME_TO_SPREAD * (idle + busy) as u32;
+            let speculative = if missing > busy && has_spread { missing } else { 0 };
+            self.ledgers.iter_mut().for_each(|ledger| ledger.start_early(speculative));
+        }
     }
 }

@@ -22,16 +22,22 @@ const SLACK: usize = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Change {
-    Result(TaskSlice, Progress),
+    Result(TaskSlice, Progress, Duration),
     Division(usize, Division),
 }
 
 impl Change {
-    fn enter_in(self, ledgers: &mut [Ledger]) {
+    /// Returns the facts that the ledger draws from the change.
+    fn enter_in(self, ledgers: &mut [Ledger]) -> Vec<u8> {
         match self {
-            Change::Result((part, slice), progress) => ledgers[part].record(&slice, progress),
-            Change::Division(part, division) => ledgers[part].apply(division),
-        };
+            Change::Result((part, slice), progress, time) => {
+                ledgers[part].record_run(&slice, progress, time).unwrap_or_default()
+            }
+            Change::Division(part, division) => {
+                ledgers[part].apply(division);
+                vec![]
+            }
+        }
     }
 }
 
@@ -104,23 +110,24 @@ impl Search {
         }
         (self.ledgers, self.effort, self.workers) =
             (ledgers, record.head.effort, record.head.workers);
+        self.facts.may_have_spread = true;
         self.solution_bytes = self.ledgers.iter().flat_map(Ledger::solutions).map(str::len).sum();
         true
     }
 
     /// Applies a change to the ledgers, and notes it for the next save. Every change must go
-    /// through here.
-    pub(super) fn change(&mut self, change: Change) {
+    /// through here. Returns the facts that follow from it.
+    pub(super) fn change(&mut self, change: Change) -> Vec<u8> {
         let (before, journal) = (self.journal.unsaved.len(), &mut self.journal);
         postcard::to_io(&change, &mut journal.unsaved).expect("a change is plain data");
         let solutions: usize = match &change {
-            Change::Result(_, progress) => progress.solutions().map(str::len).sum(),
+            Change::Result(_, progress, _) => progress.solutions().map(str::len).sum(),
             Change::Division(..) => 0,
         };
         // The moves of a solution take about as many bytes as its text.
         journal.update_bytes += (journal.unsaved.len() - before).saturating_sub(2 * solutions);
         journal.is_own = true;
-        change.enter_in(&mut self.ledgers);
+        change.enter_in(&mut self.ledgers)
     }
 
     /// Counts time that gave no result towards the limit.

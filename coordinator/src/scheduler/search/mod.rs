@@ -1,13 +1,14 @@
 //! The search for one entry: a ledger for each of its tasks, and who is running what.
 
+mod affinity;
 mod cross_check;
 mod dividing;
+mod facts;
 mod failures;
 mod journal;
 mod judging;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -16,18 +17,22 @@ use galley_archive::{Effort, Entry};
 use galley_engine::{Claim, Ledger, Progress, Shortage, Slice};
 use tracing::Span;
 
+#[cfg(test)]
+pub(super) use affinity::LONGEST_HOLD;
 use cross_check::FirstSearch;
 pub(super) use cross_check::{UNFINISHED_NOTE, digest as cross_check_digest};
+pub(super) use dividing::Cut;
+use facts::SharedFacts;
+pub(super) use facts::{generation_key, table_number};
 use failures::FailureTracker;
 pub(super) use failures::{FailureHistory, SliceFailure};
 use journal::{Change, Journal};
 pub(super) use judging::{SearchState, is_finding};
 
 use super::Time;
+use super::estimate::Estimate;
 use crate::store::JobSettings;
 
-/// How many free slices are compared with the one that a worker ran last, to find a similar one.
-const MOST_COMPARED: usize = 32;
 /// The most bytes of solution text that all twins may have together, whereas `--max-solutions`
 /// counts the solutions of each twin. This bounds a line of the report, and the memory for making
 /// it, which is about ten times as much.
@@ -65,8 +70,10 @@ pub(super) struct Search {
     pub(super) span: Span,
     /// If this is a cross-check, the search that it repeats.
     pub(super) first: Option<Arc<FirstSearch>>,
-    /// The last estimate of the share that is proved, and when the next may be made.
-    pub(super) estimate: (f64, Time),
+    /// The last estimate of its progress, and when the next may be made.
+    pub(super) estimate: Estimate,
+    pub(super) next_estimate: Time,
+    pub(super) facts: SharedFacts,
     /// The least budget in which its slices get anything done.
     pub(super) least_budget: Duration,
     journal: Journal,
@@ -76,11 +83,8 @@ pub(super) struct Search {
     is_suspect_running: bool,
     finds_many_solutions: bool,
     solution_bytes: usize,
-    /// The slice that each worker was given last, whose positions it therefore has in its hash
-    /// table.
-    latest: BTreeMap<String, TaskSlice>,
-    /// How many slices are being run or divided, and the sum of the budgets of those that are being
-    /// run.
+    affinity: affinity::Affinity,
+    /// How many slices are being run, and the sum of their budgets.
     taken: usize,
     reserved: Duration,
 }
@@ -107,7 +111,9 @@ impl Search {
             rank: None,
             span: Span::none(),
             first: None,
-            estimate: Default::default(),
+            estimate: Estimate::default(),
+            next_estimate: Time::ZERO,
+            facts: SharedFacts::default(),
             least_budget: Duration::ZERO,
             journal: Journal::default(),
             early: Default::default(),
@@ -116,7 +122,7 @@ impl Search {
             is_suspect_running: false,
             finds_many_solutions: false,
             solution_bytes: 0,
-            latest: BTreeMap::new(),
+            affinity: Default::default(),
             taken: 0,
             reserved: Duration::ZERO,
         }
@@ -188,46 +194,92 @@ impl Search {
         self.open_parts(settings).filter(move |_| may_run)
     }
 
-    /// The slices that could be handed out now.
-    pub(super) fn free(&self, settings: &JobSettings) -> impl Iterator<Item = (usize, &Slice)> {
-        let matters = |it: &&TaskSlice| self.is_open(it) && self.is_open_part(it.0, settings);
-        let suspect = self.failures.suspects.iter().find(matters);
-        self.running_parts(settings).flat_map(move |part| {
-            let usual = suspect.is_none().then(|| self.ledgers[part].ready());
+    /// The first suspect that still matters. While there is one, no other slice is handed out.
+    fn suspect(&self, settings: &JobSettings) -> Option<&TaskSlice> {
+        self.failures
+            .suspects
+            .iter()
+            .find(|it| self.is_open(it) && self.is_open_part(it.0, settings))
+    }
+
+    /// The slices that could be handed out now, of which `held` are those that are held for some
+    /// worker. Within a task, the one that is most like `latest` comes first.
+    fn free_among<'a>(
+        &'a self,
+        held: impl Iterator<Item = &'a TaskSlice>,
+        latest: Option<&'a TaskSlice>,
+        settings: &'a JobSettings,
+    ) -> impl Iterator<Item = (usize, &'a Slice)> {
+        let suspect = self.suspect(settings);
+        let ready = self.running_parts(settings).flat_map(move |part| {
+            let (ledger, latest) = (&self.ledgers[part], latest.filter(|it| it.0 == part));
+            let near = latest.and_then(|(_, latest)| ledger.ready_near(latest));
+            let usual = near.into_iter().chain(ledger.ready().filter(move |&it| Some(it) != near));
+            let usual = suspect.is_none().then_some(usual).into_iter().flatten();
             let suspect = suspect.filter(|it| it.0 == part && !self.is_suspect_running);
-            let slices = usual.into_iter().flatten().chain(suspect.map(|it| &it.1));
-            slices.map(move |slice| (part, slice))
+            usual.chain(suspect.map(|it| &it.1)).map(move |slice| (part, slice))
+        });
+        let may_run = suspect.is_none() && self.running_parts(settings).next().is_some();
+        let matters = |it: &&TaskSlice| self.is_open(it) && self.is_open_part(it.0, settings);
+        let held = held.take_while(move |_| may_run).filter(matters);
+        let (mut held, mut ready) = (held.map(|it| (it.0, &it.1)).peekable(), ready.peekable());
+        std::iter::from_fn(move || {
+            let urgent = held
+                .peek()
+                .and_then(|own| ready.next_if(|it| it.0 == own.0 && it.1.precedes(own.1)));
+            urgent.or_else(|| held.next()).or_else(|| ready.next())
         })
     }
 
-    /// How many slices are free, or will be once no suspect is left.
-    pub(super) fn free_count(&self, settings: &JobSettings) -> usize {
-        self.running_parts(settings).map(|part| self.ledgers[part].ready_count()).sum()
+    /// Whether some worker could be handed a slice now.
+    pub(super) fn has_free(&self, settings: &JobSettings) -> bool {
+        self.free_among(self.affinity.held(), None, settings).next().is_some()
     }
 
-    /// The free slices, beginning with those most like the one that this worker ran last, for which
-    /// its hash table is of most use. In help play, a slice that moves from worker to worker has
-    /// most of its positions searched again by each.
-    pub(super) fn free_for(
-        &self,
-        worker: &str,
-        settings: &JobSettings,
+    /// How many slices are free or held, or will be once no suspect is left.
+    pub(super) fn free_count(&self, settings: &JobSettings) -> usize {
+        let ready = self.running_parts(settings).map(|part| self.ledgers[part].ready_count());
+        ready.sum::<usize>() + self.affinity.held_count()
+    }
+
+    /// The slices that this worker could be handed, beginning with those for which its hash table
+    /// is of most use.
+    pub(super) fn free_for<'a>(
+        &'a self,
+        session: u64,
+        now: Time,
+        settings: &'a JobSettings,
     ) -> impl Iterator<Item = TaskSlice> {
-        let mut free = self.free(settings);
-        let mut nearest: Vec<_> = free.by_ref().take(MOST_COMPARED).collect();
-        let (in_turn, latest) = (nearest.first().map(|&(part, _)| part), self.latest.get(worker));
-        nearest.sort_by_cached_key(|&(part, slice)| {
-            let latest = latest.filter(|latest| latest.0 == part);
-            (Some(part) != in_turn, Reverse(latest.map(|latest| slice.kinship(&latest.1))))
-        });
-        nearest.into_iter().chain(free).map(|(part, slice)| (part, slice.clone()))
+        let (held, latest) = (self.affinity.held_for(session, now), self.affinity.latest(session));
+        self.free_among(held, latest, settings).map(|(part, slice)| (part, slice.clone()))
+    }
+
+    /// Keeps a free slice for a worker, unless it has failed and should be tried by another.
+    pub(super) fn hold(&mut self, task_slice: TaskSlice, session: u64, now: Time) {
+        let (part, slice) = &task_slice;
+        if self.failure_history(&task_slice).is_none() && self.ledgers[*part].is_ready(slice) {
+            self.ledgers[*part].take(slice);
+            self.affinity.hold(task_slice, session, now);
+        }
+    }
+
+    /// Whether several workers could be searching one of its tasks.
+    pub(super) fn is_divided(&self) -> bool {
+        self.ledgers.iter().any(|ledger| ledger.open_count() > 1)
+    }
+
+    /// Whether a wrong result from this worker could be the fault of another.
+    pub(super) fn may_mislead(&self, worker: &str) -> bool {
+        self.facts.may_have_spread
+            && self.first.is_none()
+            && self.workers.iter().any(|it| it != worker)
     }
 
     /// Whether nothing is left to hand out, and no result to wait for.
     pub(super) fn is_over(&self, settings: &JobSettings) -> bool {
         self.failures.fatal.is_some()
             || self.open_parts(settings).next().is_none()
-            || self.taken == 0 && self.free(settings).next().is_none()
+            || self.taken == 0 && !self.has_free(settings)
     }
 
     pub(super) fn is_open(&self, (part, slice): &TaskSlice) -> bool {
@@ -242,10 +294,11 @@ impl Search {
         self.failures.suspects.contains(task_slice)
     }
 
-    pub(super) fn hand_out(&mut self, task_slice: &TaskSlice, budget: Duration, worker: &str) {
+    pub(super) fn hand_out(&mut self, task_slice: &TaskSlice, budget: Duration, session: u64) {
         self.is_suspect_running |= self.is_suspect(task_slice);
-        self.latest.insert(worker.into(), task_slice.clone());
-        self.take(task_slice);
+        self.affinity.hand_out(task_slice, session);
+        self.ledgers[task_slice.0].take(&task_slice.1);
+        self.taken += 1;
         self.reserved += budget;
     }
 
@@ -256,20 +309,11 @@ impl Search {
         was_suspect: bool,
     ) {
         self.is_suspect_running &= !was_suspect;
-        self.put_back(task_slice);
-        self.reserved = self.reserved.saturating_sub(budget);
-    }
-
-    fn take(&mut self, (part, slice): &TaskSlice) {
-        self.ledgers[*part].take(slice);
-        self.taken += 1;
-    }
-
-    fn put_back(&mut self, task_slice: &TaskSlice) {
         if !self.failures.set_aside.contains(task_slice) {
             self.ledgers[task_slice.0].put_back(&task_slice.1);
         }
         self.taken -= 1;
+        self.reserved = self.reserved.saturating_sub(budget);
     }
 
     /// Records a result for an open slice. If the result shows that the slice can be run, this
@@ -278,6 +322,7 @@ impl Search {
         &mut self,
         task_slice: TaskSlice,
         progress: Progress,
+        (facts, most_facts_kept): (&[u8], usize),
         worker: &str,
         time: Duration,
     ) -> FailureHistory {
@@ -285,12 +330,14 @@ impl Search {
         let (shortage, known) = (progress.shortage(), self.ledgers[part].solutions().len());
         let stuck = shortage.and(progress.rest()).map(|rest| (part, rest.clone()));
         self.solution_bytes += progress.solutions().map(str::len).sum::<usize>();
-        self.dividing.indivisible.remove(&task_slice);
+
         self.effort.add(time);
         if self.workers.insert(worker.into()) {
             self.journal.new_workers.push(worker.into());
         }
-        self.change(Change::Result(task_slice, progress));
+        let drawn = self.change(Change::Result(task_slice, progress, time));
+        self.facts.add(part, [facts, &drawn], most_facts_kept);
+        self.affinity.drop_closed(|(part, slice)| self.ledgers[*part].is_open(slice));
 
         let new = self.ledgers[part].solutions().len() - known;
         self.finds_many_solutions = new >= MANY_SOLUTIONS;

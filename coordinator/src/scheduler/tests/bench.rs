@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use galley_archive::ReportLine;
-use galley_engine::{Budget, Judgement, Memory, Slice, Strictness};
+use galley_engine::{Budget, Judgement, Memory, Sharing, Slice, Strictness};
 use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{FinishRequest, ItemResult, Unit};
 
+use crate::scheduler::search::LONGEST_HOLD;
 use crate::scheduler::{Delivery, Denial, Scheduler, Time, WorkerInfo};
 use crate::store::memory_disk::MemoryDisk;
 use crate::store::{EntryBlock, JobSettings, Keyspace, LineRecord, Phase, Store};
@@ -38,6 +39,7 @@ pub(super) fn settings() -> JobSettings {
         request_id: String::new(),
         time_limit: None,
         unit_budget: Duration::from_millis(100),
+        adapts_budget: false,
         fresh: false,
         cross_check: false,
         adds_time: false,
@@ -83,8 +85,12 @@ pub(super) fn run(unit: &Unit, session: u64, behaviour: Behaviour) -> FinishRequ
                 galley_engine::Ledger::new("Begin Pieces White Ka1 Black Kh8 Stip #1 End").unwrap();
             (task, slice) = (barren.task().into(), barren.ready().next().unwrap().clone());
         }
-        let progress =
-            slice.run(&task, &Memory::new(1 << 20), Budget::default().until(&pause)).unwrap();
+        let mut sharing = Sharing::default();
+        if let Some(given) = item.sharing.as_ref().filter(|_| behaviour != Behaviour::Wrongly) {
+            (sharing.facts, sharing.wanted) = (&given.facts, given.wanted as usize);
+        }
+        let (memory, budget) = (Memory::new(1 << 20), Budget::default().until(&pause));
+        let (progress, facts) = slice.run_sharing(&task, &memory, budget, sharing).unwrap();
         let outcome = match behaviour {
             Behaviour::Panicking => Outcome::Failure("it panicked".into()),
             Behaviour::Crashing => Outcome::Failure("it crashed".into()),
@@ -95,6 +101,7 @@ pub(super) fn run(unit: &Unit, session: u64, behaviour: Behaviour) -> FinishRequ
             slice: item.slice.clone(),
             micros: unit.item_budget_micros.min(100_000),
             outcome: Some(outcome),
+            facts,
         }
     });
     FinishRequest { session, attempt: unit.attempt, job: unit.job, results: results.collect() }
@@ -104,7 +111,7 @@ pub(super) struct Bench {
     pub(super) scheduler: Scheduler,
     pub(super) disk: MemoryDisk,
     pub(super) now: Time,
-    is_auditing: bool,
+    pub(super) is_auditing: bool,
 }
 
 impl Bench {
@@ -172,18 +179,11 @@ impl Bench {
         while self.turn() {}
     }
 
-    /// Waits for the divisions that asking sets off.
+    /// If there is nothing else, it takes a slice that is held for another worker, as it could a
+    /// moment later.
     pub(super) fn lease(&mut self, session: u64) -> Option<Unit> {
-        loop {
-            let unit = self.scheduler.lease(session, self.now).ok().flatten();
-            let is_dividing = !self.scheduler.background_tasks.is_empty();
-            if is_dividing {
-                self.settle();
-            }
-            if unit.is_some() || !is_dividing {
-                return unit;
-            }
-        }
+        let mut moments = [self.now, self.now + LONGEST_HOLD].into_iter();
+        moments.find_map(|now| self.scheduler.lease(session, now).ok().flatten())
     }
 
     pub(super) fn check(&self, request: FinishRequest) -> Delivery {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use galley_engine::Strictness;
+use galley_engine::{Ledger, Strictness};
 
 use super::bench::Behaviour::{Briefly, ToTheEnd};
 use super::bench::{Bench, run, settings};
@@ -35,8 +35,8 @@ fn divided_for(threads: usize) -> Bench {
     bench.submit("Begin InitialGameArray Stipulation exact-#9 End", settings());
     bench.scheduler.join(2, WorkerInfo { threads, ..Bench::worker_info(2) }, bench.now).unwrap();
     while bench.scheduler.jobs[&1].searches[&0].size() < threads {
-        let unit = bench.lease(1).unwrap();
-        bench.finish(run(&unit, 1, Briefly));
+        let units: Vec<_> = std::iter::from_fn(|| bench.lease(2)).take(threads / 10).collect();
+        units.iter().for_each(|unit| bench.finish(run(unit, 2, Briefly)));
     }
     bench.scheduler.leave(2);
     bench
@@ -61,7 +61,9 @@ fn a_search_that_is_stored_as_updates_comes_back_the_same_and_leaves_none_behind
     let mut bench = divided_for(100);
     let state = |bench: &Bench, job| {
         let search = &bench.scheduler.jobs[&job].searches[&0];
-        (search.ledgers[0].to_bytes(), search.effort, search.workers.clone())
+        // Reading a ledger frees the slices that were taken or held.
+        let ledger = Ledger::from_bytes(&search.ledgers[0].to_bytes()).unwrap();
+        (ledger.to_bytes(), search.effort, search.workers.clone())
     };
     let updates = |bench: &Bench| bench.scheduler.store.all(Keyspace::Update.key()).count();
     let mut most = 0;

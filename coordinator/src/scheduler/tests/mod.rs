@@ -2,6 +2,7 @@ mod audits;
 mod bench;
 mod costs;
 mod cross_checks;
+mod deep_searches;
 mod failures;
 mod findings;
 mod schedules;

@@ -35,8 +35,7 @@ pub(super) fn search(
     // Enters a result, and tells whether the search is to go on.
     let mut record = |ledger: &mut Ledger, slice: &Slice, progress: Progress| {
         let lacks_memory = progress.shortage() == Some(Shortage::Memory) && ledger.is_open(slice);
-        outcome =
-            outcome.and(listing.with_grace_period(|| ledger.record(slice, progress)).map(drop));
+        outcome = outcome.and(listing.with_grace_period(|| ledger.record_in_turn(slice, progress)));
         if should_stop.load(Relaxed) || watch(ledger).is_break() || ledger.is_complete() {
             return false;
         } else if lacks_memory {

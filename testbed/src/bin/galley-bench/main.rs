@@ -5,6 +5,7 @@ mod flood;
 mod hunt;
 mod race;
 mod scaling;
+mod simulate;
 mod split_cost;
 mod stall;
 mod throughput;
@@ -31,6 +32,8 @@ enum Command {
     },
     /// Time each problem on one thread and on two, and on one worker and on two
     Scaling { problems: PathBuf },
+    /// Run each problem on many workers under a virtual clock, with the real scheduler and engine
+    Simulate(simulate::Options),
     /// Compare the work of an unsplit search with that of many work units with cold tables
     SplitCost {
         problems: PathBuf,
@@ -74,6 +77,7 @@ fn main() -> Result<()> {
         Command::Scaling { problems } => {
             read(&problems)?.iter().try_for_each(|it| scaling::run(it))
         }
+        Command::Simulate(options) => simulate::run(options),
         Command::SplitCost { problems, units } => {
             read(&problems)?.iter().try_for_each(|it| split_cost::run(it, units))
         }

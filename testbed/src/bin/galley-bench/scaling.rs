@@ -5,8 +5,8 @@ use galley_testbed::{Site, essence};
 
 use crate::stipulation;
 
-/// The fastest of this many runs counts, since other work on the machine only ever adds time.
-const RUNS: usize = 2;
+/// The median of this many runs counts.
+const RUNS: usize = 3;
 
 pub(crate) fn run(problem: &str) -> Result<()> {
     let (alone, by_threads) = gain(problem, on_threads)?;
@@ -20,15 +20,17 @@ pub(crate) fn run(problem: &str) -> Result<()> {
 
 /// The seconds that one takes, and how many times as fast two are.
 fn gain(problem: &str, solve: fn(&Site, u64) -> (f64, String)) -> Result<(f64, f64)> {
-    let (mut fastest, mut expected) = ([f64::INFINITY; 2], None);
+    let (mut times, mut expected) = ([vec![], vec![]], None);
     for count in [1, 2].repeat(RUNS) {
         let site = Site::default();
         site.write("deep.inp", problem);
         let (seconds, found) = solve(&site, count as u64);
         ensure!(found == *expected.get_or_insert(found.clone()), "the results differ: {problem}");
-        fastest[count - 1] = fastest[count - 1].min(seconds);
+        times[count - 1].push(seconds);
     }
-    Ok((fastest[0], fastest[0] / fastest[1]))
+    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    let [one, two] = times.map(|times| times[RUNS / 2]);
+    Ok((one, one / two))
 }
 
 fn on_threads(site: &Site, count: u64) -> (f64, String) {

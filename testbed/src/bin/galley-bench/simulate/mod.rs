@@ -1,0 +1,124 @@
+//! Runs one search on many workers that do not exist: the real scheduler and the real engine, under
+//! a virtual clock. `docs/performance.md` says what that leaves out.
+//!
+//! A worker's clock counts the engine's own work, so a busy machine changes nothing. To stand for a
+//! problem too long to run here, the workers are slowed down by a factor, the *scale*. That is the
+//! same as dividing every budget and delay by it.
+
+mod cluster;
+mod worker;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use galley_plumbing::parse_duration;
+
+use crate::{read, stipulation};
+use cluster::{Cluster, Measures};
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct Options {
+    /// A file with one problem on each line
+    problems: PathBuf,
+    /// The sizes of cluster to compare with one worker
+    #[arg(long, value_delimiter = ',', default_value = "2,100,1000", value_parser = clap::value_parser!(u64).range(1..))]
+    workers: Vec<u64>,
+    /// Slow the workers down until they would need at least this long with a perfect speed-up
+    #[arg(long, default_value = "60s", value_parser = parse_duration)]
+    ideal_time: Duration,
+    /// The time that a message takes in one direction
+    #[arg(long, default_value = "250us", value_parser = parse_duration)]
+    delay: Duration,
+    /// The coordinator's time for a result and the next work unit, as `throughput` measures it
+    #[arg(long, default_value = "125us", value_parser = parse_duration)]
+    result_cost: Duration,
+    /// The mean time until a worker is replaced. Every other one is killed, and the rest leave
+    #[arg(long, value_parser = parse_duration)]
+    lifetime: Option<Duration>,
+    /// As for `galley submit`
+    #[arg(long, value_parser = parse_duration)]
+    unit_budget: Option<Duration>,
+    /// The mebibytes for the tables of all workers together. One worker gets at most 1,024
+    #[arg(long, default_value_t = 4096)]
+    memory: u64,
+    /// Decides when workers are replaced
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub(crate) fn run(options: Options) -> Result<()> {
+    let all = move || read(&options.problems)?.iter().try_for_each(|it| compare(it, &options));
+    let thread = std::thread::Builder::new().stack_size(galley_engine::STACK_BYTES).spawn(all)?;
+    thread.join().map_err(|_| anyhow!("the simulation panicked"))?
+}
+
+fn compare(problem: &str, options: &Options) -> Result<()> {
+    // The one worker is not slowed down, since so many more pauses would make it easier to beat.
+    let calm = Options { lifetime: None, unit_budget: None, ..options.clone() };
+    let alone = Cluster::new(problem, (1, 1), &calm)?.run()?;
+    println!(
+        "{}: one worker takes {:.2} s by counted work, and {:.2} s of processor time; {}",
+        stipulation(problem),
+        alone.time.as_secs_f64(),
+        alone.processor_time.as_secs_f64(),
+        alone.judgement.message
+    );
+    println!(
+        "workers  scale  time (s)  speed-up   work  processor    units  results/s  load  MB/s  estimates"
+    );
+    for &workers in &options.workers {
+        let scale = options.ideal_time.div_duration_f64(alone.time) * workers as f64;
+        let scale = (scale.ceil() as u32).max(1);
+        let many = Cluster::new(problem, (workers, scale), options)?.run()?;
+        ensure!(
+            many.judgement == alone.judgement,
+            "{workers} workers give another verdict: {problem}"
+        );
+        print_row(workers, &many, &alone, scale);
+    }
+    Ok(())
+}
+
+fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
+    let seconds = many.time.as_secs_f64();
+    let estimates = many.share_of_good_estimates().map(|share| format!("{:.0}%", 100.0 * share));
+    println!(
+        "{workers:7} {scale:6} {seconds:9.1} {:8.1}x {:5.2}x {:9.2}x {:8} {:10.0} {:4.0}% {:5.1} {:>10}",
+        alone.time.as_secs_f64() * f64::from(scale) / seconds,
+        many.work as f64 / alone.work as f64,
+        many.processor_time.div_duration_f64(alone.processor_time),
+        many.units,
+        many.units as f64 / seconds,
+        100.0 * many.busy.as_secs_f64() / seconds,
+        many.bytes as f64 / 1e6 / seconds,
+        estimates.unwrap_or("-".into()),
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn workers_that_come_and_go_reach_the_verdict_of_one_and_sooner() {
+        let problem = "Begin Pieces White Kb6 Rb4 Pf4 Black Kd8 Pe6 Stipulation #5 End";
+        let options = Options {
+            problems: PathBuf::new(),
+            workers: vec![],
+            ideal_time: Duration::ZERO,
+            delay: Duration::from_millis(1),
+            result_cost: Duration::from_micros(125),
+            lifetime: Some(Duration::from_secs(60)),
+            unit_budget: None,
+            memory: 64,
+            seed: 1,
+        };
+        let calm = Options { lifetime: None, ..options.clone() };
+        let alone = Cluster::new(problem, (1, 1), &calm).unwrap().run().unwrap();
+        let scale = Duration::from_secs(1000).div_duration_f64(alone.time) as u32;
+        let many = Cluster::new(problem, (20, scale), &options).unwrap().run().unwrap();
+        assert_eq!(many.judgement, alone.judgement);
+        assert!(many.time < Duration::from_secs(300) && many.bytes > 0, "{:?}", many.time);
+    }
+}
