@@ -27,7 +27,8 @@ pub enum Pruning {
     /// must the move before a helpmate (`possible_mates.rs`, `self_twomover.rs` and `helpmate.rs` in
     /// `shortcuts/orthodox/`).
     Snares,
-    /// Defences that refuted other attacks are tried first (`search/refutations.rs`).
+    /// Moves that have worked elsewhere, and likely refutations, are tried first
+    /// (`search/refutations.rs`).
     Refutations,
     /// Short wins are looked for before long ones (`search/battle/`, `search/general/`).
     Deepening,
@@ -62,6 +63,9 @@ pub enum Pruning {
     /// Where no plan leads fairy play, the units must have the moves to bring the king and all its
     /// flights into sight (`shortcuts/fairy/reach.rs`).
     Reach,
+    /// Beside the full search of long battle play, keys are sought by proof numbers
+    /// (`search/battle/proof_numbers.rs`).
+    ProofNumbers,
 }
 
 impl Pruning {
@@ -85,6 +89,7 @@ impl Pruning {
         (Pruning::Nets, "nets"),
         (Pruning::Assignment, "assignment"),
         (Pruning::Reach, "reach"),
+        (Pruning::ProofNumbers, "proof-numbers"),
     ];
 }
 

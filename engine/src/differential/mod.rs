@@ -21,6 +21,7 @@ mod guarantees;
 mod nets;
 mod node;
 mod positions;
+mod proof_numbers;
 #[cfg(test)]
 mod records;
 mod round;

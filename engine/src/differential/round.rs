@@ -248,6 +248,9 @@ impl Round<'_> {
         if !node::has_few_moves(task) {
             return Ok(None);
         }
+        if task.stipulation.is_battle() && task.is_orthodox() {
+            super::proof_numbers::confirm(task, self.census)?;
+        }
         let solution = self.dice.choice(search::compare(task, known, self.census)?);
         let line: Vec<_> = match &solution {
             // The general search marks the ids of its moves, so the game would not know them.

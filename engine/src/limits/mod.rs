@@ -11,6 +11,7 @@ mod check_points;
 mod deadline;
 mod facts;
 mod held;
+mod huge_pages;
 mod memory;
 mod table;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub(crate) use check_points::{Limits, attempt, is_reached, stop, work, work_done
 pub(crate) use deadline::{Clock, Deadline};
 pub(crate) use facts::{CostliestFacts, Fact};
 pub(crate) use held::{Held, has_borrowed};
+pub(crate) use huge_pages::prefer_huge_pages;
 pub use memory::Memory;
 pub(crate) use memory::TableAccess;
 use serde::{Deserialize, Serialize};

@@ -24,6 +24,16 @@ pub(crate) struct Bounds {
 const BOUNDS_MASK: u64 = (1 << 24) - 1;
 
 impl Bounds {
+    /// These bounds together with a win in so many moves, or else with a failure within `length`.
+    #[inline]
+    pub(crate) fn with_outcome(self, length: u16, won_in: Option<u16>) -> Bounds {
+        match won_in {
+            Some(moves) if (1..moves).contains(&self.wins_within) => self,
+            Some(wins_within) => Bounds { wins_within, ..self },
+            None => Bounds { fails_within: length.max(self.fails_within), ..self },
+        }
+    }
+
     fn pack(self) -> u64 {
         u64::from(self.fails_within) << 12 | u64::from(self.wins_within)
     }
@@ -83,6 +93,7 @@ impl Growth {
         let buckets = (bytes / size_of::<Bucket>()).min(u32::MAX as usize);
         let mut table = Table { buckets: vec![], filled: 0.into() };
         table.buckets.try_reserve_exact(buckets).ok()?;
+        super::prefer_huge_pages(&mut table.buckets);
         Some(Growth { table, buckets, copied: 0 })
     }
 

@@ -63,6 +63,29 @@ pub(crate) trait Shortcuts: Game {
     /// depends on this.
     fn defence_rank(&self, at: &Self::Position, defence: Self::Move) -> i32;
 
+    /// Like [`Shortcuts::defence_rank`], where the attacker has `length` moves, four or more, and so
+    /// a good guess is worth more time. Above all, a good defence leaves the attacker few moves.
+    fn deep_defence_rank(&self, at: &Self::Position, defence: Self::Move, _length: u16) -> i32 {
+        let Some(next) = self.play(at, defence) else { return 0 };
+        self.defence_rank(at, defence) / 3 - 3 * sixteenths_of_log(self.count_moves(&next))
+    }
+
+    /// A digest of where the units stand of the side that has just moved, if that is quickly made.
+    /// Only the order of the search depends on it.
+    fn placement_of_mover(&self, _at: &Self::Position) -> Option<u64> {
+        None
+    }
+
+    /// How many legal moves there are.
+    fn count_moves(&self, at: &Self::Position) -> u32 {
+        let mut count = 0;
+        self.any_successor(at, |_, _| {
+            count += 1;
+            false
+        });
+        count
+    }
+
     /// Plays a move remembered from another position, if it is legal in this one. A game may
     /// decline where that takes as long as listing the moves.
     fn replay(&self, at: &Self::Position, remembered: Self::Move) -> Option<Self::Position> {
@@ -152,4 +175,12 @@ pub(crate) trait Shortcuts: Game {
         let mut moves = self.legal_moves(at).peekable();
         moves.peek().is_some() && moves.all(|(_, next)| self.is_mate(&next))
     }
+}
+
+/// Roughly the binary logarithm of `count + 1`, in sixteenths. The work of a search is a product of
+/// numbers of moves, so ranks add their logarithms.
+#[inline(always)]
+fn sixteenths_of_log(count: u32) -> i32 {
+    let whole = (count + 1).ilog2();
+    (16 * whole + ((count + 1) << 4 >> whole) - 16) as i32
 }

@@ -24,6 +24,10 @@ impl Audit {
     /// The claims of `progress`, which came from running `slice` of this ledger.
     pub fn of(ledger: &Ledger, slice: &Slice, progress: &Progress) -> Audit {
         let slices = match &progress.ending {
+            _ if slice.hunts => {
+                let (solver, keys) = (ledger.solver(), progress.solutions.iter());
+                keys.map(|key| slice.only(&*solver, key.moves[0], key.stage)).collect()
+            }
             Ending::Paused(rest) => finished_between(&*ledger.solver(), slice, rest),
             _ => vec![slice.clone()],
         };

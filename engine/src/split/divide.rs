@@ -12,7 +12,6 @@ use super::choose_promise::halve_by_promise;
 use super::{Ledger, Slice};
 use crate::plan::{Method, Point, Span, Targets};
 use crate::rules::MoveId;
-
 use crate::solver::{Solution, Solver};
 use crate::stipulation::Shape;
 
@@ -49,7 +48,7 @@ impl Ledger {
     /// Like [`Ledger::division`], but aims at `count` ready pieces. It may give only one, beside
     /// some that wait for [`Ledger::start_early`].
     pub fn division_into(&self, slice: &Slice, count: usize) -> Option<Division> {
-        let solver = slice.round.is_none().then(|| self.solver())?;
+        let solver = (!slice.hunts).then(|| self.solver())?;
         let pieces = Some(cut(&*solver, slice, count.max(2))).filter(|it| it.len() >= 2)?;
         let new = pieces.iter().filter(|_| self.is_battle() && slice.path.is_empty());
         let first_moves: BTreeSet<_> =

@@ -1,42 +1,31 @@
-//! The hunt for cooks in long battle play.
+//! The hunt for keys and cooks in long battle play.
 //!
 //! The full search proves each length before the next, so it may never get to the stipulated one.
-//! Beside it runs a series of restricted searches, from the narrowest on, which get there soon. A
-//! restriction binds only the attacker, so each key that they find is a true one. They prove
-//! nothing else, and the search is complete with or without them.
+//! Beside it runs a search by proof numbers, which gets there at once. Each key that it finds is a
+//! true one. It proves nothing else, and the search is complete with or without it.
 
 use serde::{Deserialize, Serialize};
 
+use super::divide::without;
 use super::slice::{Ending, Slice};
 use crate::problem::Task;
-use crate::stipulation::Restrictions;
-
-/// `Threat` and `MaxFlightsquares` for each round.
-const ROUNDS: [(Option<u16>, Option<u16>); 7] = [
-    (Some(0), Some(1)),
-    (Some(1), Some(0)),
-    (Some(0), None),
-    (Some(1), Some(1)),
-    (None, Some(0)),
-    (Some(2), Some(2)),
-    (None, Some(1)),
-];
+use crate::rules::MoveId;
+use crate::search::Level;
+use crate::solver::Solver;
 
 /// Shorter problems are solved before a hunt would pay.
-const LEAST_MOVES: u16 = 6;
+const LEAST_MOVES: u16 = 5;
 
-/// The full search uses up this many budgets for each one that the hunt does.
-const SHARE: u8 = 3;
+/// Once a key is known, the full search uses up this many budgets for each one that the hunt does.
+/// Until then they take turns.
+const SHARE: u8 = 7;
 
 /// The state of the hunt for one task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Hunt {
     slice: Slice,
-    /// What each round starts from.
-    whole: Slice,
-    /// Counts the budgets that the full search has used up since the hunt last paused. The hunt
-    /// runs again when this has reached [`SHARE`].
-    credit: u8,
+    /// The hunt runs again when the full search has used up so many more budgets.
+    wait: u8,
     #[serde(skip)]
     pub(super) is_taken: bool,
 }
@@ -44,10 +33,8 @@ pub(super) struct Hunt {
 impl Hunt {
     pub(super) fn of(task: &Task) -> Option<Hunt> {
         let is_long = task.shape().as_battle().is_some_and(|it| it.moves >= LEAST_MOVES);
-        let whole = Slice::whole(task);
-        let slice = Slice { round: Some(0), ..whole.clone() };
-        let hunt = Hunt { slice, whole, credit: SHARE - 1, is_taken: false };
-        (is_long && !task.is_restricted()).then_some(hunt)
+        let slice = Slice::hunt(task);
+        (is_long && !task.is_restricted()).then_some(Hunt { slice, wait: 1, is_taken: false })
     }
 
     pub(super) fn slice(&self) -> &Slice {
@@ -55,33 +42,32 @@ impl Hunt {
     }
 
     pub(super) fn is_ready(&self) -> bool {
-        self.credit >= SHARE && !self.is_taken
+        self.wait == 0 && !self.is_taken
     }
 
     /// Notes that the full search has used up a budget.
     pub(super) fn earn(&mut self) {
-        self.credit = SHARE.min(self.credit + 1);
+        self.wait = self.wait.saturating_sub(1);
     }
 
     /// What is left to hunt after a run.
-    pub(super) fn after(self, ending: Ending) -> Option<Hunt> {
-        if let Ending::Paused(slice) = ending {
-            return Some(Hunt { slice, credit: 0, is_taken: false, ..self });
-        }
-        let round =
-            self.slice.round.map(|it| it + 1).filter(|&it| usize::from(it) < ROUNDS.len())?;
-        let slice = Slice { round: Some(round), ..self.whole.clone() };
-        Some(Hunt { slice, is_taken: false, ..self })
+    pub(super) fn after(ending: Ending, has_key: bool) -> Option<Hunt> {
+        let Ending::Paused(slice) = ending else { return None };
+        Some(Hunt { slice, wait: if has_key { SHARE } else { 1 }, is_taken: false })
     }
 }
 
 impl Slice {
-    /// The restrictions to search under: those of its round for a slice of the hunt, and otherwise
-    /// the task's own.
-    pub(crate) fn restrictions(&self, task: &Task) -> Restrictions {
-        match self.round.and_then(|round| ROUNDS.get(usize::from(round))) {
-            Some(&(threat, flights)) => Restrictions { threat, flights, ..Restrictions::NONE },
-            None => task.restrictions,
-        }
+    /// The slice with which a hunt starts.
+    pub(crate) fn hunt(task: &Task) -> Slice {
+        Slice { hunts: true, ..Slice::whole(task) }
+    }
+
+    /// A slice of the hunt that holds one first move at one length. That is what an audit runs for
+    /// a key, since another run of the whole hunt could find other proofs.
+    pub(crate) fn only(&self, solver: &dyn Solver, first_move: MoveId, length: u16) -> Slice {
+        let mut others = solver.branches_after(length, &[]);
+        others.retain(|&id| id != first_move);
+        without(&self.resuming(vec![Level::fresh(length, length)]), &others)
     }
 }

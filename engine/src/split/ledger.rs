@@ -62,8 +62,11 @@ pub struct Ledger {
 impl Ledger {
     /// Starts a ledger for one of the texts that [`crate::Claim::tasks`] gives.
     pub fn new(task: &str) -> Result<Ledger, Refusal> {
-        let task = task.parse()?;
-        Ok(Ledger { hunt: Hunt::of(&task), ..Ledger::of(&task) })
+        Ok(Ledger::with_hunt(&task.parse()?))
+    }
+
+    pub(crate) fn with_hunt(task: &Task) -> Ledger {
+        Ledger { hunt: Hunt::of(task), ..Ledger::of(task) }
     }
 
     /// A fresh ledger for a second search of the same task, by the rules' plain definitions. It has
@@ -243,12 +246,12 @@ impl Ledger {
         time: Duration,
     ) -> Option<Vec<u8>> {
         let mut facts = vec![];
-        if let Some(hunt) = self.hunt.take_if(|hunt| hunt.slice() == slice) {
+        if self.hunt.take_if(|hunt| hunt.slice() == slice).is_some() {
             // The full search may never meet an undecided position that the hunt has met, and must
             // not depend on the hunt.
             if !progress.is_undecided {
                 progress.solutions.into_iter().for_each(|solution| self.add(solution));
-                self.hunt = hunt.after(progress.ending);
+                self.hunt = Hunt::after(progress.ending, !self.solutions.is_empty());
             }
             return Some(facts);
         }

@@ -32,7 +32,7 @@ fn below<'a>(
         stage,
         path: path.to_vec(),
         waits: false,
-        round: None,
+        hunts: false,
         turn: Turn::FIRST,
         targets: Targets::untouched(Span { from: 0, to: 0 }),
         promises: vec![],

@@ -73,8 +73,11 @@ fn progress<'a, G: Searchable>(
     let length = cursor.first()?.length;
     let (outcome, mut context) = match &engine.shape {
         Shape::Battle(shape) => {
-            let mut battle = Battle::new(context, *shape, slice.restrictions(&engine.task));
+            let mut battle = Battle::new(context, *shape, engine.task.restrictions);
             let outcome = limits::attempt(|| match path.last() {
+                None if slice.hunts => {
+                    battle.hunt_keys(&at, &cursor[0], &mut found).map(|()| false)
+                }
                 None => battle.find_keys(&at, cursor, &mut found).map(|()| false),
                 Some(_) if plies % 2 == 0 => battle.wins_by_a_move_left(&at, cursor),
                 Some(&attack) => battle.defends(&at, attack, length, cursor),

@@ -25,8 +25,8 @@ pub struct Slice {
     pub(crate) path: Vec<Step>,
     /// The slice was cut off to wait for the others at and below its position.
     pub(crate) waits: bool,
-    /// In battle play, the round of the hunt for cooks that it belongs to.
-    pub(crate) round: Option<u8>,
+    /// In battle play, it belongs to the hunt for keys and cooks.
+    pub(crate) hunts: bool,
     /// In a proof game, its place among the slices that take turns.
     pub(crate) turn: Turn,
     /// In help and series play, the targets of the plan that the slice covers.
@@ -92,7 +92,7 @@ impl Slice {
             path: vec![],
             stage: first,
             waits: false,
-            round: None,
+            hunts: false,
             turn: Turn::FIRST,
             targets: Targets::ALL,
             promises: vec![],
@@ -132,7 +132,7 @@ impl Slice {
     /// Whether this slice should be run before `other`. The hunt for cooks comes first, and then
     /// the shorter lengths and the earlier turns.
     pub fn precedes(&self, other: &Slice) -> bool {
-        let rank = |it: &Slice| (it.round.is_none(), it.stage, it.turn.round);
+        let rank = |it: &Slice| (!it.hunts, it.stage, it.turn.round);
         rank(self) < rank(other)
     }
 

@@ -35,7 +35,8 @@ impl KingAttackers {
 pub(crate) struct LegalTargets {
     king: Square,
     pinned: SquareSet,
-    targets: SquareSet,
+    /// Where a unit that is not pinned may go.
+    pub(crate) targets: SquareSet,
     pub(crate) in_check: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Lists the play of one twin for one colour: set play, tries and solutions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -10,9 +10,10 @@ use super::{
 };
 use crate::limits::Shortage;
 use crate::problem::Task;
+use crate::pruning::Pruning;
 use crate::refusal::{Refusal, UNDECIDED};
-use crate::rules::Describe;
 use crate::rules::fairy::{Caveat, Fairy};
+use crate::rules::{Describe, MoveId};
 use crate::solver::{self, Solution, Solver, with_engine};
 use crate::split::Ledger;
 use crate::stipulation::Graph;
@@ -115,13 +116,20 @@ impl TaskListing<'_> {
         write_section(solver, section, &self.listing).map(|text| self.printer.print(&text))
     }
 
+    /// The hunt finds keys in no fixed order, and not always at their shortest length first.
+    fn may_hunt(&self) -> bool {
+        let (options, settings) = (self.listing.options, self.settings);
+        let order_matters = settings.repeatable && options.max_solutions.is_some();
+        settings.prunings.has(Pruning::ProofNumbers) && !options.stop_on_short && !order_matters
+    }
+
     fn solutions(&mut self, solver: &dyn Solver, skipped: usize) -> Result<Completion, Shortage> {
         let (listing, task) = (self.listing, solver.task());
-        let mut ledger = Ledger::of(task);
+        let mut ledger = if self.may_hunt() { Ledger::with_hunt(task) } else { Ledger::of(task) };
         let mut queue = Queue {
             held: BTreeMap::new(),
             bytes: 0,
-            keys: BTreeSet::new(),
+            keys: BTreeMap::new(),
             room: listing.options.max_solutions.unwrap_or(usize::MAX),
             shortest: None,
         };
@@ -201,19 +209,25 @@ struct Queue {
     /// An estimate of the memory that `held` takes.
     bytes: usize,
     /// The keys that were taken already; the ledger keeps them, to know them again.
-    keys: BTreeSet<Solution>,
+    keys: BTreeMap<Vec<MoveId>, Solution>,
     /// How many more may be printed.
     room: usize,
     shortest: Option<u16>,
 }
 
 impl Queue {
+    /// Whether a key is still to be printed. One that is now known to be shorter takes the place of
+    /// its earlier form, unless that has been printed.
+    fn admits(&mut self, key: &Solution) -> bool {
+        match self.keys.insert(key.moves.clone(), key.clone()) {
+            Some(earlier) => earlier != *key && self.held.remove(&earlier).is_some(),
+            None => true,
+        }
+    }
+
     fn gather(&mut self, ledger: &mut Ledger, notate: impl Fn(&Solution) -> String) {
         let new: Vec<_> = if ledger.is_battle() {
-            let new = ledger.found().iter().filter(|&key| !self.keys.contains(key));
-            let new: Vec<_> = new.cloned().collect();
-            self.keys.extend(new.iter().cloned());
-            new
+            ledger.found().iter().filter(|key| self.admits(key)).cloned().collect()
         } else {
             ledger.take_lines().into_iter().collect()
         };

@@ -7,18 +7,20 @@
 //! allows a quick win. A win in fewer moves is a win, and the full length is always tried last,
 //! so this loses nothing. `exact-` stipulations go without.
 
+mod estimates;
 mod order;
+mod proof_numbers;
 mod restricted;
+#[cfg(test)]
+mod tests;
 
-use std::cmp::Reverse;
-
-use order::TableLookup;
+use order::{Ranked, TableLookup};
 use rustc_hash::FxHashSet;
 
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::refutations::Refutations;
 use crate::board::Key;
-use crate::limits::{self, Bounds};
+use crate::limits;
 use crate::pruning::Pruning;
 use crate::rules::{Goal, Move};
 use crate::search::SolutionSink;
@@ -34,7 +36,7 @@ pub(crate) struct Battle<'a, G: Searchable> {
     is_restricted: bool,
     refutations: Refutations<G::Move>,
     /// A buffer for sorting defences, which is kept to avoid allocations.
-    ranked: Vec<(Reverse<i32>, G::Move)>,
+    ranked: Vec<Ranked<G::Move>>,
 }
 
 /// How things stand after an attack, before any defence is searched.
@@ -131,15 +133,16 @@ impl<'a, G: Searchable> Battle<'a, G> {
     ) -> Result<bool, Paused> {
         let wins = self.wins_by_a_move_left(at, cursor)?;
         if self.context.trusts_cursor {
-            let key = self.key(at, length);
-            let known = self.context.probe(key);
-            let learnt = match wins {
-                true => Bounds { wins_within: length, ..known },
-                false => Bounds { fails_within: length.max(known.fails_within), ..known },
-            };
-            self.context.store(key, learnt);
+            self.note(at, length, wins.then_some(length));
         }
         Ok(wins)
+    }
+
+    /// Stores that the attacker, to move, wins in so many moves, or else fails within `length`.
+    fn note(&mut self, at: &G::Position, length: u16, won_in: Option<u16>) {
+        let key = self.key(at, length);
+        let known = self.context.probe(key);
+        self.context.store(key, known.with_outcome(length, won_in));
     }
 
     /// Whether the attacker, to move, wins by one of the moves or lengths that `cursor` leaves.
@@ -202,11 +205,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
         } else {
             self.deepen(at, known.fails_within, length)?
         };
-        let learnt = match won_at {
-            Some(wins_within) => Bounds { wins_within, ..known },
-            None => Bounds { fails_within: length, ..known },
-        };
-        self.context.store(key, learnt);
+        self.context.store(key, known.with_outcome(length, won_at));
         Ok(won_at.is_some())
     }
 
@@ -245,11 +244,20 @@ impl<'a, G: Searchable> Battle<'a, G> {
             }
             _ => aim.game.candidates(at, moves),
         }
+        if self.context.prunings.has(Pruning::Refutations) {
+            self.refutations.order_attacks(&mut self.context.moves[first..], length);
+        }
         let node = Node { at, first, cursor, lengths, may_pause: length > 2 };
         self.any_move(
             node,
             #[inline(always)]
-            |battle, attack, next, below| battle.attack_wins(at, attack, next, length, below),
+            |battle, attack, next, below| {
+                let wins = battle.attack_wins(at, attack, next, length, below)?;
+                if wins {
+                    battle.refutations.note_win(attack, length);
+                }
+                Ok(wins)
+            },
         )
     }
 
@@ -345,7 +353,7 @@ impl<'a, G: Searchable> Battle<'a, G> {
             has_move = true;
             let refutes = battle.refutes(at, defence, next, length, below)?;
             if refutes && battle.context.prunings.has(Pruning::Refutations) {
-                battle.refutations.note(attack, length, defence);
+                battle.note_refutation((attack, defence), next, length);
             }
             Ok(refutes)
         })?;

@@ -87,11 +87,19 @@ impl<G: Searchable> Battle<'_, G> {
         let limit = self.restrictions.non_trivial.filter(|it| length - grace > it.length);
         let Some(NonTrivial { spare, length: trivial }) = limit else { return Ok(true) };
         let mut left = u32::from(spare) + 1;
-        for (defence, next) in self.context.aim.game.legal_moves(at) {
-            if self.refutes(at, defence, &next, trivial + grace + 1, &[])? {
-                let Some(fewer) = left.checked_sub(1) else { return Ok(false) };
-                left = fewer;
+        // Most attacks leave too many defences, which shows long before all of them are listed.
+        let (aim, mut outcome) = (self.context.aim, Ok(false));
+        let is_cut_short = aim.game.any_successor(at, |defence, next| {
+            outcome = self.refutes(at, defence, next, trivial + grace + 1, &[]);
+            match (outcome, left.checked_sub(1)) {
+                (Ok(false), _) => {}
+                (Ok(true), Some(fewer)) => left = fewer,
+                _ => return true,
             }
+            false
+        });
+        if is_cut_short {
+            return outcome.map(|_| false);
         }
         let spare = left.try_into().unwrap_or(u16::MAX);
         self.restrictions.non_trivial = Some(NonTrivial { spare, length: trivial });

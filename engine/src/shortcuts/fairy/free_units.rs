@@ -19,7 +19,6 @@
 //! line. The last move can change that if it is made by a king or by a neutral unit.
 
 use crate::board::{Kind, Square, SquareSet};
-
 use crate::rules::fairy::View;
 
 /// Two free defenders rule out nearly every move, so no more are looked for.

@@ -35,7 +35,6 @@
 //! only if the king screens no defender from the attacker's king, and every capture whose effects
 //! may change the board is played.
 
-use crate::rules::Goal;
 use std::cell::Cell;
 
 use super::capture_impact::CaptureImpact;
@@ -43,6 +42,7 @@ use super::free_units::FreeUnits;
 use crate::board::{Kind, Square, SquareSet, at_best_speed};
 use crate::limits;
 use crate::pruning::Pruning;
+use crate::rules::Goal;
 use crate::rules::fairy::walks::Field;
 use crate::rules::fairy::{Guarantees, Limit, Motion, Ply, Position, Scratch, Step, View};
 
@@ -361,9 +361,9 @@ impl<'a> Net<'a> {
                 true => view.may_be_in_check(after.to_move),
                 false => view.in_check(after.to_move),
             };
-        !lacks_check
-            && !(self.forbids_check && view.in_check(after.to_move))
-            && !(view.rules.prunings.has(Pruning::FlightFilter) && view.has_plain_flight())
+        !(lacks_check
+            || self.forbids_check && view.in_check(after.to_move)
+            || view.rules.prunings.has(Pruning::FlightFilter) && view.has_plain_flight())
     }
 }
 

@@ -4,6 +4,7 @@
 mod checks;
 mod defences;
 mod distance;
+
 mod harmless;
 mod helpmate;
 mod possible_mates;
@@ -39,10 +40,23 @@ impl Shortcuts for Orthodox {
         if self.prunings.has(Pruning::Tally) { distance::fewest_moves(from, to, side) } else { 0 }
     }
 
+    fn placement_of_mover(&self, at: &Position) -> Option<u64> {
+        let [_, kinds @ ..] = at.placement();
+        let own = at.sides[!at.to_move].0;
+        Some(kinds.into_iter().fold(0, |all: u64, kind| all.rotate_left(21) ^ kind & own))
+    }
+
     fn defence_rank(&self, at: &Position, defence: Step) -> i32 {
         at_best_speed(
             #[inline(always)]
             || defences::rank(at, defence),
+        )
+    }
+
+    fn deep_defence_rank(&self, at: &Position, defence: Step, length: u16) -> i32 {
+        at_best_speed(
+            #[inline(always)]
+            || defences::deep_rank(at, defence, length),
         )
     }
 

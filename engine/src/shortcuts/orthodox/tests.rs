@@ -7,7 +7,7 @@ use super::*;
 use crate::board::SquareSet;
 use crate::pruning::{Pruning, Prunings};
 use crate::rules::{Game, Move};
-use crate::testing::{random_task, scaled, search, task, wander};
+use crate::testing::{random_task, scaled, search, solutions, task, wander};
 
 fn perft(game: &Orthodox, at: &Position, depth: u32) -> usize {
     let successors = game.successors(at);
@@ -115,6 +115,13 @@ fn the_twomover_filters_keep_every_key() {
     for (keys, left_out) in [direct, selfmates] {
         assert!(keys > 3000 && left_out > 10_000, "{keys} keys, {left_out} moves left out");
     }
+}
+
+#[test]
+fn the_twomover_filter_keeps_a_capture_that_builds_a_battery() {
+    // After the flight to h8, only the rook behind the knight can give check.
+    let keys = solutions("Pieces White Kg6 Rh1 Sg3 Ba3 Black Kg8 Ph5 Stipulation #2");
+    assert!(keys.contains(&"1.Sg3*h5".to_string()), "{keys:?}");
 }
 
 #[test]

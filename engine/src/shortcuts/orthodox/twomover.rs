@@ -6,7 +6,9 @@
 //!
 //! What two moves can guard is overestimated throughout. A unit that has moved sees through
 //! everything, lines open wherever the attacker's own units could leave them, and pins and parries
-//! are ignored. Captures, promotions, castling and en passant are always tried. So an attack that
+//! are ignored. Promotions, castling and en passant are always tried. So is a capture on the line of
+//! another of the attacker's pieces, since the capturer opens that line by moving on. Any other
+//! capture does no more for the attacker than a quiet move to that square would. So an attack that
 //! is left out is refuted by that flight, and no solution is lost.
 
 use smallvec::SmallVec;
@@ -69,6 +71,8 @@ struct FlightAnalysis<'a> {
     /// The defender's units, without its king. The attacker's own do not count as walls, because
     /// they may move away or be captured by the king.
     walls: SquareSet,
+    /// The squares that one, and that several, of the attacker's line pieces could reach.
+    lines: Guards,
     guards: Guards,
 }
 
@@ -77,7 +81,8 @@ impl<'a> FlightAnalysis<'a> {
     fn new(at: &'a Position, king: Square) -> FlightAnalysis<'a> {
         let mobile = at.with_powers() & at.sides[at.to_move];
         let walls = at.sides[!at.to_move] - king;
-        FlightAnalysis { at, attackers: SmallVec::new(), mobile, walls, guards: Guards::default() }
+        let (lines, guards) = Default::default();
+        FlightAnalysis { at, attackers: SmallVec::new(), mobile, walls, lines, guards }
     }
 
     #[inline(always)]
@@ -108,13 +113,15 @@ impl<'a> FlightAnalysis<'a> {
         }
     }
 
-    /// Notes which lines each unit would open by moving. The first `line_pieces` units are the
+    /// Notes the lines, and which of them each unit would open by moving.
+    /// The first `line_pieces` units are the
     /// queens, rooks and bishops.
     #[inline(always)]
     fn open_lines(&mut self, line_pieces: usize) {
         let attackers = &mut self.attackers[..];
         for index in 0..line_pieces {
             let Attacker { from: behind, reach, .. } = attackers[index];
+            self.lines.add(reach);
             if reach.meets(self.mobile) {
                 for front in attackers.iter_mut() {
                     front.frees |= attacks::ray(behind, front.from) & reach;
@@ -129,16 +136,24 @@ impl<'a> FlightAnalysis<'a> {
     fn drop_attacks_refuted_by(&mut self, flight: Square, field: SquareSet) {
         let (at, attackers) = (self.at, &mut self.attackers[..]);
         let (us, mut guards) = (at.to_move, self.guards);
+        let mut any_doubtful = SquareSet::EMPTY;
         for attacker in attackers.iter_mut() {
             let may_promote = attacker.piece == Piece::Pawn && us.rank(attacker.from.rank()) >= 5;
             let may_guard_anyway =
                 attacker.from == flight || attacker.frees.contains(flight) || may_promote;
-            let spoilers = attacker.seen_from.from(flight) | at.sides[!us];
+            let is_line_piece = (at.orthogonals | at.diagonals).contains(attacker.from);
+            let others =
+                if is_line_piece { self.lines.without(attacker.reach) } else { self.lines };
+            let spoilers = attacker.seen_from.from(flight) | self.walls & others.any();
             attacker.doubtful =
                 if may_guard_anyway { SquareSet::EMPTY } else { attacker.attacks - spoilers };
+            any_doubtful |= attacker.doubtful;
             if attacker.from == flight {
                 guards = guards.without(attacker.guards);
             }
+        }
+        if any_doubtful.is_empty() {
+            return;
         }
         for index in 0..attackers.len() {
             let Attacker { piece, from, sees, seen_from, reach, frees, .. } = attackers[index];
@@ -186,12 +201,12 @@ impl<'a> FlightAnalysis<'a> {
 }
 
 /// Appends legal moves, among them all that mate in at most two. Returns `None`, and appends
-/// nothing, where the argument does not apply: the attacker is in check or may castle, or the
-/// defender has no king.
+/// nothing, where the argument does not apply: the attacker may castle, or the defender has no
+/// king.
 #[inline(always)]
 pub(super) fn list_attacks(at: &Position, out: &mut Vec<Step>) -> Option<()> {
     let (us, legal_targets) = (at.to_move, LegalTargets::of(at));
-    let king = at.king(!us).filter(|_| !legal_targets.in_check && !at.may_castle(us))?;
+    let king = at.king(!us).filter(|_| !at.may_castle(us))?;
     let mut analysis = FlightAnalysis::new(at, king);
     analysis.add_attackers(Piece::Queen, &legal_targets, king);
     analysis.add_attackers(Piece::Rook, &legal_targets, king);

@@ -57,7 +57,7 @@ fn a_plain_search_has_no_planner_no_hunt_and_no_table_in_common_with_the_first()
     let hunts = |mut ledger: Ledger| {
         (0..8).any(|_| {
             step(&mut ledger, "nothing");
-            ledger.ready().any(|slice| slice.round.is_some())
+            ledger.ready().any(|slice| slice.hunts)
         })
     };
     let usual = Ledger::new(&moremover).unwrap();
