@@ -99,9 +99,13 @@ fn full_name(text: &str) -> Option<(Meaning, &'static str)> {
 
 /// A name without regard to case, spaces, hyphens and accents. An umlaut may be `ö`, `oe` or `o`.
 pub(crate) fn plain_spelling(name: &str) -> String {
-    let mut plain = deunicode::deunicode(name).to_ascii_lowercase();
-    plain.retain(|c| c.is_ascii_alphanumeric());
-    plain.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+    let (mut plain, mut previous) = (deunicode::deunicode(name), ' ');
+    plain.make_ascii_lowercase();
+    plain.retain(|letter| {
+        letter.is_ascii_alphanumeric()
+            && !matches!((std::mem::replace(&mut previous, letter), letter), ('a' | 'o' | 'u', 'e'))
+    });
+    plain
 }
 
 /// The keyword that a word spells out or abbreviates. Galley's own keywords take no abbreviation

@@ -273,7 +273,7 @@ fn no_bound_fails_at_the_weakest_step_of_its_argument() {
         // Black's step offers a victim, which returns to the last flight or lends its walk.
         ("White Kg6 Sg5 Black Kh8 Sd8 Stipulation h#1 Condition Circe", "1.Sd8-f7 Sg5*f7[+bSg8] #"),
         (
-            "White Kg6 Sa1 Black Kh8 Rg8 Bd1 Stipulation h#1 Condition Take&MakeChess",
+            "White Kg6 Sa1 Black Kh8 Rg8 Bd1 Pg7 Stipulation h#1 Condition Take&MakeChess",
             "1.Bd1-b3 Sa1*b3-f7 #",
         ),
         // Black's step opens the way for a capture after which the capturer is far away.
