@@ -19,6 +19,9 @@ const ENOUGH_BYTES: usize = 1 << 20;
 /// A result of this size still fits in one message with those before it.
 const LARGEST_RESULT: usize = galley_proto::LARGEST_MESSAGE - 2 * ENOUGH_BYTES;
 
+/// A result has no more facts than this, however many the coordinator asks for.
+const MOST_FACTS: usize = LARGEST_RESULT / 4 / Sharing::FACT_BYTES;
+
 /// The flags by which another thread halts a work unit.
 #[derive(Default)]
 pub(crate) struct Flags {
@@ -77,7 +80,7 @@ fn search(item: &Item, memory: &Memory, budget: Budget) -> Result<Searched, Stri
         Some(given) => {
             let mut sharing = Sharing::default();
             (sharing.table, sharing.facts) = (given.table, &given.facts);
-            sharing.wanted = (given.wanted as usize).min(ENOUGH_BYTES / Sharing::FACT_BYTES);
+            sharing.wanted = (given.wanted as usize).min(MOST_FACTS);
             slice.run_sharing(&item.task, memory, budget, sharing)
         }
         None => slice.run(&item.task, memory, budget).map(|progress| (progress, vec![])),

@@ -197,4 +197,8 @@ impl Printer for Console {
         self.record(&message);
         eprint!("{message}");
     }
+
+    fn note(&mut self, text: &str) {
+        warn(format!("{}: {text}", self.name));
+    }
 }

@@ -48,6 +48,11 @@ fn maxtime_interrupts_and_the_protocol_gets_the_output() {
     site.write("input", "Begin Protocol log\nInitialGameArray Stipulation #20 End");
     let outcome = site.run("galley solve -regression -maxtime 1 input").expect(3);
     assert!(outcome.stdout.ends_with("solving interrupted.\n\n\n"));
+    assert!(
+        outcome.stderr.starts_with("input: so far no solution in up to "),
+        "{}",
+        outcome.stderr
+    );
     assert_eq!(std::fs::read_to_string(site.path("log")).unwrap(), outcome.stdout);
 }
 

@@ -23,12 +23,14 @@ const WHEN_SHARING: Duration = Duration::from_millis(100);
 const THREADS_PER_SPARE_SLICE: usize = 8;
 
 /// The most facts that one worker is sent in a second, and that all workers are sent together.
-const FACTS_PER_WORKER: usize = 100_000;
-const FACTS_PER_CLUSTER: usize = 2_000_000;
+/// Two workers can then exchange all that they prove, which help and series play need to gain from
+/// the second at all.
+const FACTS_PER_WORKER: usize = 1_500_000;
+const FACTS_PER_CLUSTER: usize = 3_000_000;
 /// The most facts in one message.
-pub(super) const MOST_FACTS_SENT: usize = 50_000;
+pub(super) const MOST_FACTS_SENT: usize = 250_000;
 /// The most facts that a job keeps for all its searches together.
-const MOST_FACTS_KEPT: usize = 1 << 19;
+const MOST_FACTS_KEPT: usize = 1 << 20;
 
 /// Keeps facts from holding up a worker whose link is slow.
 pub(super) struct Throttle {
@@ -96,7 +98,8 @@ impl Scheduler {
         let usual = if job.queue.len() < spare && search.free_count(settings) < spare {
             if search.divides_well() { WHEN_IDLE } else { WHEN_SHARING }
         } else if job.searches.len() < self.threads {
-            WHEN_SHARING.max(search.effort.time / self.threads as u32 / RAMP)
+            let ramp = search.effort.time / self.threads as u32 / RAMP;
+            WHEN_SHARING.max(ramp.min(self.time_for_most_facts(job, search)))
         } else {
             Duration::MAX
         };
@@ -105,21 +108,33 @@ impl Scheduler {
         budget.max(search.least_budget).min(search.time_left(settings))
     }
 
-    /// How many facts a slice with this budget is to bring back, and how many it may be sent. Both
-    /// are none unless several workers could use them.
+    /// How many facts of a search one worker may be sent in a second. That is none unless several
+    /// workers could use them.
+    fn fact_rate(&self, job: &Job, search: &Search) -> usize {
+        match self.workers.len() {
+            _ if job.record.shares_no_facts || !search.is_divided() => 0,
+            ..2 => 0,
+            workers => FACTS_PER_WORKER.min(FACTS_PER_CLUSTER / workers),
+        }
+    }
+
+    /// After this long, a work unit may have more facts that are wanted than fit in one message.
+    fn time_for_most_facts(&self, job: &Job, search: &Search) -> Duration {
+        let others = self.threads.saturating_sub(1);
+        let seconds = (MOST_FACTS_SENT * others) as f64 / self.fact_rate(job, search) as f64;
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// How many facts a slice with this budget is to bring back, and how many it may be sent.
     pub(super) fn fact_counts(
         &self,
         (job, search): (&Job, &Search),
         worker: &Worker,
         budget: Duration,
     ) -> (usize, usize) {
-        if self.workers.len() < 2 || job.record.shares_no_facts || !search.is_divided() {
-            return (0, 0);
-        }
-        let rate = FACTS_PER_WORKER.min(FACTS_PER_CLUSTER / self.workers.len());
-        let in_all = (rate >> worker.throttle.halvings) as f64 * budget.as_secs_f64();
-
-        let wanted = (in_all / (job.units_running + 1).max(2) as f64).ceil() as usize;
+        let rate = self.fact_rate(job, search) >> worker.throttle.halvings;
+        let in_all = rate as f64 * budget.as_secs_f64();
+        let wanted = (in_all / job.units_running.max(1) as f64).ceil() as usize;
         (wanted.min(MOST_FACTS_SENT), ((2.0 * in_all) as usize).min(MOST_FACTS_SENT))
     }
 }

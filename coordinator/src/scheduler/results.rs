@@ -136,8 +136,13 @@ impl Scheduler {
         let search = job.searches.get_mut(&entry)?;
         match outcome {
             Ok(progress) => {
-                let earlier_failures =
-                    search.record(task_slice, progress, (&facts, most_kept), worker, time);
+                let earlier_failures = search.record(
+                    task_slice,
+                    progress,
+                    (&facts, most_kept),
+                    (session, worker),
+                    time,
+                );
                 if let Some(mut rest) = rest {
                     if let Some(cut) = cut {
                         rest = search.divide(part, rest, cut);

@@ -63,7 +63,7 @@ pub(crate) struct CostliestFacts {
 
 impl CostliestFacts {
     /// A fact that takes less work than this is proved again as quickly as it is sent.
-    const LEAST_COST: u64 = 32;
+    const LEAST_COST: u64 = 8;
 
     pub(crate) fn new(wanted: usize) -> CostliestFacts {
         let stored = vec![(u16::MAX, work_done())];
@@ -79,18 +79,26 @@ impl CostliestFacts {
         if cost >= self.least_cost {
             self.facts.push((cost, fact));
             if self.facts.len() > 2 * self.wanted {
-                self.facts.select_nth_unstable_by_key(self.wanted, |(cost, _)| Reverse(*cost));
-                self.least_cost = self.facts[self.wanted].0 + 1;
-                self.facts.truncate(self.wanted);
+                self.keep_wanted();
             }
         }
     }
 
-    /// The costliest comes first.
+    fn keep_wanted(&mut self) {
+        if self.facts.len() > self.wanted {
+            self.facts.select_nth_unstable_by_key(self.wanted, |(cost, _)| Reverse(*cost));
+            self.least_cost = self.facts[self.wanted].0 + 1;
+            self.facts.truncate(self.wanted);
+        }
+    }
+
+    /// The costlier facts come first. They are sorted only to within a factor of two, since that
+    /// is much quicker.
     pub(crate) fn into_bytes(mut self) -> Vec<u8> {
-        self.facts.sort_by_key(|(cost, _)| Reverse(*cost));
-        let mut bytes = vec![];
-        self.facts.iter().take(self.wanted).for_each(|(_, fact)| fact.append_to(&mut bytes));
+        self.keep_wanted();
+        self.facts.sort_by_key(|(cost, _)| cost.leading_zeros());
+        let mut bytes = Vec::with_capacity(self.facts.len() * Fact::BYTES);
+        self.facts.iter().for_each(|(_, fact)| fact.append_to(&mut bytes));
         bytes
     }
 }
@@ -107,7 +115,7 @@ mod tests {
     #[test]
     fn a_fact_costs_the_work_of_the_shorter_ones_before_it() {
         let mut costliest = CostliestFacts::new(3);
-        let run = [(100, 2), (900, 2), (10, 3), (200, 2), (50, 2), (60, 2), (70, 2), (10, 3)];
+        let run = [(200, 2), (900, 2), (10, 3), (200, 2), (50, 2), (60, 2), (70, 2), (10, 3)];
         for (name, (amount, length)) in (0..).zip(run) {
             work(amount);
             costliest.note(failure(name, length));

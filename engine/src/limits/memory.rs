@@ -227,8 +227,16 @@ impl<'a> TableAccess<'a> {
     /// stores from now on.
     pub(crate) fn share(&mut self, facts: &[u8], costliest: Option<&'a mut CostliestFacts>) {
         let Some(open) = &mut self.0 else { return };
-        for fact in Fact::all_in(facts) {
-            open.put(fact.key, fact.joined_with(open.get(fact.key)));
+        for some in facts.chunks(32 * Fact::BYTES) {
+            // A large table grows only once the search is under way. A run that spent all its time
+            // on that would look like one that needs a longer budget.
+            if open.table.is_large() {
+                open.puts = 0;
+            }
+            open.table.fetch(Fact::all_in(some).map(|fact| fact.key));
+            for fact in Fact::all_in(some) {
+                open.put(fact.key, fact.joined_with(open.get(fact.key)));
+            }
         }
         open.costliest = costliest;
     }
@@ -236,6 +244,14 @@ impl<'a> TableAccess<'a> {
     #[inline]
     pub(crate) fn get(&self, key: Key) -> Bounds {
         self.0.as_ref().map(|table| table.get(key)).unwrap_or_default()
+    }
+
+    /// Whether the table is too large for the processor's cache, so that it pays to prefetch.
+    #[inline]
+    pub(crate) fn outgrows_cache(&self) -> bool {
+        // Tests have small tables, and are to cover the searches that prefetch too.
+        const CACHE_BYTES: usize = if cfg!(test) { 4 << 10 } else { 2 << 20 };
+        self.0.as_ref().is_some_and(|open| open.table.bytes() > CACHE_BYTES)
     }
 
     /// Prefetches the entries for these keys.

@@ -133,9 +133,16 @@ impl Table {
         self.buckets.len() * 4
     }
 
-    /// Notes that more entries are taken, and tells whether the table is getting crowded.
+    /// Whether growing it takes long enough to be noticed.
+    pub(super) fn is_large(&self) -> bool {
+        self.bytes() >= 16 << 20
+    }
+
+    /// Notes that more entries are taken, and tells whether the table is getting crowded. A large
+    /// one is let fill further, since getting fresh memory can take a fifth of a search's time.
     pub(super) fn count(&self, taken: usize) -> bool {
-        self.filled.fetch_add(taken, Relaxed) + taken > self.entries() / 2
+        let quarters = if self.is_large() { 3 } else { 2 };
+        self.filled.fetch_add(taken, Relaxed) + taken > self.entries() / 4 * quarters
     }
 
     #[inline]

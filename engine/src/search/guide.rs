@@ -15,6 +15,9 @@ pub(crate) trait Guide {
     const IS_SHORT_LIVED: bool = false;
     /// Whether the guide rejects nothing, so that the search can skip asking it.
     const ALLOWS_EVERY_MOVE: bool = false;
+    /// Whether [`Guide::after`] keeps no account of what it is asked, so that the search may ask
+    /// about a move that it does not go on to play.
+    const IS_STATELESS: bool = false;
 
     /// The state before the first move, or `None` if no target can be reached at all.
     fn start(&mut self) -> Option<Self::State>;
@@ -76,6 +79,7 @@ impl<P: PositionGuide> Guide for P {
     type State = ();
 
     const ALLOWS_EVERY_MOVE: bool = true;
+    const IS_STATELESS: bool = true;
 
     fn start(&mut self) -> Option<()> {
         Some(())

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::context::{Level, Node, Paused, SearchContext, Searcher};
 use super::promise::Pending;
 use super::{Guide, Promise, Promises};
-use crate::board::{BySide, Key, Side, SquareSet};
+use crate::board::{BySide, Key, Side, SquareSet, at_best_speed};
 use crate::limits::{self, Bounds, Held};
 use crate::rules::{Goal, Move, MoveId};
 use crate::search::SolutionSink;
@@ -34,6 +34,8 @@ pub(crate) struct LineSearch<'r, 'a, G: Searchable, U> {
     line: Vec<G::Move>,
     /// The moves that [`LineSearch::last_two`] need not try again if it pauses.
     finished: Vec<MoveId>,
+    /// A buffer for [`LineSearch::drop_dead_moves`], which is kept to avoid allocations.
+    keyed: Vec<(G::Move, Key)>,
     /// Counts the final positions that were reached, even if another guide reports their lines. A
     /// position is dead only if searching it has left this count unchanged.
     finals_reached: usize,
@@ -70,7 +72,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         found: &'r mut dyn SolutionSink<G>,
         slice_start: &'r SliceStart<'r, G>,
     ) -> Self {
-        let (line, finished) = (vec![], vec![]);
+        let (line, finished, keyed) = Default::default();
         LineSearch {
             context,
             stage,
@@ -79,6 +81,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             slice_start,
             line,
             finished,
+            keyed,
             finals_reached: 0,
             salt: 0,
         }
@@ -151,8 +154,7 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         if self.fails_by_reflex(at, ply) || may_be_over && self.can_finish(at) {
             return Ok(());
         }
-        let key = self.context.aim.game.key(at).with(stage.schedule_hashes[ply] ^ self.salt);
-        let key = self.guide.qualify(stage.promises.qualify(key, pending, ply), state);
+        let key = self.key(at, ply, pending, state);
         if self.context.probe(key).fails_within > 0 {
             return Ok(());
         }
@@ -171,6 +173,13 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
         Ok(())
     }
 
+    /// The table's key for a position with at least two half moves to go.
+    #[inline(always)]
+    fn key(&self, at: &G::Position, ply: usize, pending: Pending, state: &U::State) -> Key {
+        let key = self.context.aim.game.key(at).with(self.stage.schedule_hashes[ply] ^ self.salt);
+        self.guide.qualify(self.stage.promises.qualify(key, pending, ply), state)
+    }
+
     fn branch(
         &mut self,
         at: &G::Position,
@@ -184,6 +193,13 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             None if self.heads_for_diagram() => self.list_moves_in_reach(at),
             None => self.context.list_moves(at),
         };
+        let is_quick = !G::IS_SLOW && U::IS_STATELESS;
+        if is_quick && cursor.is_empty() && self.context.notes.outgrows_cache() {
+            at_best_speed(
+                #[inline(always)]
+                || self.drop_dead_moves(at, first, pending, state),
+            );
+        }
         let side = stage.schedule.movers[ply];
         let node = Node { at, first, cursor, lengths: self.lengths(ply), may_pause: true };
         self.any_admitted(
@@ -204,6 +220,32 @@ impl<'r, 'a, G: Searchable, U: Guide> LineSearch<'r, 'a, G, U> {
             },
         )
         .map(drop)
+    }
+
+    /// Takes those moves off the list that [`LineSearch::branch`] would reject, or that lead to a
+    /// position which the table knows to be dead. In long play that is most of them, and looking
+    /// them all up at once hides the latency of the memory.
+    #[inline(always)]
+    fn drop_dead_moves(&mut self, at: &G::Position, first: usize, due: Pending, state: &U::State) {
+        let (stage, ply, game) = (self.stage, self.line.len(), &self.context.aim.game);
+        let [side, next_side, _, ..] = stage.schedule.movers[ply..] else { return };
+        limits::work(self.context.moves.len() - first);
+        self.keyed.clear();
+        for index in first..self.context.moves.len() {
+            let played = self.context.moves[index];
+            if let Some(pending) = stage.promises.after(due, ply, side, played)
+                && let Some(state) = &self.guided(state, at, played)
+                && let Some(next) = game.play(at, played)
+            {
+                let next = if next_side == side { game.pass(&next) } else { next };
+                self.keyed.push((played, self.key(&next, ply + 1, pending, state)));
+            }
+        }
+        let SearchContext { notes, moves, .. } = &mut *self.context;
+        notes.fetch(self.keyed.iter().map(|(_, key)| *key));
+        let alive = self.keyed.iter().filter(|(_, key)| notes.get(*key).fails_within == 0);
+        moves.truncate(first);
+        moves.extend(alive.map(|(played, _)| *played));
     }
 
     /// Whether it pays to ask if the diagram is still within reach before asking if a move is legal.

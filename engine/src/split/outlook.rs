@@ -36,6 +36,30 @@ pub struct Coverage {
     pub open_first_moves: Vec<String>,
 }
 
+impl Coverage {
+    /// What is proved, in words. `none` says that there are no solutions, or no further ones.
+    pub(crate) fn clauses(&self, none: &str) -> Vec<String> {
+        const MOST_NAMED: usize = 5;
+        let Coverage { open_length, first_moves, open_count, open_first_moves, .. } = self;
+        let moves = |length: &str| format!("{length} move{}", if length == "1" { "" } else { "s" });
+        let complete =
+            self.complete_up_to.iter().map(|it| format!("{none} in up to {}", moves(it)));
+        let open = if (1..*first_moves).contains(open_count) {
+            let named = &open_first_moves[..MOST_NAMED.min(open_first_moves.len())];
+            let verb = if *open_count == 1 { "is" } else { "are" };
+            let more = match open_count - named.len() {
+                0 => String::new(),
+                more => format!(" and {more} more"),
+            };
+            let named = named.join(", ");
+            Some(format!("{open_count} of {first_moves} first moves {verb} open: {named}{more}"))
+        } else {
+            (*open_count > 0).then(|| "every first move is open".into())
+        };
+        complete.chain(open.map(|open| format!("in {}, {open}", moves(open_length)))).collect()
+    }
+}
+
 /// Estimates for a search that goes on.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -2,7 +2,6 @@
 //!
 //! A C- needs proof, so wherever the record can be read in two ways the verdict is `unclear`.
 
-use crate::split::Coverage;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Verdict;
@@ -264,31 +263,13 @@ impl<'a> Comparison<'a> {
 
     /// What an unfinished search has proved, to follow the number of its solutions.
     fn proved(&self) -> String {
-        const MOST_NAMED: usize = 5;
         let mut text = String::new();
         if self.outcome.is_battle() && self.found() > 0 {
             text += &format!(": {}", self.name(&(0..self.found()).collect::<Vec<_>>()));
         }
-        let Some(coverage) = &self.outcome.coverage else { return text };
-        let Coverage { open_length, first_moves, open_count, open_first_moves, .. } = coverage;
-        let moves = |length: &str| format!("{length} move{}", if length == "1" { "" } else { "s" });
-        if let Some(length) = &coverage.complete_up_to {
-            let others = if self.found() > 0 { "no other" } else { "none" };
-            text += &format!("; {others} in up to {}", moves(length));
-        }
-        if (1..*first_moves).contains(open_count) {
-            let named = &open_first_moves[..MOST_NAMED.min(open_first_moves.len())];
-            let verb = if *open_count == 1 { "is" } else { "are" };
-            text += &format!(
-                "; in {}, {open_count} of {first_moves} first moves {verb} open: {}",
-                moves(open_length),
-                named.join(", ")
-            );
-            if *open_count > named.len() {
-                text += &format!(" and {} more", open_count - named.len());
-            }
-        } else if *open_count > 0 {
-            text += &format!("; in {}, every first move is open", moves(open_length));
+        let none = if self.found() > 0 { "no other" } else { "none" };
+        for clause in self.outcome.coverage.iter().flat_map(|it| it.clauses(none)) {
+            text += &format!("; {clause}");
         }
         text
     }

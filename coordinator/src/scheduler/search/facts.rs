@@ -10,6 +10,7 @@
 //! number, and a result counts only for the number that it was given.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use galley_engine::Sharing;
 
@@ -29,39 +30,48 @@ pub(in crate::scheduler) fn table_number(name: [u64; 3], store: &Store) -> u64 {
     u64::from_le_bytes(*blake3::hash(&words).as_bytes().first_chunk().expect("a hash has 32 bytes"))
 }
 
-/// The latest facts of one task. Places count the bytes that have ever been added.
+type Fact = [u8; Sharing::FACT_BYTES];
+
+/// The latest facts of one task. Places count the facts that have ever been added.
 #[derive(Default)]
 struct Log {
-    bytes: VecDeque<u8>,
-    /// The place of the first of `bytes`.
+    facts: VecDeque<Fact>,
+    /// The place of the first of `facts`.
     start: usize,
     /// The facts before this place may be passed on.
     released: usize,
     /// For each worker's session, the place up to which it needs no facts.
     sent: BTreeMap<u64, usize>,
+    /// For each worker's session, the places of the facts that it has given last.
+    given: BTreeMap<u64, Range<usize>>,
 }
 
 impl Log {
-    fn add(&mut self, facts: &[u8], most_kept: usize) {
-        // The costliest go in last, since a worker that cannot have all is sent the latest.
-        facts.chunks_exact(Sharing::FACT_BYTES).rev().for_each(|fact| self.bytes.extend(fact));
-        let excess = self.bytes.len().saturating_sub(most_kept * Sharing::FACT_BYTES);
-        self.bytes.drain(..excess);
-        self.start += excess;
+    fn end(&self) -> usize {
+        self.start + self.facts.len()
     }
 
-    /// Appends the latest facts that a worker lacks, until `out` has `most` bytes.
-    fn send(&mut self, session: u64, most: usize, out: &mut Vec<u8>) {
-        let sent = self.sent.insert(session, self.released).unwrap_or(0);
-        let from = sent.max(self.start).max(self.released.saturating_sub(most - out.len()));
-        if from < self.released {
-            let (range, (front, back)) =
-                (from - self.start..self.released - self.start, self.bytes.as_slices());
-            let split = front.len();
-            out.extend_from_slice(&front[range.start.min(split)..range.end.min(split)]);
-            out.extend_from_slice(
-                &back[range.start.max(split) - split..range.end.max(split) - split],
-            );
+    /// Returns the places of the new facts.
+    fn add(&mut self, facts: &[u8], most_kept: usize) -> Range<usize> {
+        let (facts, first) = (facts.as_chunks().0, self.end());
+        let facts = &facts[..facts.len().min(most_kept)];
+        let excess = (self.facts.len() + facts.len()).saturating_sub(most_kept);
+        self.facts.drain(..excess);
+        self.start += excess;
+        // The costliest go in last, since a worker that cannot have all is sent the latest.
+        self.facts.extend(facts.iter().rev());
+        first..self.end()
+    }
+
+    /// Adds the latest facts that a worker lacks, until `out` has `most` of them.
+    fn send(&mut self, session: u64, most: usize, out: &mut Vec<Fact>) {
+        let sent = self.sent.insert(session, self.released).unwrap_or(0).max(self.start);
+        let own = self.given.get(&session).cloned().unwrap_or_default();
+        for Range { start, end } in [own.end..self.released, 0..own.start.min(self.released)] {
+            let from = start.max(sent).max(end.saturating_sub(most - out.len()));
+            if from < end {
+                out.extend(self.facts.range(from - self.start..end - self.start));
+            }
         }
     }
 }
@@ -83,11 +93,17 @@ pub(in crate::scheduler) struct SharedFacts {
 }
 
 impl SharedFacts {
-    /// Takes the facts of a result, and those that the ledger has drawn from it.
-    pub(super) fn add(&mut self, part: usize, [of_run, of_ledger]: [&[u8]; 2], most_kept: usize) {
+    /// Takes the facts of a worker's result, and those that the ledger has drawn from it.
+    pub(super) fn add(
+        &mut self,
+        (part, session): (usize, u64),
+        [of_run, of_ledger]: [&[u8]; 2],
+        most_kept: usize,
+    ) {
         if !of_run.is_empty() || !of_ledger.is_empty() {
             let facts = self.by_part.entry(part).or_default();
-            facts.of_runs.add(of_run, most_kept / 2);
+            let places = facts.of_runs.add(of_run, most_kept / 2);
+            facts.of_runs.given.insert(session, places);
             facts.of_ledger.add(of_ledger, most_kept / 2);
         }
     }
@@ -95,7 +111,7 @@ impl SharedFacts {
     /// Lets all facts so far be passed on. Call it when the search is saved for a commit.
     pub(in crate::scheduler) fn release(&mut self) {
         for log in self.by_part.values_mut().flat_map(|it| [&mut it.of_ledger, &mut it.of_runs]) {
-            log.released = log.start + log.bytes.len();
+            log.released = log.end();
         }
     }
 
@@ -108,10 +124,10 @@ impl SharedFacts {
     ) -> Vec<u8> {
         let mut out = vec![];
         if let Some(TaskFacts { of_ledger, of_runs }) = self.by_part.get_mut(&part) {
-            of_ledger.send(session, most * Sharing::FACT_BYTES, &mut out);
-            of_runs.send(session, most * Sharing::FACT_BYTES, &mut out);
+            of_ledger.send(session, most, &mut out);
+            of_runs.send(session, most, &mut out);
         }
-        out
+        out.into_flattened()
     }
 }
 
@@ -126,16 +142,27 @@ mod tests {
     #[test]
     fn a_worker_gets_each_saved_fact_once_and_the_costliest_if_it_cannot_have_all() {
         let mut shared = SharedFacts::default();
-        shared.add(0, [&facts(&[1, 2, 3]), &facts(&[9])], 8);
+        shared.add((0, 7), [&facts(&[1, 2, 3]), &facts(&[9])], 8);
         assert!(shared.for_worker(0, 1, 10).is_empty());
         shared.release();
         assert_eq!(shared.for_worker(0, 1, 10), facts(&[9, 3, 2, 1]));
         assert_eq!(shared.for_worker(0, 2, 2), facts(&[9, 1]));
         assert!(shared.for_worker(0, 1, 10).is_empty() && shared.for_worker(1, 3, 10).is_empty());
 
-        shared.add(0, [&facts(&[4, 5, 6]), &[]], 8);
+        shared.add((0, 7), [&facts(&[4, 5, 6]), &[]], 8);
         shared.release();
         assert_eq!(shared.for_worker(0, 1, 10), facts(&[6, 5, 4]));
         assert_eq!(shared.for_worker(0, 3, 10), facts(&[9, 1, 6, 5, 4]));
+    }
+
+    #[test]
+    fn a_worker_is_not_sent_back_what_it_has_just_given() {
+        let mut shared = SharedFacts::default();
+        for (session, name) in [(1, 10), (2, 20), (3, 30)] {
+            shared.add((0, session), [&facts(&[name]), &[]], 8);
+        }
+        shared.release();
+        assert_eq!(shared.for_worker(0, 2, 10), facts(&[30, 10]));
+        assert_eq!(shared.for_worker(0, 3, 1), facts(&[20]));
     }
 }

@@ -323,7 +323,7 @@ impl Search {
         task_slice: TaskSlice,
         progress: Progress,
         (facts, most_facts_kept): (&[u8], usize),
-        worker: &str,
+        (session, worker): (u64, &str),
         time: Duration,
     ) -> FailureHistory {
         let (part, mut history) = (task_slice.0, self.failures.remove(&task_slice));
@@ -336,7 +336,7 @@ impl Search {
             self.journal.new_workers.push(worker.into());
         }
         let drawn = self.change(Change::Result(task_slice, progress, time));
-        self.facts.add(part, [facts, &drawn], most_facts_kept);
+        self.facts.add((part, session), [facts, &drawn], most_facts_kept);
         self.affinity.drop_closed(|(part, slice)| self.ledgers[*part].is_open(slice));
 
         let new = self.ledgers[part].solutions().len() - known;

@@ -58,7 +58,8 @@ impl Ties {
         let is_tied_to = |other: Side| {
             let candidates = (view.at.sides[other] & view.possible_targets(on, side)) - exempt - on;
             candidates.into_iter().any(|it| {
-                counts(it)
+                view.possible_targets(it, other).contains(on)
+                    && counts(it)
                     && view.observes((it, other), on, Layer::Unparalysed)
                     && view.observes((on, side), it, Layer::Unparalysed)
             })

@@ -148,6 +148,7 @@ impl Guide for Batch<'_> {
     type State = SpareMoves;
 
     const IS_SHORT_LIVED: bool = true;
+    const IS_STATELESS: bool = true;
 
     fn start(&mut self) -> Option<SpareMoves> {
         let captures = self.context.material.moves[self.context.mating_side];

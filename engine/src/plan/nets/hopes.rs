@@ -38,6 +38,35 @@ impl Origin<'_> {
     }
 }
 
+/// Copies the hopes that can afford a half move to the start of `kept`, and counts them. Each
+/// journey names a unit that has moved, with its origins before and after the move.
+#[inline(always)]
+fn sift(
+    listing: &Listing,
+    (hopes, kept): (&[Hope], &mut [Hope]),
+    price: Moves,
+    journeys: &[(usize, Origin, Origin)],
+) -> usize {
+    let mut count = 0;
+    'hopes: for &hope in hopes {
+        let (mut budget, mut cost) = (hope.spare, price);
+        for &(unit, was, is) in journeys {
+            let target = listing.target(hope, unit);
+            let rest = is.cost(target);
+            if rest == Moves::NEVER {
+                continue 'hopes;
+            }
+            (budget, cost) = (budget + was.cost(target), cost + rest);
+        }
+        if let Some(spare) = budget.pay(cost) {
+            kept[count] = hope;
+            kept[count].spare = spare;
+            count += 1;
+        }
+    }
+    count
+}
+
 /// The hopes of all positions from the one whose nets were listed, one range after another.
 pub(super) struct Hopes<'a> {
     tables: &'a Tables,
@@ -75,21 +104,12 @@ impl<'a> Hopes<'a> {
             |it: Option<Placement>| Origin(it.map(|it| (self.tables.distances(it.form), it.on)));
         let journeys: SmallVec<[_; 4]> =
             shifts.iter().map(|it| (it.unit, origin(Some(it.from)), origin(it.to))).collect();
-        let (journeys, mut kept) = (&journeys[..], 0);
-        for &hope in &earlier[before] {
-            let (mut budget, mut cost) = (hope.spare, price);
-            let is_within_reach = journeys.iter().all(|&(unit, was, is)| {
-                let target = self.listing.target(hope, unit);
-                let rest = is.cost(target);
-                (budget, cost) = (budget + was.cost(target), cost + rest);
-                rest != Moves::NEVER
-            });
-            if is_within_reach && let Some(spare) = budget.pay(cost) {
-                later[kept] = hope;
-                later[kept].spare = spare;
-                kept += 1;
-            }
-        }
+        let (listing, hopes) = (&*self.listing, &earlier[before]);
+        // Nearly every move shifts one unit, and the loop is faster if the compiler knows that.
+        let kept = match journeys[..] {
+            [journey] => sift(listing, (hopes, later), price, &[journey]),
+            _ => sift(listing, (hopes, later), price, &journeys),
+        };
         Some(first..first + kept)
     }
 

@@ -54,6 +54,8 @@ pub trait Printer {
     }
     /// The problem, or one of its twins, is not solved.
     fn refuse(&mut self, refusal: &Refusal);
+    /// A remark on the search that Popeye's output has no place for.
+    fn note(&mut self, _text: &str) {}
 }
 
 /// How a listing ended. The later ones take precedence.

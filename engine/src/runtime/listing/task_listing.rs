@@ -161,7 +161,11 @@ impl TaskListing<'_> {
         if !stopped_short {
             outcome = outcome.and(gather(&mut queue, &mut ledger));
         }
-        outcome.and(self.print_held(solver, &mut queue))?;
+        let printed = self.print_held(solver, &mut queue);
+        if outcome.is_ok() && queue.room > 0 && searched == Err(Shortage::Time) {
+            self.tell_coverage(&ledger, queue.shortest.is_some());
+        }
+        outcome.and(printed)?;
         if ledger.is_undecided {
             self.printer.refuse(&Refusal::not_verifiable(UNDECIDED));
             return Ok(Completion::Partial);
@@ -171,6 +175,16 @@ impl TaskListing<'_> {
         }
         searched?;
         if ledger.is_complete() { Ok(Completion::Finished) } else { Err(Shortage::Time) }
+    }
+
+    /// Says what a search has proved before its time was up.
+    fn tell_coverage(&mut self, ledger: &Ledger, has_solutions: bool) {
+        let none = if has_solutions { "no other solution" } else { "no solution" };
+        let coverage = self.listing.with_grace_period(|| ledger.coverage()).ok().flatten();
+        let clauses = coverage.map(|it| it.clauses(none)).unwrap_or_default();
+        if !clauses.is_empty() {
+            self.printer.note(&format!("so far {}", clauses.join("; ")));
+        }
     }
 
     fn print_held(&mut self, solver: &dyn Solver, queue: &mut Queue) -> Result<(), Shortage> {

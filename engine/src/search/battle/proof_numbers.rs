@@ -249,6 +249,7 @@ impl<G: Searchable> ProofSearch<'_, '_, G> {
             branches.push(Branch::<G> { played, next: next.clone(), numbers: Numbers::LOST });
             false
         });
+        limits::work(4 * branches.len());
         self.estimates.fetch(branches.iter().map(|it| self.key(&it.next, length)));
         branches
     }

@@ -10,7 +10,7 @@ use galley_proto::micros;
 use galley_proto::v1::{FinishRequest, JobSettings, Unit};
 
 use super::Options;
-use super::worker::Worker;
+use super::worker::{WORK_UNIT, Worker};
 
 /// An idle coordinator is woken this often.
 const TICK: Duration = Duration::from_millis(50);
@@ -22,6 +22,8 @@ const PER_BYTE: Duration = Duration::from_nanos(2);
 const SMALL_CALLS_PER_RESULT: u32 = 4;
 /// A watcher asks for the time left whenever the run has become this many times as long.
 const BETWEEN_ESTIMATES: f64 = 1.02;
+/// A run can take many minutes, so it says this often how far it has come.
+const BETWEEN_REPORTS: Duration = Duration::from_secs(10);
 
 enum Request {
     Join(u64),
@@ -143,15 +145,32 @@ impl<'a> Cluster<'a> {
     }
 
     pub(super) fn run(mut self) -> Result<Measures> {
+        let mut next_report = processor_time() + BETWEEN_REPORTS;
         loop {
             let ((now, _), event) = self.events.pop_first().context("the clock has stopped")?;
             self.now = now;
             let is_round = matches!(event, Event::Round);
+            if is_round && processor_time() >= next_report {
+                next_report += BETWEEN_REPORTS;
+                self.report();
+            }
             self.handle(event)?;
             if is_round && let Some(line) = self.coordinator.line() {
                 return Ok(Measures { judgement: line.judgement, time: now, ..self.measures });
             }
         }
+    }
+
+    fn report(&self) {
+        let busy = self.workers.values().filter(|it| it.attempt.is_some()).count();
+        let left = self.measures.estimates.last().and_then(|(_, left)| *left);
+        eprintln!(
+            "  at {:.0?}: {busy} of {} workers busy, {:.0?} of counted work, {}",
+            self.now,
+            self.workers.len(),
+            WORK_UNIT.mul_f64(self.measures.work as f64),
+            left.map_or("no estimate".into(), |left| format!("about {left:.0?} left")),
+        );
     }
 
     fn plan(&mut self, time: Duration, event: Event) {

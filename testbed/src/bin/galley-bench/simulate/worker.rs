@@ -9,7 +9,7 @@ use galley_proto::v1::item_result::Outcome;
 use galley_proto::v1::{Item, ItemResult, Unit};
 
 /// The time that one unit of the engine's work stands for, before scaling.
-const WORK_UNIT: Duration = Duration::from_nanos(100);
+pub(super) const WORK_UNIT: Duration = Duration::from_nanos(100);
 
 pub(super) struct Worker {
     memory: Memory,
