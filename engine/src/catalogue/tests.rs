@@ -210,6 +210,18 @@ fn rules_that_ask_about_each_other_do_not_overflow_the_stack() {
     assert!(game.is_undecided());
 }
 
+/// Each flight that SAT tries out is a square from which BackHome lets the king go home again.
+#[test]
+fn a_king_that_is_imagined_elsewhere_does_not_go_home_for_ever() {
+    let pieces = "White Kc3 Rd1 Black Kc6 Rb8";
+    let mut task = task("Pieces White Ra1 Black Rh8 Stip ~1 Cond SAT 8 8 BackHome");
+    task.setup.diagram = super::testing::set("BackHome", pieces).setup.diagram;
+    QUESTIONS_LEFT.set(50_000);
+    let game = task.fairy_game(Prunings::default()).unwrap();
+    game.successors(&game.set_up(&task.setup));
+    assert!(game.is_undecided());
+}
+
 #[test]
 fn a_question_that_is_left_open_while_a_solution_is_written_only_leaves_the_search_undecided() {
     let task = task("Pieces White Kb6 Rh1 Black Ka8 Pg7 Stip h#1 Cond Checkless");

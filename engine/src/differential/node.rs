@@ -218,10 +218,12 @@ impl<'a, G: Searchable> Examiner<'a, G> {
         // Searches never ask whether play goes on after one of these goals. A side that can make only
         // half of a double move is stalemated, and may still make that half, after which all is over.
         let goes_on = |(_, next): &(G::Move, Node<G>)| is_mate || plain.has_move(&next.plain);
-        // Some rules leave a mated or stalemated side a move, and play may then go on as usual.
+        // Some rules leave a mated or stalemated side a move, and play may then go on as usual. A
+        // mated side may also still mate itself, if that is the goal.
         let leaves_moves = || {
             self.task.fairy().is_some_and(|it| {
                 it.rules.endings.flights > 0
+                    || it.has_ending_in_check
                     || it.rules.special_moves.iter().any(|it| it.is_ignored_in_endings)
             })
         };

@@ -28,9 +28,9 @@ fn goes_home(view: View, step: Step) -> bool {
     !step.motion.is_special() && view.rules.origin(view.at.unit(step.from)) == Some(step.to)
 }
 
-fn count_absentees(view: View) -> usize {
+fn count_absentees(view: View) -> u8 {
     let is_away = |&on: &Square| view.rules.origin(view.at.unit(on)) != Some(on);
-    view.at.units().into_iter().filter(is_away).count()
+    view.at.units().into_iter().filter(is_away).count() as u8
 }
 
 /// Whether the side would have a legal move home if it were to move.
@@ -38,11 +38,11 @@ fn can_go_home(view: View, side: Side) -> bool {
     let mut at = view.at.clone();
     at.to_move = side;
     let view = View { is_imagining: true, ..view.of(&at) };
-    // The test for check asks this question again. That comes to an end as long as each move leaves
-    // fewer units away from home, and only an effect such as a rebirth can upset that.
+    // The test for check asks this question again. That comes to an end as long as fewer and fewer
+    // units are away from home. A rebirth can upset that, and so can a rule of check that imagines
+    // the king elsewhere.
     let is_legal = |_, after: &Position| {
-        let is_nearer = count_absentees(view.of(after)) < count_absentees(view);
-        let next = if is_nearer { Some(view) } else { view.deeper() };
+        let next = view.nearer(count_absentees(view.of(after)));
         next.map_or(Answer::Undecided, |it| (!it.of(after).in_check(side)).into())
     };
     let home_of = |on| view.rules.origin(at.unit(on)).into_iter().collect();

@@ -70,14 +70,21 @@ enum Command {
 }
 
 fn main() -> Result<()> {
-    match Command::parse() {
+    // A main thread may have too small a stack for the commands that run the engine themselves.
+    let thread = std::thread::Builder::new().stack_size(galley_engine::STACK_BYTES);
+    let running = thread.spawn(|| run(Command::parse()))?;
+    running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
         Command::Race { popeye, problems } => {
             problems.iter().try_for_each(|it| race::run(&popeye, &read(it)?))
         }
         Command::Scaling { problems } => {
             read(&problems)?.iter().try_for_each(|it| scaling::run(it))
         }
-        Command::Simulate(options) => simulate::run(options),
+        Command::Simulate(options) => simulate::run(&options),
         Command::SplitCost { problems, units } => {
             read(&problems)?.iter().try_for_each(|it| split_cost::run(it, units))
         }

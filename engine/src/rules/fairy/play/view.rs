@@ -26,6 +26,8 @@ pub(crate) struct View<'a> {
     pub(crate) exemptions: u16,
     /// How many more times a rule may ask about further moves.
     pub(crate) depth_left: u8,
+    /// The least distance that an open question has given to [`View::nearer`].
+    pub(crate) least_distance: u8,
     /// If this is false, a lookahead that needs further moves answers "undecided".
     pub(crate) may_look_ahead: bool,
     /// The steps are being listed for a check test. Those that need a check test of their own, such
@@ -118,6 +120,7 @@ impl<'a> View<'a> {
             suspended: 0,
             exemptions: 0,
             depth_left: View::MOST_DEPTH,
+            least_distance: u8::MAX,
             may_look_ahead: true,
             is_imagining: false,
         }
@@ -144,6 +147,15 @@ impl<'a> View<'a> {
     pub(crate) fn deeper(self) -> Option<View<'a>> {
         let depth_left = self.depth_left.checked_sub(1).filter(|_| may_ask_further())?;
         Some(View { depth_left, may_look_ahead: true, ..self })
+    }
+
+    /// Like [`View::deeper`], for a rule whose questions come ever nearer to an end, by some measure
+    /// of `distance`. A question that is nearer than all the open ones is never one too many.
+    pub(crate) fn nearer(self, distance: u8) -> Option<View<'a>> {
+        match distance < self.least_distance {
+            true => Some(View { least_distance: distance, ..self }),
+            false => self.deeper(),
+        }
     }
 
     /// The view for a hook's own questions, which that hook does not bind. It is `None` while such

@@ -11,7 +11,7 @@ mod worker;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use galley_plumbing::parse_duration;
 
 use crate::{read, stipulation};
@@ -47,10 +47,8 @@ pub(crate) struct Options {
     seed: u64,
 }
 
-pub(crate) fn run(options: Options) -> Result<()> {
-    let all = move || read(&options.problems)?.iter().try_for_each(|it| compare(it, &options));
-    let thread = std::thread::Builder::new().stack_size(galley_engine::STACK_BYTES).spawn(all)?;
-    thread.join().map_err(|_| anyhow!("the simulation panicked"))?
+pub(crate) fn run(options: &Options) -> Result<()> {
+    read(&options.problems)?.iter().try_for_each(|it| compare(it, options))
 }
 
 fn compare(problem: &str, options: &Options) -> Result<()> {
