@@ -57,6 +57,17 @@ fn maxtime_interrupts_and_the_protocol_gets_the_output() {
 }
 
 #[test]
+fn what_an_interrupted_search_has_proved_is_said_of_its_own_part_alone() {
+    let site = Site::default();
+    site.write(
+        "input",
+        "Begin InitialGameArray Stipulation #1 Option Duplex Twin Stipulation #20 End",
+    );
+    let stderr = site.run("galley solve -maxtime 1 input").expect(3).stderr;
+    assert!(stderr.starts_with("input: twin b: first half of the duplex: so far no"), "{stderr}");
+}
+
+#[test]
 fn the_latex_file_gets_every_later_problem() {
     let site = Site::default();
     let fairy = "LaTeXPieces\ng TL Hopper\nPieces white Gh8\n";

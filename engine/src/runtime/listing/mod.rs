@@ -137,9 +137,10 @@ impl Reading {
                 let (language, threads) = (self.language, settings.threads);
                 let listing =
                     ListingContext { options, language, threads, memory: &memory, budget };
+                let name = name_of_task(problem, twin, exchanged);
                 completion =
                     completion.max(match lenient_task(problem, twin, exchanged, printer) {
-                        Ok(task) => TaskListing { listing, settings, printer }.list(&task),
+                        Ok(task) => TaskListing { listing, name, settings, printer }.list(&task),
                         Err(refusal) => self.refuse(&refusal, printer),
                     });
             }
@@ -151,6 +152,17 @@ impl Reading {
         printer.refuse(&refusal.clone().on_line(self.line));
         Completion::Refused
     }
+}
+
+/// The words that tell a task from the problem's other ones, if it has any.
+fn name_of_task(problem: &Problem, twin: &Twin, exchanged: bool) -> String {
+    let twin = (!problem.twinnings.is_empty()).then(|| format!("twin {}: ", twin.label));
+    let half = match problem.options.halves.exchanged() {
+        [_] => "",
+        _ if exchanged => "second half of the duplex: ",
+        _ => "first half of the duplex: ",
+    };
+    twin.unwrap_or_default() + half
 }
 
 /// Popeye complains of an unknown word in a twin, and solves the twin as far as it has read it. This

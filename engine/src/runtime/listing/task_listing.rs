@@ -29,6 +29,8 @@ const BYTES_HELD: usize = 4 << 20;
 /// Prints the listing of one task.
 pub(super) struct TaskListing<'a> {
     pub(super) listing: ListingContext<'a>,
+    /// Stands before a note, to say which twin and half it is about.
+    pub(super) name: String,
     pub(super) settings: &'a Settings,
     pub(super) printer: &'a mut dyn Printer,
 }
@@ -78,7 +80,7 @@ impl TaskListing<'_> {
         if options.move_numbers {
             self.print_move_numbers(&*solver)?;
         }
-        Ok(completion.max(self.solutions(&*solver, skipped)?))
+        Ok(completion.max(self.solutions(&*solver, skipped, "")?))
     }
 
     /// Lists the first moves with the numbers that `StartMoveNumber` and `UpToMoveNumber` go by.
@@ -102,7 +104,8 @@ impl TaskListing<'_> {
         match task.set_play() {
             Ok(Some(set_play)) => {
                 let solver = solver::for_task(&set_play, self.settings.prunings);
-                self.solutions(&*solver, skipped).inspect(|_| self.printer.print("\n"))
+                let listed = self.solutions(&*solver, skipped, "set play: ");
+                listed.inspect(|_| self.printer.print("\n"))
             }
             Ok(None) => Ok(Completion::Finished),
             Err(refusal) => {
@@ -123,7 +126,12 @@ impl TaskListing<'_> {
         settings.prunings.has(Pruning::ProofNumbers) && !options.stop_on_short && !order_matters
     }
 
-    fn solutions(&mut self, solver: &dyn Solver, skipped: usize) -> Result<Completion, Shortage> {
+    fn solutions(
+        &mut self,
+        solver: &dyn Solver,
+        skipped: usize,
+        phase: &str,
+    ) -> Result<Completion, Shortage> {
         let (listing, task) = (self.listing, solver.task());
         let mut ledger = if self.may_hunt() { Ledger::with_hunt(task) } else { Ledger::of(task) };
         let mut queue = Queue {
@@ -163,7 +171,7 @@ impl TaskListing<'_> {
         }
         let printed = self.print_held(solver, &mut queue);
         if outcome.is_ok() && queue.room > 0 && searched == Err(Shortage::Time) {
-            self.tell_coverage(&ledger, queue.shortest.is_some());
+            self.tell_coverage(&ledger, phase, queue.shortest.is_some());
         }
         outcome.and(printed)?;
         if ledger.is_undecided {
@@ -178,12 +186,12 @@ impl TaskListing<'_> {
     }
 
     /// Says what a search has proved before its time was up.
-    fn tell_coverage(&mut self, ledger: &Ledger, has_solutions: bool) {
+    fn tell_coverage(&mut self, ledger: &Ledger, phase: &str, has_solutions: bool) {
         let none = if has_solutions { "no other solution" } else { "no solution" };
         let coverage = self.listing.with_grace_period(|| ledger.coverage()).ok().flatten();
         let clauses = coverage.map(|it| it.clauses(none)).unwrap_or_default();
         if !clauses.is_empty() {
-            self.printer.note(&format!("so far {}", clauses.join("; ")));
+            self.printer.note(&format!("{}{phase}so far {}", self.name, clauses.join("; ")));
         }
     }
 
