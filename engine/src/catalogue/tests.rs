@@ -213,13 +213,9 @@ fn rules_that_ask_about_each_other_do_not_overflow_the_stack() {
 /// Each flight that SAT tries out is a square from which BackHome lets the king go home again.
 #[test]
 fn a_king_that_is_imagined_elsewhere_does_not_go_home_for_ever() {
-    let pieces = "White Kc3 Rd1 Black Kc6 Rb8";
-    let mut task = task("Pieces White Ra1 Black Rh8 Stip ~1 Cond SAT 8 8 BackHome");
-    task.setup.diagram = super::testing::set("BackHome", pieces).setup.diagram;
+    let task = task("Pieces White Kc3 Rd1 Black Kc6 Rb8 Stip ~1 Cond SAT 8 8 BackHome");
     QUESTIONS_LEFT.set(50_000);
-    let game = task.fairy_game(Prunings::default()).unwrap();
-    game.successors(&game.set_up(&task.setup));
-    assert!(game.is_undecided());
+    assert!(search(&task, Prunings::default(), 0).is_undecided);
 }
 
 #[test]

@@ -157,19 +157,19 @@ fn a_flood_in_one_position_comes_in_small_parts() {
 
 #[test]
 fn what_does_not_fit_in_memory_is_a_shortage_and_what_does_is_searched() {
-    let run = |commands: &str, bytes, work| {
+    let run = |commands: &str, bytes| {
         let mut ledger = Ledger::of(&task(commands));
         let slice = first_ready(&ledger).unwrap();
-        let progress = slice.run(ledger.task(), &Memory::new(bytes), at_most(work)).unwrap();
+        let progress = slice.run(ledger.task(), &Memory::new(bytes), at_most(3_000_000)).unwrap();
         assert!(ledger.is_plausible(&slice, &progress));
         let shortage = progress.shortage();
         assert!(ledger.record(&slice, progress) && !ledger.is_complete());
         shortage
     };
-    let deep = format!("{CROWD} Stipulation exact-#499 Condition DoubleMoveChess");
-    assert_eq!(run(IN_THE_DARK, 16 << 20, 3_000_000), Some(Shortage::Memory));
-    assert_eq!(run(&deep, 16 << 20, 30_000_000), Some(Shortage::Memory));
-    assert_ne!(run(IN_THE_DARK, 1 << 30, 3_000_000), Some(Shortage::Memory));
+    let deep = format!("{CROWD} Stipulation exact-h#499 Condition DoubleMoveChess");
+    assert_eq!(run(IN_THE_DARK, 16 << 20), Some(Shortage::Memory));
+    assert_eq!(run(&deep, 16 << 20), Some(Shortage::Memory));
+    assert_ne!(run(IN_THE_DARK, 1 << 30), Some(Shortage::Memory));
 }
 
 #[test]
