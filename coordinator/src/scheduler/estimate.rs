@@ -13,10 +13,11 @@ use galley_proto::v1;
 /// The fall is measured from the last estimate at which the search had had at most this share of
 /// its present time.
 const EARLIER: f64 = 0.85;
-/// The figure is never raised beyond this share of the time so far. Nor is a search that has not
-/// ended ever taken to need less than the second share.
-const MOST_RAISED: f64 = 0.3;
-const LEAST_LEFT: f64 = 0.03;
+/// The figure is never raised beyond this share of the time so far.
+const MOST_RAISED: f64 = 0.4;
+/// A search that has not ended is taken to need at least this share of its time so far. On many
+/// workers, the last few defences look like almost nothing, and can take a quarter of the time.
+const LEAST_LEFT: f64 = 0.12;
 
 /// What the engine makes of a search at one moment. This plays moves.
 pub(super) struct Reading {
@@ -98,10 +99,11 @@ mod tests {
     }
 
     #[test]
-    fn an_estimate_is_raised_only_if_it_falls_more_slowly_than_time_passes() {
-        assert_eq!(left_after([(80.0, 30.0), (100.0, 10.0)]), 10.0);
+    fn an_estimate_is_raised_if_it_is_tiny_or_falls_more_slowly_than_time_passes() {
+        assert_eq!(left_after([(80.0, 35.0), (100.0, 15.0)]), 15.0);
+        assert_eq!(left_after([(80.0, 35.0), (100.0, 1.0)]), 12.0);
         assert_eq!(left_after([(80.0, 10.0), (100.0, 5.0)]), 20.0);
-        assert_eq!(left_after([(80.0, 1.0), (100.0, 1.0)]), 30.0);
+        assert_eq!(left_after([(80.0, 1.0), (100.0, 1.0)]), 40.0);
         assert_eq!(left_after([(80.0, 400.0), (100.0, 500.0)]), 500.0);
     }
 }

@@ -48,8 +48,10 @@ enum Event {
 }
 
 /// What a run has come to.
+#[derive(Default)]
 pub(super) struct Measures {
-    pub(super) judgement: Judgement,
+    /// This is `None` if the run was given up.
+    pub(super) judgement: Option<Judgement>,
     /// The virtual time from the start of the job to its verdict.
     pub(super) time: Duration,
     /// The counted work of all workers, and the real time that it took.
@@ -107,8 +109,6 @@ impl<'a> Cluster<'a> {
     ) -> Result<Cluster<'a>> {
         let unit_budget_micros = options.unit_budget.map_or(0, micros);
         let settings = JobSettings { unit_budget_micros, ..JobSettings::default() };
-        let (time, work, processor_time, units, busy, bytes, estimates) = Default::default();
-        let judgement = Judgement::withdrawn("the run has not ended");
         let mut cluster = Cluster {
             options,
             coordinator: Simulated::new(problem, settings)?,
@@ -125,16 +125,7 @@ impl<'a> Cluster<'a> {
             scheduler_free: Duration::ZERO,
             checker_free: Duration::ZERO,
             next_estimate: Duration::ZERO,
-            measures: Measures {
-                judgement,
-                time,
-                work,
-                processor_time,
-                units,
-                busy,
-                bytes,
-                estimates,
-            },
+            measures: Measures::default(),
         };
         for _ in 0..size {
             let session = cluster.add_worker();
@@ -156,7 +147,11 @@ impl<'a> Cluster<'a> {
             }
             self.handle(event)?;
             if is_round && let Some(line) = self.coordinator.line() {
-                return Ok(Measures { judgement: line.judgement, time: now, ..self.measures });
+                let judgement = Some(line.judgement);
+                return Ok(Measures { judgement, time: now, ..self.measures });
+            }
+            if self.options.time_limit.is_some_and(|limit| now >= limit) {
+                return Ok(Measures { time: now, ..self.measures });
             }
         }
     }

@@ -11,7 +11,7 @@ mod worker;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use galley_plumbing::parse_duration;
 
 use crate::{read, stipulation};
@@ -27,6 +27,9 @@ pub(crate) struct Options {
     /// Slow the workers down until they would need at least this long with a perfect speed-up
     #[arg(long, default_value = "60s", value_parser = parse_duration)]
     ideal_time: Duration,
+    /// Give up a run of several workers after this much virtual time
+    #[arg(long, value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// The time that a message takes in one direction
     #[arg(long, default_value = "250us", value_parser = parse_duration)]
     delay: Duration,
@@ -53,14 +56,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 fn compare(problem: &str, options: &Options) -> Result<()> {
     // The one worker is not slowed down, since so many more pauses would make it easier to beat.
-    let calm = Options { lifetime: None, unit_budget: None, ..options.clone() };
+    let calm = Options { lifetime: None, unit_budget: None, time_limit: None, ..options.clone() };
     let alone = Cluster::new(problem, (1, 1), &calm)?.run()?;
     println!(
         "{}: one worker takes {:.2} s by counted work, and {:.2} s of processor time; {}",
         stipulation(problem),
         alone.time.as_secs_f64(),
         alone.processor_time.as_secs_f64(),
-        alone.judgement.message
+        alone.judgement.as_ref().context("one worker has no time limit")?.message
     );
     println!(
         "workers  scale  time (s)  speed-up   work  processor    units  results/s  load  MB/s  estimates"
@@ -70,7 +73,7 @@ fn compare(problem: &str, options: &Options) -> Result<()> {
         let scale = (scale.ceil() as u32).max(1);
         let many = Cluster::new(problem, (workers, scale), options)?.run()?;
         ensure!(
-            many.judgement == alone.judgement,
+            many.judgement.is_none() || many.judgement == alone.judgement,
             "{workers} workers give another verdict: {problem}"
         );
         print_row(workers, &many, &alone, scale);
@@ -80,9 +83,13 @@ fn compare(problem: &str, options: &Options) -> Result<()> {
 
 fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
     let seconds = many.time.as_secs_f64();
-    let estimates = many.share_of_good_estimates().map(|share| format!("{:.0}%", 100.0 * share));
+    let remark = match (&many.judgement, many.share_of_good_estimates()) {
+        (None, _) => "given up".into(),
+        (_, Some(share)) => format!("{:.0}%", 100.0 * share),
+        (_, None) => "-".into(),
+    };
     println!(
-        "{workers:7} {scale:6} {seconds:9.1} {:8.1}x {:5.2}x {:9.2}x {:8} {:10.0} {:4.0}% {:5.1} {:>10}",
+        "{workers:7} {scale:6} {seconds:9.1} {:8.1}x {:5.2}x {:9.2}x {:8} {:10.0} {:4.0}% {:5.1} {remark:>10}",
         alone.time.as_secs_f64() * f64::from(scale) / seconds,
         many.work as f64 / alone.work as f64,
         many.processor_time.div_duration_f64(alone.processor_time),
@@ -90,7 +97,6 @@ fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
         many.units as f64 / seconds,
         100.0 * many.busy.as_secs_f64() / seconds,
         many.bytes as f64 / 1e6 / seconds,
-        estimates.unwrap_or("-".into()),
     );
 }
 
@@ -105,6 +111,7 @@ mod tests {
             problems: PathBuf::new(),
             workers: vec![],
             ideal_time: Duration::ZERO,
+            time_limit: None,
             delay: Duration::from_millis(1),
             result_cost: Duration::from_micros(125),
             lifetime: Some(Duration::from_secs(60)),
@@ -116,7 +123,13 @@ mod tests {
         let alone = Cluster::new(problem, (1, 1), &calm).unwrap().run().unwrap();
         let scale = Duration::from_secs(1000).div_duration_f64(alone.time) as u32;
         let many = Cluster::new(problem, (20, scale), &options).unwrap().run().unwrap();
-        assert_eq!(many.judgement, alone.judgement);
+        assert!(many.judgement.is_some() && many.judgement == alone.judgement);
         assert!(many.time < Duration::from_secs(300) && many.bytes > 0, "{:?}", many.time);
+
+        let hasty = Options { time_limit: Some(many.time / 10), ..options.clone() };
+        assert_eq!(
+            Cluster::new(problem, (20, scale), &hasty).unwrap().run().unwrap().judgement,
+            None
+        );
     }
 }
