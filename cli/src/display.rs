@@ -115,7 +115,7 @@ fn describe_search(search: &v1::Search) -> String {
     format!("\n  {}{}", printable(&text), coverage.collect::<String>())
 }
 
-/// Such as `complete up to length 6; at length 7, 12 of 31 first moves are open: 1.Ra1-a2 40%, ...`.
+/// Such as `complete up to length 6; at length 7, 12 of 31 first moves open: 1.Ra1-a2 40%, ...`.
 fn describe_coverage(coverage: &v1::Coverage) -> String {
     let v1::Coverage { complete_up_to, open_length, first_moves, open_count, .. } = coverage;
     let mut text = match complete_up_to.as_str() {
@@ -129,6 +129,8 @@ fn describe_coverage(coverage: &v1::Coverage) -> String {
         let more = (*open_count as usize > MOST_FIRST_MOVES).then(|| "...".into());
         let list = named.chain(more).collect::<Vec<_>>().join(", ");
         text += &format!(", {open_count} of {first_moves} first moves open: {list}");
+    } else {
+        text += ", still searching";
     }
     text
 }

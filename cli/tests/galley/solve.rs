@@ -68,6 +68,16 @@ fn what_an_interrupted_search_has_proved_is_said_of_its_own_part_alone() {
 }
 
 #[test]
+fn set_play_and_tries_do_not_take_the_time_in_which_a_key_would_be_found() {
+    let site = Site::default();
+    let pieces = "Pieces White Kd6 Sf1c1 Pa2f6 Bd2c2 Black Ka1 Pg2c5a4c6 Be4f5";
+    site.write("input", format!("Begin {pieces} Stipulation #15 Option SetPlay Try End"));
+    let outcome = site.run("galley solve -maxtime 1 input").expect(3);
+    assert!(outcome.stdout.contains("1.Bd2-c3"), "{}", outcome.stdout);
+    assert!(outcome.stderr.starts_with("input: so far no other solution"), "{}", outcome.stderr);
+}
+
+#[test]
 fn the_latex_file_gets_every_later_problem() {
     let site = Site::default();
     let fairy = "LaTeXPieces\ng TL Hopper\nPieces white Gh8\n";

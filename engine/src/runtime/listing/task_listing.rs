@@ -35,6 +35,12 @@ pub(super) struct TaskListing<'a> {
     pub(super) printer: &'a mut dyn Printer,
 }
 
+/// A search that has ended before anything of it was printed.
+struct EarlySearch {
+    ledger: Ledger,
+    outcome: Result<(), Shortage>,
+}
+
 impl TaskListing<'_> {
     pub(super) fn list(mut self, task: &Task) -> Completion {
         let mut completion = self.phases(task).unwrap_or_else(|shortage| {
@@ -54,33 +60,60 @@ impl TaskListing<'_> {
     }
 
     fn phases(&mut self, task: &Task) -> Result<Completion, Shortage> {
-        let options = self.listing.options;
         let solver = solver::for_task(task, self.settings.prunings);
-        let mut completion = Completion::Finished;
         let skipped = usize::from(task.stipulation.starts_late());
         self.printer.print("\n");
-        let is_battle = solver.shape().has_keys();
-        if is_battle {
-            if options.post_key_play
-                || solver.shape().as_graph().is_some_and(Graph::starts_after_key)
-            {
-                self.print_section(&*solver, Section::PostKeyPlay)?;
-                return Ok(completion);
-            }
-            if options.set_play {
-                self.print_section(&*solver, Section::SetPlay)?;
-            }
+        let starts_after_key = self.listing.options.post_key_play
+            || solver.shape().as_graph().is_some_and(Graph::starts_after_key);
+        if solver.shape().has_keys() && starts_after_key {
+            self.print_section(&*solver, Section::PostKeyPlay)?;
+            return Ok(Completion::Finished);
+        }
+        let early = self.search_keys_early(&*solver);
+        let opening = self.before_solutions(&*solver, task, skipped);
+        if early.is_none() {
+            opening?;
+        }
+        let listed = self.solutions(&*solver, skipped, "", early);
+        Ok(opening?.max(listed?))
+    }
+
+    /// Set play and tries are printed before the keys, and could use up a time limit. The keys
+    /// matter most, so they are then searched first.
+    fn search_keys_early(&self, solver: &dyn Solver) -> Option<EarlySearch> {
+        let options = self.listing.options;
+        let may_lack_time = self.listing.budget.hard.shared_deadline.is_some()
+            && (options.set_play || options.refutations > 0);
+        let may_stop_early = options.stop_on_short || options.max_solutions.is_some();
+        (solver.shape().is_battle() && may_lack_time && !may_stop_early).then(|| {
+            let mut ledger = self.open_ledger(solver.task());
+            let outcome =
+                threads::search(solver, &mut ledger, &self.listing, |_| ControlFlow::Continue(()));
+            EarlySearch { ledger, outcome }
+        })
+    }
+
+    fn before_solutions(
+        &mut self,
+        solver: &dyn Solver,
+        task: &Task,
+        skipped: usize,
+    ) -> Result<Completion, Shortage> {
+        let (options, has_keys) = (self.listing.options, solver.shape().has_keys());
+        let mut completion = Completion::Finished;
+        if options.set_play && has_keys {
+            self.print_section(solver, Section::SetPlay)?;
         } else if options.set_play {
             completion = self.set_play(task, skipped + 1)?;
         }
-        self.printer.print(&write_reflex_moves(&*solver, &self.listing)?);
-        if is_battle && options.refutations > 0 {
-            self.print_section(&*solver, Section::Tries)?;
+        self.printer.print(&write_reflex_moves(solver, &self.listing)?);
+        if has_keys && options.refutations > 0 {
+            self.print_section(solver, Section::Tries)?;
         }
         if options.move_numbers {
-            self.print_move_numbers(&*solver)?;
+            self.print_move_numbers(solver)?;
         }
-        Ok(completion.max(self.solutions(&*solver, skipped, "")?))
+        Ok(completion)
     }
 
     /// Lists the first moves with the numbers that `StartMoveNumber` and `UpToMoveNumber` go by.
@@ -104,7 +137,7 @@ impl TaskListing<'_> {
         match task.set_play() {
             Ok(Some(set_play)) => {
                 let solver = solver::for_task(&set_play, self.settings.prunings);
-                let listed = self.solutions(&*solver, skipped, "set play: ");
+                let listed = self.solutions(&*solver, skipped, "set play: ", None);
                 listed.inspect(|_| self.printer.print("\n"))
             }
             Ok(None) => Ok(Completion::Finished),
@@ -119,11 +152,15 @@ impl TaskListing<'_> {
         write_section(solver, section, &self.listing).map(|text| self.printer.print(&text))
     }
 
-    /// The hunt finds keys in no fixed order, and not always at their shortest length first.
-    fn may_hunt(&self) -> bool {
+    fn open_ledger(&self, task: &Task) -> Ledger {
         let (options, settings) = (self.listing.options, self.settings);
-        let order_matters = settings.repeatable && options.max_solutions.is_some();
-        settings.prunings.has(Pruning::ProofNumbers) && !options.stop_on_short && !order_matters
+        // The hunt finds keys in no fixed order, and not always at their shortest length first.
+        let order_matters =
+            options.stop_on_short || settings.repeatable && options.max_solutions.is_some();
+        match settings.prunings.has(Pruning::ProofNumbers) && !order_matters {
+            true => Ledger::with_hunt(task),
+            false => Ledger::of(task),
+        }
     }
 
     fn solutions(
@@ -131,9 +168,13 @@ impl TaskListing<'_> {
         solver: &dyn Solver,
         skipped: usize,
         phase: &str,
+        early: Option<EarlySearch>,
     ) -> Result<Completion, Shortage> {
         let (listing, task) = (self.listing, solver.task());
-        let mut ledger = if self.may_hunt() { Ledger::with_hunt(task) } else { Ledger::of(task) };
+        let (mut ledger, searched) = match early {
+            Some(EarlySearch { ledger, outcome }) => (ledger, Some(outcome)),
+            None => (self.open_ledger(task), None),
+        };
         let mut queue = Queue {
             held: BTreeMap::new(),
             bytes: 0,
@@ -150,7 +191,7 @@ impl TaskListing<'_> {
         let (last_stage, most_bytes) =
             (*task.stages().end(), BYTES_HELD.max(listing.memory.bytes() / 4));
         let mut stopped_short = false;
-        let searched = threads::search(solver, &mut ledger, &listing, |ledger| {
+        let watch = |ledger: &mut Ledger| {
             outcome = gather(&mut queue, ledger);
             if let Some(stage) = queue.shortest.filter(|&stage| stage < last_stage)
                 && listing.options.stop_on_short
@@ -165,13 +206,22 @@ impl TaskListing<'_> {
             }
             let enough = stopped_short || queue.held.len() >= queue.room || outcome.is_err();
             if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        };
+        let searched =
+            searched.unwrap_or_else(|| threads::search(solver, &mut ledger, &listing, watch));
         if !stopped_short {
             outcome = outcome.and(gather(&mut queue, &mut ledger));
         }
         let printed = self.print_held(solver, &mut queue);
-        if outcome.is_ok() && queue.room > 0 && searched == Err(Shortage::Time) {
-            self.tell_coverage(&ledger, phase, queue.shortest.is_some());
+        if outcome.is_ok() && queue.room > 0 {
+            let is_proved = ledger.is_complete() && !ledger.is_undecided && !task.is_restricted();
+            if searched == Err(Shortage::Time) {
+                self.tell_coverage(&ledger, phase, queue.shortest.is_some());
+            } else if searched.is_ok() && is_proved && !stopped_short && printed.is_err() {
+                let name = &self.name;
+                self.printer
+                    .note(&format!("{name}there is no other key, but some play is missing"));
+            }
         }
         outcome.and(printed)?;
         if ledger.is_undecided {
