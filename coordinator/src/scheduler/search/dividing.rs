@@ -9,9 +9,14 @@ use super::{Change, Search};
 use crate::scheduler::background::confined;
 use crate::store::JobSettings;
 
-/// The fewest and the most pieces that a slice is cut into.
-const FEWEST_PIECES: usize = 4;
+/// The most pieces that a slice is cut into, and the fewest while only a few slices are running.
 const MOST_PIECES: usize = 64;
+const FEWEST_PIECES: usize = 4;
+/// With this many slices running, one can count on others to pause soon and be divided too.
+const MANY_RUNNING: usize = 32;
+/// Each slice then supplies this many times its share of the missing slices, since some end or
+/// cannot be cut. More pieces would be smaller, end sooner, and flood the coordinator with results.
+const SHARES: usize = 4;
 /// A slice that takes longer than this to divide is run whole.
 const DIVISION_LIMIT: Duration = Duration::from_millis(200);
 /// After a slice has taken too long to divide, the search runs this long before dividing is tried
@@ -50,6 +55,13 @@ impl Cut {
     }
 }
 
+fn piece_count(missing: usize, running: usize) -> usize {
+    match running {
+        ..MANY_RUNNING => (1 + missing).clamp(FEWEST_PIECES, MOST_PIECES),
+        _ => (1 + (SHARES * missing).div_ceil(running)).min(MOST_PIECES),
+    }
+}
+
 impl Search {
     /// How many pieces to cut `rest` into, if fewer than `wanted` slices are free. Those of longer
     /// lengths do not count, since they should run only if this length cannot use the threads.
@@ -64,7 +76,7 @@ impl Search {
         let free = self.running_parts(settings).flat_map(as_urgent).take(wanted).count();
         let missing = wanted.saturating_sub(free + self.affinity.held_count());
         (missing > 0 && self.effort.time >= self.dividing.not_before)
-            .then(|| (missing + 1).clamp(FEWEST_PIECES, MOST_PIECES))
+            .then(|| piece_count(missing, self.taken))
     }
 
     /// Whether a pause is likely to give work to another thread.
@@ -117,5 +129,18 @@ impl Search {
             let speculative = if missing > busy && has_spread { missing } else { 0 };
             self.ledgers.iter_mut().for_each(|ledger| ledger.start_early(speculative));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_is_cut_finely_only_while_few_others_are_running() {
+        assert_eq!(piece_count(1, 8), FEWEST_PIECES);
+        assert_eq!(piece_count(10_000, 1), MOST_PIECES);
+        assert_eq!(piece_count(5_000, 5_000), 5);
+        assert_eq!(piece_count(1_000, 10_000), 2);
     }
 }
