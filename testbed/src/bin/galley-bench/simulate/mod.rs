@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use galley_engine::Judgement;
 use galley_plumbing::parse_duration;
 
 use crate::{read, stipulation};
@@ -58,12 +59,13 @@ fn compare(problem: &str, options: &Options) -> Result<()> {
     // The one worker is not slowed down, since so many more pauses would make it easier to beat.
     let calm = Options { lifetime: None, unit_budget: None, time_limit: None, ..options.clone() };
     let alone = Cluster::new(problem, (1, 1), &calm)?.run()?;
+    let expected = alone.judgement.as_ref().context("one worker has no time limit")?;
     println!(
         "{}: one worker takes {:.2} s by counted work, and {:.2} s of processor time; {}",
         stipulation(problem),
         alone.time.as_secs_f64(),
         alone.processor_time.as_secs_f64(),
-        alone.judgement.as_ref().context("one worker has no time limit")?.message
+        expected.message
     );
     println!(
         "workers  scale  time (s)  speed-up   work  processor    units  results/s  load  MB/s  estimates"
@@ -73,12 +75,19 @@ fn compare(problem: &str, options: &Options) -> Result<()> {
         let scale = (scale.ceil() as u32).max(1);
         let many = Cluster::new(problem, (workers, scale), options)?.run()?;
         ensure!(
-            many.judgement.is_none() || many.judgement == alone.judgement,
+            many.judgement.as_ref().is_none_or(|found| agree(found, expected)),
             "{workers} workers give another verdict: {problem}"
         );
         print_row(workers, &many, &alone, scale);
     }
     Ok(())
+}
+
+/// A search that stops at `--max-solutions` lists the solutions that it has happened to find first.
+fn agree(found: &Judgement, expected: &Judgement) -> bool {
+    let has_stopped = |it: &Judgement| it.twins.iter().any(|twin| !twin.complete);
+    found == expected
+        || has_stopped(found) && has_stopped(expected) && found.verdict == expected.verdict
 }
 
 fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
@@ -88,9 +97,11 @@ fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
         (_, Some(share)) => format!("{:.0}%", 100.0 * share),
         (_, None) => "-".into(),
     };
+    // A run that was given up would have taken longer, so its speed-up is only an upper bound.
+    let bound = if many.judgement.is_none() { "<" } else { "" };
+    let speed_up = format!("{bound}{:.1}x", alone.time.as_secs_f64() * f64::from(scale) / seconds);
     println!(
-        "{workers:7} {scale:6} {seconds:9.1} {:8.1}x {:5.2}x {:9.2}x {:8} {:10.0} {:4.0}% {:5.1} {remark:>10}",
-        alone.time.as_secs_f64() * f64::from(scale) / seconds,
+        "{workers:7} {scale:6} {seconds:9.1} {speed_up:>9} {:5.2}x {:9.2}x {:8} {:10.0} {:4.0}% {:5.1} {remark:>10}",
         many.work as f64 / alone.work as f64,
         many.processor_time.div_duration_f64(alone.processor_time),
         many.units,
