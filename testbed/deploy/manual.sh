@@ -9,6 +9,7 @@ declare -A elsewhere=(
     ["docs/deploy.md systemd"]="services.sh runs it"
     ["docs/deploy.md Containers"]="it needs a container engine"
     ["docs/performance.md Beside other solvers"]="it needs Popeye"
+    ["docs/performance.md Thousands of cores"]="it takes hours"
 )
 
 # The examples hold unsound problems and a study, for which `galley` exits with 1 or 3.
