@@ -83,11 +83,16 @@ fn compare(problem: &str, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// A search that stops at `--max-solutions` lists the solutions that it has happened to find first.
+/// A twin that stops at `--max-solutions` lists the solutions that it has happened to find first,
+/// and the message quotes them. The verdict and every finished twin must still be the same.
 fn agree(found: &Judgement, expected: &Judgement) -> bool {
-    let has_stopped = |it: &Judgement| it.twins.iter().any(|twin| !twin.complete);
-    found == expected
-        || has_stopped(found) && has_stopped(expected) && found.verdict == expected.verdict
+    if expected.twins.iter().all(|twin| twin.complete) {
+        return found == expected;
+    }
+    let finished = |it: &Judgement| -> Vec<_> {
+        it.twins.iter().map(|twin| twin.complete.then(|| twin.clone())).collect()
+    };
+    found.verdict == expected.verdict && finished(found) == finished(expected)
 }
 
 fn print_row(workers: u64, many: &Measures, alone: &Measures, scale: u32) {
