@@ -1,6 +1,7 @@
 //! The `galley` program.
 
 mod client;
+mod command_line;
 mod commands;
 mod display;
 mod draft;
@@ -13,7 +14,6 @@ mod outputs;
 mod summary;
 mod text;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -77,14 +77,7 @@ impl<T: clap::Args> Traced<T> {
 
 fn main() -> ExitCode {
     galley_worker::search_if_child();
-    let mut args: Vec<_> = std::env::args_os().collect();
-    let program = args.first().and_then(|it| Path::new(it).file_stem()).unwrap_or_default();
-    if program.eq_ignore_ascii_case("py") || program.eq_ignore_ascii_case("popeye") {
-        args.insert(1, "solve".into());
-    }
-    if args.get(1).is_some_and(|command| command == "solve") {
-        args.iter_mut().for_each(solve::respell);
-    }
+    let args = command_line::read();
     let outcome = match galley_plumbing::parse_args(args) {
         // It needs no runtime, and Olive starts it for every problem.
         Command::Solve(args) => solve::run(&args),
