@@ -80,7 +80,10 @@ mod testing;
 
 pub use catalogue::Rulebook;
 pub use limits::{Memory, Shortage};
-pub use manual::{GlossaryRule, explain_rule, glossary, list_rules, piece_name, rules_page};
+pub use manual::{
+    Choice, Choices, GlossaryRule, choices, explain_rule, glossary, list_rules, piece_name,
+    rules_page,
+};
 pub use popeye::{
     PieceSymbol, ProblemBuilder, ProblemSize, Reader, Reading, Spelling, condition_in,
 };
@@ -88,12 +91,14 @@ pub use problem::Problem;
 pub use pruning::{Pruning, Prunings};
 pub use refusal::{Grounds, Refusal, quoted};
 pub use rules::fairy::walks::piece_code;
-pub use runtime::{Completion, Printer, STACK_BYTES, Settings, processor_time};
+pub use runtime::{
+    Completion, ListedMove, Phase, Printer, STACK_BYTES, Settings, Variations, processor_time,
+};
 pub use search::Budget;
 pub use split::{Audit, Coverage, Division, Garbled, Ledger, Outlook, Progress, Sharing, Slice};
 pub use verdict::{
-    Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Plane, Playback, Strictness,
-    TwinReport, Verdict,
+    Caption, Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Markings, Plane,
+    Playback, Strictness, TwinReport, Verdict,
 };
 
 /// The release and a fingerprint of the engine's source. Solutions and slices are valid only

@@ -17,7 +17,7 @@ mod unit;
 
 pub(crate) use castling::Castling;
 pub(crate) use cell::{Cell, Floor};
-pub(crate) use change::Change;
+pub(crate) use change::{Change, Place};
 pub(crate) use diagram::Diagram;
 pub(crate) use key::Key;
 pub(crate) use kind::Kind;

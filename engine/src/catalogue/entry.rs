@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Stated;
 use super::list::COMBINATIONS;
-use crate::board::Names;
+use crate::board::{Names, Square};
 use crate::refusal::quoted;
 use crate::rules::fairy::{Rules, Topic};
 
@@ -65,9 +65,14 @@ pub(crate) struct Entry {
     pub(crate) has_men: bool,
     /// It has a board or squares that twins cannot turn or shift.
     pub(crate) fixes_board: bool,
+    /// The grid that it draws on the board, if any.
+    pub(crate) grid: Option<fn(&Stated) -> Grid>,
     /// Installs the condition's hooks, or says why it cannot be used as it is stated.
     pub(crate) install: fn(&mut Rules, &Stated) -> Result<(), String>,
 }
+
+/// Tells whether the way from one square to another crosses a line of a grid.
+pub(crate) type Grid = Box<dyn Fn(Square, Square) -> bool + Send + Sync>;
 
 /// How far a verdict under a condition can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +136,7 @@ impl Entry {
         shapes_board: false,
         has_men: false,
         fixes_board: false,
+        grid: None,
         install: |_, _| Ok(()),
     };
 

@@ -1,8 +1,10 @@
 //! The catalogue as text, for `galley rules` and for the page in the docs.
 
+mod choices;
 mod glossary;
 mod move_diagram;
 
+pub use choices::{Choice, Choices, choices};
 pub use glossary::{GlossaryRule, glossary};
 
 use crate::board::{Kind, Language, Names};

@@ -96,7 +96,7 @@ pub(super) fn with_squares(
     (!list.is_empty()).then(|| format!("{option} {list}"))
 }
 
-fn pieces(diagram: &Diagram) -> Vec<(&'static str, Vec<String>)> {
+pub(super) fn pieces(diagram: &Diagram) -> Vec<(&'static str, Vec<String>)> {
     let mut units: Vec<_> = diagram.units_from_below().collect();
     // Buried units stay in front and in their order, since a later unit covers an earlier one.
     units[diagram.buried().len()..].sort_by_key(|(_, unit)| (unit.colour as u8, unit.kind));

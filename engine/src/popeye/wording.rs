@@ -34,10 +34,16 @@ const PLAYED_DIFFERENTLY: [(&[&str], &[&str]); 4] = [
 /// Each condition in Popeye's words or, where there are none, in Galley's. The order is one in
 /// which Popeye reads them all after a single `Condition`.
 pub(super) fn spelt(conditions: &Conditions, rulebook: Rulebook) -> Vec<String> {
-    let mut list: Vec<_> = conditions.given().map(|it| it.without_defaults(rulebook)).collect();
+    let mut list: Vec<_> = conditions.given().collect();
     // `PWC` must not follow `AntiCirce`, and Popeye reads nothing after the second number of `SAT`.
     list.sort_by_key(|it| (it.entry.names[0] != "Circe", it.entry.names[0] == "SAT"));
-    list.iter().map(|it| words(it).unwrap_or_else(|| it.to_string())).collect()
+    list.into_iter().map(|it| briefly(it, rulebook)).collect()
+}
+
+/// One condition without its defaults, in Popeye's words or, where there are none, in Galley's.
+pub(crate) fn briefly(stated: &Stated, rulebook: Rulebook) -> String {
+    let stated = stated.without_defaults(rulebook);
+    words(&stated).unwrap_or_else(|| stated.to_string())
 }
 
 /// Rewrites a condition's lists as Popeye wants them, such as `Hole a1b2` for `Hole a1 b2`.

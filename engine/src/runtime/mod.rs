@@ -5,7 +5,7 @@ mod clock;
 mod listing;
 
 pub use clock::processor_time;
-pub use listing::{Completion, Printer, Settings};
+pub use listing::{Completion, ListedMove, Phase, Printer, Settings, Variations};
 
 /// The stack that a thread needs to search the longest stipulation.
 pub const STACK_BYTES: usize = 16 << 20;

@@ -203,6 +203,11 @@ impl Claim {
         !self.bad_twins.is_empty() || self.parts.iter().any(|it| it.twin != self.parts[0].twin)
     }
 
+    /// Why each twin that has no task cannot be searched.
+    pub fn refusals(&self) -> impl Iterator<Item = &Refusal> {
+        self.bad_twins.iter().map(|twin| &twin.refusal)
+    }
+
     /// What has to be searched, each as a problem in Popeye's language with every default spelt
     /// out. Equal tasks have equal texts.
     pub fn tasks(&self) -> impl ExactSizeIterator<Item = &str> {

@@ -67,6 +67,9 @@ pub struct TwinReport {
     pub complete: bool,
     /// Keys or whole lines, shortest first. Those of a duplex's second half come last.
     pub solutions: Vec<String>,
+    /// How many of them belong to a duplex's second half, if the problem is a duplex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_half: Option<usize>,
     /// The set play of help or series play, where the record announces it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_play: Vec<String>,
@@ -88,6 +91,7 @@ impl TwinReport {
             label: label.into(),
             complete,
             solutions,
+            second_half: None,
             set_play,
             intended,
             tasks,
@@ -364,7 +368,11 @@ impl Claim {
             twin.complete &= outcome.is_some_and(|it| it.is_complete);
             let list =
                 if part.role == Role::SetPlay { &mut twin.set_play } else { &mut twin.solutions };
-            list.extend(ledger.solutions().take(strictness.most_solutions).map(String::from));
+            let solutions = ledger.solutions().take(strictness.most_solutions);
+            if part.role == Role::Duplex {
+                twin.second_half = Some(solutions.len());
+            }
+            list.extend(solutions.map(String::from));
             twins.push(twin);
         }
         twins

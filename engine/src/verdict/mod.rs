@@ -1,10 +1,12 @@
 //! Compares what a search found with what the composer intended.
 
 mod alphabet;
+mod caption;
 mod claim;
 mod cross_check;
 mod doubts;
 mod expectation;
+mod figure;
 mod finding;
 mod judge;
 mod legality;
@@ -22,10 +24,13 @@ mod variations;
 
 use std::fmt;
 
+pub use caption::{Caption, Markings};
 pub use claim::{Claim, Intention};
 pub use cross_check::CrossCheck;
+pub use figure::Figure;
+pub(crate) use figure::changed_squares;
 pub use judge::{Judgement, Strictness, TwinReport};
-pub use playback::{Figure, Frame, Plane, Playback};
+pub use playback::{Frame, Plane, Playback};
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Grounds;

@@ -1,7 +1,7 @@
 //! Plays the lines of a report over, for showing them on a board.
 
-use crate::board::{Cell, Colour, Diagram, Floor, Language, Unit};
-use crate::catalogue::{Attribute, Sign};
+use super::figure::{Figure, figures};
+use crate::board::{Cell, Diagram, Floor, Language};
 use crate::limits::Allowance;
 use crate::problem::Task;
 use crate::refusal::Refusal;
@@ -10,22 +10,6 @@ use crate::solver::{self, Solver};
 
 /// One of the tasks that a [`crate::TwinReport`] names.
 pub struct Playback(Box<dyn Solver>);
-
-/// A unit on the board, or an imitator.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Figure {
-    /// Such as `e4` or `e4A`; `hand` for a unit in hand or out of sight. Several may share one.
-    pub square: String,
-    /// `w`, `b` or `n`. An imitator belongs to neither side, and has `n`.
-    pub colour: char,
-    /// Popeye's English code for its kind, such as `S` or `NH`; `I` for an imitator.
-    pub code: String,
-    /// Its kind in words.
-    pub name: String,
-    /// The initials of its attributes, and a `B` on Alice's second board.
-    pub marks: String,
-}
 
 /// One level of the board.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -37,12 +21,26 @@ pub struct Plane {
     pub corners: [String; 2],
 }
 
+impl Plane {
+    /// The levels of a task's board, from the lowest, unless it is the usual one.
+    pub(super) fn all_of(task: &Task) -> Option<Vec<Plane>> {
+        let fairy = task.fairy().filter(|it| it.floors() != [Floor::BOARD])?;
+        let plane = |it: &Floor| Plane {
+            level: Cell::level_name(it.level),
+            corners: it.corners.map(|corner| corner.to_string()),
+        };
+        Some(fairy.floors().iter().map(plane).collect())
+    }
+}
+
 /// A half move, and the board after it and all its effects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame {
     /// As the line has it, with its number and signs.
     pub text: String,
+    /// The same in short algebraic, such as `1.Rxb7+`. Fairy moves keep the long form.
+    pub short_text: String,
     /// The whole position.
     pub figures: Vec<Figure>,
     /// The squares that the moving unit touches: its departure, those that it passes in no
@@ -52,7 +50,7 @@ pub struct Frame {
 
 impl Playback {
     /// For one diagram or one line.
-    fn allowance() -> Allowance {
+    pub(super) fn allowance() -> Allowance {
         Allowance::of(Allowance::SECOND / 4)
     }
 
@@ -61,7 +59,11 @@ impl Playback {
         Ok(Playback(solver::for_task(&task.parse::<Task>()?, Default::default())))
     }
 
-    /// What is printed under the diagram: the stipulation, an unusual first mover, the conditions.
+    pub(crate) fn solver(&self) -> &dyn Solver {
+        &*self.0
+    }
+
+    /// The stipulation, an unusual first mover, and the conditions with all their options.
     pub fn caption(&self) -> String {
         let task = self.0.task();
         let mover = Some(task.setup.to_move).filter(|&side| side != task.stipulation.starter());
@@ -72,18 +74,17 @@ impl Playback {
 
     /// The levels of the board, from the lowest, unless it is the usual one.
     pub fn planes(&self) -> Option<Vec<Plane>> {
-        let fairy = self.0.task().fairy().filter(|it| it.floors() != [Floor::BOARD])?;
-        let plane = |it: &Floor| Plane {
-            level: Cell::level_name(it.level),
-            corners: it.corners.map(|corner| corner.to_string()),
-        };
-        Some(fairy.floors().iter().map(plane).collect())
+        Plane::all_of(self.0.task())
     }
 
     /// Where play starts.
     pub fn start(&self) -> Vec<Figure> {
+        figures(&self.start_of_play())
+    }
+
+    pub(crate) fn start_of_play(&self) -> Diagram {
         let shown = Playback::allowance().spend(|| self.0.diagram_after(1, &[]));
-        figures(shown.as_ref().unwrap_or(&self.0.task().setup.diagram))
+        shown.unwrap_or_else(|| self.0.task().setup.diagram.clone())
     }
 
     /// The problem's diagram. That of a proof game or `a=>b` is where play ends.
@@ -103,11 +104,20 @@ impl Playback {
             1
         };
         let mut stages = task.stages().rev().take(kinds);
-        Playback::allowance().spend(|| stages.find_map(|stage| self.play_in(stage, line)))?
+        let played = || stages.find_map(|stage| self.play_in(stage, line));
+        Playback::allowance().spend(played)?.map(|(_, frames)| frames)
     }
 
-    fn play_in(&self, stage: u16, line: &str) -> Option<Vec<Frame>> {
+    /// The move that a line consists of, if it has only one.
+    pub(crate) fn first_move(&self, stage: u16, line: &str) -> Option<MoveId> {
+        let (path, _) = Playback::allowance().spend(|| self.play_in(stage, line))??;
+        (path.len() == 1).then(|| path[0])
+    }
+
+    fn play_in(&self, stage: u16, line: &str) -> Option<(Vec<MoveId>, Vec<Frame>)> {
         let (solver, mut path, mut frames) = (&*self.0, Vec::<MoveId>::new(), vec![]);
+        // For each half move, its number and the moves from which its short form must tell it apart.
+        let mut contexts: Vec<(&str, Vec<MoveSummary>)> = vec![];
         let (mut rest, mut diagram) = (line, solver.diagram_after(stage, &[]));
         while !rest.is_empty() {
             let moved = without_number(rest);
@@ -131,14 +141,24 @@ impl Playback {
             let record = solver.record(stage, &path)?;
             record.changes.iter().for_each(|change| diagram.apply(change));
             let route = record.routes().into_iter().flat_map(Route::squares);
+            let text = rest[..rest.len() - after.len()].trim();
+            contexts
+                .push((&rest[..rest.len() - moved.len()], moves.iter().map(|it| it.1).collect()));
             frames.push(Frame {
-                text: rest[..rest.len() - after.len()].trim().into(),
+                text: text.into(),
+                short_text: text.into(),
                 figures: figures(&diagram),
                 route: route.map(|square| square.to_string()).collect(),
             });
             rest = after;
         }
-        Some(frames)
+        if solver.task().is_orthodox() {
+            let written = solver.write(stage, &path).into_iter().zip(contexts);
+            for (frame, (written, (number, legal))) in frames.iter_mut().zip(written) {
+                frame.short_text = format!("{number}{}", written.short(&legal));
+            }
+        }
+        Some((path, frames))
     }
 }
 
@@ -158,33 +178,6 @@ fn without_signs(mut text: &str) -> &str {
         }
         text = &text[word.len()..];
     }
-}
-
-fn figures(diagram: &Diagram) -> Vec<Figure> {
-    let figure = |square: String, unit: Unit| {
-        let marks = Language::English.marks(Unit { colour: Colour::White, ..unit });
-        let board = Attribute::among(unit.traits).find_map(|it| match it.sign {
-            Sign::Board(letter) => Some(letter),
-            _ => None,
-        });
-        Figure {
-            square,
-            colour: ['w', 'b', 'n'][unit.colour as usize],
-            code: unit.kind.code(Language::English),
-            name: unit.kind.name(),
-            marks: marks + board.unwrap_or_default(),
-        }
-    };
-    let placed = diagram.units_from_below().map(|(on, unit)| figure(on.to_string(), unit));
-    let in_hand = diagram.spare.iter().map(|&unit| figure("hand".into(), unit));
-    let imitators = diagram.imitators.into_iter().map(|on| Figure {
-        square: on.to_string(),
-        colour: 'n',
-        code: "I".into(),
-        name: "imitator".into(),
-        marks: String::new(),
-    });
-    placed.chain(in_hand).chain(imitators).collect()
 }
 
 #[cfg(test)]
@@ -211,6 +204,22 @@ mod tests {
         assert_eq!(units(&frames[0].figures), "wKa1 wRb7 bSg8 bKh8");
         assert_eq!(units(&frames[1].figures), "wKa1 wRb7 bSe7 bKh8");
         assert_eq!(circe.play("1.Rb2*b7"), None);
+    }
+
+    #[test]
+    fn an_orthodox_frame_has_a_short_text() {
+        let (game, _) = playback("Pieces White Kb6 Rh1 Rd1 Black Kb8 Se1 Stip h#1.5");
+        let frames = game.play("1...Rd1*e1 2.Kb8-a8 Rh1-h8 #").unwrap();
+        let texts = frames.iter().map(|it| it.short_text.as_str());
+        assert_eq!(Vec::from_iter(texts), ["1...Rdxe1", "2.Ka8", "Rh8#"]);
+    }
+
+    #[test]
+    fn a_figure_names_the_attributes_that_share_an_initial() {
+        let (game, _) =
+            playback("Pieces White Ka1 White Patrol Rb2 Black Kh8 Black Paralysing Sc7 Stip #2");
+        let attributes = game.diagram().into_iter().flat_map(|it| it.attributes);
+        assert_eq!(Vec::from_iter(attributes), ["Patrol", "Paralysing"]);
     }
 
     #[test]

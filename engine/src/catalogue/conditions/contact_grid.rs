@@ -8,6 +8,7 @@ pub(crate) const ENTRY: Entry = Entry {
            its cell and ends next to a unit in another cell. In Circe, a victim is reborn only on \
            a square that has such a neighbour.",
     suits: &[topics::SMALL_BOARDS],
+    grid: Some(|_| Box::new(|from, to| cell(from) != cell(to))),
     install,
     ..Entry::PLAIN
 };

@@ -1,3 +1,4 @@
+use crate::catalogue::entry::Grid;
 use crate::catalogue::prelude::*;
 use crate::rules::fairy::Topic;
 
@@ -36,6 +37,7 @@ pub(crate) const ENTRY: Entry = Entry {
         ),
     ],
     suits: &[topics::CYLINDERS, topics::SMALL_BOARDS],
+    grid: Some(grid),
     install,
     ..Entry::PLAIN
 };
@@ -53,7 +55,7 @@ fn names_lines(word: &str) -> bool {
     fits(&files, b'a') && fits(&ranks, b'1')
 }
 
-fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+fn grid(stated: &Stated) -> Grid {
     let shifts = [
         ("VerticalShift", "bdf1357"),
         ("HorizontalShift", "aceg246"),
@@ -73,10 +75,14 @@ fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
     let lines: Vec<_> =
         stated.option("GridLine").into_iter().flatten().filter_map(|it| Line::parse(it)).collect();
     let cells: Vec<_> = Square::all().map(cell).collect();
-    let crosses = move |from: Square, to: Square| {
+    Box::new(move |from, to| {
         cells[from.index()] != cells[to.index()]
             || lines.iter().any(|line| line.is_crossed(from, to))
-    };
+    })
+}
+
+fn install(rules: &mut Rules, stated: &Stated) -> Result<(), String> {
+    let crosses = grid(stated);
     for side in Side::BOTH {
         rules.confine(side, &crosses);
     }

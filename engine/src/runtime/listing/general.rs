@@ -24,8 +24,7 @@ pub(super) fn section<G: Searchable>(
     let graph = exchanged.as_ref().and_then(Option::as_ref).unwrap_or(graph);
     listing.within_limits(|| {
         let prover = Prover::new(engine.context(listing.memory, listing.budget), graph);
-        let mut writer =
-            Writer { engine, listing, prover, page: Page::new(engine, listing.language) };
+        let mut writer = Writer { engine, listing, prover, page: Page::new(engine, listing) };
         match writer.section(section) {
             Ok(()) => Ok(writer.page.text),
             Err(Paused) => Err(writer.prover.context.shortage.unwrap_or(Shortage::Time)),
@@ -67,7 +66,8 @@ impl<G: Searchable> Writer<'_, G> {
             if first.stance == Stance::Resists { Some(first) } else { self.defence(first) };
         let is_in_check = game.in_check(start, game.to_move(start));
         match (section, defence) {
-            (Section::Key(id, stage), _) => self.key(id, stage)?,
+            (Section::Key(id, stage), _) => self.key(id, stage, true)?,
+            (Section::ClaimedKey(id, stage), _) => self.key(id, stage, false)?,
             (Section::SetPlay, Some(defence)) if !is_in_check => {
                 let shown = Shown { threat: false, refutations: false };
                 self.defences(&game.null_move(start), defence, 2, shown)?;
@@ -99,13 +99,16 @@ impl<G: Searchable> Writer<'_, G> {
         Some(defence.next_move(graph)?.1)
     }
 
-    fn key(&mut self, id: MoveId, stage: u16) -> Result<(), Paused> {
+    fn key(&mut self, id: MoveId, stage: u16, is_proved: bool) -> Result<(), Paused> {
         let played = self.engine.along(stage, &[id], |cache| {
             let (at, key, next) = cache.half_move(0);
             (at.clone(), key, next.clone(), cache.node_after(self.prover.graph, 1))
         });
         let Some((at, key, next, Some(then))) = played else { return Ok(()) };
-        self.half_move(then, Situation::after(&at, key, &next), 1, " !");
+        if !is_proved && !self.prover.holds(then, Situation::after(&at, key, &next), &[])? {
+            return Ok(());
+        }
+        self.half_move(then, Situation::after(&at, key, &next), 1, "!");
         if self.listing.options.variations {
             self.play_on(then, Situation::after(&at, key, &next), 2)?;
         }
@@ -113,11 +116,11 @@ impl<G: Searchable> Writer<'_, G> {
     }
 
     /// Writes the move that has led to `here`, where `then` has to hold.
-    fn half_move(&mut self, then: NodeId, here: Situation<G>, depth: usize, mark: &str) {
+    fn half_move(&mut self, then: NodeId, here: Situation<G>, depth: usize, mark: &'static str) {
         if let Some((at, played)) = here.last {
             let sign = self.engine.aim.sign(self.prover.graph, then, here);
             self.page.line_with_sign((at, played, here.at), depth, sign);
-            self.page.text += mark;
+            self.page.mark(mark);
         }
     }
 
@@ -205,7 +208,7 @@ impl<G: Searchable> Writer<'_, G> {
         let passed = game.null_move(at);
         let Some(&(id, _)) = self.next_moves(node.then, Situation::diagram(&passed))?.first()
         else {
-            self.page.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            self.page.zugzwang();
             return Ok(None);
         };
         self.page.text += language.say([" threat:", " Drohung:", " menace:"]);
@@ -266,15 +269,15 @@ impl<G: Searchable> Writer<'_, G> {
         if refutations.is_empty() || options.no_checking_tries && is_trivial {
             return Ok(());
         }
-        self.half_move(attack.then, here, 1, " ?");
+        self.half_move(attack.then, here, 1, "?");
         if options.variations {
             self.defences(here.at, defence, 2, Shown { threat: true, refutations: false })?;
         }
         self.page.text += &format!("\n    {}", self.listing.language.say(["but", "Aber", "mais"]));
         for (played, next) in &refutations {
-            self.half_move(defence.then, Situation::after(here.at, *played, next), 2, " !");
+            self.half_move(defence.then, Situation::after(here.at, *played, next), 2, "!");
             if let Some(goal) = graph.reflex_goal(attack.side) {
-                self.page.goal_moves(goal, next, 3, " ?!?");
+                self.page.goal_moves(goal, next, 3, "?!?");
             }
         }
         self.page.text.push('\n');

@@ -1,6 +1,7 @@
 //! Solves a problem and writes what Popeye would print between its banner and its closing line.
 
 mod general;
+mod playable;
 mod task_listing;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ mod variations;
 
 use std::time::{Duration, Instant};
 
+pub use playable::{ListedMove, Phase, Variations};
 use task_listing::TaskListing;
 use variations::{ListingContext, Section, write_reflex_moves, write_section};
 
@@ -135,8 +137,14 @@ impl Reading {
             for &exchanged in options.halves.exchanged() {
                 let memory = Memory::new(settings.memory);
                 let (language, threads) = (self.language, settings.threads);
-                let listing =
-                    ListingContext { options, language, threads, memory: &memory, budget };
+                let listing = ListingContext {
+                    options,
+                    language,
+                    threads,
+                    memory: &memory,
+                    budget,
+                    transcript: None,
+                };
                 let name = name_of_task(problem, twin, exchanged);
                 completion =
                     completion.max(match lenient_task(problem, twin, exchanged, printer) {

@@ -71,6 +71,8 @@ impl TaskListing<'_> {
         }
         let early = self.search_keys_early(&*solver);
         let opening = self.before_solutions(&*solver, task, skipped);
+        // Keys that were searched early are printed even if the set play or the tries have used up
+        // the time. Otherwise there is nothing more to print.
         if early.is_none() {
             opening?;
         }

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use super::playable::Transcript;
 use super::{general, threads};
 use crate::board::Language;
 use crate::limits::{self, Held, Limits, Memory, Shortage};
@@ -23,6 +24,8 @@ pub(crate) enum Section {
     Tries,
     /// A key, and the least number of moves in which it wins.
     Key(MoveId, u16),
+    /// The same, for a move that has yet to be proved a key. If it is none, nothing is written.
+    ClaimedKey(MoveId, u16),
 }
 
 /// What a listing shows, and the threads, memory and time that it may use.
@@ -33,6 +36,8 @@ pub(crate) struct ListingContext<'a> {
     pub(crate) threads: usize,
     pub(crate) memory: &'a Memory,
     pub(crate) budget: Budget<'a>,
+    /// Where the moves go besides the text. It takes them in order, and so from one thread only.
+    pub(super) transcript: Option<&'a Transcript>,
 }
 
 impl ListingContext<'_> {
@@ -57,7 +62,8 @@ impl ListingContext<'_> {
         loop {
             match self.budget.hard.enforce(self.memory, &job).flatten() {
                 // The job has given way to a thread that needed the memory, so it starts again.
-                Err(Shortage::Time) if !self.budget.is_over() => {}
+                // With a transcript there is no such thread.
+                Err(Shortage::Time) if !self.budget.is_over() && self.transcript.is_none() => {}
                 outcome => return outcome,
             }
         }
@@ -71,9 +77,9 @@ pub(super) fn write_reflex_moves(
 ) -> Result<String, Shortage> {
     listing.within_limits(|| {
         with_engine!(solver, |engine| {
-            let mut page = Page::new(engine, listing.language);
+            let mut page = Page::new(engine, listing);
             if let Some(goal) = engine.shape.reflex_goal(engine.task.setup.to_move) {
-                page.goal_moves(goal, &engine.start, 1, " ?!?");
+                page.goal_moves(goal, &engine.start, 1, "?!?");
             }
             Ok(page.text.strip_prefix('\n').map(|text| format!("{text}\n")).unwrap_or_default())
         })
@@ -115,12 +121,16 @@ fn write<G: Searchable>(writer: &mut Writer<G>, section: Section) -> Result<(), 
                 })?;
             }
         }
-        Section::Key(id, length) => {
+        Section::Key(id, length) | Section::ClaimedKey(id, length) => {
             let played = engine.along(length, &[id], |cache| {
                 let (at, key, next) = cache.half_move(0);
                 (at.clone(), key, next.clone())
             });
-            if let Some((at, key, next)) = played {
+            let Some((at, key, next)) = played else { return Ok(()) };
+            if matches!(section, Section::Key(..))
+                || !writer.battle.fails_by_reflex(&at)
+                    && writer.battle.attack_wins(&at, key, &next, length, &[])?
+            {
                 writer.attack(&at, key, &next, length, 1)?;
             }
         }
@@ -133,7 +143,7 @@ fn finish(lines: &str, section: Section) -> String {
     match section {
         Section::SetPlay if text.is_empty() => "\n".into(),
         _ if text.is_empty() => String::new(),
-        Section::SetPlay | Section::Key(..) => format!("{text}\n\n"),
+        Section::SetPlay | Section::Key(..) | Section::ClaimedKey(..) => format!("{text}\n\n"),
         Section::PostKeyPlay => format!("{lines}\n"),
         Section::Tries => format!("{text}\n"),
     }
@@ -164,11 +174,25 @@ pub(super) struct Page<'a, G: Searchable> {
     pub(super) text: String,
     /// Counts the bytes of `text` against the memory limit.
     held: Held,
+    transcript: Option<&'a Transcript>,
 }
 
 impl<'a, G: Searchable> Page<'a, G> {
-    pub(super) fn new(engine: &'a Engine<G>, language: Language) -> Page<'a, G> {
-        Page { engine, language, text: String::new(), held: Held::default() }
+    pub(super) fn new(engine: &'a Engine<G>, listing: &ListingContext<'a>) -> Page<'a, G> {
+        let ListingContext { language, transcript, .. } = *listing;
+        Page { engine, language, text: String::new(), held: Held::default(), transcript }
+    }
+
+    /// Puts a mark such as `!` after the last move, unless it is empty.
+    pub(super) fn mark(&mut self, mark: &'static str) {
+        self.text.extend([" ", mark].into_iter().filter(|_| !mark.is_empty()));
+        self.transcript.inspect(|it| it.amend_last(|last| last.mark = mark));
+    }
+
+    /// Says that the last move threatens nothing.
+    pub(super) fn zugzwang(&mut self) {
+        self.text += self.language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+        self.transcript.inspect(|it| it.amend_last(|last| last.is_zugzwang = true));
     }
 
     /// Starts a line with one move. `reaches` adds the sign of the goal.
@@ -192,7 +216,17 @@ impl<'a, G: Searchable> Page<'a, G> {
     ) {
         limits::work(8);
         self.held.set(self.text.capacity());
-        let written = self.engine.written(at, played, next, reaches).text(self.language);
+        let (game, written) =
+            (&self.engine.aim.game, self.engine.written(at, played, next, reaches));
+        if let Some(transcript) = self.transcript {
+            let legal = || game.legal_moves(at).map(|(each, _)| game.summary(at, each));
+            let text = match self.engine.task.is_orthodox() {
+                true => written.short(&Vec::from_iter(legal())),
+                false => written.text(self.language).trim().into(),
+            };
+            transcript.add(depth, text, reaches.is_some(), game.diagram(next));
+        }
+        let written = written.text(self.language);
         let dots = if depth % 2 == 1 { "." } else { "..." };
         let width = if depth == 1 && !self.engine.shape.has_keys() { 3 } else { 4 * depth };
         self.text +=
@@ -205,7 +239,7 @@ impl<'a, G: Searchable> Page<'a, G> {
         goal: Goal,
         at: &G::Position,
         depth: usize,
-        mark: &str,
+        mark: &'static str,
     ) -> bool {
         let aim = &self.engine.aim;
         let mut has_any = false;
@@ -213,7 +247,7 @@ impl<'a, G: Searchable> Page<'a, G> {
             aim.game.legal_moves(at).filter(|(it, next)| aim.reaches(goal, at, *it, next))
         {
             self.line_with_sign((at, each, &next), depth, Some(goal));
-            self.text += mark;
+            self.mark(mark);
             has_any = true;
         }
         has_any
@@ -239,7 +273,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         listing.within_limits(|| {
             let context = engine.context(listing.memory, listing.budget);
             let battle = Battle::new(context, shape, engine.task.restrictions);
-            let page = Page::new(engine, listing.language);
+            let page = Page::new(engine, listing);
             let mut writer = Writer { engine, listing, battle, page };
             match write(&mut writer) {
                 Ok(()) => Ok(writer.page.text),
@@ -287,7 +321,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         let reaches = self.battle.reaches_goal(at, attack, next, length);
         self.page.line(at, attack, next, depth, reaches);
         if depth == 1 {
-            self.page.text += " !";
+            self.page.mark("!");
         }
         let goes_on = depth > 1 || self.listing.options.variations;
         if goes_on && !reaches {
@@ -366,7 +400,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
         }
         let passed = game.null_move(at);
         let Some(length) = self.battle.quickest(&passed, length - 1)? else {
-            self.page.text += language.say([" zugzwang.", " Zugzwang.", " blocus."]);
+            self.page.zugzwang();
             return Ok(None);
         };
         self.page.text += language.say([" threat:", " Drohung:", " menace:"]);
@@ -458,7 +492,7 @@ impl<'a, G: Searchable> Writer<'a, G> {
             return Ok(());
         }
         self.page.line(&engine.start, attack, next, 1, false);
-        self.page.text += " ?";
+        self.page.mark("?");
         if options.variations {
             self.defences(next, length, 2, Phase::Solution)?;
         }
@@ -472,9 +506,9 @@ impl<'a, G: Searchable> Writer<'a, G> {
                 2,
                 is_self && engine.aim.is_reached(next, *defence, after),
             );
-            self.page.text += " !";
+            self.page.mark("!");
             if self.battle.fails_by_reflex(after) {
-                self.page.goal_moves(self.battle.shape.goal, after, 3, " ?!?");
+                self.page.goal_moves(self.battle.shape.goal, after, 3, "?!?");
             }
         }
         self.page.text.push('\n');
