@@ -33,5 +33,5 @@ pub use entry::{Credits, Entry, Heading, StatedIntention};
 pub use formats::{ReadOptions, is_archive, read};
 pub use printable::printable;
 pub use report::{Effort, Exhibit, ReportFormat, ReportLine, ReportWriter, STYLE, VIEWER};
-pub use source::{Allowance, Folder, LARGEST_RECORD, Lines};
+pub use source::{Allowance, Folder, LARGEST_RECORD, Lines, Names};
 pub use typeset::{Annotations, Typeset, Typesetter};

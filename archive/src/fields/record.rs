@@ -2,7 +2,7 @@
 
 use galley_engine::{Intention, Problem, Refusal, Rulebook};
 
-use crate::Credits;
+use crate::{Credits, Names};
 
 /// What a format's reader makes of one record.
 pub(crate) struct Record {
@@ -55,6 +55,18 @@ impl Record {
     /// Keeps the lines of a record that is in neither Olive's format nor Popeye's.
     pub(crate) fn written_as(self, lines: impl Into<String>) -> Record {
         Record { original: Some(Original::Other(lines.into())), ..self }
+    }
+
+    /// It touches nothing that a verdict depends on.
+    pub(crate) fn restore_names(&mut self, names: &mut Names) {
+        let Credits { id, authors, source } = &mut self.credits;
+        let honours = self.extras.iter_mut().filter(|it| matches!(&*it.0, "award" | "title"));
+        names.restore(authors.iter_mut().chain([id, source]).chain(honours.map(|it| &mut it.1)));
+        if let Some(Original::Olive(text) | Original::Popeye(text) | Original::Other(text)) =
+            &mut self.original
+        {
+            *text = names.restore_in(std::mem::take(text));
+        }
     }
 
     pub(crate) fn too_large(line: u64) -> Record {

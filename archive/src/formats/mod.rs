@@ -21,7 +21,7 @@ use std::path::Path;
 use galley_engine::{Refusal, Rulebook};
 
 use crate::fields::{self, Record, Titles};
-use crate::source::{Unpacked, is_cut};
+use crate::source::{Decoder, Unpacked, is_cut};
 use crate::{Allowance, Entry, Lines};
 use fen_list::epd;
 pub(crate) use latex::{SIGNS_OF_GALLEY, is_name_of};
@@ -148,7 +148,10 @@ pub(crate) fn read_records(
 ) {
     // A record is held back until the next is there, since a broken file may have cut it short.
     let (mut held, mut number) = (None, 0);
-    let mut hold = |record| {
+    let decoder = Decoder::default();
+    let mut names = decoder.names();
+    let mut hold = |mut record: Record| {
+        record.restore_names(&mut names);
         number += 1;
         held.replace(record).map_or(ControlFlow::Continue(()), |it| take(it, number - 1))
     };
@@ -156,10 +159,10 @@ pub(crate) fn read_records(
     let format = by_content(&source.head).or_else(|| by_name(name));
     let is_blank = source.head.trim_ascii().is_empty();
     let (flow, outcome) = match format {
-        Some(Format::Json) => olive::read_json(source.whole(), options, &mut hold),
+        Some(Format::Json) => olive::read_json(source.whole(), &decoder, options, &mut hold),
         Some(Format::Text(format, title)) => {
-            let mut lines =
-                Lines::new(source.whole()).keeping_spaces(matches!(format, Text::Olive));
+            let lines = Lines::new(source.whole()).decoding_with(decoder);
+            let mut lines = lines.keeping_spaces(matches!(format, Text::Olive));
             let flow = records(format, title, &mut lines, options).try_for_each(&mut hold);
             (flow, lines.finish())
         }

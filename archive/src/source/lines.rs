@@ -4,6 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::{Decoder, Names};
+
 /// The most bytes in one record. A longer one is refused, and the rest of its file is still read.
 pub const LARGEST_RECORD: usize = 1 << 20;
 
@@ -22,6 +24,7 @@ pub(crate) fn is_cut(line: &str) -> bool {
 /// ends. After an error it ends, and [`Lines::finish`] tells.
 pub struct Lines<R> {
     source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    decoder: Decoder,
     after_carriage_return: bool,
     keeps_spaces: bool,
     error: Option<io::Error>,
@@ -39,12 +42,22 @@ impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Lines<R> {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
         let source = BufReader::new(decoded);
-        Lines { source, after_carriage_return: false, keeps_spaces: false, error: None }
+        let decoder = Decoder::default();
+        Lines { source, decoder, after_carriage_return: false, keeps_spaces: false, error: None }
     }
 
     /// Leaves no-break spaces as they are, for a format whose values may be written out again.
     pub(crate) fn keeping_spaces(self, keeps_spaces: bool) -> Lines<R> {
         Lines { keeps_spaces, ..self }
+    }
+
+    pub(crate) fn decoding_with(self, decoder: Decoder) -> Lines<R> {
+        Lines { decoder, ..self }
+    }
+
+    /// What restores the names in these lines, should they be in another code page.
+    pub fn names(&self) -> Names {
+        self.decoder.names()
     }
 
     /// The error that ended the lines early, if one did.
@@ -86,7 +99,7 @@ impl<R: Read> Iterator for Lines<R> {
             return None;
         }
         let bytes = self.read_line().map_err(|error| self.error = Some(error)).ok()??;
-        let line = decode(bytes);
+        let line = self.decoder.decode(bytes);
         // Files that were joined keep their byte-order marks, and DOS ends a file with ^Z.
         let bare = line.trim_matches(['\u{feff}', '\u{1a}']);
         // Text that was copied from a web page or a chat has no-break spaces and code fences.
@@ -97,10 +110,4 @@ impl<R: Read> Iterator for Lines<R> {
         };
         Some(if self.keeps_spaces { bare.into() } else { bare.replace('\u{a0}', " ") })
     }
-}
-
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-    })
 }

@@ -3,10 +3,13 @@
 mod allowance;
 mod folder;
 mod lines;
+mod names;
 mod unpack;
 
 pub use allowance::Allowance;
 pub use folder::Folder;
+pub(crate) use lines::is_cut;
 pub use lines::{LARGEST_RECORD, Lines};
-pub(crate) use lines::{decode, is_cut};
+pub(crate) use names::Decoder;
+pub use names::Names;
 pub(crate) use unpack::Unpacked;

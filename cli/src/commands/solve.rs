@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use galley_archive::{Lines, printable};
+use galley_archive::{Lines, Names, printable};
 use galley_engine::{
     Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Rulebook, Settings,
 };
@@ -108,12 +108,14 @@ fn solve_all(args: &Args, name: String, source: impl Read, latex: Latex) -> Resu
 
     let (version, megabytes) = (env!("CARGO_PKG_VERSION"), args.maxmem >> 20);
     let banner = (!args.regression).then(|| format!("Galley v{version} ({megabytes} MB)\n"));
-    let mut console = Console { name, banner, protocol: None, latex };
+    let mut console = Console { name, banner, protocol: None, latex, names: None };
     console.print_frame(&console.banner.clone().unwrap_or_default());
 
     let mut lines = Lines::unpacking(source);
+    console.names = Some(lines.names());
     let mut worst = None;
-    for reading in Reader::new(&mut lines).with_size_limits().with_rulebook(args.rulebook) {
+    for mut reading in Reader::new(&mut lines).with_size_limits().with_rulebook(args.rulebook) {
+        console.restore_names(&mut reading);
         console.obey(&reading);
         let completion = reading.solve(&settings, &mut console);
         for complaint in console.latex.add(&reading, completion) {
@@ -142,9 +144,18 @@ struct Console {
     /// It stays open for later problems.
     protocol: Option<File>,
     latex: Latex,
+    /// None until the input is opened, which may wait for a pipe and so follows the banner.
+    names: Option<Names>,
 }
 
 impl Console {
+    fn restore_names(&mut self, reading: &mut Reading) {
+        let Reading { authors, origins, awards, titles, .. } = reading;
+        if let Some(names) = &mut self.names {
+            names.restore([authors, origins, awards, titles].into_iter().flatten());
+        }
+    }
+
     /// Files that the input names are written here, by the user's own process, and nowhere else.
     fn obey(&mut self, reading: &Reading) {
         let place = format!("{}:{}", self.name, reading.line);
@@ -180,7 +191,8 @@ impl Printer for Console {
     }
 
     fn print_frame(&mut self, text: &str) {
-        let text = printable_lines(text);
+        let restored = self.names.as_ref().map(|names| names.restore_in(text.into()));
+        let text = printable_lines(restored.as_deref().unwrap_or(text));
         self.record(&text);
         if let Err(error) = io::stdout().write_all(text.as_bytes()) {
             if error.kind() != io::ErrorKind::BrokenPipe {

@@ -17,7 +17,7 @@ use values::Json;
 
 use super::record;
 use crate::fields::{Original, Record};
-use crate::source::decode;
+use crate::source::Decoder;
 use crate::{LARGEST_RECORD, ReadOptions};
 
 /// Every record has this field once, so it tells how many records a broken text holds.
@@ -32,10 +32,11 @@ pub(in crate::formats) fn is_json(head: &[u8]) -> bool {
 
 pub(in crate::formats) fn read_json(
     source: impl Read,
+    decoder: &Decoder,
     options: &ReadOptions,
     mut take: impl FnMut(Record) -> ControlFlow<()>,
 ) -> (ControlFlow<()>, io::Result<()>) {
-    let (mut cutter, mut page) = (Cutter::new(), Page::new(options));
+    let (mut cutter, mut page) = (Cutter::new(), Page::new(decoder, options));
     for byte in BufReader::new(source).bytes() {
         let byte = match byte {
             Ok(byte) => byte,
@@ -54,6 +55,7 @@ pub(in crate::formats) fn read_json(
 
 /// The records of one file, which may be a page of a longer answer to a query.
 struct Page<'a> {
+    decoder: &'a Decoder,
     options: &'a ReadOptions,
     /// Those that have not been handed on. The last one waits, since it may get a note.
     records: Vec<Record>,
@@ -63,8 +65,8 @@ struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    fn new(options: &'a ReadOptions) -> Page<'a> {
-        Page { options, records: vec![], held: 0, announced: 0 }
+    fn new(decoder: &'a Decoder, options: &'a ReadOptions) -> Page<'a> {
+        Page { decoder, options, records: vec![], held: 0, announced: 0 }
     }
 
     fn all_but_the_last(&mut self) -> impl Iterator<Item = Record> {
@@ -78,8 +80,8 @@ impl<'a> Page<'a> {
 
     fn add(&mut self, piece: Piece) {
         let Piece { line, mut bytes, length, place, is_too_large, .. } = piece;
-        let gap = decode(bytes.split_off(length.unwrap_or(bytes.len())));
-        let object = decode(bytes);
+        let gap = self.decoder.decode(bytes.split_off(length.unwrap_or(bytes.len())));
+        let object = self.decoder.decode(bytes);
         let count = pattern!(r#""count"\s*:\s*"?(\d+)"#).captures(&gap);
         self.announced = self.announced.max(count.and_then(|it| it[1].parse().ok()).unwrap_or(0));
 
