@@ -64,7 +64,8 @@ impl Display {
         let text = if self.shows_findings { self.describe_entries(update)? } else { String::new() };
         let print = || io::stdout().write_all(text.as_bytes());
         match &self.bar {
-            Some(bar) if !text.is_empty() => bar.suspend(print)?,
+            // A terminal fails once its window is closed, and the run must still save its work.
+            Some(bar) if !text.is_empty() => drop(bar.suspend(print)),
             _ => print()?,
         }
 
@@ -88,7 +89,7 @@ impl Display {
             bar.set_message(style(searches).dim().to_string());
         } else if Instant::now() >= self.next_status && judged < job.entries {
             self.next_status = Instant::now() + PLAIN_INTERVAL;
-            eprintln!("{status}{searches}");
+            _ = writeln!(io::stderr(), "{status}{searches}");
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 
 /// As reports have it.
 pub(crate) fn name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".into() } else { path.to_string_lossy().into() }
+    if is_stdin(path) { "<stdin>".into() } else { galley_plumbing::portable_name(path) }
 }
 
 /// A file that is named is always taken, and must be readable. In a folder, hidden files are left
@@ -59,7 +59,7 @@ pub(crate) fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let folder = Folder::walk(path, |_| Ok(())).with_context(|| cannot_read(path))?;
         for other in folder.others {
-            warn(format!("galley: passing over {}, which is in no known format", other.display()));
+            warn(format!("galley: passing over {}, which is in no known format", name(&other)));
         }
         ensure!(!folder.archives.is_empty(), "{} holds no archive", path.display());
         files.extend(folder.archives);
@@ -73,6 +73,9 @@ pub(crate) fn cannot_read(path: &Path) -> String {
 
 /// Where local runs keep their stores.
 pub(crate) fn state_folder(given: Option<&Path>) -> Result<PathBuf> {
-    let usual = || dirs::state_dir().or_else(dirs::data_local_dir).map(|it| it.join("galley"));
+    // On Windows `dirs` asks the system alone, so nothing like `HOME` could move the folder.
+    let chosen = std::env::var_os("LOCALAPPDATA").filter(|it| cfg!(windows) && !it.is_empty());
+    let base = chosen.map(PathBuf::from).or_else(dirs::state_dir).or_else(dirs::data_local_dir);
+    let usual = || base.map(|it| it.join("galley"));
     given.map(PathBuf::from).or_else(usual).context("there is no home folder; give --state")
 }

@@ -24,3 +24,8 @@ pub fn parse_duration(text: &str) -> Result<std::time::Duration, String> {
         _ => Err("expected a time with its unit, such as 500ms, 30s or 2h".into()),
     }
 }
+
+/// A path as reports give it: with `/` on every system, so that they can be compared.
+pub fn portable_name(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,11 +1,16 @@
+//! The ways in which a program is asked to end: Ctrl-C, SIGTERM, and the closing of its window.
+
 use std::io;
 
 use tokio_util::sync::CancellationToken;
 
+use system::Signals;
+
 /// The exit status of a shell's child that was interrupted.
 const INTERRUPTED: i32 = 130;
 
-/// Cancelled by the first SIGINT or SIGTERM. A second one ends the process at once.
+/// Cancelled by the first Ctrl-C or SIGTERM, or when the program's window is closed. Another Ctrl-C
+/// or SIGTERM then ends the process at once.
 pub fn on_interrupt() -> io::Result<CancellationToken> {
     on_interrupt_with(|| {})
 }
@@ -15,23 +20,24 @@ pub fn on_interrupt_with(
     clean_up: impl FnOnce() + Send + 'static,
 ) -> io::Result<CancellationToken> {
     let token = CancellationToken::new();
-    let mut next_signal = listen()?;
+    let mut signals = Signals::listen()?;
     let interrupted = token.clone();
     tokio::spawn(async move {
-        next_signal.wait().await;
+        signals.next().await;
         interrupted.cancel();
-        next_signal.wait().await;
+        // One closing can bring several signals, which do not mean that the user is impatient.
+        while signals.next().await.is_closing() {}
         clean_up();
         std::process::exit(INTERRUPTED);
     });
     Ok(token)
 }
 
-/// Calls `clean_up` at the first SIGINT or SIGTERM, which then ends the process as it usually does.
+/// Calls `clean_up` at the first such signal, which then ends the process as it usually does.
 pub fn clean_up_on_interrupt(clean_up: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    let mut next_signal = listen()?;
+    let mut signals = Signals::listen()?;
     tokio::spawn(async move {
-        let signal = next_signal.wait().await;
+        let signal = signals.next().await;
         clean_up();
         signal.end_process();
     });
@@ -39,59 +45,100 @@ pub fn clean_up_on_interrupt(clean_up: impl FnOnce() + Send + 'static) -> io::Re
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
+mod system {
+    use std::io::{self, IsTerminal};
 
-#[cfg(unix)]
-struct Signal(std::ffi::c_int);
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use tokio::signal::unix::{self, SignalKind, signal};
 
-#[cfg(unix)]
-fn listen() -> io::Result<Signals> {
-    use tokio::signal::unix::{SignalKind, signal};
-    Ok(Signals([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
-}
+    pub(super) struct Signals {
+        interrupt: unix::Signal,
+        terminate: unix::Signal,
+        hangup: Option<unix::Signal>,
+    }
 
-#[cfg(unix)]
-impl Signals {
-    async fn wait(&mut self) -> Signal {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! {
-            _ = interrupt.recv() => Signal(signal_hook::consts::SIGINT),
-            _ = terminate.recv() => Signal(signal_hook::consts::SIGTERM),
+    pub(super) struct Signal(std::ffi::c_int);
+
+    impl Signals {
+        pub(super) fn listen() -> io::Result<Signals> {
+            // Listening for a hangup would undo `nohup`, which never leaves stderr on a terminal.
+            let hangup = io::stderr().is_terminal().then(|| signal(SignalKind::hangup()));
+            Ok(Signals {
+                interrupt: signal(SignalKind::interrupt())?,
+                terminate: signal(SignalKind::terminate())?,
+                hangup: hangup.transpose()?,
+            })
+        }
+
+        pub(super) async fn next(&mut self) -> Signal {
+            let hangup = async { self.hangup.as_mut()?.recv().await };
+            tokio::select! {
+                _ = self.interrupt.recv() => Signal(SIGINT),
+                _ = self.terminate.recv() => Signal(SIGTERM),
+                Some(()) = hangup => Signal(SIGHUP),
+            }
+        }
+    }
+
+    impl Signal {
+        pub(super) fn is_closing(&self) -> bool {
+            self.0 == SIGHUP
+        }
+
+        /// A shell leaves its loop or script only if the child died of the signal itself.
+        pub(super) fn end_process(self) -> ! {
+            drop(signal_hook::low_level::emulate_default_handler(self.0));
+            std::process::exit(super::INTERRUPTED)
         }
     }
 }
 
-#[cfg(unix)]
-impl Signal {
-    /// A shell leaves its loop or script only if the child died of the signal itself.
-    fn end_process(self) -> ! {
-        drop(signal_hook::low_level::emulate_default_handler(self.0));
-        std::process::exit(INTERRUPTED)
+/// After a closing, Windows allows five seconds before it kills the process. A worker pauses its
+/// searches within one.
+#[cfg(windows)]
+mod system {
+    use std::io;
+
+    use tokio::signal::windows::{self, CtrlBreak, CtrlC, CtrlClose, CtrlLogoff, CtrlShutdown};
+
+    pub(super) struct Signals(CtrlC, CtrlBreak, CtrlClose, CtrlLogoff, CtrlShutdown);
+
+    #[derive(PartialEq)]
+    pub(super) enum Signal {
+        Key,
+        Closing,
     }
-}
 
-#[cfg(windows)]
-struct Signals(tokio::signal::windows::CtrlC);
+    impl Signals {
+        pub(super) fn listen() -> io::Result<Signals> {
+            Ok(Signals(
+                windows::ctrl_c()?,
+                windows::ctrl_break()?,
+                windows::ctrl_close()?,
+                windows::ctrl_logoff()?,
+                windows::ctrl_shutdown()?,
+            ))
+        }
 
-#[cfg(windows)]
-struct Signal;
-
-#[cfg(windows)]
-fn listen() -> io::Result<Signals> {
-    tokio::signal::windows::ctrl_c().map(Signals)
-}
-
-#[cfg(windows)]
-impl Signals {
-    async fn wait(&mut self) -> Signal {
-        self.0.recv().await;
-        Signal
+        pub(super) async fn next(&mut self) -> Signal {
+            let Signals(ctrl_c, ctrl_break, close, log_off, shut_down) = self;
+            tokio::select! {
+                _ = ctrl_c.recv() => Signal::Key,
+                _ = ctrl_break.recv() => Signal::Key,
+                _ = close.recv() => Signal::Closing,
+                _ = log_off.recv() => Signal::Closing,
+                _ = shut_down.recv() => Signal::Closing,
+            }
+        }
     }
-}
 
-#[cfg(windows)]
-impl Signal {
-    fn end_process(self) -> ! {
-        std::process::exit(INTERRUPTED)
+    impl Signal {
+        pub(super) fn is_closing(&self) -> bool {
+            *self == Signal::Closing
+        }
+
+        pub(super) fn end_process(self) -> ! {
+            std::process::exit(super::INTERRUPTED)
+        }
     }
 }

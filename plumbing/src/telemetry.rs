@@ -52,8 +52,10 @@ impl TelemetryArgs {
     pub fn start(&self, program: &'static str, default_filter: &str) -> Result<Telemetry> {
         let filter = EnvFilter::try_new(self.log.as_deref().unwrap_or(default_filter));
         let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+        // It would report a failed write on stderr too, and so panic once the window is closed.
+        let logs = logs.log_internal_errors(false);
         let logs = match self.log_format {
-            LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).boxed(),
+            LogFormat::Text => logs.with_ansi(shows_colours()).boxed(),
             LogFormat::Json => logs.json().boxed(),
         };
         let provider = self.otlp.as_ref().map(|url| exporter(program, url)).transpose()?;
@@ -65,6 +67,11 @@ impl TelemetryArgs {
         tracing_subscriber::registry().with(logs).with(traces).try_init()?;
         Ok(Telemetry(provider))
     }
+}
+
+/// The older console of Windows prints the codes for colours as text until it is told otherwise.
+fn shows_colours() -> bool {
+    std::io::stderr().is_terminal() && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
 }
 
 fn exporter(program: &'static str, url: &str) -> Result<SdkTracerProvider> {

@@ -4,14 +4,14 @@ use std::time::Duration;
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::{Link, Signal, Site};
+use crate::{Link, Site};
 
 /// How often each thing was done to a cluster.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disturbances {
     /// `kill -9` of a worker.
     pub workers_killed: u32,
-    /// SIGSTOP of a worker, often for longer than its lease.
+    /// SIGSTOP of a worker, often for longer than its lease. On Windows a cut takes its place.
     pub workers_stopped: u32,
     /// `kill -9` of the coordinator.
     pub coordinators_killed: u32,
@@ -55,10 +55,11 @@ pub fn verify_under_chaos(
                 *worker = site.worker(&link.url, "");
                 done.workers_killed += 1;
             }
+            #[cfg(unix)]
             1 => {
-                worker.signal(Signal::SIGSTOP);
+                worker.signal(crate::Signal::SIGSTOP);
                 sleep(outage);
-                worker.signal(Signal::SIGCONT);
+                worker.signal(crate::Signal::SIGCONT);
                 done.workers_stopped += 1;
             }
             2 => {

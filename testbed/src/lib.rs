@@ -13,6 +13,7 @@ pub use chaos::{Disturbances, verify_under_chaos};
 pub use descendant::Descendant;
 pub use link::Link;
 pub use mock_worker::MockWorker;
+#[cfg(unix)]
 pub use nix::sys::signal::Signal;
 pub use process::{Process, wait_until};
 pub use site::{Coordinator, Outcome, Site, essence};

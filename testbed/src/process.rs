@@ -3,9 +3,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
-
 use crate::Outcome;
 
 /// Polls until `found` has something. The limit only turns a hang into a failure.
@@ -44,10 +41,22 @@ impl Process {
     }
 
     /// Sends it a signal, unless it has ended.
-    pub fn signal(&mut self, signal: Signal) {
+    #[cfg(unix)]
+    pub fn signal(&mut self, signal: crate::Signal) {
         if self.is_running() {
-            kill(Pid::from_raw(self.id().cast_signed()), signal).unwrap();
+            let id = nix::unistd::Pid::from_raw(self.id().cast_signed());
+            nix::sys::signal::kill(id, signal).unwrap();
         }
+    }
+
+    /// Ends it with SIGTERM, which it must obey. Windows has no such signal, so there it is killed.
+    pub fn stop(&mut self) {
+        #[cfg(unix)]
+        {
+            self.signal(crate::Signal::SIGTERM);
+            self.finish().expect(0);
+        }
+        self.kill();
     }
 
     /// The processes that it has started and not yet waited for.

@@ -42,6 +42,7 @@ impl Default for Site {
 impl Site {
     /// One of the workspace's programs, from the build that this one belongs to.
     pub fn program(name: &str) -> PathBuf {
+        let name = &format!("{name}{}", std::env::consts::EXE_SUFFIX);
         let this = std::env::current_exe().unwrap();
         let found =
             this.ancestors().skip(1).take(2).map(|it| it.join(name)).find(|it| it.is_file());
@@ -60,9 +61,19 @@ impl Site {
 
     /// Starts any program, with arguments that are separated by spaces.
     pub fn start_at(&self, program: &Path, args: &str) -> Process {
+        Process::start(self.command(program, args), self.0.path())
+    }
+
+    fn command(&self, program: &Path, args: &str) -> Command {
         let mut command = Command::new(program);
         command.args(args.split_whitespace()).env_clear().env("HOME", self.0.path());
-        Process::start(command, self.0.path())
+        if cfg!(windows) {
+            // Sockets do not work without the first of these.
+            let needed = ["SystemRoot", "TMP"].into_iter();
+            command.envs(needed.filter_map(|name| Some((name, std::env::var_os(name)?))));
+            command.env("LOCALAPPDATA", self.0.path());
+        }
+        command
     }
 
     /// Starts a command line such as `galley verify a.olv`.
@@ -74,6 +85,13 @@ impl Site {
     /// Runs a command line to its end.
     pub fn run(&self, line: &str) -> Outcome {
         self.start(line).finish()
+    }
+
+    /// Runs `galley` to its end, with one variable in its environment.
+    pub fn run_with(&self, (name, value): (&str, &str), args: &str) -> Outcome {
+        let mut command = self.command(&Site::program("galley"), args);
+        command.env(name, value);
+        Process::start(command, self.0.path()).finish()
     }
 
     /// The lines of a `.jsonl` report.

@@ -20,6 +20,7 @@ use crate::display::Display;
 use crate::job_args::JobArgs;
 use crate::left_running::{JobState, LeftRunning};
 use crate::outputs::{OutputArgs, Outputs};
+use crate::text::warn;
 use crate::{draft, inputs, summary};
 
 #[derive(clap::Args)]
@@ -91,7 +92,7 @@ async fn on_cluster(run: Run, url: &str, connect: &ConnectArgs) -> Result<ExitCo
         return outcome;
     }
     if let Err(error) = outcome {
-        eprintln!("galley: interrupted: {error:#}");
+        warn(format!("galley: interrupted: {error:#}"));
     }
     left_running.inspect(|it| it.tell());
     Ok(INTERRUPTED.into())
@@ -164,7 +165,7 @@ impl Run {
         if !stopped.is_cancelled() {
             return Ok(status);
         }
-        eprintln!("galley: interrupted; run it again, without --fresh, to carry on");
+        warn("galley: interrupted; run it again, without --fresh, to carry on");
         Ok(INTERRUPTED.into())
     }
 

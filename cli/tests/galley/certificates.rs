@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use galley_testbed::Site;
 use opentelemetry_proto::tonic::collector::trace::v1::trace_service_server::TraceServiceServer;
 use tonic::transport::server::TcpIncoming;
@@ -43,11 +41,9 @@ async fn traces_reach_a_collector_whose_certificate_the_system_trusts() {
     let service = TraceServiceServer::new(collector.clone());
     tokio::spawn(Server::builder().tls_config(tls).unwrap().serve_with_incoming(service, incoming));
 
-    let galley = Site::program("galley");
     for (trusted, arrives) in [("other", false), ("collector", true)] {
-        let line =
-            format!("SSL_CERT_FILE={trusted}.pem {} verify sampler.olv {otlp}", galley.display());
-        site.start_at(Path::new("/usr/bin/env"), &line).finish().expect(1);
+        let trusted = ("SSL_CERT_FILE", &*format!("{trusted}.pem"));
+        site.run_with(trusted, &format!("verify sampler.olv {otlp}")).expect(1);
         assert_eq!(collector.0.lock().unwrap().iter().any(|span| span.name == "verify"), arrives);
     }
 }

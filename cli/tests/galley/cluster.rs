@@ -1,4 +1,4 @@
-use galley_testbed::{Signal, essence, wait_until};
+use galley_testbed::{essence, wait_until};
 
 use crate::{calm_report, site};
 
@@ -64,8 +64,7 @@ fn a_backup_of_a_running_coordinator_restores_online_and_offline() {
     let emptied = site.coordinator("emptied", "");
     site.run(&format!("galley delete 1 --coordinator {}", emptied.url())).expect(0);
     site.run(&format!("galley restore export --coordinator {}", emptied.url())).expect(2);
-    old.process.signal(Signal::SIGTERM);
-    old.process.finish().expect(0);
+    old.process.stop();
     site.run("galley backup copy --state old").expect(0);
 
     site.run("galley restore copy --state offline").expect(0);

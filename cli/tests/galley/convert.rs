@@ -34,17 +34,17 @@ fn an_input_is_never_overwritten() {
     let original = fs::read(site.path("sampler.olv")).unwrap();
     fs::create_dir(site.path("folder")).unwrap();
     fs::hard_link(site.path("sampler.olv"), site.path("folder/hard.olv")).unwrap();
-    let mut commands = vec![
+    let commands = [
         "sampler.olv -o sampler.olv",
         "middling.inp sampler.olv -o folder/../sampler.olv",
         "sampler.olv -o folder/hard.olv",
         "folder -o folder/hard.olv",
     ];
     #[cfg(unix)]
-    {
+    let commands = {
         std::os::unix::fs::symlink("sampler.olv", site.path("link.olv")).unwrap();
-        commands.extend(["link.olv -o sampler.olv", "sampler.olv -o link.olv"]);
-    }
+        [&commands[..], &["link.olv -o sampler.olv", "sampler.olv -o link.olv"]].concat()
+    };
     for command in commands {
         let outcome = site.run(&format!("galley convert --to popeye {command}")).expect(2);
         assert!(outcome.stderr.contains("would overwrite the input"), "{command}");

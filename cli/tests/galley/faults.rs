@@ -1,4 +1,4 @@
-use galley_testbed::{MockWorker, Signal, essence, verify_under_chaos};
+use galley_testbed::{MockWorker, essence, verify_under_chaos};
 use tonic::Code;
 
 use crate::{MIDDLING, calm_report, site};
@@ -18,6 +18,7 @@ fn kills_stops_and_cuts_do_not_change_the_report() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn on_sigterm_a_worker_hands_back_what_it_has_proved() {
     let site = site();
@@ -30,8 +31,7 @@ fn on_sigterm_a_worker_hands_back_what_it_has_proved() {
     galley_testbed::wait_until("a work unit after the self-test", || {
         worker.stderr().matches("work unit begun").nth(1).map(drop)
     });
-    worker.signal(Signal::SIGTERM);
-    worker.finish().expect(0);
+    worker.stop();
     let metrics = ["results_total", "leases_lost_total", "units_running", "workers"];
     assert_eq!(metrics.map(|name| coordinator.metric(name)), [1, 0, 0, 0]);
 }

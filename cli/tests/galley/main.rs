@@ -10,12 +10,15 @@ mod crashes;
 mod cross_check;
 mod faults;
 mod hostile_input;
+#[cfg(unix)]
 mod interrupts;
 mod limits;
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "`crashes` uses the rest"))]
 mod mock_coordinator;
 mod nightly;
 mod observability;
 mod operation;
+mod platforms;
 mod slow_links;
 mod solve;
 mod stores;

@@ -125,6 +125,7 @@ fn a_schedule_reads_nothing_outside_the_roots() {
     let coordinator = site.coordinator("state", "--archive-root root");
     let url = coordinator.url();
     let schedule = |line: &str| site.run(&format!("galley schedule {line} --coordinator {url}"));
+    #[cfg(unix)]
     std::os::unix::fs::symlink(site.path(""), site.path("root/link")).unwrap();
     for (flags, cause) in [
         ("a --folder ..", "not under an archive root"),
@@ -139,7 +140,11 @@ fn a_schedule_reads_nothing_outside_the_roots() {
         assert!(message.contains(cause), "{flags}: {message}");
     }
     schedule(&format!("add a --folder archive {SELDOM}")).expect(0);
-    std::os::unix::fs::symlink(site.path("sampler.olv"), site.path("root/archive/b.olv")).unwrap();
-    assert!(schedule("run a").expect(2).stderr.contains("b.olv is not under an archive root"));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(site.path("sampler.olv"), site.path("root/archive/b.olv"))
+            .unwrap();
+        assert!(schedule("run a").expect(2).stderr.contains("b.olv is not under an archive root"));
+    }
     schedule("run b").expect(2);
 }

@@ -1,6 +1,5 @@
 use std::sync::{Arc, Mutex};
 
-use galley_testbed::Signal;
 use opentelemetry_proto::tonic::collector::trace::v1::trace_service_server::{
     TraceService, TraceServiceServer,
 };
@@ -34,6 +33,7 @@ impl TraceService for Collector {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[cfg_attr(windows, ignore = "only SIGTERM makes the servers send their last spans")]
 async fn one_trace_runs_from_the_client_through_the_coordinator_to_the_worker() {
     let (site, collector) = (site(), Collector::default());
     let incoming = TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap();
@@ -50,8 +50,7 @@ async fn one_trace_runs_from_the_client_through_the_coordinator_to_the_worker() 
     ))
     .expect(3);
     for process in [&mut worker, &mut coordinator.process] {
-        process.signal(Signal::SIGTERM);
-        process.finish().expect(0);
+        process.stop();
     }
 
     let spans = collector.0.lock().unwrap();

@@ -17,6 +17,7 @@ fn a_worker_stays_through_a_long_unit_and_leaves_when_there_is_nothing_to_do() {
     assert_eq!((coordinator.metric("jobs_ended_total"), coordinator.metric("workers")), (1, 0));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_idle_worker_leaves_a_coordinator_that_is_away() {
     let site = site();

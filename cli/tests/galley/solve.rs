@@ -1,17 +1,29 @@
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use galley_testbed::Site;
 
 const MORPHY: &str = "Stipulation #2\nOption Variation NoBoard\nPieces\n  white Kc8 Ra1 Pb6\n  black Ka8 Bb8 Pa7b7\n";
 
+/// A file that this process had written could not be started while another test's child still has it
+/// open, so on Unix it is a link.
+fn stand_in(site: &Site, name: &str) -> PathBuf {
+    let path = site.path(name);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(Site::program("galley"), &path).unwrap();
+    #[cfg(windows)]
+    std::fs::copy(Site::program("galley"), path.with_extension("exe")).unwrap();
+    path
+}
+
 #[test]
-fn through_a_link_it_answers_olive_as_popeye_does() {
+fn under_popeyes_names_it_answers_olive_as_popeye_does() {
     let site = Site::default();
     site.write("input", format!("BeginProblem\n{MORPHY}EndProblem"));
-    for name in ["py", "popeye"] {
-        std::os::unix::fs::symlink(Site::program("galley"), site.path(name)).unwrap();
-        let outcome = site.start_at(&site.path(name), "-maxmem 512M input").finish().expect(0);
+    for name in ["py", "popeye", "pywin64.exe", "pywinArm64.exe", "pymacArm64", "pymacIntel64"] {
+        let outcome =
+            site.start_at(&stand_in(&site, name), "-maxmem 512M input").finish().expect(0);
         // Olive drops the first line and the last two without looking at them.
         let lines: Vec<_> = outcome.stdout.trim().lines().collect();
         let [banner, solution @ .., "", closing] = &lines[..] else { panic!("{lines:?}") };
@@ -115,4 +127,13 @@ fn piped_problems_are_answered_one_by_one() {
     writeln!(stdin, "EndProblem").unwrap();
     drop(stdin);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_name_in_windows_1251_is_printed_as_it_was_typed() {
+    let site = Site::default();
+    let problem = b"\nPieces white Kb6 Rh1 black Ka8 Stipulation #1 End";
+    site.write("input", [&b"Begin Author \xca\xf3\xe1\xe1\xe5\xeb\xfc"[..], problem].concat());
+    let shown = site.run("galley solve input").expect(0).stdout;
+    assert!(shown.contains("Куббель"), "{shown}");
 }

@@ -1,4 +1,4 @@
-use galley_testbed::{Signal, essence, wait_until};
+use galley_testbed::{Process, essence, wait_until};
 use serde_json::json;
 
 use crate::{calm_report, site, total};
@@ -65,26 +65,36 @@ fn split_equals_unsplit() {
     assert_eq!(essence(split), calm_report(&site, "middling.inp"));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_interrupted_run_carries_on() {
-    for signal in [Signal::SIGINT, Signal::SIGKILL] {
-        let site = site();
-        let mut run = site
-            .start("galley verify sampler.olv endless.inp --unit-budget 20ms --log galley=debug");
-        wait_until("some work units", || {
-            (run.stderr().matches("work unit finished").count() > 20).then_some(())
-        });
-        run.signal(signal);
-        assert_eq!(run.finish().status, (signal == Signal::SIGINT).then_some(130));
-
-        // With so low a limit it searches no more, and shows what was kept.
-        let again =
-            site.run("galley verify sampler.olv endless.inp --time-limit 1us --report r.jsonl");
-        assert!(again.expect(1).stdout.contains("8 from stored results"));
-        assert!(total(&site.report("r.jsonl")[8..], "units") >= 2.0);
-    }
+    carries_on_after(|run| {
+        run.signal(galley_testbed::Signal::SIGINT);
+        run.finish().expect(130);
+    });
 }
 
+#[test]
+fn a_killed_run_carries_on() {
+    carries_on_after(Process::kill);
+}
+
+fn carries_on_after(end: fn(&mut Process)) {
+    let site = site();
+    let mut run =
+        site.start("galley verify sampler.olv endless.inp --unit-budget 20ms --log galley=debug");
+    wait_until("some work units", || {
+        (run.stderr().matches("work unit finished").count() > 20).then_some(())
+    });
+    end(&mut run);
+
+    // With so low a limit it searches no more, and shows what was kept.
+    let again = site.run("galley verify sampler.olv endless.inp --time-limit 1us --report r.jsonl");
+    assert!(again.expect(1).stdout.contains("8 from stored results"));
+    assert!(total(&site.report("r.jsonl")[8..], "units") >= 2.0);
+}
+
+#[cfg(unix)]
 #[test]
 fn two_runs_at_once_both_work_and_both_keep_their_results() {
     let site = site();
@@ -92,7 +102,7 @@ fn two_runs_at_once_both_work_and_both_keep_their_results() {
     wait_until("a finding", || first.stdout().contains("C-").then_some(()));
     site.write("other.inp", "begin pieces white Kb6 Rh1 black Ka8 stip #1 end");
     site.run("galley verify other.inp").expect(0);
-    first.signal(Signal::SIGTERM);
+    first.signal(galley_testbed::Signal::SIGTERM);
     first.finish().expect(130);
     let both = site.run("galley verify other.inp sampler.olv").expect(1);
     assert!(both.stdout.contains("8 from stored results"), "{}", both.stdout);

@@ -71,7 +71,7 @@ pub(super) fn read(
             Err(_) => Box::new(Unresolved),
         };
         let name = path.strip_prefix(folder.parent().unwrap_or(folder)).unwrap_or(&path);
-        intake.read(&name.to_string_lossy(), source)?;
+        intake.read(&galley_plumbing::portable_name(name), source)?;
     }
     Ok(())
 }

@@ -26,11 +26,11 @@ pub fn search_if_child() {
 
 /// Returns when the parent has closed the pipe, or died.
 fn serve() -> io::Result<Infallible> {
-    // Ctrl-C, Slurm and systemd signal the child along with its parent. Threads inherit this mask.
+    // Terminals, Slurm and systemd signal the child along with its parent. Threads inherit this mask.
     #[cfg(unix)]
     {
         use nix::sys::signal::{SigSet, Signal};
-        SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM]).thread_block()?;
+        SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]).thread_block()?;
     }
     // Lists of processes would call it `exe`, after the link through which it was started.
     #[cfg(target_os = "linux")]

@@ -69,12 +69,13 @@ fn this_program() -> io::Result<Command> {
     std::env::current_exe().map(Command::new)
 }
 
-/// On Windows a process group of its own is what shields the child from Ctrl-C.
+/// Windows sends Ctrl-C and the closing of a window to each process on that console, so the child
+/// has no console.
 #[cfg(windows)]
 fn this_program() -> io::Result<Command> {
     use std::os::windows::process::CommandExt;
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    const DETACHED_PROCESS: u32 = 0x8;
     let mut command = Command::new(std::env::current_exe()?);
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    command.creation_flags(DETACHED_PROCESS);
     Ok(command)
 }

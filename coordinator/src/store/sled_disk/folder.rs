@@ -7,7 +7,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::store::{FORMAT, StoreError};
 
@@ -20,14 +20,30 @@ pub(super) fn sync_names(folder: &Path) -> io::Result<()> {
 }
 
 fn remove_if_there(folder: &Path) -> io::Result<()> {
-    if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
+    if folder.exists() { patiently(|| fs::remove_dir_all(folder)) } else { Ok(()) }
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+/// Windows does not move a folder while a file in it is open, and virus scanners open each file
+/// that has just been written. So there a step that fails is tried again for two seconds.
+fn patiently(mut step: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for _ in 0..if cfg!(windows) { 40 } else { 0 } {
+        if step().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    step()
 }
 
 /// Moves a damaged store out of the way, and returns where it is now.
 pub(crate) fn set_aside(state: &Path) -> io::Result<PathBuf> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let place = state.with_extension(format!("damaged-{}", now.as_millis()));
-    fs::rename(state, &place).map(|()| place)
+    rename(state, &place).map(|()| place)
 }
 
 impl Folder<'_> {
@@ -67,7 +83,8 @@ impl Folder<'_> {
         let mut file = File::create(&draft)?;
         writeln!(file, "{FORMAT}")?;
         file.sync_all()?;
-        fs::rename(draft, self.format_file())?;
+        drop(file);
+        rename(&draft, &self.format_file())?;
         sync_names(self.0)
     }
 
@@ -75,7 +92,7 @@ impl Folder<'_> {
     pub(super) fn adopt_draft(&self) -> io::Result<()> {
         // The mark comes first, or an older release might still write to the tree that is replaced.
         self.mark_format()?;
-        fs::rename(self.draft(), self.next())?;
+        rename(&self.draft(), &self.next())?;
         sync_names(self.0)?;
         self.tidy()
     }
@@ -84,9 +101,29 @@ impl Folder<'_> {
         remove_if_there(&self.draft())?;
         if self.next().exists() {
             remove_if_there(&self.tree())?;
-            fs::rename(self.next(), self.tree())?;
+            rename(&self.next(), &self.tree())?;
             sync_names(self.0)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_a_scanner_holds_for_a_moment_is_waited_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let [from, to] = ["from", "to"].map(|name| folder.path().join(name));
+        let held = File::options().write(true).create_new(true).share_mode(0).open(&from).unwrap();
+        assert!(fs::rename(&from, &to).is_err());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(100));
+            drop(held);
+        });
+        rename(&from, &to).unwrap();
     }
 }

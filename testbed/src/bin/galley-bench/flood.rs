@@ -1,22 +1,16 @@
 //! What a flood of solutions costs the coordinator, beside what it costs the worker.
 
 use anyhow::{Result, ensure};
-use galley_testbed::{Process, Signal, Site};
-use nix::sys::resource::UsageWho;
+use galley_testbed::{Process, Site};
 
-use crate::timed;
-use crate::usage::mebibytes_in;
+use crate::usage::{Whose, mebibytes_in, timed};
 
 /// It has far more solutions than the highest cap.
 pub(crate) const POSITION: &str = "Pieces White Ke1 Qd1 Ra1h1 Black Ke8 Ra8 Sb8 Pa7";
 
 /// Ends a process, and returns the processor time that it and its children have had in all.
 fn seconds_of(process: &mut Process) -> Result<f64> {
-    let end = || {
-        process.signal(Signal::SIGTERM);
-        process.finish().expect(0);
-    };
-    Ok(timed(UsageWho::RUSAGE_CHILDREN, end)?.1)
+    Ok(timed(Whose::Children, || process.stop())?.1)
 }
 
 /// The coordinator's time includes its start, and sending the findings and the report.

@@ -9,9 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use galley_archive::{Folder, ReadOptions};
 use galley_engine::differential::Hunt;
-use nix::sys::resource::UsageWho;
 
-use crate::timed;
+use crate::usage::{Whose, timed};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -42,7 +41,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let (mut seconds, mut differences) = (0.0, 0);
     for seed in (first..).take(options.rounds.map_or(usize::MAX, |it| it as usize)) {
         let play = AssertUnwindSafe(|| hunt.round(seed).map_err(|it| it.to_string()));
-        let (outcome, spent) = timed(UsageWho::RUSAGE_SELF, || catch_unwind(play))?;
+        let (outcome, spent) = timed(Whose::Own, || catch_unwind(play))?;
         seconds += spent;
         if let Err(difference) = outcome.unwrap_or(Err("the engine panicked".into())) {
             println!("seed {seed}, after {seconds:.1} s: {difference}");

@@ -16,8 +16,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 
 /// Measures the programs that were built together with this one.
 #[derive(Parser)]
@@ -111,14 +109,4 @@ fn read(path: &Path) -> Result<Vec<String>> {
 /// Such as `h#4`.
 fn stipulation(problem: &str) -> &str {
     problem.split_whitespace().skip_while(|word| *word != "Stipulation").nth(1).unwrap_or("?")
-}
-
-/// What `work` returns, and the processor time of this process or its children meanwhile.
-fn timed<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, f64)> {
-    let seconds = || {
-        getrusage(who).map(|it| (it.user_time() + it.system_time()).num_microseconds() as f64 / 1e6)
-    };
-    let before = seconds()?;
-    let value = work();
-    Ok((value, seconds()? - before))
 }

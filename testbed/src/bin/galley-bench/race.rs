@@ -3,9 +3,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use galley_testbed::Site;
-use nix::sys::resource::UsageWho::RUSAGE_CHILDREN;
 
-use crate::{stipulation, timed};
+use crate::stipulation;
+use crate::usage::{Whose, timed};
 
 /// Popeye runs in whichever of its modes is faster. The figure is the geometric mean.
 pub(crate) fn run(popeye: &Path, problems: &[String]) -> Result<()> {
@@ -14,7 +14,7 @@ pub(crate) fn run(popeye: &Path, problems: &[String]) -> Result<()> {
         site.write("problem", problem.replace("EndProblem", "Option NoBoard EndProblem"));
         let run =
             || site.start_at(program, &format!("{flags} -maxmem 256M problem")).finish().expect(0);
-        let (outcome, seconds) = timed(RUSAGE_CHILDREN, run)?;
+        let (outcome, seconds) = timed(Whose::Children, run)?;
         ensure!(outcome.stdout.contains("solution finished."), "unfinished: {problem}");
         let solutions = outcome.stdout.lines().filter(|line| line.trim_start().starts_with("1."));
         Ok((solutions.map(String::from).collect::<BTreeSet<_>>(), seconds))

@@ -2,19 +2,19 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use galley_engine::{Budget, Ledger, Memory};
-use nix::sys::resource::UsageWho::RUSAGE_SELF;
 
-use crate::{stipulation, timed};
+use crate::stipulation;
+use crate::usage::{Whose, timed};
 
 /// The first work unit pauses this soon, as it does when a cluster has idle threads.
 const FIRST_LOOK: Duration = Duration::from_millis(2);
 
 pub(crate) fn run(problem: &str, least_units: u32) -> Result<()> {
-    let (whole, unsplit) = timed(RUSAGE_SELF, || search(problem, Duration::MAX, 1))?;
+    let (whole, unsplit) = timed(Whose::Own, || search(problem, Duration::MAX, 1))?;
     // Battle play is cut where a work unit pauses. Help play can be cut before anything has run.
     let is_help = stipulation(problem).contains('h');
     let budget = Duration::from_secs_f64(unsplit) / if is_help { 1 } else { 4 * least_units };
-    let (pieces, split) = timed(RUSAGE_SELF, || search(problem, budget, least_units as usize))?;
+    let (pieces, split) = timed(Whose::Own, || search(problem, budget, least_units as usize))?;
     let ((whole, _), (pieces, units)) = (whole?, pieces?);
     ensure!(whole.solutions().eq(pieces.solutions()), "the solutions differ: {problem}");
     ensure!(units >= least_units, "there were only {units} work units: {problem}");
