@@ -29,8 +29,11 @@ pub(crate) fn labelled(label: &str, text: &str) -> String {
 pub(crate) fn of_intention(record: &Record) -> Vec<String> {
     let text = Some(record.intention.text.trim()).filter(|it| !it.is_empty());
     let solution = text.filter(|_| !record.intention.is_solver_output);
-    let keywords = record.keywords.iter().map(|it| labelled(KEYWORD, it));
-    solution.map(|it| labelled(SOLUTION, it)).into_iter().chain(keywords).collect()
+    solution.map(|it| labelled(SOLUTION, it)).into_iter().chain(of_keywords(record)).collect()
+}
+
+pub(crate) fn of_keywords(record: &Record) -> impl Iterator<Item = String> {
+    record.keywords.iter().map(|it| labelled(KEYWORD, it))
 }
 
 /// What else bears on a record's verdict, and has a field in neither format.

@@ -1,8 +1,8 @@
 use galley_engine::{Claim, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::LARGEST_RECORD;
 use crate::fields::Record;
+use crate::{LARGEST_RECORD, StatedDiagram};
 
 /// One record of a file. Its serialised form is stable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Entry {
     pub intention: StatedIntention,
     /// What the reader passed over, or warns of.
     pub notes: Vec<String>,
+    /// What its diagram shows besides the claim's tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<StatedDiagram>,
     /// What is to be checked, or why nothing can be.
     pub claim: Result<Claim, Refusal>,
 }
@@ -77,7 +80,7 @@ pub struct StatedIntention {
 }
 
 /// Reports repeat these texts, so no record can make them large.
-const LONGEST_NAME: usize = 300;
+pub(crate) const LONGEST_NAME: usize = 300;
 const LONGEST_TEXT: usize = 2000;
 pub(crate) const MOST_ITEMS: usize = 20;
 
@@ -118,6 +121,7 @@ impl Entry {
                 text: shortened(&intention.text, LONGEST_TEXT),
             },
             notes: record.notes.iter().take(MOST_ITEMS).map(note).collect(),
+            diagram: StatedDiagram::of(record, claim.as_ref().err()),
             claim: claim.map_err(|refusal| refusal.on_line(*line)),
         }
     }

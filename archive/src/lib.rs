@@ -17,15 +17,19 @@ macro_rules! pattern {
 mod baseline;
 mod comments;
 mod convert;
+#[doc(hidden)]
+pub mod editor;
 mod entry;
 mod fields;
 mod formats;
 mod printable;
 mod report;
 mod source;
+mod stated_diagram;
 #[cfg(test)]
 mod testing;
 mod typeset;
+mod unit;
 
 pub use baseline::{Baseline, Change, ChangeKind, Comparison};
 pub use convert::{Converter, Dialect, Fate};
@@ -34,4 +38,5 @@ pub use formats::{ReadOptions, is_archive, read};
 pub use printable::printable;
 pub use report::{Effort, Exhibit, ReportFormat, ReportLine, ReportWriter, STYLE, VIEWER};
 pub use source::{Allowance, Folder, LARGEST_RECORD, Lines, Names};
+pub use stated_diagram::StatedDiagram;
 pub use typeset::{Annotations, Typeset, Typesetter};

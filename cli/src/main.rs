@@ -4,12 +4,14 @@ mod client;
 mod command_line;
 mod commands;
 mod display;
+mod double_click;
 mod draft;
 mod findings;
 mod inputs;
 mod job_args;
 mod latex;
 mod left_running;
+mod local_worker;
 mod outputs;
 mod summary;
 mod text;
@@ -18,13 +20,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{backup, convert, jobs, prune, rules, schedule, solve, verify};
+use commands::{app, backup, convert, jobs, prune, rules, schedule, solve, verify};
 use galley_plumbing::{Remote, TelemetryArgs};
 
 /// Cook-checks chess problems: finds every solution, and says whether a problem is sound.
 #[derive(Parser)]
 #[command(name = "galley", version = galley_engine::VERSION)]
 enum Command {
+    /// Set up and check problems in your browser; a double-click on the program does the same
+    App(Traced<app::Args>),
     /// Cook-check files, or folders of them; wait; print the findings and a summary
     Verify(Traced<verify::Args>),
     /// Read problems in Popeye's language, and print their solutions as Popeye does
@@ -77,7 +81,8 @@ impl<T: clap::Args> Traced<T> {
 
 fn main() -> ExitCode {
     galley_worker::search_if_child();
-    let args = command_line::read();
+    let (mut args, is_double_clicked) = (command_line::read(), double_click::is_double_clicked());
+    args.extend(is_double_clicked.then(|| "app".into()));
     let outcome = match galley_plumbing::parse_args(args) {
         // It needs no runtime, and Olive starts it for every problem.
         Command::Solve(args) => solve::run(&args),
@@ -88,6 +93,9 @@ fn main() -> ExitCode {
         if !error.downcast_ref().is_some_and(is_pipe) {
             text::warn(format!("galley: {error:#}"));
         }
+        if is_double_clicked {
+            double_click::let_user_read();
+        }
         ExitCode::from(2)
     })
 }
@@ -96,11 +104,12 @@ fn run_with_runtime(command: Command) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let outcome = runtime.block_on(async {
-        // `verify` listens for itself, since it has work to save.
-        if !matches!(command, Command::Verify(_)) {
+        // `app` and `verify` listen for themselves, since they have work to save.
+        if !matches!(command, Command::App(_) | Command::Verify(_)) {
             galley_plumbing::clean_up_on_interrupt(draft::discard_all)?;
         }
         match command {
+            Command::App(traced) => traced.run(app::run).await,
             Command::Verify(traced) => traced.run(verify::run).await,
             Command::Solve(args) => solve::run(&args),
             Command::Rules(args) => rules::run(&args),

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use galley_plumbing::Connection;
+use galley_plumbing::{Connection, Token};
+use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
+use tokio_util::sync::CancellationToken;
 use tonic::transport::Server;
 
 use crate::scheduler::Scheduler;
 use crate::scheduler_thread::wall_clock;
 use crate::server::open_scheduler;
 use crate::store::{self, Keyspace, SledDisk};
-use crate::{Coordinator, Settings, StoreError, grpc, space};
+use crate::{Coordinator, Settings, StoreError, grpc, http, space};
 
 /// A running coordinator that only this process can reach. It needs a tokio runtime.
 pub struct Embedded {
@@ -63,6 +65,20 @@ impl Embedded {
         Ok(Embedded { is_local: true, ..Embedded::start(scheduler, local_settings(&folder))? })
     }
 
+    /// Starts the app's coordinator, which keeps its jobs in the folder `store` from one start to the
+    /// next. A damaged store is set aside, since the app's user has no other way to get past it.
+    pub fn for_app(store: &Path) -> Result<Embedded, StoreError> {
+        let settings = local_settings(store);
+        let mut scheduler = match open_scheduler(&settings) {
+            Err(StoreError::Damaged(cause)) => {
+                set_aside(store, &cause).and_then(|()| open_scheduler(&settings))
+            }
+            opened => opened,
+        }?;
+        scheduler.readmit_all();
+        Ok(Embedded { is_local: true, ..Embedded::start(scheduler, settings)? })
+    }
+
     /// Opens a stopped coordinator's store, to restore or prune it.
     pub fn for_store(state: &Path) -> Result<Embedded, StoreError> {
         Embedded::start(open_scheduler(&local_settings(state))?, local_settings(state))
@@ -107,6 +123,20 @@ impl Embedded {
     /// A connection to its gRPC services.
     pub fn connection(&self) -> Connection {
         self.connection.clone()
+    }
+
+    /// Serves its pages for as long as the future is kept. They ask for `token` if there is one, and
+    /// their Quit button cancels `quit`.
+    pub async fn serve_pages(
+        &self,
+        listener: TcpListener,
+        token: Option<Token>,
+        quit: CancellationToken,
+    ) -> std::io::Result<()> {
+        let Coordinator { scheduler, settings, .. } = &self.coordinator;
+        let largest_upload = Settings::new("").largest_upload;
+        let settings = Settings { client_token: token, largest_upload, ..settings.clone() };
+        http::serve(listener, (scheduler, &settings), Some(quit)).await
     }
 
     /// Completes if its store fails. [`Embedded::close`] then tells why.

@@ -71,7 +71,7 @@ impl<'a> Intake<'a> {
             .inspect_err(|_| drop(scheduler.ask_now(move |it, _| it.delete_job(job))))
     }
 
-    fn add(&mut self, entry: &Entry) -> Result<(), Status> {
+    pub(crate) fn add(&mut self, entry: &Entry) -> Result<(), Status> {
         let (job, count, most) = (self.job, self.entries + 1, self.settings.most_records);
         if count > most {
             let cause = format!("the job has more records than the coordinator's limit of {most}");

@@ -65,9 +65,7 @@ impl Coordinator {
         let pages = async {
             match http {
                 Some(listener) => {
-                    let routes =
-                        http::routes(&self.scheduler, &self.settings, listener.local_addr()?);
-                    axum::serve(listener, routes).await
+                    http::serve(listener, (&self.scheduler, &self.settings), None).await
                 }
                 None => std::future::pending().await,
             }

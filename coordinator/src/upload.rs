@@ -22,16 +22,20 @@ impl Limits {
         Limits { room: settings.largest_upload, largest: ByteSize(settings.largest_upload) }
     }
 
+    /// Counts some bytes of a file.
+    pub(crate) fn take(&mut self, bytes: usize) -> Result<(), Status> {
+        self.room = self.room.checked_sub(bytes as u64).ok_or_else(|| {
+            let cause =
+                format!("the upload is larger than the coordinator's limit of {}", self.largest);
+            Status::resource_exhausted(cause)
+        })?;
+        Ok(())
+    }
+
     /// Checks what follows an upload's settings.
     pub(crate) fn admit(&mut self, part: Option<Part>) -> Result<Part, Status> {
         match part {
-            Some(Part::Chunk(chunk)) if chunk.len() as u64 > self.room => {
-                let cause = format!(
-                    "the upload is larger than the coordinator's limit of {}",
-                    self.largest
-                );
-                Err(Status::resource_exhausted(cause))
-            }
+            Some(Part::Chunk(chunk)) => self.take(chunk.len()).map(|()| Part::Chunk(chunk)),
             Some(Part::File(name)) if name.len() > LONGEST_NAME => {
                 Err(Status::invalid_argument("a file's name is too long"))
             }
@@ -41,10 +45,7 @@ impl Limits {
             None | Some(Part::Settings(_)) => {
                 Err(Status::invalid_argument("the upload stopped before its end"))
             }
-            Some(part) => {
-                self.room -= if let Part::Chunk(chunk) = &part { chunk.len() as u64 } else { 0 };
-                Ok(part)
-            }
+            Some(part) => Ok(part),
         }
     }
 }

@@ -4,6 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["**/src/**"], languageOptions: { sourceType: "script" } },
   { files: ["testbed/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,6 +1,7 @@
 //! Compares a report with an earlier one, by what the lines mean and not by where they stand.
 
 mod change;
+mod edits;
 mod pairing;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,8 @@ struct Outcome {
     heading: Heading,
     credits: Credits,
     problem: String,
+    /// Empty if the record was refused.
+    first_task: String,
     verdict: Verdict,
     message: String,
     solutions: BTreeSet<String>,
@@ -74,11 +77,13 @@ impl Baseline {
         let ReportLine { heading, credits, problem, judgement, cross_check, seconds, .. } = line;
         let is_complete =
             !judgement.twins.is_empty() && judgement.twins.iter().all(|it| it.complete);
+        let first_task = judgement.twins.iter().flat_map(|it| &it.tasks).next().cloned();
         let (verdict, message) = (judgement.verdict, judgement.message);
         self.0.push(Outcome {
             heading,
             credits,
             problem,
+            first_task: first_task.unwrap_or_default(),
             verdict,
             message,
             solutions,

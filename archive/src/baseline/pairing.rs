@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use galley_engine::Verdict;
 
-use super::Outcome;
+use super::{Outcome, edits};
 use crate::Credits;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -59,5 +59,6 @@ pub(super) fn pair<'a>(
             *partner = index.and_then(|index| free[index].take());
         }
     }
+    edits::pair(&mut free, later, &mut partners);
     (partners, free.into_iter().flatten().collect())
 }

@@ -57,6 +57,17 @@ fn only_a_new_fault_or_a_lost_c_plus_is_worse() {
 }
 
 #[test]
+fn an_edited_problem_without_credits_is_known_by_its_units() {
+    let (moved, spoilt) = (SOUND.replace("/8/R7", "/R7/8"), SOUND.replace("R7", "1R6"));
+    let earlier = || table(&[ALSO_SOUND, SOUND]);
+    assert_eq!(changes(earlier(), table(&[&moved, ALSO_SOUND])), [(Edited, false, 1)]);
+    assert_eq!(
+        changes(earlier(), table(&[ALSO_SOUND, COOKED, &spoilt])),
+        [(Added, true, 2), (ChangeKind::Verdict, true, 3)]
+    );
+}
+
+#[test]
 fn the_same_problem_is_compared_by_solutions_and_time() {
     let after = |row: &str, edit: fn(&mut ReportLine)| {
         let mut later = table(&[row]);

@@ -59,7 +59,7 @@ struct Written {
 
 /// How a record's own comments are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Comments {
+pub(crate) enum Comments {
     AsTheyAre,
     /// Under a label, so that they are not compared with the problem again.
     Labelled,
@@ -145,6 +145,19 @@ impl<W: Write> Converter<W> {
 }
 
 impl Dialect {
+    /// A file with this record alone, if the format can hold its problem.
+    pub(crate) fn file_of(self, record: &Record) -> Result<String, Refusal> {
+        let Written { text, .. } = self.in_popeyes_words(record, &Entry::of(record, "", 1))?;
+        Ok(self.framed(&text))
+    }
+
+    fn framed(self, text: &str) -> String {
+        match self {
+            Dialect::Popeye => format!("BeginProblem\n{text}EndProblem\n"),
+            Dialect::Olive => text.into(),
+        }
+    }
+
     fn written(self, record: &Record, entry: &Entry, options: &ReadOptions) -> Written {
         let unwritten = |fate| Written { text: String::new(), fate, notes: vec![] };
         let attempt = match (self, &record.original) {
@@ -210,11 +223,7 @@ impl Dialect {
 
     /// What a reader makes of a record's text, if it takes that for one record.
     fn read_back(self, text: &str) -> Option<(Result<Claim, Refusal>, Intention)> {
-        let file = match self {
-            Dialect::Popeye => format!("BeginProblem\n{text}EndProblem\n"),
-            Dialect::Olive => text.into(),
-        };
-        let mut records = vec![];
+        let (file, mut records) = (self.framed(text), vec![]);
         read_records("record.olv", &ReadOptions::default(), file.as_bytes(), |record, _| {
             records.push(record);
             ControlFlow::Continue(())
@@ -249,7 +258,7 @@ fn are_alike(one: &Result<Claim, Refusal>, other: &Result<Claim, Refusal>) -> bo
 }
 
 impl Comments {
-    fn of(self, record: &Record) -> impl Iterator<Item = String> {
+    pub(crate) fn of(self, record: &Record) -> impl Iterator<Item = String> {
         record.comments.iter().filter(|it| !it.trim().is_empty()).map(move |text| match self {
             Comments::AsTheyAre => text.clone(),
             Comments::Labelled => crate::comments::labelled(crate::comments::COMMENT, text),
@@ -264,4 +273,10 @@ fn count(record: &Record) -> Option<&str> {
         Ok(problem) => problem.count(),
         Err(_) => in_field().map(|(_, count)| count.as_str()),
     }
+}
+
+/// Whether a record of help or series play comes from a format that has no place for its count.
+pub(crate) fn count_is_unstated(record: &Record, stipulation: &str) -> bool {
+    let is_help_or_series = pattern!("h|ser|dia").is_match(stipulation);
+    record.intention.has_no_place_for_count && count(record).is_none() && is_help_or_series
 }

@@ -2,10 +2,11 @@
 
 use galley_engine::{Claim, Grounds, Refusal, Rulebook, Spelling};
 
-use super::{Comments, Dialect, Fate, Written, are_alike, count};
+use super::{Comments, Dialect, Fate, Written, are_alike, count, count_is_unstated};
 use crate::comments::{self, labelled};
-use crate::fields::{Legend, Original, Record, Sheet, is_board, twin};
+use crate::fields::{Original, Record, twin};
 use crate::formats::{popeyes_commands, yaml_string};
+use crate::stated_diagram::{board_in_text, pieces_in_text};
 use crate::{Entry, ReadOptions};
 
 /// YACPDB's stipulation for a problem that only words can state. No solver accepts it.
@@ -91,8 +92,7 @@ pub(super) fn text(record: &Record, spelling: &Spelling, comments: Comments) -> 
     document.position(&spelling.pieces);
     document.task(spelling);
     let mut more = comments::of_caveats(record, spelling.doubt.as_deref());
-    let is_help_or_series = pattern!("h|ser|dia").is_match(&spelling.stipulation);
-    if record.intention.has_no_place_for_count && count(record).is_none() && is_help_or_series {
+    if count_is_unstated(record, &spelling.stipulation) {
         more.push(comments::count_not_stated());
     }
     document.intention(record, comments, more);
@@ -113,14 +113,8 @@ pub(super) fn as_text(record: &Record, refusal: &Refusal) -> Option<Written> {
     if own_words.is_empty() && spelling.is_none() {
         return None;
     }
-    // A reader that stops at the stipulation has not come to the position.
-    let mut words = own_words.split(|c: char| c.is_whitespace() || ",;|\"".contains(c));
-    let board = words
-        .find(|it| is_board(it))
-        .filter(|_| matches!(record.original, Some(Original::Other(_))));
-    let is_blacks_move = board.is_some() && words.next() == Some("b");
-    let position = Some(&*record.position).filter(|it| !it.is_empty()).or(board);
-    let pieces = spelling.map_or_else(|| pieces_of(position.unwrap_or_default()), |it| it.pieces);
+    let is_blacks_move = board_in_text(record).is_some_and(|(_, side)| side == "b");
+    let pieces = spelling.map_or_else(|| pieces_in_text(record), |it| it.pieces);
     let study = study(&record.stipulation).filter(|_| refusal.grounds == Grounds::NotVerifiable);
     let study = study.filter(|_| !pieces.is_empty());
     let mut document = Document::with_credits(record);
@@ -140,21 +134,6 @@ pub(super) fn as_text(record: &Record, refusal: &Refusal) -> Option<Written> {
 fn study(stipulation: &str) -> Option<&str> {
     let refusal = ReadOptions::default().set_stipulation(stipulation).err()?;
     (refusal.grounds == Grounds::NotVerifiable).then_some(stipulation)
-}
-
-/// The units of a position that was given as a FEN's board or in the `diagram` package's groups.
-fn pieces_of(position: &str) -> Vec<(&'static str, Vec<String>)> {
-    let options = ReadOptions::default();
-    let record = Sheet::new(0, &options, Rulebook::Popeye).fill(|sheet| {
-        if is_board(position) {
-            sheet.fen(position)?;
-        } else {
-            let groups = Legend::GERMAN.pieces(position)?;
-            groups.iter().try_for_each(|it| sheet.pieces(it))?;
-        }
-        sheet.caption("#1")
-    });
-    record.problem.map(|problem| problem.spelling().pieces).unwrap_or_default()
 }
 
 struct Document(String);

@@ -2,7 +2,7 @@
 
 use galley_engine::{Intention, Problem, Refusal, Rulebook};
 
-use crate::{Credits, Names};
+use crate::{Credits, Names, StatedDiagram};
 
 /// What a format's reader makes of one record.
 pub(crate) struct Record {
@@ -17,6 +17,8 @@ pub(crate) struct Record {
     pub(crate) extras: Vec<(String, String)>,
     /// The record as its file has it, so that `convert` can keep what Galley cannot read.
     pub(crate) original: Option<Original>,
+    /// The diagram of a refused record, where `position` does not tell it.
+    pub(crate) salvaged: Option<StatedDiagram>,
     pub(crate) notes: Vec<String>,
     pub(crate) rulebook: Rulebook,
     pub(crate) intention: Intention,
@@ -45,6 +47,7 @@ impl Record {
             comments,
             extras: vec![],
             original: None,
+            salvaged: None,
             notes,
             rulebook,
             intention,

@@ -1,10 +1,12 @@
 //! Popeye's files. Their language has no field for the intention, so at most a remark states it.
 
+use std::mem::{replace, take};
+
 use galley_engine::{Reader, Reading, Refusal, Rulebook};
 
 use super::{Numbered, has_board, joined};
 use crate::fields::{Original, Record};
-use crate::{Credits, LARGEST_RECORD, ReadOptions};
+use crate::{Credits, LARGEST_RECORD, ReadOptions, StatedDiagram};
 
 pub(super) fn is_typical(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(Reader::opens_problem)
@@ -31,37 +33,40 @@ pub(super) fn records<'a>(
     reader.with_stipulation(options.stipulation.clone()).map(move |it| record(it, rulebook))
 }
 
-fn record(reading: Reading, rulebook: Rulebook) -> Record {
+fn record(mut reading: Reading, rulebook: Rulebook) -> Record {
     let named = |name: &str, texts: Vec<String>| -> Vec<_> {
         texts.into_iter().map(|text| (name.to_owned(), text)).collect()
     };
     let symbols =
         reading.latex_pieces.iter().map(|it| format!("{} {} {}", it.code, it.symbol, it.name));
     let extras = [
-        named("award", reading.awards),
-        named("title", reading.titles),
-        named("protocol", Vec::from_iter(reading.protocol)),
-        named("latex", Vec::from_iter(reading.latex)),
+        named("award", take(&mut reading.awards)),
+        named("title", take(&mut reading.titles)),
+        named("protocol", Vec::from_iter(reading.protocol.take())),
+        named("latex", Vec::from_iter(reading.latex.take())),
         named("latex pieces", symbols.collect()),
     ];
     // A longer text has lost its end, and must not be converted as if that were all.
     let is_whole = reading.text.len() < LARGEST_RECORD;
     let mut record = Record {
-        stipulation: reading.stipulation,
+        stipulation: take(&mut reading.stipulation),
         credits: Credits {
             id: String::new(),
-            authors: reading.authors,
+            authors: take(&mut reading.authors),
             source: joined(reading.origins.iter().map(String::as_str)),
         },
-        comments: reading.remarks,
+        comments: take(&mut reading.remarks),
         extras: extras.concat(),
-        original: is_whole.then_some(Original::Popeye(reading.text)),
-        notes: reading.warnings,
+        original: is_whole.then(|| Original::Popeye(reading.text.clone())),
+        notes: take(&mut reading.warnings),
         rulebook,
-        problem: reading.problem,
+        problem: replace(&mut reading.problem, Err(Refusal::invalid(""))),
         ..Record::refused(reading.line, Refusal::invalid(""))
     };
     record.heed_comments();
+    if record.problem.is_err() {
+        record.salvaged = reading.salvage().and_then(StatedDiagram::of_spelling);
+    }
     record.intention.has_no_place_for_count |= record.intention.text.is_empty();
     record
 }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use galley_engine::{CrossCheck, Judgement, Mark, Refusal, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::{Credits, Entry, Heading, StatedIntention};
+use crate::{Credits, Entry, Heading, StatedDiagram, StatedIntention};
 
 /// One line of the `.jsonl` report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct ReportLine {
     /// What the record says of the solutions, unless the verdict agrees with it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intention: Option<StatedIntention>,
+    /// What the record's diagram shows besides the tasks of its twins.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagram: Option<StatedDiagram>,
     /// The verdict's mark.
     pub mark: Mark,
     /// The verdict, its reasons and the solutions.
@@ -71,6 +74,7 @@ impl ReportLine {
             credits: entry.credits.clone(),
             problem: entry.problem.clone(),
             intention: is_shown.then(|| entry.intention.clone()),
+            diagram: entry.diagram.clone(),
             mark: judgement.verdict.mark(),
             judgement,
             cross_check: None,

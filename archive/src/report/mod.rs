@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 pub use exhibit::Exhibit;
+pub(crate) use exhibit::Line;
 use galley_engine::Verdict;
 pub use html::{STYLE, VIEWER};
 pub use line::{Effort, ReportLine};

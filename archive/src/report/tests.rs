@@ -106,6 +106,6 @@ fn the_page_holds_names_as_data_and_lines_as_steps() {
     assert_eq!(first["authors"][0], NAMES[0]);
     let lines = &first["boards"][0]["lines"];
     assert_eq!((&lines[0]["kind"], &lines[1]["kind"]), (&"witness".into(), &"intention".into()));
-    assert_eq!(lines[0]["steps"], serde_json::json!([["1.Rc1-g1", "c1= g1=wR"]]));
-    assert_eq!(lines[1]["steps"][2][0], "2.Rc1-h1 #");
+    assert_eq!(lines[0]["steps"], serde_json::json!([["1.Rg1", "c1= g1=wR"]]));
+    assert_eq!(lines[1]["steps"][2][0], "2.Rh1#");
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::command;
 use super::symbols::{IMITATOR, SHARED, Symbols};
 use crate::formats::SIGNS_OF_GALLEY;
+use crate::unit::Unit;
 
 /// These conditions have a command of the package, which takes no argument.
 const SWITCHES: [(&str, &str); 4] = [
@@ -14,31 +15,7 @@ const SWITCHES: [(&str, &str); 4] = [
     ("GridChess", "stdgrid"),
 ];
 
-#[derive(Clone)]
-pub(super) struct Unit {
-    /// `White`, `Black` or `Neutral`.
-    pub(super) colour: String,
-    pub(super) attributes: Vec<String>,
-    pub(super) code: String,
-    pub(super) square: String,
-}
-
 impl Unit {
-    /// The units of a spelling's lists.
-    pub(super) fn all(lists: &[(&str, Vec<String>)]) -> Vec<Unit> {
-        let units =
-            lists.iter().flat_map(|(colour, items)| items.iter().map(|it| Unit::parse(colour, it)));
-        units.flatten().collect()
-    }
-
-    /// Reads an item such as `Royal Gb2`.
-    pub(super) fn parse(colour: &str, item: &str) -> Option<Unit> {
-        let parts = pattern!(r"^(.*?)([A-Z0-9/]+)([a-h][1-8][A-H]?)$").captures(item)?;
-        let (_, [attributes, code, square]) = parts.extract();
-        let attributes = attributes.split_whitespace().map(String::from).collect();
-        Some(Unit { colour: colour.into(), attributes, code: code.into(), square: square.into() })
-    }
-
     /// The package's letter for its colour.
     pub(super) fn letter(&self) -> char {
         match self.colour.as_str() {
@@ -46,12 +23,6 @@ impl Unit {
             "Black" => 's',
             _ => 'n',
         }
-    }
-
-    /// As after Popeye's `Pieces`.
-    pub(super) fn words(&self) -> String {
-        let attributes: String = self.attributes.iter().flat_map(|it| [it, " "]).collect();
-        format!("{} {attributes}{}{}", self.colour, self.code, self.square)
     }
 }
 

@@ -15,11 +15,12 @@ use std::ops::ControlFlow;
 
 use galley_engine::{Claim, Intention, PieceSymbol, Problem, Reading, Refusal, Spelling, quoted};
 
-use self::board::{Board, Unit};
+use self::board::Board;
 use self::escape::{escaped, listing};
 use self::symbols::Symbols;
 use crate::ReadOptions;
 use crate::formats::{SIGNS_OF_GALLEY, read_records};
+use crate::unit::Unit;
 
 /// These options concern only the way in which a solver works or prints.
 const UNPRINTED_OPTIONS: &str = "Beep Defence Intelligent MatesIn1 MaxSolutions MaxTime MoveNumbers \

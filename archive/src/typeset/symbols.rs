@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use galley_engine::{PieceSymbol, Spelling, piece_name};
 
-use super::board::Unit;
 use super::escape::credit;
 use super::twins;
 use crate::formats::is_name_of;
+use crate::unit::Unit;
 
 const ORTHODOX: [(&str, &str); 6] =
     [("K", "K"), ("Q", "D"), ("R", "T"), ("B", "L"), ("S", "S"), ("P", "B")];

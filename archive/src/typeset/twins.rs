@@ -3,10 +3,10 @@
 
 use galley_engine::{ProblemBuilder, Spelling};
 
-use super::board::Unit;
 use super::escape::escaped;
 use super::symbols::Symbols;
 use crate::fields::{is_stipulation, twin};
+use crate::unit::Unit;
 
 /// Cuts a twin's commands into its changes.
 fn changes(commands: &str) -> Vec<&str> {
@@ -20,8 +20,7 @@ fn changes(commands: &str) -> Vec<&str> {
 }
 
 fn added(change: &str) -> Option<Unit> {
-    let (colour, item) = change.strip_prefix("Add ")?.split_once(' ')?;
-    Unit::parse(colour, item)
+    Unit::of_words(change.strip_prefix("Add ")?)
 }
 
 /// The units that the twins' figurines stand for.

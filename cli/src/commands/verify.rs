@@ -1,6 +1,5 @@
 //! `galley verify`. A local run is the cluster in one process, and takes the same path.
 
-use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::pin::pin;
 use std::process::ExitCode;
@@ -8,7 +7,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use bytesize::ByteSize;
 use galley_coordinator::{Embedded, StoreError};
 use galley_plumbing::ConnectArgs;
 use galley_proto::v1;
@@ -19,6 +17,7 @@ use crate::client::{Client, TOO_OLD_TO_CROSS_CHECK, is_pipe};
 use crate::display::Display;
 use crate::job_args::JobArgs;
 use crate::left_running::{JobState, LeftRunning};
+use crate::local_worker::LocalWorker;
 use crate::outputs::{OutputArgs, Outputs};
 use crate::text::warn;
 use crate::{draft, inputs, summary};
@@ -30,12 +29,8 @@ pub(crate) struct Args {
     job: JobArgs,
     #[command(flatten)]
     outputs: OutputArgs,
-    /// Local solver threads [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroU16>,
-    /// Local memory for searching, all threads together [default: most of a Slurm or cgroup limit, or else 1GiB]
-    #[arg(long, value_name = "SIZE")]
-    memory: Option<ByteSize>,
+    #[command(flatten)]
+    worker: LocalWorker,
     /// The local store [default: the user's state folder]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
@@ -120,16 +115,11 @@ async fn on_local_store(run: Run, args: &Args) -> Result<ExitCode> {
     let state = inputs::state_folder(args.state.as_deref())?;
     let coordinator =
         Embedded::for_run(&state).with_context(|| format!("cannot open {}", state.display()))?;
-    let mut settings = galley_worker::Settings::default();
-    settings.name = "local".into();
-    settings.threads = args.threads.map_or(settings.threads, |threads| threads.get().into());
-    settings.memory = args.memory.map_or(settings.memory, |it| it.as_u64());
-    settings.in_child_process = true;
 
     // On an interrupt the worker hands back what it has proved, and only then is the job cancelled.
     let (stop, stopped) = (run.interrupt.clone(), CancellationToken::new());
     let work = async {
-        galley_worker::run(coordinator.connection(), settings, stop).await?;
+        galley_worker::run(coordinator.connection(), args.worker.settings(), stop).await?;
         stopped.cancel();
         std::future::pending().await
     };

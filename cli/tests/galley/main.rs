@@ -1,6 +1,7 @@
 //! The three programs as users run them.
 
 mod access;
+mod app;
 mod archives;
 mod certificates;
 mod cluster;

@@ -1,11 +1,9 @@
-//! Keeps the pages to those who may see them.
+//! Keeps the pages to those who may see them, and keeps other web sites from changing anything.
 
 use std::net::{IpAddr, SocketAddr};
 
 use axum::extract::{Request, State};
-use axum::http::header::{
-    AUTHORIZATION, CACHE_CONTROL, HOST, WWW_AUTHENTICATE, X_CONTENT_TYPE_OPTIONS,
-};
+use axum::http::header::{AUTHORIZATION, HOST, WWW_AUTHENTICATE};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
@@ -14,6 +12,17 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::Settings;
 
+/// A request that may change something must have this header. A browser lets another site's page
+/// send it only after asking the coordinator, which never agrees.
+const PAGES_HEADER: &str = "galley-request";
+
+const ON_EVERY_REPLY: [(&str, &str); 4] = [
+    ("cache-control", "no-store"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+];
+
 #[derive(Clone, Copy)]
 pub(super) enum Gate {
     /// Digests are compared in constant time.
@@ -21,6 +30,8 @@ pub(super) enum Gate {
     /// Any web site can point a name of its own at loopback, and so read these pages through the
     /// user's browser. Its requests would carry that name.
     LocalNames,
+    /// The operator lets anyone in who can connect. The same trick would let a web site start and
+    /// delete jobs, so changes need a name that cannot be such a site's.
     Open,
 }
 
@@ -46,9 +57,23 @@ fn is_local(host: &Authority) -> bool {
     host.host() == "localhost" || host.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
 }
 
+/// Only a local network has names without a dot, and names that end in `.local`.
+fn is_on_local_network(host: &Authority) -> bool {
+    is_local(host) || !host.host().contains('.') || host.host().ends_with(".local")
+}
+
+fn comes_from_the_pages(headers: &HeaderMap) -> bool {
+    headers.contains_key(PAGES_HEADER)
+        && headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin")
+}
+
 pub(super) async fn check(State(gate): State<Gate>, request: Request, next: Next) -> Response {
-    let headers = request.headers();
-    let is_foreign = |host: &[u8]| !Authority::try_from(host).is_ok_and(|host| is_local(&host));
+    let (headers, is_change) = (request.headers(), !request.method().is_safe());
+    let host_is = |is_allowed: fn(&Authority) -> bool| {
+        let host = headers.get(HOST).map(|host| Authority::try_from(host.as_bytes()));
+        host.is_none_or(|host| host.is_ok_and(|host| is_allowed(&host)))
+    };
+    let forbid = |cause: &'static str| (StatusCode::FORBIDDEN, cause).into_response();
     match gate {
         Gate::Token(wanted)
             if credentials(headers).map(|it| blake3::hash(it.as_bytes())) != Some(wanted) =>
@@ -57,14 +82,15 @@ pub(super) async fn check(State(gate): State<Gate>, request: Request, next: Next
             (StatusCode::UNAUTHORIZED, challenge, "Give the client token as the password.\n")
                 .into_response()
         }
-        Gate::LocalNames if headers.get(HOST).is_some_and(|host| is_foreign(host.as_bytes())) => (
-            StatusCode::FORBIDDEN,
-            "Without a client token, the pages are served to localhost only.\n",
-        )
-            .into_response(),
-        _ => {
-            let headers = [(CACHE_CONTROL, "no-store"), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
-            (headers, next.run(request).await).into_response()
+        Gate::LocalNames if !host_is(is_local) => {
+            forbid("Without a client token, the pages are served to localhost only.\n")
         }
+        Gate::Open if is_change && !host_is(is_on_local_network) => forbid(
+            "Without a client token, the pages work only under the coordinator's IP address.\n",
+        ),
+        _ if is_change && !comes_from_the_pages(headers) => {
+            forbid("Only Galley's own pages may send this request.\n")
+        }
+        _ => (ON_EVERY_REPLY, next.run(request).await).into_response(),
     }
 }

@@ -1,64 +1,74 @@
-//! The HTTP port: pages for people, and a health check and metrics for machines.
+//! The HTTP port: pages for people, what their scripts ask for, and a health check and metrics for
+//! machines.
 
 mod access;
-mod data;
-mod layout;
+mod api;
+mod download;
+mod failure;
 mod metrics;
 mod pages;
 
-use std::net::SocketAddr;
+use std::io;
+use std::sync::Arc;
 
 use axum::Router;
-use axum::http::StatusCode;
+use axum::extract::FromRef;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use tonic::{Code, Status};
+use axum::serve::ListenerExt;
+use failure::Failure;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
 
 use crate::Settings;
 use crate::scheduler_thread::SchedulerHandle;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-pub(crate) fn routes(
-    scheduler: &SchedulerHandle,
-    settings: &Settings,
-    address: SocketAddr,
-) -> Router {
+/// What the handlers share.
+#[derive(Clone)]
+struct Site {
+    scheduler: SchedulerHandle,
+    settings: Arc<Settings>,
+    /// The app has this, and its pages then offer to quit it.
+    quit: Option<CancellationToken>,
+    /// Bounds the searches for variations, each of which takes a core and a table of its own.
+    searches: Arc<Semaphore>,
+}
+
+impl FromRef<Site> for SchedulerHandle {
+    fn from_ref(site: &Site) -> SchedulerHandle {
+        site.scheduler.clone()
+    }
+}
+
+/// Serves the pages until the future is dropped. Their Quit button cancels `quit`.
+pub(crate) async fn serve(
+    listener: TcpListener,
+    (scheduler, settings): (&SchedulerHandle, &Settings),
+    quit: Option<CancellationToken>,
+) -> io::Result<()> {
+    let gate = access::Gate::new(settings, listener.local_addr()?);
+    let searches = Semaphore::new(2 * galley_plumbing::cores() + 2).into();
+    let site =
+        Site { scheduler: scheduler.clone(), settings: settings.clone().into(), quit, searches };
     let asset =
         |kind: &'static str, text: &'static str| get(async move || ([(CONTENT_TYPE, kind)], text));
-    Router::new()
-        .route("/", get(pages::overview))
-        .route("/jobs/{job}", get(pages::job))
-        .route("/jobs/{job}/findings", get(data::findings))
-        .route("/jobs/{job}/{report}", get(data::report))
-        .route("/schedules/{name}", get(pages::schedule))
-        .route("/style.css", asset("text/css; charset=utf-8", galley_archive::STYLE))
-        .route("/viewer.js", asset(SCRIPT, galley_archive::VIEWER))
-        .route("/live.js", asset(SCRIPT, include_str!("live.js")))
-        .route_layer(from_fn_with_state(access::Gate::new(settings, address), access::check))
+    // Every route above the gate passes through it.
+    let routes = Router::new()
+        .merge(pages::routes())
+        .merge(api::routes())
+        .route("/jobs/{job}/{report}", get(download::report))
+        .route("/style.css", asset("text/css; charset=utf-8", galley_web::STYLE))
+        .route("/icon.svg", asset("image/svg+xml", galley_web::ICON))
+        .route("/viewer.js", asset(SCRIPT, galley_web::VIEWER))
+        .route("/live.js", asset(SCRIPT, galley_web::LIVE))
+        .route("/editor.js", asset(SCRIPT, galley_web::EDITOR))
+        .route_layer(from_fn_with_state(gate, access::check))
         .route("/healthz", get(metrics::health))
         .route("/metrics", get(metrics::metrics))
-        .with_state(scheduler.clone())
-}
-
-/// Why there is no page, as plain text.
-struct Failure(Status);
-
-impl From<Status> for Failure {
-    fn from(status: Status) -> Failure {
-        Failure(status)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let code = match self.0.code() {
-            Code::NotFound => StatusCode::NOT_FOUND,
-            Code::FailedPrecondition => StatusCode::CONFLICT,
-            _ => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        (code, self.0.message().to_owned()).into_response()
-    }
+        .with_state(site);
+    axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await
 }

@@ -40,7 +40,7 @@ impl BackgroundTask {
 
 /// Calls the engine within limits. A user's problem may need any amount of time or memory, or may
 /// make the engine panic. The error completes a sentence such as "judging it ...".
-pub(super) fn confined<T>(limit: Duration, work: impl FnOnce() -> T) -> Result<T, &'static str> {
+pub(crate) fn confined<T>(limit: Duration, work: impl FnOnce() -> T) -> Result<T, &'static str> {
     match catch_unwind(AssertUnwindSafe(|| Budget::default().at_most(limit).confine(work))) {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(Shortage::Memory)) => Err("needs too much memory"),

@@ -124,4 +124,11 @@ impl Scheduler {
         self.store.remove(Keyspace::ShutOut.named(name.as_bytes()));
         Ok(())
     }
+
+    /// A coordinator whose only worker is in its own process could do nothing without that one.
+    pub(crate) fn readmit_all(&mut self) {
+        for name in self.shut_out.keys().cloned().collect::<Vec<_>>() {
+            drop(self.readmit(&name));
+        }
+    }
 }

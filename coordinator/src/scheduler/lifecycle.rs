@@ -195,9 +195,7 @@ impl Scheduler {
     /// Prepares the store of local runs for the next run. It deletes every job before it returns,
     /// and readmits the local worker if an earlier run shut it out.
     pub(crate) fn clear_for_local_run(&mut self, now: Time) {
-        for name in self.shut_out.keys().cloned().collect::<Vec<_>>() {
-            drop(self.readmit(&name));
-        }
+        self.readmit_all();
         for record in self.all_jobs() {
             drop(self.delete_job(record.id));
         }

@@ -33,7 +33,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use audits::PendingAudit;
-pub(crate) use background::{BackgroundTask, Callback};
+pub(crate) use background::{BackgroundTask, Callback, confined};
 pub(crate) use delivery::Delivery;
 use dispatch::Lease;
 pub(crate) use dispatch::item;

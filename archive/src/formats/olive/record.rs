@@ -5,7 +5,8 @@ use galley_engine::{ProblemBuilder, ProblemSize, Refusal, Rulebook, Spelling, qu
 use super::tree::Node;
 use crate::fields::{Field, Record, Sheet};
 use crate::formats::joined;
-use crate::{Credits, ReadOptions};
+use crate::unit::Unit;
+use crate::{Credits, ReadOptions, StatedDiagram};
 
 /// The fields that a verdict depends on.
 const DECISIVE: [&str; 7] =
@@ -54,6 +55,9 @@ pub(super) fn read(root: &Node, line: u64, options: &ReadOptions) -> Record {
             let sheet = Sheet::new(line, options, Rulebook::Popeye);
             let mut record = sheet.fill(|it| Fields(fields).enter(it));
             record.heed_comments();
+            if record.problem.is_err() {
+                record.salvaged = Fields(fields).diagram();
+            }
             record
         }
         Err(refusal) => Record::refused(line, refusal),
@@ -131,6 +135,19 @@ impl<'a> Fields<'a> {
             authors: self.scalars("authors").into_iter().map(String::from).collect(),
             source: joined(parts.concat()),
         }
+    }
+
+    /// The diagram in the record's own words, unless some item is no unit on a square.
+    fn diagram(&self) -> Option<StatedDiagram> {
+        let mut units = vec![];
+        for (side, items) in self.map("algebraic").ok()? {
+            let colours = ["White", "Black", "Neutral"];
+            let colour = colours.into_iter().find(|it| it.eq_ignore_ascii_case(side))?;
+            for item in items.scalars() {
+                units.push(Unit::parse(colour, item)?);
+            }
+        }
+        StatedDiagram::new(units, self.scalars("options").into_iter().map(String::from).collect())
     }
 
     /// The bibliography that the credits leave out.

@@ -1,0 +1,98 @@
+//! A report line as the pages show it: with its diagrams, and its lines played over.
+
+mod board;
+mod line;
+mod squares;
+#[cfg(test)]
+mod tests;
+
+use board::Board;
+use galley_engine::{CrossCheck, Mark, TwinReport, Verdict};
+pub(crate) use line::Line;
+use serde::Serialize;
+
+use super::ReportLine;
+use crate::{Credits, Heading, StatedIntention};
+
+/// Serialises to what `web/src/viewer/types.js` describes as `Exhibit`. Only the two need to agree.
+#[derive(Debug, Serialize)]
+pub struct Exhibit<'a> {
+    #[serde(flatten)]
+    heading: &'a Heading,
+    #[serde(flatten)]
+    credits: &'a Credits,
+    mark: Mark,
+    verdict: Verdict,
+    known: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cross_check: Option<CrossCheck>,
+    message: &'a str,
+    notes: &'a [String],
+    intention: &'a Option<StatedIntention>,
+    /// What each twin changes.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    twins: &'a [String],
+    /// How many twins have no board here.
+    #[serde(skip_serializing_if = "is_zero")]
+    more_twins: usize,
+    boards: Vec<Board<'a>>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// How much of an entry is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    /// So little that a page with thousands of entries stays small enough to open.
+    Brief,
+    /// All twins and solutions. The page asks for the variations of each twin when it shows it.
+    Full,
+}
+
+impl Extent {
+    fn most_twins(self) -> usize {
+        if self == Extent::Brief { 12 } else { usize::MAX }
+    }
+
+    /// For each of so many twins.
+    fn most_solutions(self, twins: usize) -> usize {
+        if self == Extent::Brief { 8 } else { (5000 / twins).min(1000) }
+    }
+}
+
+impl<'a> Exhibit<'a> {
+    /// Plays the line's first solutions over, and finds the play after a cook's key.
+    pub fn of(line: &'a ReportLine) -> Exhibit<'a> {
+        Exhibit::new(line, Extent::Brief)
+    }
+
+    /// Plays all the line's solutions over, for a page that shows this entry alone.
+    pub fn in_full(line: &'a ReportLine) -> Exhibit<'a> {
+        Exhibit::new(line, Extent::Full)
+    }
+
+    fn new(line: &'a ReportLine, extent: Extent) -> Exhibit<'a> {
+        let judgement = &line.judgement;
+        let is_named = |twin: &TwinReport| judgement.twin.as_ref() == Some(&twin.label);
+        let (shown, hidden): (Vec<_>, Vec<_>) = (judgement.twins.iter().enumerate())
+            .partition(|(index, twin)| *index < extent.most_twins() || is_named(twin));
+        let searched = shown.into_iter().filter_map(|(_, twin)| Board::of(twin, judgement, extent));
+        let unsearched = line.diagram.as_ref().and_then(|it| Board::stated(it, &line.heading));
+        Exhibit {
+            heading: &line.heading,
+            credits: &line.credits,
+            mark: line.mark,
+            verdict: judgement.verdict,
+            known: judgement.known,
+            cross_check: line.cross_check,
+            message: &judgement.message,
+            notes: &judgement.notes,
+            intention: &line.intention,
+            twins: line.diagram.as_ref().map_or(&[], |it| &it.twins),
+            more_twins: hidden.len(),
+            boards: unsearched.into_iter().chain(searched).collect(),
+        }
+    }
+}

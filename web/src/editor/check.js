@@ -1,0 +1,209 @@
+// Checks the problem as a job of the coordinator, and shows the result.
+//
+// The page keeps one job, that of its latest check. Deleting an earlier one loses nothing, since the
+// coordinator keeps what each search has proved, and a later check of that problem carries on there.
+
+import { Refusal, explain, insist, requestId } from "../common/coordinator.js";
+import { button, element, having, refill } from "../common/dom.js";
+import { Card } from "../entry/card.js";
+import { drawVerdict } from "../entry/verdict.js";
+import { isSame, toCheck } from "./form.js";
+import { goTo, showMistakes } from "./mistakes.js";
+import { drawProgress } from "./progress.js";
+
+/** @import {Exhibit, Mistake} from "../common/types.js" */
+/** @import {Draft, Request} from "./draft.js" */
+/** @import {Progress} from "./progress.js" */
+/** @import {Versions} from "./versions.js" */
+
+const [NOT_FOUND, HAS_MISTAKES] = [404, 422];
+/** In pixels. */
+const ROOM_FOR_VERDICT = 250;
+
+export class Check {
+  /** Gives up following the job of an earlier check. */
+  following = new AbortController();
+  isRunning = false;
+  /** Whether the latest search has ended before it was complete. */
+  isUnfinished = false;
+  /** @type {Card | undefined} */
+  card;
+  start = having(
+    button("Check", () => this.beginInSight(), "primary"),
+    { title: "Ctrl+Enter" },
+  );
+  stop = button("Stop", () => this.halt());
+  stale = element("p", "stale", "The problem has changed. What follows is about the earlier version.");
+  status = having(element("div", "progress"), { role: "status" });
+  outcome = element("div", "");
+  element = having(element("section", "result", this.stale, this.status, this.outcome), { "aria-label": "Result" });
+
+  /**
+   * @param {Draft} draft
+   * @param {Versions} versions
+   */
+  constructor(draft, versions) {
+    this.draft = draft;
+    this.versions = versions;
+    draft.watch(() => this.drawState());
+    if (draft.request) this.follow(draft.request);
+  }
+
+  /** @returns {boolean} Whether the latest check is of the problem as it stands. */
+  get isCurrent() {
+    const { request, form } = this.draft;
+    return request !== undefined && isSame(request.form, form);
+  }
+
+  /** @returns {void} */
+  drawState() {
+    const isStale = this.draft.request !== undefined && !this.isCurrent;
+    this.stale.hidden = !isStale;
+    this.element.classList.toggle("outdated", isStale);
+    this.start.textContent = this.isCurrent && this.isUnfinished && !this.isRunning ? "Carry on" : "Check";
+    this.stop.hidden = !this.isRunning;
+  }
+
+  /** @returns {Promise<void>} */
+  async begin() {
+    if (this.isRunning && this.isCurrent) return;
+    const earlier = this.draft.request;
+    this.draft.request = { id: requestId(), form: this.draft.form };
+    this.draft.save();
+    await this.follow(this.draft.request, earlier);
+  }
+
+  /**
+   * On a small screen the result would appear below the edge.
+   * @returns {Promise<void>}
+   */
+  async beginInSight() {
+    const scrolled = scrollY;
+    await this.begin();
+    const isHidden = this.element.getBoundingClientRect().top > innerHeight - ROOM_FOR_VERDICT;
+    if (isHidden && this.isCurrent && scrollY === scrolled) this.start.scrollIntoView({ block: "start" });
+  }
+
+  /** @returns {void} */
+  halt() {
+    if (this.draft.request) this.draft.request.isStopped = true;
+    this.draft.save();
+    this.status.replaceChildren("Stopping…");
+  }
+
+  /**
+   * The request is named too, since the number may by now be that of another job, in another store.
+   * @param {Request} request
+   * @returns {Promise<void>}
+   */
+  async discard({ id, job }) {
+    try {
+      await insist(`/api/jobs/${job}?request_id=${id}`, { method: "DELETE" });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+
+  /**
+   * Takes a check from wherever it is to its result. A reload of the page comes back here.
+   * @param {Request} request
+   * @param {Request} [earlier] The check that it replaces.
+   * @returns {Promise<void>}
+   */
+  async follow(request, earlier) {
+    this.following.abort();
+    this.card?.waiting.abort();
+    const { signal } = (this.following = new AbortController());
+    this.isRunning = true;
+    this.isUnfinished = false;
+    refill(this.status, drawProgress(undefined));
+    this.outcome.replaceChildren();
+    this.drawState();
+    try {
+      if (earlier?.job !== undefined) await this.discard(earlier);
+      if (request.job === undefined) await this.submit(request, signal);
+      await this.awaitEnd(request, signal);
+      this.showResult(request, await insist(`/api/jobs/${request.job}/entries/0`, { signal }));
+    } catch (error) {
+      if (signal.aborted) return;
+      this.showFailure(error);
+    }
+    this.isRunning = false;
+    this.drawState();
+  }
+
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} signal
+   * @returns {Promise<void>}
+   */
+  async submit(request, signal) {
+    // The call is never given up, since a job whose number is not known could not be stopped.
+    request.job = (await insist("/api/checks", { body: { request_id: request.id, form: toCheck(request.form) } })).job;
+    if (signal.aborted) await this.discard(request);
+    signal.throwIfAborted();
+    this.draft.save();
+    this.versions.add(request.form);
+  }
+
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} signal
+   * @returns {Promise<void>}
+   */
+  async awaitEnd(request, signal) {
+    for (let seen = 0; ;) {
+      /** @type {Progress} */
+      const progress = await insist(`/api/jobs/${request.job}/progress?request_id=${request.id}`, { signal });
+      if (progress.ended) return;
+      if (request.isStopped) await insist(`/api/jobs/${request.job}/cancel`, { method: "POST", signal });
+      else refill(this.status, drawProgress(progress));
+      if (progress.findings > seen) {
+        // A fault is certain as soon as it is found, although the search goes on.
+        const { exhibits } = await insist(`/jobs/${request.job}/findings?seen=${progress.findings - 1}`, { signal });
+        this.outcome.replaceChildren(...exhibits.slice(-1).map(drawVerdict));
+        seen = progress.findings;
+      }
+    }
+  }
+
+  /**
+   * @param {Request} request
+   * @param {Exhibit} exhibit
+   * @returns {void}
+   */
+  showResult(request, exhibit) {
+    this.isUnfinished = exhibit.verdict === "incomplete" || Boolean(request.isStopped && exhibit.mark !== "C+");
+    this.card = new Card(
+      { ...exhibit, message: exhibit.message.replace("the job was cancelled", "it was stopped") },
+      { isAlone: true },
+    );
+    this.status.replaceChildren();
+    this.outcome.replaceChildren(this.card.element);
+    this.versions.add(request.form, exhibit);
+  }
+
+  /**
+   * @param {unknown} error
+   * @returns {void}
+   */
+  showFailure(error) {
+    const status = error instanceof Refusal ? error.status : 0;
+    let words = explain(error);
+    if (status === HAS_MISTAKES) {
+      /** @type {Mistake[]} */
+      const mistakes = JSON.parse(words).mistakes;
+      if (this.isCurrent) {
+        showMistakes(mistakes);
+        goTo(mistakes[0]);
+      }
+      words = `The problem was not checked: ${mistakes[0].message}`;
+    } else if (status === NOT_FOUND) {
+      words = "The job of this check has been deleted. Press Check, and the search carries on where it was.";
+    }
+    this.draft.request = undefined;
+    this.draft.save();
+    this.outcome.replaceChildren();
+    refill(this.status, [element("p", "bad", words)]);
+  }
+}

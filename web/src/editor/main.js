@@ -1,0 +1,112 @@
+// The page in which one problem is set up and checked.
+
+import { explain, fetchText, offerToQuit, pause } from "../common/coordinator.js";
+import { button, element, having, labelled, signButton } from "../common/dom.js";
+import { listenToArrowKeys, unfoldCards } from "../entry/page.js";
+import { EditorBoard } from "./board.js";
+import { Check } from "./check.js";
+import { loadChoices } from "./choices.js";
+import { offerCopies } from "./copy.js";
+import { Draft } from "./draft.js";
+import { drawFields } from "./fields.js";
+import { emptyForm, gameArray } from "./form.js";
+import { listenToGestures } from "./gestures.js";
+import { formInLink } from "./link.js";
+import { Palette } from "./palette.js";
+import { Paste } from "./paste.js";
+import { keepPreviewing } from "./preview.js";
+import { keep, recall, storageWarning } from "./storage.js";
+import { Versions } from "./versions.js";
+
+const AT_ONCE_KEY = "galley-checks-at-once";
+
+const draft = new Draft();
+const palette = new Palette();
+const board = new EditorBoard(draft, palette);
+const fields = drawFields(draft, board);
+const versions = new Versions(draft);
+const paste = new Paste(versions);
+const check = new Check(draft, versions);
+const atOnce = having(element("input", ""), { type: "checkbox" });
+
+/** @returns {HTMLElement} */
+function drawToolbar() {
+  const [undo, redo] = [signButton("↶", "Undo", draft.undo), signButton("↷", "Redo", draft.redo)];
+  draft.watch(() => ([undo.disabled, redo.disabled] = [draft.past.length === 0, draft.future.length === 0]));
+  return element(
+    "div",
+    "chips toolbar",
+    button("New", () => versions.open(emptyForm())),
+    button("Game array", () => (board.units = gameArray())),
+    button("Paste…", () => paste.open()),
+    button("Copy…", () => offerCopies(draft.form)),
+    undo,
+    redo,
+  );
+}
+
+/**
+ * Any web site can link here, so a link only fills the editor and never starts a search.
+ * @returns {void}
+ */
+function openLink() {
+  if (location.hash.length < 2) return;
+  const form = formInLink(location.hash);
+  // A reload must come back to the user's changes, and not to the link.
+  history.replaceState(null, "", location.pathname);
+  atOnce.checked = false;
+  if (form) versions.open(form);
+  else paste.notes.textContent = "The link is damaged or cut short, so it was not opened.";
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function obeyShortcut(event) {
+  const { key, ctrlKey, metaKey, shiftKey, target } = event;
+  if (!(target instanceof Element) || target.closest("dialog")) return;
+  const isCommand = ctrlKey || metaKey;
+  if (key === "Enter" && (isCommand || target.matches("input[data-field]"))) check.beginInSight();
+  else if (!isCommand || target.matches("input, textarea")) return;
+  else if (key.toLowerCase() === "z") (shiftKey ? draft.redo : draft.undo)();
+  else if (key === "y") draft.redo();
+  else return;
+  event.preventDefault();
+}
+
+/**
+ * The page would otherwise not notice an outage until the user does something.
+ * @returns {Promise<void>}
+ */
+async function keepInTouch() {
+  for (; ; await pause()) if (!document.hidden) await fetchText("/healthz", { seconds: 5 }).catch(explain);
+}
+
+document
+  .getElementById("editor")
+  ?.append(
+    storageWarning,
+    element("div", "setup", drawToolbar(), board.element, paste.notes),
+    element(
+      "div",
+      "checking",
+      fields.element,
+      element("div", "chips go", check.start, check.stop, labelled("Check after every change", atOnce)),
+      check.element,
+    ),
+    versions.element,
+  );
+atOnce.checked = recall("localStorage", AT_ONCE_KEY) === true;
+atOnce.addEventListener("change", () => keep("localStorage", AT_ONCE_KEY, atOnce.checked));
+draft.watch(({ form }) => palette.offer([...form.units, ...form.origin]));
+keepPreviewing(draft, board, () => atOnce.checked && !check.isCurrent && check.begin());
+listenToGestures(board);
+listenToArrowKeys();
+offerToQuit();
+addEventListener("keydown", obeyShortcut);
+addEventListener("hashchange", openLink);
+addEventListener("beforeprint", unfoldCards);
+openLink();
+keepInTouch();
+loadChoices().then(() => [palette, board, versions, ...fields.lists].forEach((part) => part.draw()));
