@@ -73,9 +73,11 @@ pub(crate) fn cannot_read(path: &Path) -> String {
 
 /// Where local runs keep their stores.
 pub(crate) fn state_folder(given: Option<&Path>) -> Result<PathBuf> {
-    // On Windows `dirs` asks the system alone, so nothing like `HOME` could move the folder.
-    let chosen = std::env::var_os("LOCALAPPDATA").filter(|it| cfg!(windows) && !it.is_empty());
-    let base = chosen.map(PathBuf::from).or_else(dirs::state_dir).or_else(dirs::data_local_dir);
+    // `dirs` would link Windows's shell, and a program that does is told of no log-off or shutdown.
+    let base = match cfg!(windows) {
+        true => std::env::var_os("LOCALAPPDATA").map(PathBuf::from),
+        false => dirs::state_dir().or_else(dirs::data_local_dir),
+    };
     let usual = || base.map(|it| it.join("galley"));
     given.map(PathBuf::from).or_else(usual).context("there is no home folder; give --state")
 }
