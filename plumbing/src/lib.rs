@@ -17,6 +17,10 @@ pub use signal::{clean_up_on_interrupt, on_interrupt, on_interrupt_with};
 pub use telemetry::{Telemetry, TelemetryArgs, continue_trace, traceparent};
 pub use token::Token;
 
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Reads a flag such as `5ms` or `2h`, which must be more than zero.
 pub fn parse_duration(text: &str) -> Result<std::time::Duration, String> {
     match humantime::parse_duration(text) {

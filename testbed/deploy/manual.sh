@@ -8,6 +8,7 @@ declare -A elsewhere=(
     ["docs/deploy.md Kubernetes"]="kubernetes.sh runs it"
     ["docs/deploy.md systemd"]="services.sh runs it"
     ["docs/deploy.md Containers"]="it needs a container engine"
+    ["docs/downloads.md Building the archives"]="it installs compilers, and builds everything three times"
     ["docs/performance.md Beside other solvers"]="it needs Popeye"
     ["docs/performance.md Thousands of cores"]="it takes hours"
 )
