@@ -296,3 +296,25 @@ inBrowsers(
     assert.ok(first > 0 && (await searched(2)) > first);
   },
 );
+
+inBrowsers(
+  "a new check replaces the page's own job, and leaves that of another tab running",
+  async ({ open, site }) => {
+    const { url } = await site.app();
+    const page = await open(`${url}/problem`);
+    await paste(page, ENDLESS);
+    await press(page, "Check");
+    await page.getByText(/^Complete up to length/).waitFor();
+    const other = await page.context().newPage();
+    await other.goto(`${url}/problem`);
+    for (const stipulation of ["#1", "#2"]) {
+      await paste(other, `${MORPHY} ${stipulation}`);
+      await check(other);
+    }
+    await other.goto(url);
+    assert.deepEqual(await other.locator("td a").allTextContents(), [
+      "1. #20 from the editor",
+      "3. #2 from the editor",
+    ]);
+  },
+);

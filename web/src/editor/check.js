@@ -1,13 +1,11 @@
 // Checks the problem as a job of the coordinator, and shows the result.
-//
-// The page keeps one job, that of its latest check. Deleting an earlier one loses nothing, since the
-// coordinator keeps what each search has proved, and a later check of that problem carries on there.
 
 import { Refusal, explain, insist, requestId } from "../common/coordinator.js";
 import { button, element, having, refill } from "../common/dom.js";
 import { Card } from "../entry/card.js";
 import { drawVerdict } from "../entry/verdict.js";
 import { isSame, toCheck } from "./form.js";
+import { discard, holdUntil } from "./jobs.js";
 import { goTo, showMistakes } from "./mistakes.js";
 import { drawProgress } from "./progress.js";
 
@@ -67,10 +65,11 @@ export class Check {
   /** @returns {Promise<void>} */
   async begin() {
     if (this.isRunning && this.isCurrent) return;
-    const earlier = this.draft.request;
-    this.draft.request = { id: requestId(), form: this.draft.form };
+    const { id, job, replaced = [] } = this.draft.request ?? {};
+    const earlier = id && job !== undefined ? [{ id, job }] : [];
+    this.draft.request = { id: requestId(), form: this.draft.form, replaced: [...replaced, ...earlier] };
     this.draft.save();
-    await this.follow(this.draft.request, earlier);
+    await this.follow(this.draft.request);
   }
 
   /**
@@ -92,35 +91,24 @@ export class Check {
   }
 
   /**
-   * The request is named too, since the number may by now be that of another job, in another store.
-   * @param {Request} request
-   * @returns {Promise<void>}
-   */
-  async discard({ id, job }) {
-    try {
-      await insist(`/api/jobs/${job}?request_id=${id}`, { method: "DELETE" });
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-
-  /**
    * Takes a check from wherever it is to its result. A reload of the page comes back here.
    * @param {Request} request
-   * @param {Request} [earlier] The check that it replaces.
    * @returns {Promise<void>}
    */
-  async follow(request, earlier) {
+  async follow(request) {
     this.following.abort();
     this.card?.waiting.abort();
     const { signal } = (this.following = new AbortController());
+    holdUntil(request, signal);
     this.isRunning = true;
     this.isUnfinished = false;
     refill(this.status, drawProgress(undefined));
     this.outcome.replaceChildren();
     this.drawState();
     try {
-      if (earlier?.job !== undefined) await this.discard(earlier);
+      for (const earlier of request.replaced ?? []) await discard(earlier);
+      signal.throwIfAborted();
+      request.replaced = [];
       if (request.job === undefined) await this.submit(request, signal);
       await this.awaitEnd(request, signal);
       this.showResult(request, await insist(`/api/jobs/${request.job}/entries/0`, { signal }));
@@ -140,7 +128,7 @@ export class Check {
   async submit(request, signal) {
     // The call is never given up, since a job whose number is not known could not be stopped.
     request.job = (await insist("/api/checks", { body: { request_id: request.id, form: toCheck(request.form) } })).job;
-    if (signal.aborted) await this.discard(request);
+    if (signal.aborted) await discard(request);
     signal.throwIfAborted();
     this.draft.save();
     this.versions.add(request.form);

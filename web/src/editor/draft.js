@@ -11,6 +11,7 @@ import { keep, recall } from "./storage.js";
  * @property {string} id
  * @property {Form} form The problem as it was then.
  * @property {number} [job] It is missing until the coordinator has answered.
+ * @property {{id: string, job: number}[]} [replaced] Earlier checks whose jobs have yet to be deleted.
  * @property {boolean} [isStopped] The user has pressed Stop.
  */
 
