@@ -61,7 +61,9 @@ fn split_equals_unsplit() {
     let site = site();
     site.run("galley verify middling.inp --threads 4 --unit-budget 2ms --time-limit none --report r.jsonl");
     let split = site.report("r.jsonl");
-    assert!(total(&split, "units") > 3.0 * split.len() as f64);
+    // The clock of Windows ticks too seldom to end a work unit after 2 ms.
+    let least = if cfg!(windows) { 1.0 } else { 3.0 };
+    assert!(total(&split, "units") > least * split.len() as f64);
     assert_eq!(essence(split), calm_report(&site, "middling.inp"));
 }
 
