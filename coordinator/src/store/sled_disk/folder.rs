@@ -30,7 +30,8 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
 /// Windows does not move a folder while a file in it is open, and virus scanners open each file
 /// that has just been written. So there a step that fails is tried again for two seconds.
 fn patiently(mut step: impl FnMut() -> io::Result<()>) -> io::Result<()> {
-    for _ in 0..if cfg!(windows) { 40 } else { 0 } {
+    let retries = if cfg!(windows) { 40 } else { 0 };
+    for _ in 0..retries {
         if step().is_ok() {
             return Ok(());
         }
