@@ -1,6 +1,6 @@
 //! The part of a record's diagram that its tasks do not tell, which a report needs for drawing it.
 
-use galley_engine::{Grounds, Problem, Refusal, Rulebook, Spelling};
+use galley_engine::{Grounds, Problem, ProblemBuilder, Refusal, Rulebook, Spelling};
 use serde::{Deserialize, Serialize};
 
 use crate::ReadOptions;
@@ -20,6 +20,9 @@ pub struct StatedDiagram {
     /// written as in `White Royal Gb2`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub units: Vec<String>,
+    /// The same for its position A, if the stipulation is `a=>b`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub origin: Vec<String>,
     /// That diagram's conditions and options, which Galley may not have understood.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<String>,
@@ -48,12 +51,42 @@ impl StatedDiagram {
         (1..=MOST_UNITS).contains(&units.len()).then(|| StatedDiagram {
             units: units.iter().map(Unit::words).map(short).collect(),
             conditions: conditions.into_iter().take(MOST_ITEMS).map(short).collect(),
-            twins: vec![],
+            ..StatedDiagram::default()
         })
     }
 
     pub(crate) fn of_spelling(spelling: Spelling) -> Option<StatedDiagram> {
-        StatedDiagram::new(Unit::all(&spelling.pieces), spelling.conditions)
+        let bears_on_task = |option: &String| {
+            pattern!("^((Half)?Duplex|WhiteToPlay|SetPlay|PostKeyPlay|NoCastling|EnPassant|Quodlibet|GoalIsEnd)")
+                .is_match(option)
+        };
+        let rules = spelling
+            .conditions
+            .into_iter()
+            .chain(spelling.options.into_iter().filter(bears_on_task));
+        let origin = Unit::all(&spelling.origin).iter().take(MOST_UNITS).map(Unit::words).collect();
+        Some(StatedDiagram {
+            origin,
+            ..StatedDiagram::new(Unit::all(&spelling.pieces), rules.collect())?
+        })
+    }
+
+    /// A problem with this diagram and those of its conditions that Galley understands, which tells
+    /// what they draw on the board.
+    pub(crate) fn for_drawing(&self) -> Option<Problem> {
+        let mut builder = ProblemBuilder::default();
+        let place = |builder: &mut ProblemBuilder, units: &[String]| {
+            units.iter().try_for_each(|unit| builder.pieces(unit)).ok()
+        };
+        place(&mut builder, &self.origin)?;
+        builder.stipulation(if self.origin.is_empty() { "#1" } else { "a=>b1" }).ok()?;
+        place(&mut builder, &self.units)?;
+        for condition in &self.conditions {
+            if ProblemBuilder::default().options_or_conditions(condition).is_ok() {
+                builder.options_or_conditions(condition).ok()?;
+            }
+        }
+        builder.build().ok()
     }
 
     fn of_problem(problem: &Problem, is_refused: bool) -> StatedDiagram {

@@ -155,7 +155,7 @@ inBrowsers("fairy units, conditions, options, twins and the intention are chosen
   const card = await check(page);
   assert.equal(await verdict(page), "C+ sound");
   assert.equal(await card.locator(".who").textContent(), HOSTILE.replace(/\s*&\s*/g, "; "));
-  assert.match(await lines(card.locator("figcaption")), /Hole d4e5 \| b\) wRh1→g2 .*Grasshopper.*Neutral.*Patrol: c3/);
+  assert.match(await lines(card.locator("figcaption")), /Hole d4 e5 \| b\) wRh1→g2 .*Grasshopper.*Neutral.*Patrol: c3/);
   await press(card, "1.Rg2-g8 #!");
   assert.match(await shown(card), /white rook on g8/);
   await page.getByLabel("Intended solution", { exact: true }).fill("");
@@ -178,7 +178,7 @@ inBrowsers("a problem is pasted in every format", async (test) => {
   await page.getByLabel("Stipulation").fill("s#3");
   await paste(page, `${MORPHY} w - - 0 1`);
   assert.equal(await position(page), MORPHY_IN_WORDS);
-  await page.getByText("The text has no stipulation, so s#3 was kept.").waitFor();
+  await page.getByText("The text has no stipulation, so it is s#3.").waitFor();
 });
 
 inBrowsers("a mistake is shown at its place, and a reload loses nothing", async (test) => {
@@ -261,6 +261,10 @@ inBrowsers("the problem is copied as a link, a FEN, Popeye's text and an Olive r
   await press(other, "Copy…");
   assert.equal(await other.getByRole("textbox", { name: "Popeye's text" }).inputValue(), files[1]);
   assert.equal(await other.locator(".result .card").count(), 0);
+  await other.keyboard.press("Escape");
+  await press(other, "New");
+  await paste(other, link);
+  assert.equal(await position(other), MORPHY_IN_WORDS);
   const cut = await open(link.slice(0, link.indexOf("&conditions")));
   await cut.getByText("The link is damaged or cut short").waitFor();
   assert.equal(await position(cut), "an empty board");
@@ -274,6 +278,11 @@ inBrowsers(
     await paste(page, ENDLESS);
     await press(page, "Check");
     await page.getByText(/^Complete up to length/).waitFor();
+    // A slip must not end the search.
+    await page.getByLabel("Stipulation").fill("#20y");
+    await press(page, "Check");
+    await page.locator(".stipulation .mistake").waitFor();
+    await page.getByLabel("Stipulation").fill("#20");
     await press(page, "Stop");
     await page.getByText("it was stopped").waitFor();
     assert.equal(await verdict(page), "C? incomplete");
@@ -318,3 +327,32 @@ inBrowsers(
     ]);
   },
 );
+
+inBrowsers("typing makes one version, and the game array keeps what it replaces", async (test) => {
+  const page = await openEditor(test);
+  await paste(page, `${MORPHY} #2`);
+  await page.getByText("Intended solution, composer").click();
+  await page.getByLabel("Composers").fill("P");
+  await page.getByLabel("Check after every change").check();
+  for (const name of ["M", "Mor", "Morphy"]) {
+    await page.getByLabel("Composers").fill(name);
+    await eventually(() => page.locator(".result .who").allTextContents(), [name]);
+  }
+  await page.getByLabel("Check after every change").uncheck();
+  await click(page, "a1", "a2");
+  await press(page, "Game array");
+  await eventually(() => page.locator(".version").count(), 2);
+  await page.locator(".version").first().click();
+  assert.match(await position(page), /white rook on a2/);
+});
+
+inBrowsers("the board shows the imitators that are checked, and the legend what the play brings", async (test) => {
+  const page = await openEditor(test);
+  await paste(page, "Begin Pieces White Ka1 Black Kh8 Stip ~1 Cond Alice Twin Add White Zd4 End");
+  const card = await check(page);
+  assert.match(await lines(card.locator(".legend")), /Zebra$/);
+  await card.getByRole("button", { name: "1.Ka1-a2B" }).first().click();
+  assert.match(await lines(card.locator(".legend")), /ab = AliceB$/);
+  await page.getByLabel("condition 1", { exact: true }).fill("Circe Imit C4");
+  await eventually(() => position(page), /imitator on c4/);
+});

@@ -169,3 +169,14 @@ inBrowsers("the overview pages through more than a hundred jobs", async ({ open,
   await page.getByRole("link", { name: "Older" }).click();
   await eventually(() => page.locator("td a").allTextContents(), ["3. study", "2. study", "1. study"]);
 });
+
+inBrowsers("a second upload does not break off the first", async ({ open, site }) => {
+  const { child, url } = await site.app();
+  const page = await open(url);
+  child.kill("SIGSTOP");
+  for (const name of ["a.fen", "b.fen"])
+    await page.locator("input[multiple]").setInputFiles(site.write(name, `${MORPHY} #2`));
+  await eventually(() => page.getByRole("button", { name: "Give up" }).count(), 2);
+  child.kill("SIGCONT");
+  await eventually(() => page.getByRole("link", { name: "has started" }).count(), 2);
+});

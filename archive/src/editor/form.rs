@@ -1,13 +1,13 @@
 //! A problem as the editor holds it. It is read like a record of any other format.
 
-use galley_engine::{Markings, Plane, Refusal, Rulebook};
+use galley_engine::{Markings, Plane, Problem, Refusal, Rulebook};
 use serde::{Deserialize, Serialize};
 
 use super::fen;
 use super::mistakes::{Mistake, Place};
 use crate::fields::{Record, Sheet, names, twin};
 use crate::unit::Unit;
-use crate::{Dialect, Entry, ReadOptions};
+use crate::{Dialect, Entry, ReadOptions, StatedDiagram};
 
 /// What a report calls the file of a problem that was set up in the editor.
 const FILE: &str = "editor";
@@ -37,9 +37,11 @@ pub struct Form {
 #[derive(Debug, Default, Serialize)]
 pub struct Preview {
     mistakes: Vec<Mistake>,
-    /// This is absent if the form could not be read as far as its conditions.
+    /// This is absent if a unit is none that Galley has.
     markings: Option<Markings>,
     planes: Option<Vec<Plane>>,
+    /// The squares of the imitators in the diagram, and those in position A.
+    imitators: [Vec<String>; 2],
     /// What each twin changes.
     twins: Vec<String>,
 }
@@ -70,11 +72,17 @@ impl Form {
     pub fn preview(&self) -> Preview {
         let mistakes = self.entry().err().unwrap_or_default();
         // The board should not change while the stipulation is being typed.
-        let (units, conditions) = (self.units.clone(), self.conditions.clone());
-        let board = Form { units, conditions, stipulation: "#1".into(), ..Form::default() };
-        let board = board.record().problem.ok();
+        let words = |units: &[Unit]| units.iter().map(Unit::words).collect();
+        let (units, origin, conditions) =
+            (words(&self.units), words(&self.origin), self.conditions.clone());
+        let board = StatedDiagram { units, origin, conditions, twins: vec![] }.for_drawing();
+        let (diagram, origin) = board.as_ref().map(Problem::diagrams).unwrap_or_default();
+        let imitators = [diagram, origin.unwrap_or_default()].map(|figures| {
+            figures.into_iter().filter(|it| it.code == "I").map(|it| it.square).collect()
+        });
         Preview {
             mistakes,
+            imitators,
             markings: board.as_ref().map(|it| it.markings()),
             planes: board.and_then(|it| it.planes()),
             twins: self.record().problem.map(|it| it.twin_headings()).unwrap_or_default(),

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Form;
 use crate::convert::{Comments, count_is_unstated};
-use crate::fields::Record;
+use crate::fields::{Original, Record};
 use crate::formats::read_records;
 use crate::unit::Unit;
 use crate::{ReadOptions, comments};
@@ -24,7 +24,7 @@ pub struct Pasted {
     pub(super) records: Vec<PastedRecord>,
     /// Whether the text goes on after these.
     has_more: bool,
-    /// Whether the text states no stipulation, so that the editor's own was kept.
+    /// Whether the text states no stipulation, so that it has been given one.
     pub(super) lacks_stipulation: bool,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct PastedRecord {
     pub(super) line: u64,
     /// Its form, or why it has none.
     pub(super) form: Result<Form, String>,
-    notes: Vec<String>,
+    pub(super) notes: Vec<String>,
 }
 
 /// Reads a text. `stipulation` is for a bare position, such as a FEN.
@@ -42,7 +42,9 @@ pub fn paste(text: &str, stipulation: &str) -> Pasted {
     let has_form = |pasted: &Pasted| pasted.records.iter().any(|it| it.form.is_ok());
     let mut options = ReadOptions::default();
     let as_it_is = read(text, &options);
-    if has_form(&as_it_is) || options.set_stipulation(stipulation).is_err() {
+    // The editor's own stipulation may be blank or mistyped.
+    let mut stipulations = [stipulation, "#2"].into_iter();
+    if has_form(&as_it_is) || !stipulations.any(|it| options.set_stipulation(it).is_ok()) {
         return as_it_is;
     }
     Pasted { lacks_stipulation: true, ..read(text, &options) }
@@ -55,10 +57,16 @@ fn read(text: &str, options: &ReadOptions) -> Pasted {
         if pasted.has_more {
             return ControlFlow::Break(());
         }
-        let form = Form::of(&record);
+        let (mut form, mut notes) = (Form::of(&record), record.notes.clone());
+        if let Ok(form) = &mut form
+            && options.stipulation.is_some()
+            && !matches!(record.original, Some(Original::Olive(_) | Original::Popeye(_)))
+        {
+            notes.extend(form.forget_side_to_move());
+        }
         let line = form.as_ref().err().and_then(|it| it.line).unwrap_or(record.line);
         let form = form.map_err(|refusal| refusal.cause.replacen("the file ", "the text ", 1));
-        pasted.records.push(PastedRecord { line, form, notes: record.notes });
+        pasted.records.push(PastedRecord { line, form, notes });
         ControlFlow::Continue(())
     });
     pasted
@@ -82,6 +90,24 @@ fn claim_the_same(one: &Result<Claim, Refusal>, other: &Result<Claim, Refusal>) 
 }
 
 impl Form {
+    /// A FEN's side to move has been compared with a stipulation that the user is likely to change
+    /// next. An option that came of that would then reverse the problem, so a note takes its place.
+    /// With a solution, the side is surely meant.
+    fn forget_side_to_move(&mut self) -> Option<String> {
+        let before = self.options.len() + self.comments.len();
+        if self.solution.is_empty() {
+            self.options.retain(|option| option != "HalfDuplex");
+            self.comments.retain(|comment| !comment.starts_with("[doubt] the FEN gives"));
+        }
+        (self.options.len() + self.comments.len() < before).then(|| {
+            format!(
+                "the FEN gives the move to the side that does not start in {}, and that was not \
+                 taken over; change the stipulation, or add the option \"The other side starts\"",
+                self.stipulation
+            )
+        })
+    }
+
     pub(super) fn of(record: &Record) -> Result<Form, Refusal> {
         let problem = record.problem.as_ref().map_err(Refusal::clone)?;
         let mut intention = record.intention.clone();

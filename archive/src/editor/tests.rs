@@ -55,6 +55,16 @@ fn a_bare_position_keeps_the_editors_stipulation() {
 }
 
 #[test]
+fn a_bare_position_brings_no_side_to_move_that_another_stipulation_would_reverse() {
+    for (side, stipulation) in [("b", "#2"), ("w", "h#2"), ("b", "h#")] {
+        let record = paste(&format!("{MORPHY} {side} - - 0 1"), stipulation).records.remove(0);
+        let form = record.form.unwrap();
+        assert_eq!((form.options, form.comments), (vec![], vec![]));
+        assert!(record.notes[0].contains("not taken over"), "{:?}", record.notes);
+    }
+}
+
+#[test]
 fn a_fault_in_pasted_text_has_its_line() {
     for (text, line, cause) in [
         ("Begin\nPieces White Ka1 Black Kh8\nStip #2\nCond Circ3\nEnd", 4, "Circ3"),

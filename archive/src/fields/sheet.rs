@@ -67,7 +67,8 @@ impl<'a> Sheet<'a> {
 
     fn complete(&mut self) -> Result<(), Refusal> {
         if self.record.stipulation.is_empty() {
-            let cause = "there is no stipulation; give one for such records with --stipulation";
+            let cause = "there is no stipulation; give one for such records with --stipulation, \
+                         or in the box for it in the app";
             let usual = self.options.stipulation.as_ref().ok_or(Refusal::invalid(cause))?;
             self.caption(usual)?;
             self.doubt_usual_stipulation(usual);

@@ -107,5 +107,5 @@ fn the_page_holds_names_as_data_and_lines_as_steps() {
     let lines = &first["boards"][0]["lines"];
     assert_eq!((&lines[0]["kind"], &lines[1]["kind"]), (&"witness".into(), &"intention".into()));
     assert_eq!(lines[0]["steps"], serde_json::json!([["1.Rg1", "c1= g1=wR"]]));
-    assert_eq!(lines[1]["steps"][2][0], "2.Rh1#");
+    assert_eq!(lines[2]["steps"][2][0], "2.Rh1#");
 }

@@ -58,7 +58,7 @@ impl Conditions {
         self.imitator_squares(|stated| Some(&stated.arguments))
     }
 
-    fn imitators_in_position_a(&self) -> SquareSet {
+    pub(crate) fn imitators_in_position_a(&self) -> SquareSet {
         self.imitator_squares(|stated| stated.option(Word::IN_POSITION_A.names[0]))
     }
 

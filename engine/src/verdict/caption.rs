@@ -3,11 +3,12 @@
 
 use serde::Serialize;
 
-use super::{Plane, Playback};
-use crate::board::{BySide, Language, Side, Square, SquareSet};
+use super::figure::figures;
+use super::{Figure, Plane, Playback};
+use crate::board::{BySide, Diagram, Language, Side, Square, SquareSet};
 use crate::catalogue::{Conditions, Rulebook, Stated, Takes};
 use crate::popeye::{briefly, twin_heading};
-use crate::problem::{Problem, Task, Twin, twin_label};
+use crate::problem::{Change, Problem, Task, Twin, twin_label};
 use crate::rules::{Goal, Setup};
 
 /// The words under a diagram.
@@ -56,6 +57,7 @@ impl Markings {
                 markings.special.push((keyword.into(), squares.collect()));
             }
         }
+        markings.special.sort();
         markings
     }
 
@@ -122,16 +124,49 @@ fn castling_rights(task: &Task) -> Option<String> {
     (!sides.is_empty()).then(|| format!("Castling rights: {}", sides.join(", ")))
 }
 
+/// A twin's conditions replace those that it starts from, so its heading names what comes and what
+/// goes.
+fn heading(twin: &Twin, base: &Conditions, rulebook: Rulebook) -> String {
+    let mut on_board = twin.clone();
+    on_board.history.retain(|(change, _)| !matches!(change, Change::Conditions(_)));
+    let text = twin_heading(&on_board, Language::English);
+    let (label, changes) = text.split_once(' ').unwrap_or_default();
+    let mut changes: Vec<_> = changes.split_terminator("  ").map(String::from).collect();
+    if on_board.history.len() < twin.history.len() {
+        let [before, now] = [base, &twin.conditions]
+            .map(|conditions| Vec::from_iter(conditions.given().map(|it| briefly(it, rulebook))));
+        changes.extend(now.iter().filter(|it| !before.contains(it)).map(|it| format!("with {it}")));
+        changes
+            .extend(before.iter().filter(|it| !now.contains(it)).map(|it| format!("without {it}")));
+    }
+    format!("{label} {}", if changes.is_empty() { "no change".into() } else { changes.join(", ") })
+}
+
 impl Problem {
     /// What each twin changes, such as `b) wKb7-->b5`. One that continues the twin before it starts
     /// with `+`. The diagram itself has no heading.
     pub fn twin_headings(&self) -> Vec<String> {
-        let twins = self.twins().into_iter().enumerate().skip(usize::from(!self.zero_position));
-        let heading = |(index, twin): (usize, Result<Twin, _>)| match twin {
-            Ok(twin) => twin_heading(&twin, Language::English).trim_end().replace("  ", ", "),
-            Err(_) => format!("{}) cannot be made", twin_label(index)),
+        let twins = self.twins();
+        let heading = |(index, twin): (usize, &Result<Twin, _>)| {
+            let Ok(twin) = twin else { return format!("{}) cannot be made", twin_label(index)) };
+            let base =
+                twins[..index].last().filter(|_| twin.continued).into_iter().flatten().next();
+            heading(twin, base.map_or(&self.conditions, |it| &it.conditions), self.rulebook)
         };
-        twins.map(heading).collect()
+        twins.iter().enumerate().skip(usize::from(!self.zero_position)).map(heading).collect()
+    }
+
+    /// The diagram as the record states it, and position A if the stipulation is `a=>b`. Unlike a
+    /// task's, it need not be a position that can be played from.
+    pub fn diagrams(&self) -> (Vec<Figure>, Option<Vec<Figure>>) {
+        let with = |diagram: &Diagram, imitators| {
+            let mut diagram = diagram.clone();
+            diagram.imitators = imitators;
+            figures(&diagram)
+        };
+        let origin =
+            self.origin.as_ref().map(|it| with(it, self.conditions.imitators_in_position_a()));
+        (with(&self.diagram, self.conditions.imitators()), origin)
     }
 
     /// What the conditions draw on the diagram's board.
@@ -205,5 +240,17 @@ mod tests {
             problem.twin_headings(),
             ["b) wKa1-->b2", "+c) -wKb2, +wKc3", "d) cannot be made"]
         );
+    }
+
+    #[test]
+    fn a_twin_names_the_conditions_that_it_drops() {
+        let twins = "Twin Cond Circe Twin Cont Move a1 a2 Cond Circe Madrasi";
+        let problem =
+            problem(&format!("Pieces White Ka1 Black Kh8 Stip #2 Cond Imitator c4 {twins}"));
+        assert_eq!(
+            problem.twin_headings(),
+            ["b) with Circe, without Imitator c4", "+c) wKa1-->a2, with Madrasi"]
+        );
+        assert_eq!(problem.diagrams().0.last().map(|it| &*it.name), Some("imitator"));
     }
 }

@@ -70,7 +70,8 @@ pub(crate) fn changed_squares(before: &Diagram, after: &Diagram) -> Vec<(String,
             Change::Units { place, .. } => places.push(place),
             Change::Imitators(now) => {
                 let moved = (now - before.imitators) | (before.imitators - now);
-                places.extend(moved.into_iter().map(|on| Place::Cell(on.into())));
+                let others = moved.into_iter().map(|on| Place::Cell(on.into()));
+                places.extend(Vec::from_iter(others.filter(|it| !places.contains(it))));
             }
         }
     }

@@ -1,6 +1,8 @@
 // Calls to the coordinator. One that is silent, cut off or away is an outage, which the page shows
 // and waits out. Any other failure is a refusal, which trying again would not change.
 
+import { element } from "./dom.js";
+
 /** A coordinator that is well answers much sooner. */
 const USUAL_SECONDS = 8;
 const PAUSE_MS = 1000;
@@ -134,11 +136,10 @@ export function requestId() {
  * @returns {void}
  */
 export function offerToQuit() {
-  document.getElementById("quit")?.addEventListener("click", async () => {
-    // The app may be gone before its answer is.
-    await ask("/api/quit", { method: "POST" }).catch(explain);
-    const banner = document.getElementById("offline");
-    banner?.replaceChildren("Galley has quit, and you can close this page. Checks carry on at its next start.");
-    showOutage(true);
-  });
+  const quit = async () => {
+    await ask("/api/quit", { method: "POST" });
+    const words = "Galley has quit, and you can close this page. Checks carry on at its next start.";
+    document.body.replaceChildren(element("main", "", element("h1", "", "Galley"), element("p", "", words)));
+  };
+  document.getElementById("quit")?.addEventListener("click", () => quit().catch(explain));
 }

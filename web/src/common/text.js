@@ -18,3 +18,11 @@ export function plain(text) {
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/**
+ * @param {string} message As the engine writes it, with a user's words in backticks.
+ * @returns {string}
+ */
+export function withQuotes(message) {
+  return message.replace(/`([^`]*)`/g, "“$1”");
+}

@@ -94,6 +94,7 @@
  * @property {Mistake[]} mistakes
  * @property {Markings | null} markings
  * @property {Plane[] | null} planes
+ * @property {string[][]} imitators Their squares in the diagram, and in position A.
  * @property {string[]} twins
  *
  * @typedef {object} Choice A condition, piece, attribute, option or kind of twin.

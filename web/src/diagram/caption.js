@@ -11,7 +11,7 @@ import { IMITATOR, ORTHODOX, countOf } from "./units.js";
  * @typedef {object} Particulars
  * @property {string} stipulation
  * @property {Unit[]} units Those of the diagram.
- * @property {Unit[]} [others] Those of position A, which the legend explains too.
+ * @property {Unit[]} [others] Those of position A, of the twins or of the play, which the legend explains too.
  * @property {Record<string, string>} names The names of fairy pieces, by code.
  * @property {string[]} [remarks]
  * @property {string[]} [twins]
@@ -53,13 +53,19 @@ function piecesLegend(units, names) {
 }
 
 /**
- * @param {Unit[]} units
+ * @param {Unit[]} all
+ * @param {Unit[]} units Those of the diagram, whose squares are named.
  * @returns {HTMLElement[]}
  */
-function attributesLegend(units) {
-  return [...attributeSigns(units)].map(([name, sign]) => {
+function attributesLegend(all, units) {
+  return [...attributeSigns(all)].map(([name, sign]) => {
     const squares = new Set(units.filter((unit) => unit.attributes.includes(name)).map((unit) => unit.square));
-    return element("li", "", element("b", "sign", sign), ` = ${name}: ${[...squares].join(", ")}`);
+    return element(
+      "li",
+      "",
+      element("b", "sign", sign),
+      ` = ${name}${squares.size ? ": " : ""}${[...squares].join(", ")}`,
+    );
   });
 }
 
@@ -80,7 +86,11 @@ function squaresLegend({ special }) {
  */
 export function drawCaption({ stipulation, units, others = [], names, remarks = [], twins = [], markings }) {
   const all = [...units, ...others];
-  const legend = [...piecesLegend(all, names), ...attributesLegend(all), ...(markings ? squaresLegend(markings) : [])];
+  const legend = [
+    ...piecesLegend(all, names),
+    ...attributesLegend(all, units),
+    ...(markings ? squaresLegend(markings) : []),
+  ];
   const list = (/** @type {string} */ kind, /** @type {HTMLElement[]} */ items) =>
     items.length > 0 && element("ul", kind, ...items);
   return element(
@@ -89,7 +99,7 @@ export function drawCaption({ stipulation, units, others = [], names, remarks = 
     element("p", "", element("b", "stipulation", stipulation), element("span", "count", countOf(units))),
     list(
       "remarks",
-      remarks.map((remark) => element("li", "", remark)),
+      remarks.map((remark) => element("li", "", remark.replace(/([a-h][1-8])(?=[a-h][1-8])/g, "$1 "))),
     ),
     list(
       "twins",

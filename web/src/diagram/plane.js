@@ -96,7 +96,7 @@ function drawUnit(unit, { units, signs }) {
   const [{ x, y }, side] = [cornerOf(unit.square), 100 / across];
   const top = y + (100 - side * Math.ceil(stack.length / across)) / 2 + side * Math.floor(place / across);
   const transform = `translate(${x + side * (place % across)} ${top}) scale(${1 / across})`;
-  const marks = unit.attributes.map((name) => signs.get(name) ?? name[0]).join(" ");
+  const marks = unit.attributes.map((name) => signs.get(name)).join(" ");
   return svg(
     "g",
     { transform, class: "unit" },

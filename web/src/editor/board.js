@@ -2,6 +2,7 @@
 
 import { chip, element, having, refill } from "../common/dom.js";
 import { drawCaption } from "../diagram/caption.js";
+import { drawPosition } from "../diagram/diagram.js";
 import { USUAL_PLANE, drawPlane, drawTarget, ranksOf } from "../diagram/plane.js";
 import { attributeSigns } from "../diagram/symbols.js";
 import { IMITATOR, describe } from "../diagram/units.js";
@@ -23,6 +24,8 @@ export class EditorBoard {
   markings = null;
   /** @type {string[]} */
   twins = [];
+  /** @type {string[][]} Their squares in the diagram, and in position A. */
+  imitators = [[], []];
   /** The square that the keys work on. */
   cursor = "a8";
   /** @type {string | undefined} The square of a unit that is about to be moved. */
@@ -164,18 +167,19 @@ export class EditorBoard {
     this.draw();
   }
 
-  /** @returns {Unit[]} The imitators, which a condition puts on the board. */
-  imitators() {
-    const condition = this.draft.form.conditions.find((it) => /^\s*imitator\b/i.test(it)) ?? "";
-    const [inB, inA = ""] = condition.split(/InPositionA/i);
-    const squares = (this.field === "origin" ? inA : inB).match(/[a-h][1-8]/g) ?? [];
-    return squares.map((square) => ({ colour: "Neutral", code: IMITATOR, attributes: [], square }));
+  /**
+   * @param {"units" | "origin"} field
+   * @returns {Unit[]} The units of a position, and the imitators that a condition puts there.
+   */
+  withImitators(field) {
+    const imitator = (/** @type {string} */ square) => ({ colour: "Neutral", code: IMITATOR, attributes: [], square });
+    return [...this.draft.form[field], ...this.imitators[field === "units" ? 0 : 1].map(imitator)];
   }
 
   /** @returns {void} */
   draw() {
     const { form } = this.draft;
-    const [units, names, { markings, twins }] = [[...this.units, ...this.imitators()], pieceNames(), this];
+    const [units, names, { markings, twins }] = [this.withImitators(this.field), pieceNames(), this];
     const scene = { units, markings, signs: attributeSigns(units), changed: this.lifted ? [this.lifted] : [] };
     const drawn = this.planes.map((plane) => {
       const picture = drawPlane(plane, scene);
@@ -197,6 +201,25 @@ export class EditorBoard {
     const remarks = [...form.conditions, ...form.options].filter((it) => it.trim());
     this.caption.replaceChildren(
       drawCaption({ stipulation: form.stipulation, units, names, remarks, twins, markings }),
+    );
+  }
+
+  /** @returns {HTMLElement} The problem as it is printed while it has no result. */
+  forPaper() {
+    const { authors, source, stipulation, conditions, options } = this.draft.form;
+    const [units, others] = [
+      this.withImitators("units"),
+      hasPositionA(this.draft.form) ? this.withImitators("origin") : undefined,
+    ];
+    const [names, { markings, twins }, signs] = [pieceNames(), this, attributeSigns([...units, ...(others ?? [])])];
+    const draw = (/** @type {Unit[]} */ units) => drawPosition({ units, markings, signs }, this.planes, names);
+    return element(
+      "figure",
+      "",
+      element("div", "credits", element("h3", "", authors), element("p", "", source)),
+      others && element("div", "position-a", "Position A", draw(others), "Position B"),
+      draw(units),
+      drawCaption({ stipulation, units, others, names, remarks: [...conditions, ...options], twins, markings }),
     );
   }
 }

@@ -9,12 +9,13 @@ import { discard, holdUntil } from "./jobs.js";
 import { goTo, showMistakes } from "./mistakes.js";
 import { drawProgress } from "./progress.js";
 
-/** @import {Exhibit, Mistake} from "../common/types.js" */
+/** @import {Exhibit, Form, Mistake} from "../common/types.js" */
 /** @import {Draft, Request} from "./draft.js" */
 /** @import {Progress} from "./progress.js" */
 /** @import {Versions} from "./versions.js" */
 
-const [NOT_FOUND, HAS_MISTAKES] = [404, 422];
+const NOT_FOUND = 404;
+const CANCELLED = "the job was cancelled";
 /** In pixels. */
 const ROOM_FOR_VERDICT = 250;
 
@@ -27,7 +28,7 @@ export class Check {
   /** @type {Card | undefined} */
   card;
   start = having(
-    button("Check", () => this.beginInSight(), "primary"),
+    button("Check", () => this.beginIfCorrect(), "primary"),
     { title: "Ctrl+Enter" },
   );
   stop = button("Stop", () => this.halt());
@@ -62,25 +63,38 @@ export class Check {
     this.stop.hidden = !this.isRunning;
   }
 
-  /** @returns {Promise<void>} */
-  async begin() {
-    if (this.isRunning && this.isCurrent) return;
-    const { id, job, replaced = [] } = this.draft.request ?? {};
-    const earlier = id && job !== undefined ? [{ id, job }] : [];
-    this.draft.request = { id: requestId(), form: this.draft.form, replaced: [...replaced, ...earlier] };
-    this.draft.save();
-    await this.follow(this.draft.request);
+  /**
+   * The form is first searched for mistakes, so that a slip costs neither a running search nor a result.
+   * @returns {Promise<void>}
+   */
+  async beginIfCorrect() {
+    const [{ form }, scrolled] = [this.draft, scrollY];
+    /** @type {Mistake[]} */
+    const mistakes = await insist("/api/preview", { body: toCheck(form) }).then(
+      (preview) => preview.mistakes,
+      (error) => [{ field: "position", message: explain(error) }],
+    );
+    if (mistakes.length === 0) await this.begin(form);
+    if (form !== this.draft.form) return;
+    showMistakes(mistakes);
+    // On a small screen the result would appear below the edge.
+    const isHidden = this.element.getBoundingClientRect().top > innerHeight - ROOM_FOR_VERDICT;
+    if (mistakes.length > 0) goTo(mistakes[0]);
+    else if (isHidden && scrollY === scrolled) this.start.scrollIntoView({ block: "start" });
   }
 
   /**
-   * On a small screen the result would appear below the edge.
+   * @param {Form} form It has no mistake.
+   * @param {string} [typingIn] The field whose change has started the check, if the user has not.
    * @returns {Promise<void>}
    */
-  async beginInSight() {
-    const scrolled = scrollY;
-    await this.begin();
-    const isHidden = this.element.getBoundingClientRect().top > innerHeight - ROOM_FOR_VERDICT;
-    if (isHidden && this.isCurrent && scrollY === scrolled) this.start.scrollIntoView({ block: "start" });
+  async begin(form, typingIn) {
+    if (this.isRunning && this.draft.request && isSame(this.draft.request.form, form)) return;
+    const { id, job, replaced = [] } = this.draft.request ?? {};
+    const earlier = id && job !== undefined ? [{ id, job }] : [];
+    this.draft.request = { id: requestId(), form, typingIn, replaced: [...replaced, ...earlier] };
+    this.draft.save();
+    await this.follow(this.draft.request);
   }
 
   /** @returns {void} */
@@ -131,7 +145,7 @@ export class Check {
     if (signal.aborted) await discard(request);
     signal.throwIfAborted();
     this.draft.save();
-    this.versions.add(request.form);
+    this.versions.add(request.form, { typingIn: request.typingIn });
   }
 
   /**
@@ -161,14 +175,14 @@ export class Check {
    * @returns {void}
    */
   showResult(request, exhibit) {
-    this.isUnfinished = exhibit.verdict === "incomplete" || Boolean(request.isStopped && exhibit.mark !== "C+");
+    this.isUnfinished = exhibit.message.includes(CANCELLED) || Boolean(request.isStopped && exhibit.mark === "C-");
     this.card = new Card(
-      { ...exhibit, message: exhibit.message.replace("the job was cancelled", "it was stopped") },
+      { ...exhibit, message: exhibit.message.replace(CANCELLED, "it was stopped") },
       { isAlone: true },
     );
     this.status.replaceChildren();
     this.outcome.replaceChildren(this.card.element);
-    this.versions.add(request.form, exhibit);
+    this.versions.add(request.form, { exhibit });
   }
 
   /**
@@ -176,22 +190,11 @@ export class Check {
    * @returns {void}
    */
   showFailure(error) {
-    const status = error instanceof Refusal ? error.status : 0;
-    let words = explain(error);
-    if (status === HAS_MISTAKES) {
-      /** @type {Mistake[]} */
-      const mistakes = JSON.parse(words).mistakes;
-      if (this.isCurrent) {
-        showMistakes(mistakes);
-        goTo(mistakes[0]);
-      }
-      words = `The problem was not checked: ${mistakes[0].message}`;
-    } else if (status === NOT_FOUND) {
-      words = "The job of this check has been deleted. Press Check, and the search carries on where it was.";
-    }
+    const isDeleted = error instanceof Refusal && error.status === NOT_FOUND;
+    const deleted = "The job of this check has been deleted. Press Check, and the search carries on where it was.";
     this.draft.request = undefined;
     this.draft.save();
     this.outcome.replaceChildren();
-    refill(this.status, [element("p", "bad", words)]);
+    refill(this.status, [element("p", "bad", isDeleted ? deleted : explain(error))]);
   }
 }

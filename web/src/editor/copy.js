@@ -2,7 +2,7 @@
 
 import { ask, explain } from "../common/coordinator.js";
 import { button, element, having } from "../common/dom.js";
-import { capitalised } from "../common/text.js";
+import { capitalised, withQuotes } from "../common/text.js";
 import { openDialog } from "./dialog.js";
 import { toCheck } from "./form.js";
 import { linkTo } from "./link.js";
@@ -17,7 +17,7 @@ import { linkTo } from "./link.js";
  */
 function drawText(name, { Ok: text, Err: cause }, remark = "") {
   if (text === undefined)
-    return element("div", "copy", element("h3", "", name), element("p", "quiet", `${capitalised(cause)}.`));
+    return element("div", "copy", element("h3", "", name), element("p", "quiet", `${capitalised(withQuotes(cause))}.`));
   const box = having(element("textarea", "", text), {
     readonly: "",
     rows: Math.min(6, text.trim().split("\n").length),

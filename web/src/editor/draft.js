@@ -10,6 +10,7 @@ import { keep, recall } from "./storage.js";
  * @typedef {object} Request The latest check.
  * @property {string} id
  * @property {Form} form The problem as it was then.
+ * @property {string} [typingIn] The field whose change has started it, if the user has not.
  * @property {number} [job] It is missing until the coordinator has answered.
  * @property {{id: string, job: number}[]} [replaced] Earlier checks whose jobs have yet to be deleted.
  * @property {boolean} [isStopped] The user has pressed Stop.

@@ -5,6 +5,8 @@ import { emptyForm, formFrom, toCheck } from "./form.js";
 
 /** @import {Form, Unit} from "../common/types.js" */
 
+export const DAMAGED_LINK = "The link is damaged or cut short, so it was not opened.";
+
 const POSITIONS = ["units", "origin"];
 
 /**

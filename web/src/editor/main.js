@@ -11,7 +11,7 @@ import { Draft } from "./draft.js";
 import { drawFields } from "./fields.js";
 import { emptyForm, gameArray } from "./form.js";
 import { listenToGestures } from "./gestures.js";
-import { formInLink } from "./link.js";
+import { DAMAGED_LINK, formInLink } from "./link.js";
 import { Palette } from "./palette.js";
 import { Paste } from "./paste.js";
 import { keepPreviewing } from "./preview.js";
@@ -27,6 +27,7 @@ const fields = drawFields(draft, board);
 const versions = new Versions(draft);
 const paste = new Paste(versions);
 const check = new Check(draft, versions);
+const paper = element("div", "paper");
 const atOnce = having(element("input", ""), { type: "checkbox" });
 
 /** @returns {HTMLElement} */
@@ -37,7 +38,7 @@ function drawToolbar() {
     "div",
     "chips toolbar",
     button("New", () => versions.open(emptyForm())),
-    button("Game array", () => (board.units = gameArray())),
+    button("Game array", () => versions.open({ ...draft.form, [board.field]: gameArray() })),
     button("Paste…", () => paste.open()),
     button("Copy…", () => offerCopies(draft.form)),
     undo,
@@ -56,7 +57,7 @@ function openLink() {
   history.replaceState(null, "", location.pathname);
   atOnce.checked = false;
   if (form) versions.open(form);
-  else paste.notes.textContent = "The link is damaged or cut short, so it was not opened.";
+  else paste.notes.textContent = DAMAGED_LINK;
 }
 
 /**
@@ -67,7 +68,7 @@ function obeyShortcut(event) {
   const { key, ctrlKey, metaKey, shiftKey, target } = event;
   if (!(target instanceof Element) || target.closest("dialog")) return;
   const isCommand = ctrlKey || metaKey;
-  if (key === "Enter" && (isCommand || target.matches("input[data-field]"))) check.beginInSight();
+  if (key === "Enter" && (isCommand || target.matches("input[data-field]"))) check.beginIfCorrect();
   else if (!isCommand || target.matches("input, textarea")) return;
   else if (key.toLowerCase() === "z") (shiftKey ? draft.redo : draft.undo)();
   else if (key === "y") draft.redo();
@@ -96,17 +97,23 @@ document
       check.element,
     ),
     versions.element,
+    paper,
   );
 atOnce.checked = recall("localStorage", AT_ONCE_KEY) === true;
 atOnce.addEventListener("change", () => keep("localStorage", AT_ONCE_KEY, atOnce.checked));
 draft.watch(({ form }) => palette.offer([...form.units, ...form.origin]));
-keepPreviewing(draft, board, () => atOnce.checked && !check.isCurrent && check.begin());
+keepPreviewing(draft, board, () => atOnce.checked && !check.isCurrent && check.begin(draft.form, draft.typingIn));
 listenToGestures(board);
 listenToArrowKeys();
 offerToQuit();
 addEventListener("keydown", obeyShortcut);
+// Another tab may yet overwrite the draft that a new tab starts from.
+addEventListener("pagehide", () => versions.add(draft.form));
 addEventListener("hashchange", openLink);
-addEventListener("beforeprint", unfoldCards);
+addEventListener("beforeprint", () => {
+  paper.replaceChildren(board.forPaper());
+  unfoldCards();
+});
 openLink();
 keepInTouch();
 loadChoices().then(() => [palette, board, versions, ...fields.lists].forEach((part) => part.draw()));

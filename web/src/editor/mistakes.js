@@ -1,7 +1,7 @@
 // Shows each mistake beside the field that has it.
 
 import { element, having } from "../common/dom.js";
-import { capitalised } from "../common/text.js";
+import { capitalised, withQuotes } from "../common/text.js";
 
 /** @import {Mistake} from "../common/types.js" */
 
@@ -26,7 +26,7 @@ export function showMistakes(mistakes) {
     control?.closest("details")?.toggleAttribute("open", true);
     control
       ?.closest(".place")
-      ?.append(having(element("p", "mistake", capitalised(mistake.message)), { role: "alert" }));
+      ?.append(having(element("p", "mistake", capitalised(withQuotes(mistake.message))), { role: "alert" }));
   }
 }
 

@@ -12,6 +12,8 @@ import { pick } from "./picker.js";
 /** @typedef {Pick<Unit, "colour" | "code">} Piece */
 /** @typedef {Piece | "move" | "erase"} Tool */
 
+const MOST_RECENT = 3;
+
 /**
  * A hunter is any two pieces with a stroke between their codes, so no list can hold them all.
  * @param {string} search
@@ -40,23 +42,29 @@ export class Palette {
   attributes = new Set();
   /** Whether a new unit joins those on its square, as some conditions allow. */
   stacks = false;
-  /** The codes that have buttons. */
-  codes = new Set(Object.keys(ORTHODOX));
-  colours = new Set(["White", "Black"]);
+  /** @type {Piece[]} Those of the position. */
+  inUse = [];
+  /** @type {Piece[]} The last few that the user has asked for. They have buttons too. */
+  recent = [];
   /** @type {WeakMap<Element, Piece>} */
   pieces = new WeakMap();
   element = element("div", "palette");
 
   /**
-   * Adds buttons for the pieces and colours of a position.
-   * @param {Piece[]} units
+   * @param {Piece[]} units Those of the position, each of which gets a button.
    * @returns {void}
    */
   offer(units) {
-    for (const { code, colour } of units) {
-      this.codes.add(code);
-      this.colours.add(colour);
-    }
+    this.inUse = units;
+    this.draw();
+  }
+
+  /**
+   * @param {Piece} piece
+   * @returns {void}
+   */
+  remember(piece) {
+    this.recent = [...this.recent, piece].slice(-MOST_RECENT);
     this.draw();
   }
 
@@ -75,7 +83,7 @@ export class Palette {
    */
   choose(tool) {
     this.tool = tool;
-    this.offer(typeof tool === "string" ? [] : [tool]);
+    this.draw();
   }
 
   /**
@@ -98,11 +106,14 @@ export class Palette {
       this.draw();
     };
     const colour = typeof this.tool === "string" ? "White" : this.tool.colour;
+    const offered = [...this.inUse, ...this.recent, ...(typeof this.tool === "string" ? [] : [this.tool])];
+    const codes = new Set([...Object.keys(ORTHODOX), ...offered.map((piece) => piece.code).sort()]);
+    const colours = new Set(["White", "Black", ...offered.map((piece) => piece.colour)]);
     const addPiece = () =>
       pick(
         "Fairy pieces",
         fairyPieces,
-        ({ words }) => this.choose({ colour, code: words }),
+        ({ words }) => this.remember((this.tool = { colour, code: words })),
         ({ words }) => symbol({ colour, code: words }),
       );
     const addAttribute = () =>
@@ -114,7 +125,7 @@ export class Palette {
     const named = (/** @type {string} */ label, /** @type {() => void} */ press) =>
       having(button(label, press), { "data-name": label });
     const row = (/** @type {string} */ colour) =>
-      element("div", "pieces", ...[...this.codes].map((code) => this.drawPiece({ colour, code })));
+      element("div", "pieces", ...[...codes].map((code) => this.drawPiece({ colour, code })));
     const attributes = [...this.attributes].map((name) =>
       signButton(
         `${name} ✕`,
@@ -134,12 +145,12 @@ export class Palette {
     );
     stack.title = "A unit joins those on its square, as some conditions allow";
     refill(this.element, [
-      element("div", "tools", element("div", "", ...[...this.colours].map(row)), element("div", "", ...tools)),
+      element("div", "tools", element("div", "", ...[...colours].map(row)), element("div", "", ...tools)),
       element(
         "div",
         "chips",
         named("Fairy piece…", addPiece),
-        !this.colours.has("Neutral") && named("Neutral", () => this.offer([{ colour: "Neutral", code: "K" }])),
+        !colours.has("Neutral") && named("Neutral", () => this.remember({ colour: "Neutral", code: "K" })),
         named("Attribute…", addAttribute),
         stack,
       ),

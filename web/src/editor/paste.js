@@ -2,9 +2,10 @@
 
 import { Refusal, ask, explain } from "../common/coordinator.js";
 import { button, element, having, refill } from "../common/dom.js";
-import { capitalised } from "../common/text.js";
+import { capitalised, withQuotes } from "../common/text.js";
 import { countOf } from "../diagram/units.js";
 import { openDialog } from "./dialog.js";
+import { DAMAGED_LINK, formInLink } from "./link.js";
 
 /** @import {Form, Result} from "../common/types.js" */
 /** @import {Versions} from "./versions.js" */
@@ -75,11 +76,14 @@ export class Paste {
 
   /** @returns {Promise<void>} */
   async read() {
-    const stipulation = this.versions.draft.form.stipulation.trim() || "#2";
+    const link = /^\s*https?:\S+\/problem(#\S*)\s*$/.exec(this.text.value);
+    if (link) return this.readLink(link[1]);
+    const { stipulation } = this.versions.draft.form;
     try {
       /** @type {Pasted} */
       const pasted = await ask("/api/paste", { body: { text: this.text.value, stipulation } });
-      const kept = pasted.lacks_stipulation ? [`the text has no stipulation, so ${stipulation} was kept`] : [];
+      const given = pasted.records.find((record) => record.form.Ok)?.form.Ok?.stipulation;
+      const kept = pasted.lacks_stipulation ? [`the text has no stipulation, so it is ${given}`] : [];
       const [first] = pasted.records;
       if (pasted.records.length === 1 && first.form.Ok) return this.take(first.form.Ok, [...kept, ...first.notes]);
       this.open();
@@ -96,12 +100,23 @@ export class Paste {
   }
 
   /**
+   * @param {string} hash
+   * @returns {void}
+   */
+  readLink(hash) {
+    const form = formInLink(hash);
+    if (form) return this.take(form, []);
+    this.open();
+    refill(this.records, [element("p", "mistake", DAMAGED_LINK)]);
+  }
+
+  /**
    * @param {PastedRecord} record
    * @param {string[]} notes
    * @returns {HTMLElement}
    */
   drawRecord({ line, form: { Ok: form, Err: fault }, notes: own }, notes) {
-    if (!form) return button(`Line ${line}: ${fault}`, () => this.select(line), "mistake");
+    if (!form) return button(`Line ${line}: ${withQuotes(fault)}`, () => this.select(line), "mistake");
     const made = button(element("b", "", `${form.stipulation} ${countOf(form.units)}`), () =>
       this.take(form, [...notes, ...own]),
     );

@@ -23,8 +23,12 @@ export function keepPreviewing(draft, board, isCorrect) {
   /** @type {(signal: AbortSignal) => Promise<void>} */
   const preview = async (signal) => {
     /** @type {Preview} */
-    const { mistakes, markings, planes, twins } = await insist("/api/preview", { body: toCheck(draft.form), signal });
+    const { mistakes, markings, planes, imitators, twins } = await insist("/api/preview", {
+      body: toCheck(draft.form),
+      signal,
+    });
     if (markings) [board.markings, board.planes] = [markings, planes ?? [USUAL_PLANE]];
+    board.imitators = imitators;
     board.twins = twins;
     board.draw();
     // Every board lacks a king at first, and that is no mistake yet.

@@ -16,6 +16,7 @@ import { keep, recall } from "./storage.js";
  * @typedef {object} Version
  * @property {Form} form
  * @property {number} time
+ * @property {string} [typingIn]
  * @property {Pick<Exhibit, "mark" | "verdict">} [judgement]
  */
 
@@ -23,6 +24,17 @@ const KEY = "galley-versions";
 /** A browser gives a page about five megabytes. */
 const MOST_KEPT = 300;
 const SHOWN_AT_FIRST = 12;
+
+/**
+ * @param {string} typingIn A field's name, which the number of a row may follow.
+ * @param {Form} one
+ * @param {Form} other
+ * @returns {boolean}
+ */
+function differOnlyIn(typingIn, one, other) {
+  const blank = { [typingIn.split(" ")[0]]: "" };
+  return isSame({ ...one, ...blank }, { ...other, ...blank });
+}
 
 export class Versions {
   shown = SHOWN_AT_FIRST;
@@ -48,14 +60,17 @@ export class Versions {
   /**
    * A version that is there already keeps its place.
    * @param {Form} form
-   * @param {Exhibit} [exhibit]
+   * @param {object} [about]
+   * @param {Exhibit} [about.exhibit]
+   * @param {string} [about.typingIn] Each letter that is typed may start a check, and only the last is kept.
    * @returns {void}
    */
-  add(form, exhibit) {
+  add(form, { exhibit, typingIn } = {}) {
     const all = this.all();
     const known = all.find((version) => isSame(version.form, form));
     if (isSame(form, emptyForm()) || (known && !exhibit)) return;
-    const version = known ?? { form, time: Date.now() };
+    const version = known ?? { form, time: Date.now(), typingIn };
+    if (!known && typingIn && all[0]?.typingIn === typingIn && differOnlyIn(typingIn, form, all[0].form)) all.shift();
     if (exhibit) version.judgement = { mark: exhibit.mark, verdict: exhibit.verdict };
     keep("localStorage", KEY, known ? all : [version, ...all].slice(0, MOST_KEPT));
     // The result matters more, so it is painted first.

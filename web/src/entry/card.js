@@ -2,6 +2,7 @@
 
 import { explain, insist } from "../common/coordinator.js";
 import { button, chip, counted, element, refill } from "../common/dom.js";
+import { withQuotes } from "../common/text.js";
 import { Twin } from "./twin.js";
 import { drawVerdict } from "./verdict.js";
 
@@ -56,7 +57,7 @@ export class Card {
       ...this.twins.map((twin) => twin.element),
       moreTwins > 0 && element("p", "quiet", `and ${counted(moreTwins, "more twin")}, which the JSON report has`),
       Boolean(this.inFull) && exhibit.boards.some((board) => board.label) && whole,
-      notes.length > 0 && element("ul", "notes", ...notes.map((note) => element("li", "", note))),
+      notes.length > 0 && element("ul", "notes", ...notes.map((note) => element("li", "", withQuotes(note)))),
       stated &&
         !isAlone &&
         element("details", "stated", element("summary", "", "The record's intention"), element("pre", "", stated)),

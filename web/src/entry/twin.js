@@ -2,6 +2,7 @@
 
 import { explain } from "../common/coordinator.js";
 import { button, element, refill } from "../common/dom.js";
+import { changed } from "../diagram/units.js";
 import { Player } from "../solution/player.js";
 import { drawSolution } from "../solution/solution.js";
 import { withVariations } from "../solution/variations.js";
@@ -32,7 +33,12 @@ export class Twin {
     const hasZeroPosition = twins[0]?.startsWith("a)");
     const which = board.label ? `Shown here is twin ${this.name}` : this.name;
     const isOther = hasZeroPosition || (board.label !== "" && board.label !== "a");
-    this.player = new Player({ ...board, remarks: [...(board.remarks ?? []), ...(isOther ? [which] : [])] }, twins);
+    const remarks = [...(board.remarks ?? []), ...(isOther ? [which] : [])];
+    // Only the first diagram is printed, so its legend has to serve all twins.
+    const explained = board === boards[0] ? boards : [board];
+    const names = Object.assign({}, ...explained.map((it) => it.names));
+    const ofTwins = explained.slice(1).flatMap((it) => changed([], it.diagram));
+    this.player = new Player({ ...board, remarks, names }, twins, ofTwins);
     this.bringForward = () => bringForward(this);
     const label = (boards.length > 1 || board.label > "a") && element("h4", "label", this.name);
     this.element = element("div", "twin", label, element("div", "", this.lines, this.status));

@@ -1,4 +1,5 @@
 import { element } from "../common/dom.js";
+import { withQuotes } from "../common/text.js";
 
 /** @import {Exhibit} from "../common/types.js" */
 
@@ -34,5 +35,5 @@ export function badge({ mark, verdict, known }) {
 export function drawVerdict(exhibit) {
   const { cross_check: outcome, message } = exhibit;
   const crossCheck = outcome && element("span", `badge ${CROSS_CHECK_TONES[outcome]}`, `cross-check ${outcome}`);
-  return element("p", "verdict", badge(exhibit), crossCheck, " ", element("span", "message", message));
+  return element("p", "verdict", badge(exhibit), crossCheck, " ", element("span", "message", withQuotes(message)));
 }

@@ -39,7 +39,8 @@ export class Upload {
   );
   stipulation = having(element("input", ""), { placeholder: "such as #2", size: 9 });
   crossCheck = having(element("input", ""), { type: "checkbox" });
-  status = having(element("p", "upload-status"), { role: "status" });
+  /** A line for each upload, since several may be under way. */
+  uploads = having(element("div", "uploads"), { role: "status" });
 
   /** @param {HTMLElement} root Its `data-limit` is the most bytes that the coordinator takes. */
   constructor(root) {
@@ -60,7 +61,7 @@ export class Upload {
         labelled("Stipulation, where none is given", this.stipulation),
         labelled("Cross-check", this.crossCheck),
       ),
-      this.status,
+      this.uploads,
     );
     // A file that misses the box must not make the browser leave the page for it.
     addEventListener("dragover", (event) => {
@@ -92,14 +93,15 @@ export class Upload {
   /**
    * @param {Picked[]} files
    * @param {string} [id] That of an earlier attempt, which may have arrived although its answer did not.
+   * @param {HTMLElement} [status] The line of that attempt.
    * @returns {Promise<void>}
    */
-  async submit(files, id = requestId()) {
+  async submit(files, id = requestId(), status = this.uploads.appendChild(element("p", ""))) {
     const say = (/** @type {string} */ text) => element("span", "bad", text);
     const bytes = files.reduce((sum, { content }) => sum + (typeof content === "string" ? 0 : content.size), 0);
-    if (files.length === 0) return refill(this.status, [say("There is no file in that.")]);
+    if (files.length === 0) return refill(status, [say("There is no file in that.")]);
     if (bytes > this.limit)
-      return refill(this.status, [say(`The files have ${bytes} bytes, and the limit is ${this.limit}.`)]);
+      return refill(status, [say(`The files have ${bytes} bytes, and the limit is ${this.limit}.`)]);
 
     const tops = [...new Set(files.map(({ name }) => name.split("/")[0]))];
     const name = tops[0] + (tops.length > 1 ? ` and ${tops.length - 1} more` : "");
@@ -111,19 +113,16 @@ export class Upload {
     });
     if (this.timeLimit.value) query.set("seconds", this.timeLimit.value);
     const [progress, request] = [element("progress", ""), new XMLHttpRequest()];
-    refill(this.status, [
-      progress,
-      `Reading ${counted(files.length, "file")}… `,
-      button("Give up", () => request.abort()),
-    ]);
+    refill(status, [progress, `Reading ${counted(files.length, "file")}… `, button("Give up", () => request.abort())]);
     try {
       const { job, passed_over: count, named } = await send(query, await formOf(files), progress, request);
-      if (count === 0) return location.assign(`/jobs/${job}`);
+      // Leaving the page would break off another upload, or hide what came of it.
+      if (count === 0 && this.uploads.children.length === 1) return location.assign(`/jobs/${job}`);
       const list = named.join(", ") + (count > named.length ? ", …" : "");
       const link = having(element("a", "", `Job ${job} has started.`), { href: `/jobs/${job}` });
-      refill(this.status, [link, ` Passed over, as in no known format: ${counted(count, "file")} (${list}).`]);
+      refill(status, [link, count > 0 && ` Passed over, as in no known format: ${counted(count, "file")} (${list}).`]);
     } catch (error) {
-      refill(this.status, [say(explain(error)), " ", button("Try again", () => this.submit(files, id))]);
+      refill(status, [say(explain(error)), " ", button("Try again", () => this.submit(files, id, status))]);
     }
   }
 }

@@ -50,7 +50,10 @@ export class Notation {
    * @returns {Child[]}
    */
   list(moves, hasNumber = true) {
-    return moves.flatMap((alike, index) => [index > 0 && ", ", this.move(alike, hasNumber && index === 0)]);
+    return moves.flatMap((alike, index) => {
+      const move = this.move(alike, hasNumber && index === 0);
+      return index === moves.length - 1 ? [move] : [element("span", "unbroken", move, ","), " "];
+    });
   }
 
   /**

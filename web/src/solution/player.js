@@ -4,7 +4,7 @@ import { element, signButton } from "../common/dom.js";
 import { drawCaption } from "../diagram/caption.js";
 import { drawPosition } from "../diagram/diagram.js";
 import { attributeSigns } from "../diagram/symbols.js";
-import { changed, squaresIn } from "../diagram/units.js";
+import { ORTHODOX, changed, squaresIn } from "../diagram/units.js";
 
 /** @import {Board, Unit} from "../common/types.js" */
 /** @import {Move} from "./tree.js" */
@@ -17,18 +17,22 @@ export class Player {
   /** @type {Move[]} The last line that was shown, so that going back and forth stays on it. */
   trail = [];
   stage = element("div", "stage");
+  caption = element("div", "");
   moveShown = element("span", "move-shown");
 
   /**
    * @param {Board} board
    * @param {string[]} twins What each twin changes.
+   * @param {Unit[]} ofTwins The units of the other twins, whose symbols the legend explains too.
    */
-  constructor(board, twins) {
+  constructor(board, twins, ofTwins) {
     this.board = board;
     this.twins = twins;
     this.units = changed([], board.diagram);
     this.origin = changed([], board.origin ?? "");
-    this.signs = attributeSigns([...this.units, ...this.origin]);
+    /** The units besides the diagram's own that the legend explains. */
+    this.others = [...this.origin, ...ofTwins];
+    this.signs = attributeSigns([...this.units, ...this.others]);
     this.controls = element(
       "div",
       "controls",
@@ -41,15 +45,24 @@ export class Player {
 
   /** @returns {HTMLElement[]} The diagram with its controls and its caption. */
   parts() {
-    const { board, units, origin, twins } = this;
+    const { board, origin } = this;
+    this.explain([]);
     this.show(undefined);
     const positionA =
       board.origin === undefined ? [] : [element("div", "position-a", "Position A", this.draw(origin), "Position B")];
-    return [
-      ...positionA,
-      element("div", "pinned", this.stage, this.controls),
-      drawCaption({ ...board, units, others: origin, twins }),
-    ];
+    return [...positionA, element("div", "pinned", this.stage, this.controls), this.caption];
+  }
+
+  /**
+   * Draws the caption, with a legend that also has these units.
+   * @param {Unit[]} more
+   * @returns {void}
+   */
+  explain(more) {
+    const { board, units, others, twins } = this;
+    others.push(...more);
+    this.signs = attributeSigns([...units, ...others]);
+    this.caption.replaceChildren(drawCaption({ ...board, units, others, twins }));
   }
 
   /**
@@ -95,6 +108,11 @@ export class Player {
     const path = move?.path() ?? [];
     if (move && !this.trail.includes(move)) this.trail = path;
     const units = path.reduce((before, { changes }) => changed(before, changes), this.units);
+    // The play may bring an attribute or a piece that no diagram has, as a move to Alice's second board does.
+    const isKnown = (/** @type {Unit} */ { code, attributes }) =>
+      attributes.every((name) => this.signs.has(name)) &&
+      (Object.hasOwn(ORTHODOX, code) || [...this.units, ...this.others].some((unit) => unit.code === code));
+    if (!units.every(isKnown)) this.explain(units.filter((unit) => !isKnown(unit)));
     this.stage.replaceChildren(this.draw(units, move?.parent && squaresIn(move.changes)));
     this.moveShown.textContent = move ? move.text || "Start" : "";
   }

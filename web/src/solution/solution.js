@@ -20,10 +20,12 @@ function headings(verdict, lines) {
   // Where the record does not say which solution is meant, no single one can be called the cook.
   const hasIntention = lines.some((line) => line.kind === "intention");
   const witness = { cooked: hasIntention ? "Cook" : "Solution", short: "Short solution" }[verdict];
+  // A verdict names only the first few cooks or short solutions, so the rest may be such too.
+  const isApart = hasIntention || (witness !== "Solution" && lines.some((line) => line.kind === "witness"));
   return {
     witness: witness ?? "Witness",
     intention: "Intention",
-    solution: "Solution",
+    solution: isApart ? "Further solution" : "Solution",
     "set play": "Set play",
     try: "Tries",
   };

@@ -98,6 +98,13 @@ fn wanted<'a>(
     let mut lines = vec![];
     for (kind, texts) in [("witness", witness), ("intention", &twin.intended)] {
         for text in texts {
+            // The key of one of the composer's lines is intended too, and comes before them.
+            let is_its_key = |it: &Wanted| {
+                kind == "intention"
+                    && text.strip_prefix(it.text).is_some_and(|rest| rest.starts_with(' '))
+            };
+            let key = others.iter().position(is_its_key).map(|index| others.remove(index));
+            lines.extend(key.map(|it| Wanted { kind, ..it }));
             let same = others.iter().position(|it| it.text == text);
             lines.push(Wanted { kind, text, half: same.and_then(|it| others.remove(it).half) });
         }
@@ -118,14 +125,32 @@ impl<'a> Board<'a> {
         let units: Vec<_> = diagram.units.iter().filter_map(|it| Unit::of_words(it)).collect();
         let name = |it: &Unit| Some((it.code.clone(), piece_name(&it.code)?));
         let caption = [std::slice::from_ref(&heading.stipulation), &diagram.conditions].concat();
-        (!units.is_empty()).then(|| Board {
+        let mut board = (!units.is_empty()).then(|| Board {
             caption: caption.join(", "),
             stipulation: heading.stipulation.clone(),
             remarks: diagram.conditions.clone(),
             diagram: Squares::of_units(&units).words(),
             names: units.iter().filter(|it| is_fairy(&it.code)).filter_map(name).collect(),
             ..Board::default()
-        })
+        })?;
+        // With a piece that Galley does not have, the units are all that can be drawn.
+        if let Some(problem) = diagram.for_drawing() {
+            board.draw(problem.diagrams(), problem.planes(), problem.markings());
+        }
+        Some(board)
+    }
+
+    fn draw(
+        &mut self,
+        (diagram, origin): (Vec<Figure>, Option<Vec<Figure>>),
+        planes: Option<Vec<Plane>>,
+        markings: Markings,
+    ) {
+        self.diagram = Squares::of(&diagram).words();
+        self.origin = origin.as_deref().map(|it| Squares::of(it).words());
+        (self.planes, self.markings) =
+            (planes, Some(markings).filter(|it| *it != Markings::default()));
+        origin.iter().chain([&diagram]).for_each(|figures| self.name(figures));
     }
 
     pub(super) fn of(
@@ -177,21 +202,13 @@ impl<'a> Board<'a> {
         for remark in captions.iter().flat_map(|it| &it.remarks) {
             remarks.extend((!remarks.contains(remark)).then(|| remark.clone()));
         }
-        let (diagram, origin) = (first.diagram(), first.has_position_a().then(|| first.start()));
-        let mut board = Board {
-            caption,
-            stipulation: stipulation.clone(),
-            remarks,
-            planes: first.planes(),
-            markings: Some(first.markings()).filter(|it| *it != Markings::default()),
-            diagram: Squares::of(&diagram).words(),
-            origin: origin.as_deref().map(|it| Squares::of(it).words()),
-            ..Board::default()
-        };
+        let mut board =
+            Board { caption, stipulation: stipulation.clone(), remarks, ..Board::default() };
+        let origin = first.has_position_a().then(|| first.start());
+        board.draw((first.diagram(), origin), first.planes(), first.markings());
         board
             .starters
             .extend(captions.iter().filter(|_| captions.len() > 1).map(|it| it.starter.clone()));
-        origin.iter().chain([&diagram]).for_each(|figures| board.name(figures));
         board
     }
 

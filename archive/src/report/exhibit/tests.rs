@@ -61,3 +61,18 @@ fn twins_without_a_board_are_counted() {
     let twins = exhibit(&format!("Forsyth {MORPHY} Stip #2 {}", "Twin Move a1 a2 ".repeat(14)));
     assert_eq!((twins["boards"].as_array().unwrap().len(), &twins["more_twins"]), (12, &json!(3)));
 }
+
+#[test]
+fn a_diagram_that_is_not_searched_has_its_rules_too() {
+    let rules = "Opt Duplex NoCastling h1 Variations Cond Hole c4 Imitator c3";
+    let zero = exhibit(&format!("Pieces White Ke1 Rh1 Black Ka8 Stip h#1 {rules} Zero Move a8 b8"));
+    let board = &zero["boards"][0];
+    assert_eq!(board["remarks"], json!(["Hole c4", "Imitator c3", "Duplex", "NoCastling h1"]));
+    assert_eq!(
+        (&board["diagram"], &board["markings"]["holes"]),
+        (&json!("a8=bK c3=nI e1=wK h1=wR"), &json!(["c4"]))
+    );
+    let two =
+        exhibit("Pieces White Ka1 Black Kh8 Stip a=>b1 Pieces White Ka2 Black Kh6 Zero Move h6 h7");
+    assert_eq!(two["boards"][0]["origin"], "a1=wK h8=bK");
+}

@@ -6,6 +6,8 @@ mod jobs;
 mod progress;
 mod upload;
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::Router;
 use axum::extract::State;
@@ -35,9 +37,14 @@ pub(super) fn routes() -> Router<Site> {
         .route("/jobs/{job}/findings", get(entries::findings))
 }
 
+/// The app ends a moment later, so that the page is sure to get the answer.
 async fn quit(State(site): State<Site>) -> Reply<()> {
-    site.quit
-        .ok_or(Status::not_found("a shared coordinator cannot be ended from its pages"))?
-        .cancel();
+    let quit = site
+        .quit
+        .ok_or(Status::not_found("a shared coordinator cannot be ended from its pages"))?;
+    tokio::spawn(async move {
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        quit.cancel();
+    });
     Ok(Json(()))
 }

@@ -212,6 +212,13 @@ mod tests {
     }
 
     #[test]
+    fn a_square_that_a_unit_leaves_and_an_imitator_enters_changes_once() {
+        let problem = "Pieces White Ka1 Re3 Black Kh8 Stip ~1 Cond Imitator e4";
+        let changes = listed(problem, Phase::Key("1.Re3-e2[Ie3]"), 9).moves.remove(0).changes;
+        assert_eq!(Vec::from_iter(changes.iter().map(|(square, _)| square)), ["e2", "e3", "e4"]);
+    }
+
+    #[test]
     fn a_listing_that_is_cut_off_ends_with_a_whole_line() {
         let cut = listed(MORPHY, Phase::Key("1.Ra1-a6"), 4);
         assert_eq!((cut.is_whole, cut.moves.len()), (false, 3));
