@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{alphabetical, placeholder};
 use crate::board::{Kind, Language, Names};
 use crate::catalogue::{ATTRIBUTES, Entry, Group, Status, Takes};
+use crate::popeye::expand;
 
 /// Everything that a fairy problem can be made of.
 #[derive(Clone, Debug, Serialize)]
@@ -77,7 +78,10 @@ fn names_of(entry: &Entry) -> Vec<Choice> {
         options: entry.options.iter().map(option).collect(),
         ..Choice::named(entry.names, rule.clone())
     };
-    let variety = |meaning: &str| format!("The same as {meaning}. {rule}");
+    let variety = |meaning: &str| match differences(meaning).as_str() {
+        "" => format!("The same as {meaning}. {rule}"),
+        differences => format!("The same as {meaning}. {differences} Without that: {rule}"),
+    };
     let mut all = vec![own];
     for &(names, meaning) in entry.aliases {
         all.push(Choice { takes: takes(entry.takes), ..Choice::named(names, variety(meaning)) });
@@ -94,10 +98,37 @@ fn names_of(entry: &Entry) -> Vec<Choice> {
     all
 }
 
+/// What the catalogue says of the options in a text such as `Circe PWC`. Where a group's definition
+/// has a sentence for the option, the rest of it is left out.
+fn differences(text: &str) -> String {
+    let mut sentences = vec![];
+    for stated in expand(text) {
+        for group in stated.entry.options {
+            let Some(word) = group.words.iter().find(|it| stated.has(it.names[0])) else {
+                continue;
+            };
+            let all = group.about.split_inclusive(". ").map(str::trim);
+            let own = all.clone().find(|it| it.starts_with(&format!("`{}`", word.names[0])));
+            sentences.push(
+                own.map_or_else(|| format!("{}: {}", word.names[0], group.about), String::from),
+            );
+        }
+    }
+    sentences.join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::ProblemBuilder;
+
+    #[test]
+    fn a_variety_says_first_how_it_differs() {
+        let pwc = choices().conditions.into_iter().find(|it| it.name == "PWC").unwrap();
+        let start =
+            "The same as Circe PWC. `PWC` takes the square that the capturer has left. Without";
+        assert!(pwc.rule.starts_with(start), "{}", pwc.rule);
+    }
 
     #[test]
     fn every_choice_is_read_as_it_is_offered() {

@@ -24,7 +24,17 @@ pub(crate) const SQUARES: Group = Group::any(
         Word::new(["Cage", "Kaefig", "Cage"]),
         Word::same("Take&Make"),
     ],
-    "Another square than the home square. `Parrain` is `Equipollents LastMove`.",
+    "Another square than the home square. `File` takes the capture's file and the home rank. \
+     `Rank` takes the capture's rank, and the file of White's home square on an odd rank or of \
+     Black's on an even one. `Symmetry` reflects the capture square in the board's centre. \
+     `VerticalSymmetry` exchanges its left and right. `HorizontalSymmetry` exchanges its top and \
+     bottom. `Antipodes` takes the square four files and four ranks away. `Diagram` takes the \
+     unit's square in the diagram. `CaptureSquare` takes the square of the capture. `PWC` takes the \
+     square that the capturer has left. `Equipollents` repeats the capturing move from the capture \
+     square. `Parrain` waits for the next half move, and repeats that from the capture square. \
+     `ContraParrain` waits for the next half move, and goes the opposite way. `Super` allows any \
+     empty square, or none. `Cage` allows any empty square that the unit could leave only by \
+     capturing. `Take&Make` lets the unit make a move of its own from the capture square.",
 );
 
 pub(crate) const ADJUSTMENTS: Group = Group::any(
