@@ -24,12 +24,13 @@ function summary(times) {
 
 /** Runs in the page. The time ends with the first frame that is painted after the play has come. */
 async function timeCheck() {
-  const started = performance.now();
+  const card = () => document.querySelector(".result .card");
+  const [earlier, started] = [card(), performance.now()];
   document.querySelector(".go .primary").click();
-  const isWhole = () => document.querySelector(".result .card") && !/Looking for/.test(document.body.textContent);
+  const isWhole = () => card() && card() !== earlier && !/Looking for/.test(card().textContent);
   const frame = () => new Promise(requestAnimationFrame);
   while (!isWhole()) {
-    if (document.querySelector(".result p.bad")) return undefined;
+    if (document.querySelector(".place .mistake")) return undefined;
     await frame();
   }
   await frame();
@@ -51,17 +52,30 @@ async function timeTwomovers(browser, site) {
   return summary(times.filter(Boolean));
 }
 
-/** The time runs from the start of loading to the first frame with cards. */
+/** Runs in a report from its start, and notes the first frame after one with cards, and after one with all entries. */
+function watchOpening(entries) {
+  const tests = {
+    first: () => document.querySelector(".card"),
+    all: () => document.querySelector(".filters")?.textContent.includes(`All ${entries}`),
+  };
+  window.opening = {};
+  for (const [name, test] of Object.entries(tests)) {
+    const look = () => requestAnimationFrame(test() ? () => (window.opening[name] = performance.now()) : look);
+    look();
+  }
+}
+
 async function timeReport(browser, file) {
   const times = [];
   while (times.length < OPENINGS) {
     const page = await browser.newPage();
+    await page.addInitScript(watchOpening, ENTRIES);
     await page.goto(pathToFileURL(file).href);
-    await page.locator(".card").first().waitFor();
-    times.push(await page.evaluate(() => new Promise(requestAnimationFrame).then(() => performance.now())));
+    await page.waitForFunction(() => window.opening.all);
+    times.push(await page.evaluate(() => window.opening));
     await page.close();
   }
-  return summary(times);
+  return `first cards ${summary(times.map((it) => it.first))}; all entries ${summary(times.map((it) => it.all))}`;
 }
 
 const reports = new Site();

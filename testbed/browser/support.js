@@ -16,7 +16,7 @@ export const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
 export const table = (...rows) => ["id,fen,stip,author,solution,status", ...rows].join("\n");
 
 /** The limit only turns a hang into a failure. */
-const PATIENCE_MS = Number(process.env.P ?? 90_000);
+const PATIENCE_MS = 90_000;
 const running = {};
 after(() => Promise.all(Object.values(running).map(async (browser) => (await browser).close())));
 

@@ -9,12 +9,16 @@ use super::{Exhibit, ReportLine};
 /// The style sheet of the report, which the coordinator's pages share.
 pub const STYLE: &str = galley_web::STYLE;
 
-/// The script that fills the element `#viewer`: from the JSON lines in `#exhibits`, or from the
+/// The script that fills the element `#viewer`: from the JSON lines in `#exhibits` or `.exhibits`, or from the
 /// address in its `data-source`.
 pub const VIEWER: &str = galley_web::VIEWER;
 
 /// Even if some text did become markup, it could not reach the network.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// The entries stand in blocks after the script, which shows the first while the others are loading.
+const BLOCK: &str = r#"<script type="application/jsonl" class="exhibits">"#;
+const BLOCK_BYTES: usize = 64 << 10;
 
 pub(super) fn start(out: &mut impl Write, title: &str) -> io::Result<()> {
     let page = html! {
@@ -32,14 +36,20 @@ pub(super) fn start(out: &mut impl Write, title: &str) -> io::Result<()> {
             div #viewer {}
         }
     };
-    writeln!(out, r#"{}<script type="application/jsonl" id="exhibits">"#, page.0)
+    writeln!(out, "{}<script>{VIEWER}</script>{BLOCK}", page.0)
 }
 
-/// Without a `<`, nothing in the data can end its element.
-pub(super) fn add(out: &mut impl Write, line: &ReportLine) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string(&Exhibit::of(line))?.replace('<', "\\u003c"))
+/// Without a `<`, nothing in the data can end its element. `block` counts the bytes in that one.
+pub(super) fn add(out: &mut impl Write, line: &ReportLine, block: &mut usize) -> io::Result<()> {
+    if *block > BLOCK_BYTES {
+        writeln!(out, "</script>{BLOCK}")?;
+        *block = 0;
+    }
+    let row = serde_json::to_string(&Exhibit::of(line))?.replace('<', "\\u003c");
+    *block += row.len();
+    writeln!(out, "{row}")
 }
 
 pub(super) fn finish(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "</script><script>{VIEWER}</script></html>")
+    writeln!(out, "</script></html>")
 }

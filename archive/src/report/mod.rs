@@ -49,6 +49,7 @@ pub struct ReportWriter<W> {
     format: ReportFormat,
     out: W,
     test_names: junit::Names,
+    html_block: usize,
 }
 
 impl<W: Write> ReportWriter<W> {
@@ -65,7 +66,7 @@ impl<W: Write> ReportWriter<W> {
             ReportFormat::Junit => junit::start(&mut out, title, verdicts)?,
             ReportFormat::Html => html::start(&mut out, title)?,
         }
-        Ok(ReportWriter { format, out, test_names: junit::Names::default() })
+        Ok(ReportWriter { format, out, test_names: junit::Names::default(), html_block: 0 })
     }
 
     /// Adds the next line.
@@ -75,7 +76,7 @@ impl<W: Write> ReportWriter<W> {
             ReportFormat::Jsonl => writeln!(out, "{}", serde_json::to_string(line)?),
             ReportFormat::Csv => csv::add(out, line),
             ReportFormat::Junit => junit::add(out, line, &mut self.test_names),
-            ReportFormat::Html => html::add(out, line),
+            ReportFormat::Html => html::add(out, line, &mut self.html_block),
         }
     }
 

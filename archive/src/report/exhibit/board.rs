@@ -13,7 +13,9 @@ use super::squares::Squares;
 use crate::unit::Unit;
 use crate::{Heading, StatedDiagram};
 
-/// The half moves that a report gives to the play after all the keys of a twin, if it is not sound.
+/// If a problem is not sound, a report has the play after the keys among the first few lines of each
+/// twin, and gives them so many half moves together.
+const MOST_PLAYED: usize = 4;
 const MOST_MOVES: usize = 300;
 
 #[derive(Debug, Default, Serialize)]
@@ -166,15 +168,15 @@ impl<'a> Board<'a> {
         let asks_for_play = extent == Extent::Full && parts.halves[0].1.has_keys();
         board.tasks.extend(parts.halves.iter().map(|(task, _)| *task).filter(|_| asks_for_play));
         let diagram = Squares::of(&parts.halves[0].1.diagram());
-        let share = MOST_MOVES / wanted.len().max(1);
-        for it in wanted {
+        let share = MOST_MOVES / wanted.len().clamp(1, MOST_PLAYED);
+        for (index, it) in wanted.into_iter().enumerate() {
             let mut line = board.play(&it, &parts, &diagram);
             let playback = &parts.halves[line.half].1;
             if line.steps.len() == 1 && playback.has_keys() {
                 if asks_for_play {
                     line.key = Some(it.text.into());
-                } else if judgement.verdict.mark() != Mark::Sound {
-                    line.add_variations(playback.brief_variations(it.text, share.max(1)));
+                } else if judgement.verdict.mark() != Mark::Sound && index < MOST_PLAYED {
+                    line.add_variations(playback.brief_variations(it.text, share));
                 }
                 line.steps[0].0.extend((it.kind == "solution").then_some('!'));
             }

@@ -35,6 +35,7 @@ pub struct Exhibit<'a> {
     /// How many twins have no board here.
     #[serde(skip_serializing_if = "is_zero")]
     more_twins: usize,
+    /// It has to come last, since a report's script cuts it off to parse it later.
     boards: Vec<Board<'a>>,
 }
 
