@@ -161,7 +161,41 @@ windows_closing() {
     done
 }
 
-(($#)) || set -- contents same_reports memory_limit windows_stand_in windows_patterns windows_kill windows_closing
+has_searched() { curl -fsS "$1/api/jobs/1/progress" | jq -e .search.coverage.complete_up_to; }
+
+# The app is started as Explorer starts it: by its whole path, without arguments, and with a console.
+windows_app() {
+    unpack windows-x86_64
+    # Wine hands an address to this program, which stands in for the browser.
+    # shellcheck disable=SC2016 # The script expands it.
+    mkdir bin && printf '#!/bin/sh\necho "$1" >"%s/opened"\n' "$PWD" >bin/xdg-open && chmod +x bin/xdg-open
+    rm -rf "$WINEPREFIX"/drive_c/users/*/AppData/Local/galley
+    PATH=$PWD/bin:$PATH script -qec "wine '$PWD/galley.exe'" /dev/null >run.log 2>&1 < <(sleep 600) &
+    await test -s opened
+    local url first=$!
+    url=$(sed 's|/problem.*||' opened)
+    ask() { curl -fsS -H 'Galley-Request: 1' "$url$1" "${@:2}"; }
+    ask /problem | grep -q editor.js || fail "the app serves no editor"
+    ask /api/jobs -F file=@examples/sampler.olv -F file=@endless.inp >/dev/null
+    await has_searched "$url"
+
+    # The app is the only program in this Windows.
+    wineserver --kill=9
+    wait $first || true
+    wine ./galley.exe app --no-browser --http "${url#http://}" >run.log 2>&1 </dev/null &
+    await has_searched "$url"
+    ask /api/jobs/1/cancel -X POST >/dev/null
+    await ask /jobs/1/report.jsonl -o app.jsonl
+    ask /api/quit -X POST >/dev/null
+    expect 0 wait $!
+
+    expect 1 wine ./galley.exe verify examples/sampler.olv --state state --report report.jsonl
+    local essence='[.record, .verdict, .twins]'
+    diff <(jq -c "$essence" report.jsonl) <(head -n -1 app.jsonl | jq -c "$essence") || fail "the app's verdicts differ"
+    jq -se 'last | .verdict == "incomplete" and .units > 1' app.jsonl >/dev/null || fail "the long search was lost"
+}
+
+(($#)) || set -- contents same_reports memory_limit windows_stand_in windows_patterns windows_kill windows_closing windows_app
 for part; do
     "$part"
     echo "ok: $part"
