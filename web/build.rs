@@ -10,7 +10,7 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
-    for page in ["viewer", "live", "editor"] {
+    for page in ["viewer", "sheet", "live", "editor"] {
         let mut script = Script::default();
         script.add(&Path::new("src").join(page).join("main.js"));
         let text = format!("\"use strict\";\n{{\n{}}}\n", script.text);

@@ -2,7 +2,7 @@ use galley_engine::{Claim, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::Record;
-use crate::{LARGEST_RECORD, StatedDiagram};
+use crate::{LARGEST_RECORD, StatedDiagram, StatedProblem};
 
 /// One record of a file. Its serialised form is stable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,9 @@ pub struct Entry {
     /// What its diagram shows besides the claim's tasks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagram: Option<StatedDiagram>,
+    /// The whole problem, unless it is refused or its only task tells it all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stated: Option<StatedProblem>,
     /// What is to be checked, or why nothing can be.
     pub claim: Result<Claim, Refusal>,
 }
@@ -122,6 +125,7 @@ impl Entry {
             },
             notes: record.notes.iter().take(MOST_ITEMS).map(note).collect(),
             diagram: StatedDiagram::of(record, claim.as_ref().err()),
+            stated: problem.ok().filter(|_| claim.is_ok()).and_then(StatedProblem::unless_plain),
             claim: claim.map_err(|refusal| refusal.on_line(*line)),
         }
     }

@@ -36,7 +36,17 @@ impl Unit {
 
     /// As after Popeye's `Pieces`.
     pub(crate) fn words(&self) -> String {
+        format!("{} {}", self.colour, self.item())
+    }
+
+    /// As one of a spelling's lists.
+    pub(crate) fn as_list(&self) -> (&'static str, Vec<String>) {
+        let colour = ["White", "Black"].into_iter().find(|it| *it == self.colour);
+        (colour.unwrap_or("Neutral"), vec![self.item()])
+    }
+
+    fn item(&self) -> String {
         let attributes: String = self.attributes.iter().flat_map(|it| [it, " "]).collect();
-        format!("{} {attributes}{}{}", self.colour, self.code, self.square)
+        format!("{attributes}{}{}", self.code, self.square)
     }
 }

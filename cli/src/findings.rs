@@ -58,7 +58,7 @@ fn may_be_early(line: &ReportLine) -> bool {
 }
 
 /// Such as `loyd.olv:240: C- cooked (record 12, #2): 2 solutions, 1 intended; cook 1.Qg7!`.
-fn describe(line: &ReportLine) -> String {
+pub(crate) fn describe(line: &ReportLine) -> String {
     let judgement = &line.judgement;
     let (file, mut message) = (&line.heading.file, judgement.message.as_str());
     let mut place = line.heading.line.to_string();
@@ -72,6 +72,15 @@ fn describe(line: &ReportLine) -> String {
     let known = if judgement.known { ", known" } else { "" };
     let details = format!("({}{known}): {message}", line.heading.label());
     format!("{}: {verdict} {}", printable(&format!("{file}:{place}")), printable(&details))
+}
+
+/// An entry's verdict, its solution and its notes, as one paragraph.
+pub(crate) fn with_solution(line: &ReportLine) -> String {
+    let duplicate = line.duplicate.iter().map(|it| format!("duplicate: {it}"));
+    let notes = line.judgement.notes.iter().map(|note| format!("note: {note}")).chain(duplicate);
+    let solution = line.solution.iter().flat_map(|it| it.lines()).map(|row| format!("  {row}"));
+    let rows: String = solution.chain(notes).map(|row| printable(&row) + "\n").collect();
+    format!("{}\n{rows}\n", describe(line))
 }
 
 /// A few notes are shown in full. Of many warnings the first are shown, and other notes are only

@@ -1,11 +1,14 @@
 //! Finds the files that the user means, and how they are to be read.
 
 use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use galley_archive::{Folder, ReadOptions};
 use galley_engine::Rulebook;
+use galley_proto::v1;
+use same_file::Handle;
 
 use crate::text::warn;
 
@@ -26,6 +29,17 @@ fn parse_stipulation(text: &str) -> Result<String> {
 }
 
 impl Reading {
+    /// The settings of a new job that is read in this way, and has all other defaults.
+    pub(crate) fn settings(&self, name: String) -> v1::JobSettings {
+        v1::JobSettings {
+            name,
+            request_id: format!("{:032x}", fastrand::u128(..)),
+            rulebook: self.rulebook.map(|it| it.to_string()).unwrap_or_default(),
+            stipulation: self.stipulation.clone().unwrap_or_default(),
+            ..Default::default()
+        }
+    }
+
     pub(crate) fn options(&self) -> Result<ReadOptions> {
         let mut options = ReadOptions::default();
         options.rulebook = self.rulebook;
@@ -65,6 +79,30 @@ pub(crate) fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         files.extend(folder.archives);
     }
     Ok(files)
+}
+
+/// The bytes of a file or of standard input. If it cannot be opened, reading them fails with the cause.
+pub(crate) fn open(path: &Path) -> Box<dyn Read> {
+    if is_stdin(path) { Box::new(io::stdin()) } else { Folder::open(path) }
+}
+
+/// Refuses an output that is one of the inputs, under whatever name. Either may be a standard
+/// stream that the shell has opened.
+pub(crate) fn protect(files: &[PathBuf], output: Option<&Path>) -> Result<()> {
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
+    let Some(output) = output.map_or_else(|| Handle::stdout().ok().filter(is_file), open) else {
+        return Ok(());
+    };
+    for path in files {
+        let input = if is_stdin(path) { Handle::stdin().ok() } else { open(path) };
+        ensure!(
+            input.as_ref() != Some(&output),
+            "the output would overwrite the input {}; write to another file",
+            name(path)
+        );
+    }
+    Ok(())
 }
 
 pub(crate) fn cannot_read(path: &Path) -> String {

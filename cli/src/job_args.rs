@@ -7,9 +7,9 @@ use galley_proto::{micros, v1};
 use crate::inputs::{self, Reading};
 
 #[derive(Clone, Copy)]
-struct Limit(Option<Duration>);
+pub(crate) struct Limit(pub(crate) Option<Duration>);
 
-fn parse_limit(text: &str) -> Result<Limit, String> {
+pub(crate) fn parse_limit(text: &str) -> Result<Limit, String> {
     if text == "none" { Ok(Limit(None)) } else { parse_duration(text).map(Some).map(Limit) }
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct SearchArgs {
     #[arg(long)]
     cross_check: bool,
     #[command(flatten)]
-    reading: Reading,
+    pub(crate) reading: Reading,
     /// Stop a problem once it has more solutions than this
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     max_solutions: u32,
@@ -63,17 +63,14 @@ pub(crate) struct SearchArgs {
 impl SearchArgs {
     pub(crate) fn settings(&self, name: String) -> v1::JobSettings {
         v1::JobSettings {
-            name,
-            request_id: format!("{:032x}", fastrand::u128(..)),
             time_limit_micros: self.time_limit.0.map(micros),
             unit_budget_micros: self.unit_budget.map_or(0, micros),
             fresh: self.fresh,
             cross_check: self.cross_check,
-            rulebook: self.reading.rulebook.map(|it| it.to_string()).unwrap_or_default(),
-            stipulation: self.reading.stipulation.clone().unwrap_or_default(),
             priority: self.priority,
             max_solutions: self.max_solutions,
             promotion_choice_is_fault: self.strict_promotions,
+            ..self.reading.settings(name)
         }
     }
 }

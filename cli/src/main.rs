@@ -13,6 +13,8 @@ mod latex;
 mod left_running;
 mod local_worker;
 mod outputs;
+mod runner;
+mod suggestions;
 mod summary;
 mod text;
 
@@ -20,7 +22,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{app, backup, convert, jobs, prune, rules, schedule, solve, verify};
+use commands::{
+    app, backup, convert, duplicates, jobs, mark, prune, rules, schedule, solve, vary, verify,
+};
 use galley_plumbing::{Remote, TelemetryArgs};
 
 /// Cook-checks chess problems: finds every solution, and says whether a problem is sound.
@@ -31,8 +35,14 @@ enum Command {
     App(Traced<app::Args>),
     /// Cook-check files, or folders of them; wait; print the findings and a summary
     Verify(Traced<verify::Args>),
-    /// Read problems in Popeye's language, and print their solutions as Popeye does
+    /// Read problems in any known format, and print their solutions as Popeye does
     Solve(solve::Args),
+    /// Check the neighbours of a problem: superfluous units, other placements, twins and repairs
+    Vary(Traced<vary::Args>),
+    /// Write the verdicts into a copy of an Olive or PGN file
+    Mark(Traced<mark::Args>),
+    /// List the records that repeat an earlier one, also if mirrored, rotated or shifted
+    Duplicates(duplicates::Args),
     /// Write archives in any known format again, for Popeye or for Olive
     Convert(convert::Args),
     /// List the fairy conditions, or explain one
@@ -104,14 +114,20 @@ fn run_with_runtime(command: Command) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let outcome = runtime.block_on(async {
-        // `app` and `verify` listen for themselves, since they have work to save.
-        if !matches!(command, Command::App(_) | Command::Verify(_)) {
+        // The commands that search listen for themselves, since they have work to save.
+        if !matches!(
+            command,
+            Command::App(_) | Command::Verify(_) | Command::Vary(_) | Command::Mark(_)
+        ) {
             galley_plumbing::clean_up_on_interrupt(draft::discard_all)?;
         }
         match command {
             Command::App(traced) => traced.run(app::run).await,
             Command::Verify(traced) => traced.run(verify::run).await,
             Command::Solve(args) => solve::run(&args),
+            Command::Vary(traced) => traced.run(vary::run).await,
+            Command::Mark(traced) => traced.run(mark::run).await,
+            Command::Duplicates(args) => duplicates::run(&args),
             Command::Rules(args) => rules::run(&args),
             Command::Convert(args) => convert::run(&args),
             Command::Schedule(command) => schedule::run(command).await,

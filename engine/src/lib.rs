@@ -78,6 +78,7 @@ pub mod differential;
 #[cfg(test)]
 mod testing;
 
+pub use board::Language;
 pub use catalogue::Rulebook;
 pub use limits::{Memory, Shortage};
 pub use manual::{
@@ -87,7 +88,7 @@ pub use manual::{
 pub use popeye::{
     PieceSymbol, ProblemBuilder, ProblemSize, Reader, Reading, Spelling, condition_in,
 };
-pub use problem::Problem;
+pub use problem::{Fingerprint, Problem};
 pub use pruning::{Pruning, Prunings};
 pub use refusal::{Grounds, Refusal, quoted};
 pub use rules::fairy::walks::piece_code;
@@ -97,7 +98,7 @@ pub use runtime::{
 pub use search::Budget;
 pub use split::{Audit, Coverage, Division, Garbled, Ledger, Outlook, Progress, Sharing, Slice};
 pub use verdict::{
-    Caption, Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Markings, Plane,
+    Caption, Claim, CrossCheck, Figure, Frame, Intention, Judgement, Mark, Markings, Mate, Plane,
     Playback, Strictness, TwinReport, Verdict,
 };
 

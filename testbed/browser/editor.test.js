@@ -300,6 +300,10 @@ inBrowsers(
     await page.goto("about:blank");
     await later.goto(`${app.url}/problem`);
     await later.getByText(/^Complete up to length/).waitFor();
+    // The stored progress is shown at once, and a work unit that is stopped early adds nothing to it.
+    const share = async () => (await (await fetch(`${app.url}/api/jobs/2/progress`)).json()).search?.share;
+    const stored = await share();
+    await eventually(async () => (await share()) > stored, true);
     await press(later, "Stop");
     await later.getByText("it was stopped").waitFor();
     assert.ok(first > 0 && (await searched(2)) > first);

@@ -8,7 +8,7 @@
 //! - `diagram` draws a position with its caption and legend.
 //! - `solution` sets out the play, and steps through it on a diagram.
 //! - `entry` joins both into the card of one problem.
-//! - `viewer`, `live` and `editor` are the three scripts. Each starts in its `main.js`.
+//! - `viewer`, `sheet`, `live` and `editor` are the four scripts. Each starts in its `main.js`.
 //!
 //! Users' text is only ever put into a page as text, never as markup.
 
@@ -19,6 +19,7 @@ pub const STYLE: &str = concat!(
     include_str!("style/entry.css"),
     include_str!("style/jobs.css"),
     include_str!("style/editor.css"),
+    include_str!("style/sheet.css"),
     include_str!("style/print.css"),
 );
 
@@ -27,6 +28,9 @@ pub const ICON: &str = include_str!("icon.svg");
 
 /// The list of entries, in a report and on a job's page.
 pub const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.js"));
+
+/// Draws a sheet of numbered diagrams, with their solutions after them.
+pub const SHEET: &str = include_str!(concat!(env!("OUT_DIR"), "/sheet.js"));
 
 /// Keeps the coordinator's pages up to date, and works their buttons and the upload of archives.
 pub const LIVE: &str = include_str!(concat!(env!("OUT_DIR"), "/live.js"));

@@ -239,6 +239,12 @@ impl Dialect {
     }
 }
 
+/// A record in Popeye's language, without the commands that begin and end it. Unlike a converted
+/// record, it may have words that only Galley reads.
+pub(crate) fn popeyes_text(record: &Record, spelling: &Spelling) -> String {
+    popeye::text(record, spelling, Comments::Labelled)
+}
+
 /// The readers report a file that they cannot read as an entry whose cause is about "the file".
 fn fault_of_file(entry: &Entry) -> Option<&Refusal> {
     entry.claim.as_ref().err().filter(|refusal| refusal.cause.starts_with("the file "))

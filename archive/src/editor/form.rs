@@ -7,6 +7,7 @@ use super::fen;
 use super::mistakes::{Mistake, Place};
 use crate::fields::{Record, Sheet, names, twin};
 use crate::unit::Unit;
+use crate::vary::Subject;
 use crate::{Dialect, Entry, ReadOptions, StatedDiagram};
 
 /// What a report calls the file of a problem that was set up in the editor.
@@ -66,6 +67,11 @@ impl Form {
         entry.heading.line = 1;
         let mistakes = Mistake::all_in(self, &entry.claim);
         if mistakes.is_empty() { Ok(entry) } else { Err(mistakes) }
+    }
+
+    /// The problem as one whose neighbours can be checked.
+    pub fn subject(&self) -> Subject {
+        Subject::of(self.record(), FILE, 1)
     }
 
     /// The mistakes, and what the conditions and twins do to the diagram.

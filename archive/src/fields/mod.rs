@@ -20,9 +20,9 @@ pub(crate) use fen::Fen;
 pub(crate) use field::Field;
 pub(crate) use groups::Legend;
 pub(crate) use movetext::{is_coordinates, starts_with_move};
-pub(crate) use prose::{Titles, is_caption, weigh_comments};
+pub(crate) use prose::{Titles, has_condition, is_among, is_caption, weigh_comments};
 pub(crate) use record::{Original, Record, names};
 pub(crate) use sheet::Sheet;
 pub(crate) use stipulation::{
-    find_stipulation, in_popeyes_words, is_stipulation, states_stipulation,
+    find_stipulation, in_popeyes_words, is_like_stipulation, is_stipulation, states_stipulation,
 };

@@ -115,6 +115,7 @@ impl<'a> Sheet<'a> {
             self.size.start_twin();
             self.size.add(&text).map_err(|refusal| refusal.on_line(line))?;
             let twin = twin::translate(&text, &self.legend, has_conditions);
+            twin.reading.iter().for_each(|reading| self.builder.doubt(reading));
             let entered = twin
                 .check_units(&self.builder)
                 .and_then(|()| self.builder.twin(&twin.commands, label == "a", line));

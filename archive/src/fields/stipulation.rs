@@ -98,7 +98,7 @@ pub(crate) fn is_stipulation(text: &str) -> bool {
 }
 
 /// Whether a text starts as a study's stipulation does, or one with a rare goal or a misprint in it.
-pub(super) fn is_like_stipulation(text: &str) -> bool {
+pub(crate) fn is_like_stipulation(text: &str) -> bool {
     is_study(text)
         || pattern!(r"(?i)^(\S+-)?([hsr]{1,2}[#‡=+x%]+|[#‡=+]+|[hsr]*z[a-h][1-8])\d").is_match(text)
 }

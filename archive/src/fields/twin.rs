@@ -11,7 +11,7 @@ pub(crate) fn labels(zero_position: bool) -> impl Iterator<Item = String> {
 }
 
 /// The text before the first twin, and each twin's label and text.
-pub(super) fn split(text: &str) -> (&str, Vec<(String, String)>) {
+pub(crate) fn split(text: &str) -> (&str, Vec<(String, String)>) {
     if !text.contains(')') {
         return (text, vec![]);
     }
@@ -35,6 +35,8 @@ pub(super) struct Twin {
     pub(super) commands: String,
     /// The units that the printed text names, in the order in which the commands take them up.
     named: Vec<NamedUnit>,
+    /// How it was read, if people also mean something else by it.
+    pub(super) reading: Option<String>,
 }
 
 /// A unit as a twin names it, such as `wRe3`. Popeye's commands name only its square.
@@ -90,7 +92,7 @@ fn code_of(item: &str) -> &str {
 
 impl Twin {
     fn of(commands: String, named: impl IntoIterator<Item = NamedUnit>) -> Twin {
-        Twin { commands, named: named.into_iter().collect() }
+        Twin { commands, named: named.into_iter().collect(), reading: None }
     }
 
     /// Refuses a twin that names another unit than the one on its square: either the twin or the
@@ -120,7 +122,7 @@ pub(super) fn translate(text: &str, legend: &Legend, has_conditions: bool) -> Tw
         let further = pattern!(r"(?i)^(continued|cont\.?|further|ferner|weiter)[\s:]+");
         let rest = further.replace(text, "");
         let mut commands = Vec::from_iter((rest.len() < text.len()).then(|| "Continued".into()));
-        let mut named = vec![];
+        let (mut named, mut reading) = (vec![], None);
         for clause in pattern!(r"\s*(?:,\s|[;&\n]| und | and )\s*").split(&rest).map(str::trim) {
             let change = match is_popeyes(clause) {
                 true => Twin::of(clause.into(), []),
@@ -128,8 +130,9 @@ pub(super) fn translate(text: &str, legend: &Legend, has_conditions: bool) -> Tw
             };
             commands.push(change.commands);
             named.extend(change.named);
+            reading = reading.or(change.reading);
         }
-        Some(Twin::of(commands.join(" "), named))
+        Some(Twin { commands: commands.join(" "), named, reading })
     };
     (!is_popeyes(text)).then(translated).flatten().unwrap_or_else(|| Twin::of(text.into(), []))
 }
@@ -146,7 +149,16 @@ fn change(text: &str, legend: &Legend, has_conditions: bool) -> Option<Twin> {
     let around = |link: &regex_lite::Regex| {
         link.find(&text).map(|it| [&text[..it.start()], &text[it.end()..]])
     };
-    if let Some([one, other]) = around(pattern!("<-+>?| tauschen mit | exchanged? with ")) {
+    if let Some(squares) = pattern!("^([a-h][1-8]) ?(=+>?) ?([a-h][1-8])$").captures(&text) {
+        let (_, [from, sign, to]) = squares.extract();
+        return board_moved(from, to, sign == "=");
+    } else if let Some(parts) = pattern!(r"^(\w+) ?= ?([a-z]?)([A-Z]{1,2})$").captures(&text) {
+        let (_, [old, colour, symbol]) = parts.extract();
+        let colour = if colour.is_empty() { &old[..old.find(char::is_uppercase)?] } else { colour };
+        let old = unit(old)?;
+        let new = legend.group(&format!("{colour}{symbol}{}", old.square)).ok()?;
+        return Some(Twin::of(format!("Remove {} Add {new}", old.square), [old]));
+    } else if let Some([one, other]) = around(pattern!("<-+>?| tauschen mit | exchanged? with ")) {
         let (one, other) = (unit(one)?, unit(other)?);
         return Some(Twin::of(format!("Exchange {} {}", one.square, other.square), [one, other]));
     } else if let Some(["", removed]) = around(pattern!("^(-|ohne |without |sans )")) {
@@ -176,6 +188,20 @@ fn change(text: &str, legend: &Legend, has_conditions: bool) -> Option<Twin> {
         return None;
     };
     Some(Twin::of(commands, []))
+}
+
+/// `a1=h1` turns the board until one corner takes the place of the other, and `a1=b2` shifts it.
+/// Without an arrow, some people name the new square first.
+fn board_moved(from: &str, to: &str, lacks_arrow: bool) -> Option<Twin> {
+    let corner = |square| ["a1", "h1", "h8", "a8"].iter().position(|it| *it == square);
+    let (commands, what) = match corner(from).zip(corner(to)) {
+        _ if from == to => return None,
+        Some((from, to)) => (format!("Rotate {}", (to + 4 - from) % 4 * 90), "turning"),
+        None => (format!("Shift {from} {to}"), "shifting"),
+    };
+    let reading = format!("`{from}={to}` was read as {what} the board so that {from} becomes {to}");
+    let is_doubtful = lacks_arrow && commands != "Rotate 180";
+    Some(Twin { commands, named: vec![], reading: is_doubtful.then_some(reading) })
 }
 
 /// Whether the text after a letter such as `b)` reads like a twin, and not like an item of a list.

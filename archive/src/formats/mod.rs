@@ -12,16 +12,18 @@ mod pgn;
 mod popeye;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 use std::cell::LazyCell;
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use galley_engine::{Refusal, Rulebook};
+use encoding_rs::{KOI8_R, WINDOWS_1251};
+use galley_engine::{Refusal, Rulebook, quoted};
 
 use crate::fields::{self, Record, Titles};
-use crate::source::{Decoder, Unpacked, is_cut};
+use crate::source::{Decoder, Document, Part, Unpacked, is_cut};
 use crate::{Allowance, Entry, Lines};
 use fen_list::epd;
 pub(crate) use latex::{SIGNS_OF_GALLEY, is_name_of};
@@ -68,6 +70,7 @@ enum Text {
     Latex,
     Euclide,
     Csv(u8),
+    Typed,
 }
 
 /// Lines with their numbers.
@@ -103,6 +106,43 @@ fn by_content(head: &[u8]) -> Option<Format> {
     })
 }
 
+/// Whether a text has typed entries. Their other rows may look like those of another format, as
+/// `Stipulation: #2` and a FEN do, so only what no letter has speaks against them.
+fn is_typed(head: &[u8], otherwise: Option<Format>) -> bool {
+    use Text::{Epd, Euclide, Olive};
+    if !matches!(otherwise, None | Some(Format::Text(Olive | Epd | Euclide | Text::Csv(_), _))) {
+        return false;
+    }
+    let lines: Vec<_> = Lines::new(head).collect();
+    let is_foreign = |line: &String| {
+        pattern!(r"(?i)^\s*(algebraic ?:|(pieces|steine|forsyth)\b *($|[^: ])|ende?problem)")
+            .is_match(line)
+    };
+    // A table or a list has a position in each line, and may describe it there.
+    let mut own = lines.iter().take_while(|it| !has_board(it)).filter(|it| !is_comment(it));
+    let is_table = matches!(otherwise, Some(Format::Text(Text::Csv(_), title)) if !lines[title..].iter().take(1).any(|it| typed::is_typical(it)));
+    !is_table && own.any(|it| typed::is_typical(it)) && !lines.iter().any(is_foreign)
+}
+
+/// The format of a file, and the file in a code in which that can be read.
+fn recognised<'a>(name: &str, source: Unpacked<'a>) -> (Option<Format>, Unpacked<'a>) {
+    let (format, named) = (by_content(&source.head), by_name(name));
+    let typed = Some(Format::Text(Text::Typed, 0));
+    if named.is_some() {
+        return (format.or(named), source);
+    } else if is_typed(&source.head, format) {
+        return (typed, source);
+    }
+    // The Russian word for White shows the code page, which is therefore no guess.
+    let spells_white = |code_page: &&'static encoding_rs::Encoding| {
+        format.is_none() && is_typed(code_page.decode(&source.head).0.as_bytes(), None)
+    };
+    match [WINDOWS_1251, KOI8_R].into_iter().find(spells_white) {
+        Some(code_page) => (typed, source.decoded(code_page)),
+        None => (format, source),
+    }
+}
+
 /// A line with a position is no title, even where it does not show the format.
 fn title(before: &[String]) -> usize {
     before.iter().position(|line| has_board(line) && !is_comment(line)).unwrap_or(before.len())
@@ -123,8 +163,49 @@ fn by_name(name: &str) -> Option<Format> {
 
 /// Whether a file that was found in a folder is one that [`read`] understands.
 pub fn is_archive(name: &str, source: impl Read) -> bool {
-    let head = || Unpacked::new(source, &ReadOptions::default()).head;
-    by_name(name).or_else(|| by_content(&head())).is_some()
+    by_name(name).is_some() || {
+        let source = Unpacked::new(source, &ReadOptions::default());
+        match Document::of(&source.head) {
+            // In a folder of entries, a mail or a document that cannot be read must not go unseen.
+            Some(Document::Mail | Document::Office) => true,
+            Some(page) => {
+                page.parts(source.whole()).is_ok_and(|parts| parts.iter().any(is_plain_archive))
+            }
+            None => recognised(name, source).0.is_some(),
+        }
+    }
+}
+
+fn is_plain_archive(part: &Part) -> bool {
+    recognised("", Unpacked::new(&part.bytes[..], &ReadOptions::default())).0.is_some()
+}
+
+/// The formats into which verdicts can be written.
+#[derive(Clone, Copy)]
+pub(crate) enum Markable {
+    Olive,
+    Pgn,
+}
+
+/// The format of a file whose bytes are its text, with nothing around them.
+pub(crate) fn markable(name: &str, bytes: &[u8]) -> Option<Markable> {
+    let source = Unpacked::new(bytes, &ReadOptions::default());
+    let is_plain =
+        bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).starts_with(&source.head);
+    match (is_plain && Document::of(bytes).is_none()).then(|| recognised(name, source).0)? {
+        Some(Format::Text(Text::Olive, _)) => Some(Markable::Olive),
+        Some(Format::Text(Text::Pgn, _)) => Some(Markable::Pgn),
+        _ => None,
+    }
+}
+
+/// Whether a file that starts with these bytes is in Popeye's language, or in no format at all.
+pub fn is_for_popeye(name: &str, head: &[u8]) -> bool {
+    let source = Unpacked::new(head, &ReadOptions::default());
+    Document::of(&source.head)
+        .or(Document::unreadable(&source.head).map(|_| Document::Office))
+        .is_none()
+        && matches!(recognised(name, source).0, None | Some(Format::Text(Text::Popeye, _)))
 }
 
 /// Hands each entry of a file to `take`, as it is read, until that breaks off.
@@ -146,17 +227,68 @@ pub(crate) fn read_records(
     source: impl Read,
     mut take: impl FnMut(Record, u64) -> ControlFlow<()>,
 ) {
+    /// A mail may have a mail attached, and that one a document.
+    const DEEPEST: usize = 3;
+    let mut number = 0;
+    let _ = read_document(name, options, Unpacked::new(source, options), DEEPEST, &mut |record| {
+        number += 1;
+        take(record, number)
+    });
+}
+
+type Take<'a> = &'a mut dyn FnMut(Record) -> ControlFlow<()>;
+
+fn read_document(
+    name: &str,
+    options: &ReadOptions,
+    source: Unpacked,
+    depth: usize,
+    take: Take,
+) -> ControlFlow<()> {
+    let fault = |cause: String| Record::refused(1, Refusal::invalid(cause));
+    if let Some(kind) = Document::unreadable(&source.head) {
+        return take(fault(format!("the file is {kind}; save it as plain text, .docx or .eml")));
+    }
+    let parts = match Document::of(&source.head).filter(|_| depth > 0) {
+        None => return read_text(name, options, source, take),
+        Some(document) => document.parts(source.whole()),
+    };
+    let parts = match parts {
+        Ok(parts) => parts,
+        Err(error) => return take(fault(format!("the file cannot be read: {error}"))),
+    };
+    // A letter that only announces its attachments is no faulty record.
+    let is_wanted =
+        |part: &&Part| parts.len() == 1 || part.name.is_some() || is_plain_archive(part);
+    parts.iter().filter(is_wanted).try_for_each(|Part { name, bytes }| {
+        let source = Unpacked::new(&bytes[..], options);
+        read_document(
+            name.as_deref().unwrap_or(""),
+            options,
+            source,
+            depth - 1,
+            &mut |mut record| {
+                let place = name.as_deref().map(|it| format!("the attachment {}", quoted(it)));
+                if let (Err(refusal), Some(place)) = (&mut record.problem, &place) {
+                    refusal.cause = refusal.cause.replacen("the file", place, 1);
+                }
+                record.notes.extend(place.map(|it| format!("the record stands in {it}")));
+                take(record)
+            },
+        )
+    })
+}
+
+fn read_text(name: &str, options: &ReadOptions, source: Unpacked, take: Take) -> ControlFlow<()> {
     // A record is held back until the next is there, since a broken file may have cut it short.
-    let (mut held, mut number) = (None, 0);
+    let mut held = None;
     let decoder = Decoder::default();
     let mut names = decoder.names();
     let mut hold = |mut record: Record| {
         record.restore_names(&mut names);
-        number += 1;
-        held.replace(record).map_or(ControlFlow::Continue(()), |it| take(it, number - 1))
+        held.replace(record).map_or(ControlFlow::Continue(()), &mut *take)
     };
-    let source = Unpacked::new(source, options);
-    let format = by_content(&source.head).or_else(|| by_name(name));
+    let (format, source) = recognised(name, source);
     let is_blank = source.head.trim_ascii().is_empty();
     let (flow, outcome) = match format {
         Some(Format::Json) => olive::read_json(source.whole(), &decoder, options, &mut hold),
@@ -175,14 +307,14 @@ pub(crate) fn read_records(
     let line = held.as_ref().map_or(1, |record: &Record| record.line);
     let fault = |cause: &str| Record::refused(line, Refusal::invalid(cause));
     let last = match (outcome, held) {
-        _ if flow.is_break() => return,
+        _ if flow.is_break() => return flow,
         (Err(error), None) => fault(&format!("the file cannot be read: {error}")),
         (Err(error), _) => fault(&format!("the file cannot be read from here on: {error}")),
         (Ok(()), Some(record)) => record,
         (Ok(()), None) if format.is_some() || is_blank => fault("the file holds no problem"),
         (Ok(()), None) => fault("the file is in no format that Galley reads"),
     };
-    let _ = take(last, number.max(1));
+    take(last)
 }
 
 fn records<'a>(
@@ -205,6 +337,7 @@ fn records<'a>(
         Text::Epd => Box::new(fen_list::records(lines, options)),
         Text::Latex => Box::new(latex::records(lines, options)),
         Text::Euclide => Box::new(euclide::records(lines, options)),
+        Text::Typed => Box::new(typed::records(lines, options).into_iter()),
         Text::Csv(separator) => Box::new(csv::records(lines, separator, titles, options)),
     }
 }

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, PreEscaped, html};
+use serde::Serialize;
 
-use super::{Exhibit, ReportLine};
+use super::{Exhibit, ReportLine, SheetEntry};
 
 /// The style sheet of the report, which the coordinator's pages share.
 pub const STYLE: &str = galley_web::STYLE;
@@ -21,6 +22,15 @@ const BLOCK: &str = r#"<script type="application/jsonl" class="exhibits">"#;
 const BLOCK_BYTES: usize = 64 << 10;
 
 pub(super) fn start(out: &mut impl Write, title: &str) -> io::Result<()> {
+    writeln!(out, "{}<script>{VIEWER}</script>{BLOCK}", opening(title, "viewer"))
+}
+
+pub(super) fn start_sheet(out: &mut impl Write, title: &str) -> io::Result<()> {
+    writeln!(out, "{}<script>{}</script>{BLOCK}", opening(title, "sheet"), galley_web::SHEET)
+}
+
+/// The page up to its script, which fills the element with this id.
+fn opening(title: &str, id: &str) -> String {
     let page = html! {
         (DOCTYPE)
         (PreEscaped(r#"<html lang="en">"#))
@@ -33,19 +43,33 @@ pub(super) fn start(out: &mut impl Write, title: &str) -> io::Result<()> {
             h1 { (title) }
             p.quiet { "Checked by Galley " (galley_engine::VERSION) }
             noscript { "This report needs JavaScript to draw its diagrams." }
-            div #viewer {}
+            div id=(id) {}
         }
     };
-    writeln!(out, "{}<script>{VIEWER}</script>{BLOCK}", page.0)
+    page.0
 }
 
-/// Without a `<`, nothing in the data can end its element. `block` counts the bytes in that one.
+/// Without a `<`, nothing in the data can end its element.
+fn row(data: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(data)?.replace('<', "\\u003c"))
+}
+
+pub(super) fn add_to_sheet(
+    out: &mut impl Write,
+    line: &ReportLine,
+    entry: SheetEntry,
+) -> io::Result<()> {
+    let twins = line.diagram.as_ref().map_or(&[][..], |it| &it.twins);
+    writeln!(out, "{}", row(&(entry, Exhibit::diagrams(line), twins))?)
+}
+
+/// `block` counts the bytes in the current block.
 pub(super) fn add(out: &mut impl Write, line: &ReportLine, block: &mut usize) -> io::Result<()> {
     if *block > BLOCK_BYTES {
         writeln!(out, "</script>{BLOCK}")?;
         *block = 0;
     }
-    let row = serde_json::to_string(&Exhibit::of(line))?.replace('<', "\\u003c");
+    let row = row(&Exhibit::of(line))?;
     *block += row.len();
     writeln!(out, "{row}")
 }

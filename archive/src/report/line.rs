@@ -1,9 +1,13 @@
 use std::time::Duration;
 
-use galley_engine::{CrossCheck, Judgement, Mark, Refusal, Verdict};
+use galley_engine::{
+    Claim, CrossCheck, Intention, Judgement, Mark, Problem, Reader, Refusal, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{Credits, Entry, Heading, StatedDiagram, StatedIntention};
+use crate::{
+    Credits, Duplicate, Entry, Fact, Heading, StatedDiagram, StatedIntention, StatedProblem,
+};
 
 /// One line of the `.jsonl` report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +27,9 @@ pub struct ReportLine {
     /// What the record's diagram shows besides the tasks of its twins.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagram: Option<StatedDiagram>,
+    /// As in [`Entry::stated`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stated: Option<StatedProblem>,
     /// The verdict's mark.
     pub mark: Mark,
     /// The verdict, its reasons and the solutions.
@@ -39,6 +46,15 @@ pub struct ReportLine {
     pub units: u64,
     /// The search time over all of them.
     pub seconds: f64,
+    /// The solution as a magazine prints it, if a [`crate::Commentary`] has added it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solution: Option<String>,
+    /// What a judge would note in that solution.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
+    /// The earlier entry that this one repeats, if a [`crate::Commentary`] has found one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duplicate: Option<Duplicate>,
 }
 
 /// What a search has cost.
@@ -75,6 +91,7 @@ impl ReportLine {
             problem: entry.problem.clone(),
             intention: is_shown.then(|| entry.intention.clone()),
             diagram: entry.diagram.clone(),
+            stated: entry.stated.clone(),
             mark: judgement.verdict.mark(),
             judgement,
             cross_check: None,
@@ -82,12 +99,32 @@ impl ReportLine {
             engine: galley_engine::VERSION.into(),
             units: effort.units,
             seconds: effort.time.as_micros() as f64 / 1e6,
+            solution: None,
+            facts: vec![],
+            duplicate: None,
         }
     }
 
     /// The line for an entry that was refused.
     pub fn refused(entry: &Entry, refusal: &Refusal) -> ReportLine {
         ReportLine::judged(entry, Judgement::from(refusal), Effort::default())
+    }
+
+    /// The problem that was searched. A line from an earlier release has it only if it is plain.
+    pub(crate) fn stated_problem(&self) -> Option<Problem> {
+        let tasks = || self.judgement.twins.iter().flat_map(|twin| &twin.tasks);
+        let problem = match &self.stated {
+            Some(stated) => stated.problem(),
+            None => {
+                let task =
+                    Reader::new([tasks().next()?.clone()].into_iter()).next()?.problem.ok()?;
+                StatedProblem::plain(&task.spelling()).problem()
+            }
+        };
+        let is_faithful = |problem: &Problem| {
+            Claim::new(problem, &Intention::default()).is_ok_and(|claim| claim.tasks().eq(tasks()))
+        };
+        problem.ok().filter(|it| self.stated.is_some() || is_faithful(it))
     }
 
     /// Every solution that was found, each after its twin's letter if there are several twins.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
@@ -43,6 +43,12 @@ impl<'a> Unpacked<'a> {
             Ok(_) => Unpacked { head, rest: source },
             Err(error) => Unpacked { head, rest: Box::new(Failed(error)) },
         }
+    }
+
+    /// The same text, if its bytes are those of this code page.
+    pub(crate) fn decoded(self, code_page: &'static Encoding) -> Unpacked<'a> {
+        let decoded = DecodeReaderBytesBuilder::new().encoding(Some(code_page)).build(self.whole());
+        Unpacked::peek(Box::new(decoded), HEAD)
     }
 
     pub(crate) fn whole(self) -> impl Read + 'a {

@@ -47,8 +47,21 @@ pub(super) fn credit(text: &str) -> String {
     escaped(&shortened(text, LONGEST_CREDIT))
 }
 
-/// A solver's output, with its rows and their indentation.
-pub(super) fn listing(text: &str, is_unfinished: bool) -> String {
+/// Like [`escaped`], with the package's figurines in place of Unicode's.
+fn with_figurines(row: &str) -> String {
+    const FIGURINES: [char; 6] = ['♔', '♕', '♖', '♗', '♘', '♙'];
+    let code = |part: &str| {
+        let symbol = FIGURINES.iter().zip("KDTLSB".chars()).find(|(it, _)| part.ends_with(**it));
+        let text = part.trim_end_matches(FIGURINES);
+        let gap = |has_gap: bool| if has_gap && !text.trim().is_empty() { " " } else { "" };
+        let figurine = symbol.map_or(String::new(), |(_, symbol)| format!("\\w{symbol}{{}}"));
+        [gap(text.starts_with(' ')), &escaped(text), gap(text.ends_with(' ')), &figurine].concat()
+    };
+    row.split_inclusive(FIGURINES).map(code).collect()
+}
+
+/// A solution, with its rows and their indentation by steps of so many spaces.
+pub(super) fn listing(text: &str, step: usize, is_unfinished: bool) -> String {
     let mut code = String::new();
     let mut add = |indentation: usize, row: &str| {
         code += &format!("    \\solpar {}{row}\n", "\\quad ".repeat(indentation));
@@ -56,8 +69,8 @@ pub(super) fn listing(text: &str, is_unfinished: bool) -> String {
     };
     let is_whole = text.lines().filter(|row| !row.trim().is_empty()).all(|row| {
         let words: Vec<_> = row.split_whitespace().collect();
-        let row_of_code = escaped(&shortened(&words.join(" "), LONGEST_LISTING / 20));
-        let indentation = (row.len() - row.trim_start().len()).min(40) / 4;
+        let row_of_code = with_figurines(&shortened(&words.join(" "), LONGEST_LISTING / 20));
+        let indentation = (row.len() - row.trim_start().len()).min(40) / step;
         add(indentation, &row_of_code.replace('*', "{\\x}"))
     });
     if !is_whole {

@@ -5,6 +5,7 @@
 
 mod board;
 mod escape;
+pub(crate) mod sheet;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -100,22 +101,24 @@ impl Typesetter {
 
     /// Writes one problem. It gets no mark for a computer's test.
     pub fn typeset(&self, problem: &Problem, annotations: &Annotations) -> Typeset {
+        self.set(problem, problem.count(), [&credits(annotations), &solution(annotations)])
+    }
+
+    /// The two texts are further lines for the start and for the end of the diagram.
+    fn set(&self, problem: &Problem, count: Option<&str>, [opening, ending]: [&str; 2]) -> Typeset {
         let spellings = [problem.popeyes_spelling(), problem.spelling()];
         let symbols = Symbols::choose(&spellings[0], &self.chosen);
-        let pages = spellings.each_ref().map(|spelling| Page {
-            spelling,
-            count: problem.count(),
-            symbols: &symbols,
-        });
+        let pages =
+            spellings.each_ref().map(|spelling| Page { spelling, count, symbols: &symbols });
         let expected = Some(tasks(Ok(problem.clone())));
         let faithful = pages.iter().find(|page| read_back(&page.code("", "")) == expected);
         let mut warnings = symbols.warnings.clone();
-        let mut ending = solution(annotations);
+        let mut ending = ending.to_owned();
         if faithful.is_none() {
             ending += &format!("  % {}.\n", SIGNS_OF_GALLEY.incomplete);
             warnings.push("Galley cannot read this problem back from its LaTeX".into());
         }
-        let code = faithful.unwrap_or(&pages[0]).code(&credits(annotations), &ending);
+        let code = faithful.unwrap_or(&pages[0]).code(opening, &ending);
         Typeset { code, warnings }
     }
 }
@@ -164,7 +167,7 @@ fn solution(annotations: &Annotations) -> String {
     format!(
         "  % {}. Delete this line once the solution states the intention.\n  \\solution{{%\n{}  }}\n",
         SIGNS_OF_GALLEY.listing,
-        listing(text, annotations.is_unfinished)
+        listing(text, 4, annotations.is_unfinished)
     )
 }
 

@@ -1,13 +1,12 @@
 //! `galley convert`.
 
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use galley_archive::{Converter, Dialect, Entry, Fate, Folder};
+use anyhow::{Result, bail};
+use galley_archive::{Converter, Dialect, Entry, Fate};
 use galley_engine::{Grounds, Refusal};
-use same_file::Handle;
 
 use crate::draft::Draft;
 use crate::inputs::{self, Reading};
@@ -42,17 +41,20 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         _ => bail!("say which format to write: --to popeye or --to olive"),
     };
     let (files, options) = (inputs::gather(&args.paths)?, args.reading.options()?);
-    protect_inputs(&files, args.output.as_deref())?;
+    inputs::protect(&files, args.output.as_deref())?;
     let mut tally = Tally::default();
     let mut convert = |out: &mut dyn Write| {
         let mut converter = Converter::new(dialect, out);
         for path in &files {
-            let source: Box<dyn Read> =
-                if inputs::is_stdin(path) { Box::new(io::stdin()) } else { Folder::open(path) };
-            converter.add_all(&inputs::name(path), &options, source, |entry, fate| {
-                tally.count(fate, args.paths.contains(path));
-                tell(entry, fate);
-            })?;
+            converter.add_all(
+                &inputs::name(path),
+                &options,
+                inputs::open(path),
+                |entry, fate| {
+                    tally.count(fate, args.paths.contains(path));
+                    tell(entry, fate);
+                },
+            )?;
         }
         Ok(converter.finish().map(drop)?)
     };
@@ -71,25 +73,6 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         draft.keep()?;
     }
     Ok(tally.status())
-}
-
-/// Refuses an output that is one of the inputs, under whatever name. Either may be a standard
-/// stream that the shell has opened.
-fn protect_inputs(files: &[PathBuf], output: Option<&Path>) -> Result<()> {
-    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
-    let Some(output) = output.map_or_else(|| Handle::stdout().ok().filter(is_file), open) else {
-        return Ok(());
-    };
-    for path in files {
-        let input = if inputs::is_stdin(path) { Handle::stdin().ok() } else { open(path) };
-        ensure!(
-            input.as_ref() != Some(&output),
-            "the output would overwrite the input {}; write to another file",
-            inputs::name(path)
-        );
-    }
-    Ok(())
 }
 
 #[derive(Default)]

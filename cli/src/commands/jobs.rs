@@ -73,7 +73,8 @@ pub(crate) async fn report(Report { target, outputs }: Report) -> Result<ExitCod
         client.report(target.job, |bytes| Ok(out.write_all(bytes)?)).await?;
         out.flush()?;
     }
-    match outputs.deliver(&client, target.job, &format!("Job {}", target.job)).await? {
+    let title = format!("Job {}", target.job);
+    match outputs.deliver(&client, target.job, &title, galley_plumbing::cores()).await? {
         Some(comparison) => {
             summary::list(&comparison.changes).and_then(|()| summary::compare(&comparison))
         }

@@ -1,9 +1,12 @@
 pub(crate) mod app;
 pub(crate) mod backup;
 pub(crate) mod convert;
+pub(crate) mod duplicates;
 pub(crate) mod jobs;
+pub(crate) mod mark;
 pub(crate) mod prune;
 pub(crate) mod rules;
 pub(crate) mod schedule;
 pub(crate) mod solve;
+pub(crate) mod vary;
 pub(crate) mod verify;

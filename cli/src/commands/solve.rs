@@ -2,18 +2,17 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use galley_archive::{Lines, Names, printable};
-use galley_engine::{
-    Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Rulebook, Settings,
-};
+use galley_archive::{Lines, Names, is_for_popeye, printable, readings};
+use galley_engine::{Completion, Printer, Pruning, Prunings, Reader, Reading, Refusal, Settings};
 
+use crate::inputs;
 use crate::latex::Latex;
 use crate::text::{printable_lines, warn};
 
@@ -23,14 +22,13 @@ use crate::text::{printable_lines, warn};
     args_override_self = true
 )]
 pub(crate) struct Args {
-    /// The input [default: standard input]
+    /// The input, in any known format [default: standard input]
     file: Option<PathBuf>,
     /// Threads for each problem [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
-    /// The reading of rules on which sources differ: popeye or pdb
-    #[arg(long, value_name = "NAME", default_value_t)]
-    rulebook: Rulebook,
+    #[command(flatten)]
+    reading: inputs::Reading,
     /// Switch off a shortcut of the search, to compare; the solutions must not change
     #[arg(long, value_name = "PRUNING")]
     without: Vec<Pruning>,
@@ -111,21 +109,46 @@ fn solve_all(args: &Args, name: String, source: impl Read, latex: Latex) -> Resu
     let mut console = Console { name, banner, protocol: None, latex, names: None };
     console.print_frame(&console.banner.clone().unwrap_or_default());
 
-    let mut lines = Lines::unpacking(source);
-    console.names = Some(lines.names());
-    let mut worst = None;
-    for mut reading in Reader::new(&mut lines).with_size_limits().with_rulebook(args.rulebook) {
-        console.restore_names(&mut reading);
-        console.obey(&reading);
-        let completion = reading.solve(&settings, &mut console);
-        for complaint in console.latex.add(&reading, completion) {
-            warn(format!("{}:{}: {complaint}", console.name, reading.line));
+    let (name, options, mut source) =
+        (console.name.clone(), args.reading.options()?, BufReader::new(source));
+    let (head, is_popeyes) =
+        head(&name, &mut source).with_context(|| format!("cannot read {name}"))?;
+    let (source, mut worst) = (Cursor::new(head).chain(source), None);
+    if is_popeyes {
+        let mut lines = Lines::unpacking(source);
+        console.names = Some(lines.names());
+        let reader = Reader::new(&mut lines)
+            .with_size_limits()
+            .with_stipulation(args.reading.stipulation.clone());
+        for reading in reader.with_rulebook(options.rulebook.unwrap_or_default()) {
+            worst = worst.max(Some(console.solve(reading, &settings)));
         }
-        worst = worst.max(Some(completion));
+        lines.finish().with_context(|| format!("cannot read {name}"))?;
+    } else {
+        readings(&name, &options, source, |it| {
+            worst = worst.max(Some(console.solve(it, &settings)))
+        });
     }
-    lines.finish().with_context(|| format!("cannot read {}", console.name))?;
     ensure!(worst.is_some(), "{} holds no problem", console.name);
     Ok(ExitCode::from(if worst == Some(Completion::Finished) { 0 } else { 3 }))
+}
+
+/// The start of the input, and whether that is in Popeye's language. An editor waits for the answer
+/// to one problem before it sends the next, so nothing is read past a `BeginProblem`.
+fn head(name: &str, source: &mut impl BufRead) -> io::Result<(Vec<u8>, bool)> {
+    let (mut source, mut head) = (source.take(256 << 10), vec![]);
+    loop {
+        let start = head.len();
+        if source.read_until(b'\n', &mut head)? == 0 {
+            break;
+        }
+        let line = String::from_utf8_lossy(&head[start..]);
+        if line.split_whitespace().next().is_some_and(Reader::opens_problem) {
+            break;
+        }
+    }
+    let is_popeyes = is_for_popeye(name, &head);
+    Ok((head, is_popeyes))
 }
 
 fn beat() {
@@ -149,6 +172,16 @@ struct Console {
 }
 
 impl Console {
+    fn solve(&mut self, mut reading: Reading, settings: &Settings) -> Completion {
+        self.restore_names(&mut reading);
+        self.obey(&reading);
+        let completion = reading.solve(settings, self);
+        for complaint in self.latex.add(&reading, completion) {
+            warn(format!("{}:{}: {complaint}", self.name, reading.line));
+        }
+        completion
+    }
+
     fn restore_names(&mut self, reading: &mut Reading) {
         let Reading { authors, origins, awards, titles, .. } = reading;
         if let Some(names) = &mut self.names {

@@ -49,7 +49,9 @@ fn closing_the_terminal_saves_the_work_and_writes_the_report() {
     // The shell dies of the hangup, and the system then signals both the run and its child.
     let line = format!("{} verify endless.inp {flags}; exit", Site::program("galley").display());
     site.write("run", line);
-    let mut terminal = site.start_at("/usr/bin/script".as_ref(), "-qc /bin/sh<run /dev/null");
+    // The tests may run under `nohup`, and the shell would then inherit its deafness to a hangup.
+    let script = "--default-signal=HUP script -qc /bin/sh<run /dev/null";
+    let mut terminal = site.start_at("/usr/bin/env".as_ref(), script);
     wait_until("a work unit after the self-test", || {
         terminal.stdout().matches("work unit begun").nth(1).map(drop)
     });

@@ -1,10 +1,15 @@
 //! The three languages in which problemists name pieces and rules.
 
+/// A language in which every piece has a code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Language {
+#[non_exhaustive]
+pub enum Language {
+    /// `K`, `Q`, `R`, `B`, `S` and `P`.
     #[default]
     English,
+    /// `K`, `D`, `T`, `L`, `S` and `B`.
     German,
+    /// `R`, `D`, `T`, `F`, `C` and `P`.
     French,
 }
 

@@ -26,7 +26,7 @@ impl Language {
     }
 
     /// A plain pawn moves without its name.
-    fn mover(self, unit: Unit) -> String {
+    pub(super) fn mover(self, unit: Unit) -> String {
         let is_bare = unit.kind == Kind::PAWN && self.marks(unit).is_empty();
         if is_bare { String::new() } else { self.marked(unit) }
     }

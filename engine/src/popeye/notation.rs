@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::board::{Kind, Language, Side};
+use crate::board::{Language, Side};
 use crate::problem::Task;
-use crate::rules::{Goal, Manner, MoveRecord, MoveSummary};
+use crate::rules::{Event, Goal, MoveRecord, MoveSummary, Route};
 
 /// A move with the signs that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,33 +47,62 @@ impl Written {
         }
     }
 
-    /// An orthodox move in short algebraic, such as `Rbxd2+`. `legal` holds it and its rivals.
-    pub(crate) fn short(&self, legal: &[MoveSummary]) -> String {
-        let MoveSummary { piece, from, to, manner, promotion, .. } = self.record.summary;
-        let is_rival = |it: &&MoveSummary| (it.piece, it.to) == (piece, to) && it.from != from;
-        let rivals: Vec<_> = legal.iter().filter(is_rival).map(|it| it.from).collect();
-        let home = from.to_string();
-        let origin = match piece {
-            Kind::PAWN => &home[..usize::from(manner.is_capture())],
-            _ if rivals.is_empty() => "",
-            _ if rivals.iter().all(|it| it.file() != from.file()) => &home[..1],
-            _ if rivals.iter().all(|it| it.rank() != from.rank()) => &home[1..],
-            _ => &home,
-        };
-        let english = Language::English;
-        let letter = if piece == Kind::PAWN { String::new() } else { piece.code(english) };
-        let step = match manner {
-            Manner::Castling => english.tell(&self.record.events),
-            _ => format!("{letter}{origin}{}{to}", if manner.is_capture() { "x" } else { "" }),
-        };
-        let promotion = promotion.map(|kind| format!("={}", kind.code(english)));
+    /// The move in short algebraic, with its effects in brackets, such as `Rbxd2[+bSb8]+`. `legal`
+    /// holds it and its rivals. A move that is no single step keeps all its squares.
+    pub(crate) fn short(&self, legal: &[MoveSummary], language: Language) -> String {
+        let events = &self.record.events;
+        let long = language.tell(events);
+        let shortened = self
+            .short_step(legal, language)
+            .and_then(|step| Some(step + long.strip_prefix(&language.tell(&events[..1]))?));
         let sign = match self.reaches {
-            Some(Goal::Mate) => "#",
-            Some(Goal::Stalemate) => "=",
-            _ if self.checks => "+",
-            _ => "",
+            Some(
+                goal @ (Goal::Mate | Goal::Stalemate | Goal::DoubleMate | Goal::DoubleStalemate),
+            ) => goal.symbol().to_string(),
+            _ if self.checks => "+".into(),
+            _ => String::new(),
         };
-        format!("{step}{}{sign}", promotion.unwrap_or_default())
+        shortened.unwrap_or(long).trim().replace('*', "x") + &sign
+    }
+
+    fn short_step(&self, legal: &[MoveSummary], language: Language) -> Option<String> {
+        let (&Event::Moved { unit, route, victim, en_passant }, effects) =
+            self.record.events.split_first()?
+        else {
+            return None;
+        };
+        let Route { from, start, to, .. } = route;
+        let goes_on =
+            |it: &Event| matches!(it, Event::Moved { .. } | Event::WentOn { .. } | Event::Said(_));
+        if start != from
+            || victim.is_some_and(|it| it != to && !en_passant)
+            || effects.iter().any(goes_on)
+        {
+            return None;
+        }
+        let is_rival = |it: &&MoveSummary| {
+            it.piece == unit.kind && it.from != from && (it.to == to || it.victim == Some(to))
+        };
+        let rivals: Vec<_> = legal.iter().filter(is_rival).map(|it| it.from).collect();
+        let (name, home) = (language.mover(unit), from.to_string());
+        let is_alone_on_file = rivals.iter().all(|it| it.file() != from.file());
+        let origin = if name.is_empty() {
+            // A pawn is known by its file, unless a condition has given it another way to move.
+            let is_usual = match victim {
+                Some(_) => from.file().abs_diff(to.file()) == 1 && is_alone_on_file,
+                None => from.file() == to.file() && rivals.is_empty(),
+            };
+            is_usual.then(|| &home[..usize::from(victim.is_some())])?
+        } else if rivals.is_empty() {
+            ""
+        } else if is_alone_on_file {
+            &home[..1]
+        } else if rivals.iter().all(|it| it.rank() != from.rank()) {
+            &home[1..]
+        } else {
+            &home
+        };
+        Some(format!("{name}{origin}{}{to}", if victim.is_some() { "x" } else { "" }))
     }
 }
 

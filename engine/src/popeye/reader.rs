@@ -60,6 +60,39 @@ pub struct Reading {
     pub(crate) tolerated: Option<Problem>,
 }
 
+impl Reading {
+    /// A problem from another format, which is to be solved with its variations. The lines of
+    /// `heading` are printed above its diagram.
+    pub fn of_record(
+        line: u64,
+        heading: Vec<String>,
+        problem: Result<Problem, Refusal>,
+    ) -> Reading {
+        let problem = problem.map(|mut problem| {
+            (problem.heading, problem.options.variations) = (heading, true);
+            problem
+        });
+        let (remarks, authors, origins, awards, titles, text, warnings) = Default::default();
+        Reading {
+            line,
+            stipulation: problem.as_ref().map(Problem::stipulation).unwrap_or_default(),
+            problem,
+            remarks,
+            authors,
+            origins,
+            awards,
+            titles,
+            text,
+            warnings,
+            protocol: None,
+            latex: None,
+            latex_pieces: vec![],
+            language: Language::English,
+            tolerated: None,
+        }
+    }
+}
+
 /// The commands of one problem, as far as they have been read.
 #[derive(Default)]
 struct Draft {

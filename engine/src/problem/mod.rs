@@ -1,12 +1,14 @@
 //! A composed problem, and the checked tasks that it breaks into.
 
 mod count;
+mod fingerprint;
 mod move_range;
 mod options;
 mod task;
 mod twin;
 
 pub(crate) use count::Count;
+pub use fingerprint::Fingerprint;
 pub(crate) use move_range::MoveRange;
 pub(crate) use options::{Halves, Options};
 pub(crate) use task::Task;

@@ -11,6 +11,7 @@ mod finding;
 mod judge;
 mod legality;
 mod lines;
+mod mates;
 mod move_pattern;
 mod outcome;
 mod playback;
@@ -30,6 +31,7 @@ pub use cross_check::CrossCheck;
 pub use figure::Figure;
 pub(crate) use figure::changed_squares;
 pub use judge::{Judgement, Strictness, TwinReport};
+pub use mates::Mate;
 pub use playback::{Frame, Plane, Playback};
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! Plays the lines of a report over, for showing them on a board.
 
 use super::figure::{Figure, figures};
+use super::{Mate, text};
 use crate::board::{Cell, Diagram, Floor, Language};
 use crate::limits::Allowance;
 use crate::problem::Task;
@@ -9,7 +10,10 @@ use crate::rules::{Goal, MoveId, MoveSummary, Route};
 use crate::solver::{self, Solver};
 
 /// One of the tasks that a [`crate::TwinReport`] names.
-pub struct Playback(Box<dyn Solver>);
+pub struct Playback {
+    solver: Box<dyn Solver>,
+    language: Language,
+}
 
 /// One level of the board.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -39,8 +43,10 @@ impl Plane {
 pub struct Frame {
     /// As the line has it, with its number and signs.
     pub text: String,
-    /// The same in short algebraic, such as `1.Rxb7+`. Fairy moves keep the long form.
+    /// The same in short algebraic, such as `1.Rxb7[+bSg8]+`.
     pub short_text: String,
+    /// The kind of mate that it gives, if that is a special one.
+    pub mate: Option<Mate>,
     /// The whole position.
     pub figures: Vec<Figure>,
     /// The squares that the moving unit touches: its departure, those that it passes in no
@@ -56,16 +62,33 @@ impl Playback {
 
     /// Sets up a task.
     pub fn of(task: &str) -> Result<Playback, Refusal> {
-        Ok(Playback(solver::for_task(&task.parse::<Task>()?, Default::default())))
+        let solver = solver::for_task(&task.parse::<Task>()?, Default::default());
+        Ok(Playback { solver, language: Language::English })
+    }
+
+    /// Writes short algebraic with this language's codes. Lines are still given to it in English.
+    #[must_use]
+    pub fn in_language(self, language: Language) -> Playback {
+        Playback { language, ..self }
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.language
+    }
+
+    /// The moves that a solution text for this task has, in its order and with English letters. Each
+    /// comes with its depth, as a [`crate::ListedMove`] does. Nothing is checked against the position.
+    pub fn moves_in(&self, text: &str) -> Vec<(usize, String)> {
+        text::moves(text, self.solver.task())
     }
 
     pub(crate) fn solver(&self) -> &dyn Solver {
-        &*self.0
+        &*self.solver
     }
 
     /// The stipulation, an unusual first mover, and the conditions with all their options.
     pub fn caption(&self) -> String {
-        let task = self.0.task();
+        let task = self.solver.task();
         let mover = Some(task.setup.to_move).filter(|&side| side != task.stipulation.starter());
         let mover = mover.map(|side| format!("{side} starts"));
         let words = [task.stipulation.to_string()].into_iter().chain(mover);
@@ -74,7 +97,7 @@ impl Playback {
 
     /// The levels of the board, from the lowest, unless it is the usual one.
     pub fn planes(&self) -> Option<Vec<Plane>> {
-        Plane::all_of(self.0.task())
+        Plane::all_of(self.solver.task())
     }
 
     /// Where play starts.
@@ -83,13 +106,13 @@ impl Playback {
     }
 
     pub(crate) fn start_of_play(&self) -> Diagram {
-        let shown = Playback::allowance().spend(|| self.0.diagram_after(1, &[]));
-        shown.unwrap_or_else(|| self.0.task().setup.diagram.clone())
+        let shown = Playback::allowance().spend(|| self.solver.diagram_after(1, &[]));
+        shown.unwrap_or_else(|| self.solver.task().setup.diagram.clone())
     }
 
     /// The problem's diagram. That of a proof game or `a=>b` is where play ends.
     pub fn diagram(&self) -> Vec<Figure> {
-        let task = self.0.task();
+        let task = self.solver.task();
         let Some(mut diagram) = task.destination.clone() else { return self.start() };
         diagram.imitators = task.conditions.imitators();
         figures(&diagram)
@@ -97,8 +120,8 @@ impl Playback {
 
     /// The half moves of a line as reports write it, if it can be played here, and in a moment.
     pub fn play(&self, line: &str) -> Option<Vec<Frame>> {
-        let task = self.0.task();
-        let kinds = if task.stipulation.may_pass() || self.0.shape().as_graph().is_some() {
+        let task = self.solver.task();
+        let kinds = if task.stipulation.may_pass() || self.solver.shape().as_graph().is_some() {
             usize::MAX
         } else {
             1
@@ -115,7 +138,7 @@ impl Playback {
     }
 
     fn play_in(&self, stage: u16, line: &str) -> Option<(Vec<MoveId>, Vec<Frame>)> {
-        let (solver, mut path, mut frames) = (&*self.0, Vec::<MoveId>::new(), vec![]);
+        let (solver, mut path, mut frames) = (&*self.solver, Vec::<MoveId>::new(), vec![]);
         // For each half move, its number and the moves from which its short form must tell it apart.
         let mut contexts: Vec<(&str, Vec<MoveSummary>)> = vec![];
         let (mut rest, mut diagram) = (line, solver.diagram_after(stage, &[]));
@@ -147,16 +170,22 @@ impl Playback {
             frames.push(Frame {
                 text: text.into(),
                 short_text: text.into(),
+                mate: None,
                 figures: figures(&diagram),
                 route: route.map(|square| square.to_string()).collect(),
             });
             rest = after;
         }
-        if solver.task().is_orthodox() {
-            let written = solver.write(stage, &path).into_iter().zip(contexts);
-            for (frame, (written, (number, legal))) in frames.iter_mut().zip(written) {
-                frame.short_text = format!("{number}{}", written.short(&legal));
-            }
+        let written = solver.write(stage, &path);
+        for (frame, (written, (number, legal))) in
+            frames.iter_mut().zip(written.iter().zip(contexts))
+        {
+            frame.short_text = format!("{number}{}", written.short(&legal, self.language));
+        }
+        if let Some((frame, last)) = frames.last_mut().zip(written.last())
+            && solver.task().is_orthodox()
+        {
+            frame.mate = Mate::given_by(last, &diagram);
         }
         Some((path, frames))
     }
@@ -212,6 +241,34 @@ mod tests {
         let frames = game.play("1...Rd1*e1 2.Kb8-a8 Rh1-h8 #").unwrap();
         let texts = frames.iter().map(|it| it.short_text.as_str());
         assert_eq!(Vec::from_iter(texts), ["1...Rdxe1", "2.Ka8", "Rh8#"]);
+    }
+
+    #[test]
+    fn a_fairy_move_is_short_if_it_is_a_single_step() {
+        for (problem, line, english, german) in [
+            ("White Rb2 Black Sb7 Cond Circe", "1.Rb2*b7[+bSg8]", "1.Rxb7[+bSg8]", "1.Txb7[+sSg8]"),
+            ("White Ga1 Ge3 Pd4 Pe4", "1.Ga1-e5", "1.Gae5", "1.Gae5"),
+            ("Neutral Pb7", "1.nPb7-b8=nR", "1.nPb8=nR", "1.nBb8=nT"),
+            ("White La1 Black Pa3", "1.La1*a3-a4", "1.La1xa3-a4", "1.Ha1xa3-a4"),
+            ("White Pa3 Ra2 Cond Annan", "1.a3-c3", "1.a3-c3", "1.a3-c3"),
+        ] {
+            for (language, text) in [(Language::English, english), (Language::German, german)] {
+                let (playback, _) = playback(&format!("Option NoWk NoBk Stip ~1 Pieces {problem}"));
+                let frames = playback.in_language(language).play(line).expect(line);
+                assert_eq!(frames[0].short_text, text);
+            }
+        }
+    }
+
+    #[test]
+    fn the_moves_of_a_text_get_their_depths_and_english_letters() {
+        let (morphy, _) = playback("Pieces White Kc8 Ra1 Pb6 Black Ka8 Bb8 Pa7b7 Stip #2");
+        let moves = morphy.moves_in("1.Ta6! Lc7/Ld6 2.T:a7# 1...bxa6 2.b7#");
+        let moves = moves.iter().map(|(depth, text)| format!("{depth} {text}"));
+        assert_eq!(
+            Vec::from_iter(moves),
+            ["1 Ra6", "2 Bc7", "2 Bd6", "3 R:a7#", "2 bxa6", "3 b7#"]
+        );
     }
 
     #[test]

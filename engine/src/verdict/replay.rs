@@ -38,14 +38,14 @@ impl Replay<'_> {
         self.0.solution(self.stage(), path.into()).text
     }
 
-    /// Writes a line in short notation, as a magazine would. Fairy moves keep the long form.
+    /// Writes a line for a message: in short notation, unless it is fairy play.
     pub(super) fn short(self, stage: u16, path: &[MoveId]) -> String {
         self.0.report(stage, path, |ply, written| {
             if !self.0.task().is_orthodox() {
                 return written.text(Language::English);
             }
             let legal = self.0.moves_after(stage, &path[..ply]).into_iter();
-            written.short(&legal.map(|(_, record)| record).collect::<Vec<_>>())
+            written.short(&legal.map(|(_, record)| record).collect::<Vec<_>>(), Language::English)
         })
     }
 

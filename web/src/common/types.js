@@ -58,6 +58,8 @@
  * @property {string} message
  * @property {string[]} notes
  * @property {{count?: string, text?: string} | null} intention
+ * @property {string} [solution] As a magazine prints it.
+ * @property {string} [duplicate]
  * @property {string[]} [twins]
  * @property {number} [more_twins]
  * @property {Board[]} boards

@@ -178,7 +178,7 @@ export class Check {
     this.isUnfinished = exhibit.message.includes(CANCELLED) || Boolean(request.isStopped && exhibit.mark === "C-");
     this.card = new Card(
       { ...exhibit, message: exhibit.message.replace(CANCELLED, "it was stopped") },
-      { isAlone: true },
+      { isAlone: true, entry: `/api/jobs/${request.job}/entries/0` },
     );
     this.status.replaceChildren();
     this.outcome.replaceChildren(this.card.element);

@@ -16,6 +16,7 @@ import { Palette } from "./palette.js";
 import { Paste } from "./paste.js";
 import { keepPreviewing } from "./preview.js";
 import { keep, recall, storageWarning } from "./storage.js";
+import { Vary } from "./vary.js";
 import { Versions } from "./versions.js";
 
 const AT_ONCE_KEY = "galley-checks-at-once";
@@ -27,6 +28,7 @@ const fields = drawFields(draft, board);
 const versions = new Versions(draft);
 const paste = new Paste(versions);
 const check = new Check(draft, versions);
+const vary = new Vary(versions);
 const paper = element("div", "paper");
 const atOnce = having(element("input", ""), { type: "checkbox" });
 
@@ -84,21 +86,26 @@ async function keepInTouch() {
   for (; ; await pause()) if (!document.hidden) await fetchText("/healthz", { seconds: 5 }).catch(explain);
 }
 
-document
-  .getElementById("editor")
-  ?.append(
-    storageWarning,
-    element("div", "setup", drawToolbar(), board.element, paste.notes),
+document.getElementById("editor")?.append(
+  storageWarning,
+  element("div", "setup", drawToolbar(), board.element, paste.notes),
+  element(
+    "div",
+    "checking",
+    fields.element,
     element(
       "div",
-      "checking",
-      fields.element,
-      element("div", "chips go", check.start, check.stop, labelled("Check after every change", atOnce)),
-      check.element,
+      "chips go",
+      check.start,
+      check.stop,
+      button("Vary…", () => vary.open()),
+      labelled("Check after every change", atOnce),
     ),
-    versions.element,
-    paper,
-  );
+    check.element,
+  ),
+  versions.element,
+  paper,
+);
 atOnce.checked = recall("localStorage", AT_ONCE_KEY) === true;
 atOnce.addEventListener("change", () => keep("localStorage", AT_ONCE_KEY, atOnce.checked));
 draft.watch(({ form }) => palette.offer([...form.units, ...form.origin]));

@@ -59,7 +59,7 @@ export class Paste {
     const formats = element(
       "p",
       "quiet",
-      "Popeye's language, a FEN, an Olive record, PGN, EPD, LaTeX, or any other format that Galley reads.",
+      "A typed entry, Popeye's language, a FEN, an Olive record, PGN, EPD, LaTeX, or any other format that Galley reads.",
     );
     this.dialog = openDialog(
       "Paste a problem",

@@ -3,6 +3,7 @@
 import { explain, insist } from "../common/coordinator.js";
 import { button, chip, counted, element, refill } from "../common/dom.js";
 import { withQuotes } from "../common/text.js";
+import { drawMagazine } from "./magazine.js";
 import { Twin } from "./twin.js";
 import { drawVerdict } from "./verdict.js";
 
@@ -32,12 +33,14 @@ export class Card {
    * @param {Exhibit} exhibit
    * @param {object} [surroundings]
    * @param {string} [surroundings.inFull] Where the entry can be had with all its solutions.
+   * @param {string} [surroundings.entry] The entry's address, even if the card has it in full already.
    * @param {boolean} [surroundings.isAlone] The problem comes from the editor, and from no file.
    */
-  constructor(exhibit, { inFull, isAlone = false } = {}) {
+  constructor(exhibit, { inFull, entry = inFull, isAlone = false } = {}) {
     this.exhibit = exhibit;
     this.inFull = inFull;
     this.isAlone = isAlone;
+    this.magazine = exhibit.boards.some((board) => board.label) && drawMagazine(exhibit.solution, entry);
     cards.set(this.element, this);
     this.draw();
   }
@@ -57,6 +60,8 @@ export class Card {
       ...this.twins.map((twin) => twin.element),
       moreTwins > 0 && element("p", "quiet", `and ${counted(moreTwins, "more twin")}, which the JSON report has`),
       Boolean(this.inFull) && exhibit.boards.some((board) => board.label) && whole,
+      this.magazine,
+      exhibit.duplicate && element("p", "open", `Duplicate: ${exhibit.duplicate}`),
       notes.length > 0 && element("ul", "notes", ...notes.map((note) => element("li", "", withQuotes(note)))),
       stated &&
         !isAlone &&

@@ -3,6 +3,7 @@
 import { offerToQuit } from "../common/coordinator.js";
 import { listenToActions } from "./actions.js";
 import { refresh } from "./refresh.js";
+import { offerTools } from "./tools.js";
 import { Upload } from "./upload.js";
 
 const PAUSE_MS = 1000;
@@ -15,6 +16,8 @@ async function keepFresh() {
 
 const upload = document.getElementById("upload");
 if (upload) new Upload(upload);
+const tools = document.getElementById("tools");
+if (tools) offerTools(tools);
 listenToActions();
 offerToQuit();
 setTimeout(keepFresh, PAUSE_MS);

@@ -47,7 +47,7 @@ export class Upload {
     this.limit = Number(root.dataset.limit);
     root.append(
       element("p", "invitation", "Drop files or a folder here to check an archive"),
-      element("p", "quiet", "Popeye, Olive, PGN, EPD, LaTeX, CSV and more"),
+      element("p", "quiet", "Popeye, Olive, PGN, EPD, LaTeX, CSV, typed entries, mails and more"),
       element(
         "p",
         "chips",

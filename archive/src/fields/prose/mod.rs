@@ -30,7 +30,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::sheet::with_dotted_counts;
 use super::{Sheet, movetext, stipulation, twin};
-pub(super) use rule_names::{conditions_of, has_condition};
+pub(super) use rule_names::conditions_of;
+pub(crate) use rule_names::has_condition;
 pub(super) use rule_options::with_keywords;
 use statement::{Facts, Statement};
 pub(crate) use titles::Titles;
@@ -74,7 +75,7 @@ fn words(sentence: &str) -> Vec<&str> {
 }
 
 /// Whether a word is in a list that has spaces between its words, in lower case.
-pub(super) fn is_among(list: &str, word: &str) -> bool {
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
     let word = word.to_lowercase();
     list.contains(&word) && list.split_ascii_whitespace().any(|it| it == word)
 }

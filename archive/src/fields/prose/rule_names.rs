@@ -127,7 +127,7 @@ fn names(words: &[&str]) -> Vec<Name> {
 }
 
 /// Whether a text that should hold rules has the name of a condition, everyday or not.
-pub(in crate::fields) fn has_condition(text: &str) -> bool {
+pub(crate) fn has_condition(text: &str) -> bool {
     !names(&words(text)).is_empty()
 }
 

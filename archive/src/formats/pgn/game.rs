@@ -8,8 +8,10 @@ use crate::formats::joined;
 /// Where collections put the stipulation if they have no tag for it, the likeliest first.
 const BORROWED_TAGS: [&str; 4] = ["termination", "black", "white", "event"];
 
-/// The tags of the standard and of game servers that cannot bear on a problem.
-const DESCRIPTIVE: [&str; 19] = [
+/// The tags of `galley mark`, of the standard and of game servers that cannot bear on a problem.
+const DESCRIPTIVE: [&str; 21] = [
+    "galleyverdict",
+    "galleyengine",
     "site",
     "round",
     "result",

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use galley_engine::{
-    Caption, Figure, Judgement, Mark, Markings, Plane, Playback, TwinReport, piece_name,
-};
+use galley_engine::{Caption, Figure, Judgement, Mark, Markings, Plane, TwinReport, piece_name};
 use serde::Serialize;
 
 use super::Extent;
 use super::line::Line;
 use super::squares::Squares;
+use crate::parts::Parts;
 use crate::unit::Unit;
 use crate::{Heading, StatedDiagram};
 
@@ -49,30 +48,6 @@ pub(super) struct Board<'a> {
     lines: Vec<Line>,
     /// How many more solutions there are.
     more: usize,
-}
-
-/// The tasks of one twin.
-struct Parts<'a> {
-    /// One, or two in a duplex.
-    halves: Vec<(&'a str, Playback)>,
-    set_play: Option<Playback>,
-}
-
-impl<'a> Parts<'a> {
-    /// Set play is shorter than the stipulation, and so is told from a duplex's second half.
-    fn of(twin: &'a TwinReport) -> Option<Parts<'a>> {
-        let mut tasks =
-            twin.tasks.iter().filter_map(|task| Some((task.as_str(), Playback::of(task).ok()?)));
-        let mut parts = Parts { halves: vec![tasks.next()?], set_play: None };
-        let stipulation = |it: &Playback| it.caption_in_parts().stipulation;
-        for (task, playback) in tasks {
-            match stipulation(&playback) == stipulation(&parts.halves[0].1) {
-                true => parts.halves.push((task, playback)),
-                false => parts.set_play = Some(playback),
-            }
-        }
-        Some(parts)
-    }
 }
 
 /// A line of the report that is to be shown.
@@ -183,6 +158,11 @@ impl<'a> Board<'a> {
             board.lines.push(Line { kind: it.kind, ..line });
         }
         Some(board)
+    }
+
+    /// A twin without its lines.
+    pub(super) fn bare(twin: &'a TwinReport) -> Option<Board<'a>> {
+        Some(Board { label: &twin.label, ..Board::unsolved(&Parts::of(twin)?) })
     }
 
     /// The diagram and what stands under it.

@@ -29,6 +29,11 @@ pub struct Exhibit<'a> {
     message: &'a str,
     notes: &'a [String],
     intention: &'a Option<StatedIntention>,
+    /// The solution as a magazine prints it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<&'a String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duplicate: Option<String>,
     /// What each twin changes.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     twins: &'a [String],
@@ -74,6 +79,13 @@ impl<'a> Exhibit<'a> {
         Exhibit::new(line, Extent::Full)
     }
 
+    /// The diagrams alone, for a sheet. It prints the first, and explains the pieces of all.
+    pub(super) fn diagrams(line: &'a ReportLine) -> impl Serialize {
+        let unsearched = line.diagram.as_ref().and_then(|it| Board::stated(it, &line.heading));
+        let twins = line.judgement.twins.iter().take(Extent::Brief.most_twins());
+        Vec::from_iter(unsearched.into_iter().chain(twins.filter_map(Board::bare)))
+    }
+
     fn new(line: &'a ReportLine, extent: Extent) -> Exhibit<'a> {
         let judgement = &line.judgement;
         let is_named = |twin: &TwinReport| judgement.twin.as_ref() == Some(&twin.label);
@@ -91,6 +103,8 @@ impl<'a> Exhibit<'a> {
             message: &judgement.message,
             notes: &judgement.notes,
             intention: &line.intention,
+            solution: line.solution.as_ref(),
+            duplicate: line.duplicate.as_ref().map(ToString::to_string),
             twins: line.diagram.as_ref().map_or(&[], |it| &it.twins),
             more_twins: hidden.len(),
             boards: unsearched.into_iter().chain(searched).collect(),

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use galley_archive::{Exhibit, ReportLine};
+use galley_archive::{Commentary, Exhibit, ReportLine};
 use galley_engine::Mark;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tonic::Status;
 
 use super::Reply;
+use crate::http::Site;
+use crate::http::download::Print;
 use crate::report;
 use crate::scheduler_thread::SchedulerHandle;
 use crate::store::Phase;
@@ -88,18 +90,57 @@ pub(super) async fn page(
     Ok(Json(blocking(read).await?))
 }
 
+fn line(scheduler: &SchedulerHandle, job: u64, number: u64) -> Result<ReportLine, Status> {
+    let mut line = None;
+    report::read_from(scheduler, (job, number), |text| {
+        line = Some(report::parse(text)?);
+        Ok(ControlFlow::Break(()))
+    })?;
+    line.ok_or(Status::not_found("the job has no such entry"))
+}
+
 /// One entry with all its twins and solutions.
 pub(super) async fn one(
     State(scheduler): State<SchedulerHandle>,
     Path((job, number)): Path<(u64, u64)>,
 ) -> Reply<Value> {
-    let read = move || {
-        let mut exhibit = None;
-        report::read_from(&scheduler, (job, number), |text| {
-            exhibit = Some(json!(Exhibit::in_full(&report::parse(text)?)));
-            Ok(ControlFlow::Break(()))
-        })?;
-        exhibit.ok_or(Status::not_found("the job has no such entry"))
+    Ok(Json(blocking(move || Ok(json!(Exhibit::in_full(&line(&scheduler, job, number)?)))).await?))
+}
+
+/// One entry's solution as a magazine prints it.
+pub(super) async fn solution(
+    State(site): State<Site>,
+    Path((job, number)): Path<(u64, u64)>,
+    Query(print): Query<Print>,
+) -> Reply<String> {
+    let turn = site.searches.acquire_owned().await;
+    let search = move || {
+        let (_until_the_search_ends, mut lines) = (turn, [line(&site.scheduler, job, number)?]);
+        Commentary::new(Some(print.notation())).add_to(&mut lines, 1);
+        Ok(lines[0].solution.take().unwrap_or_default())
     };
-    Ok(Json(blocking(read).await?))
+    Ok(Json(blocking(search).await?))
+}
+
+/// The first entries that repeat an earlier one, and how many there are in all.
+pub(super) async fn duplicates(
+    State(scheduler): State<SchedulerHandle>,
+    Path(job): Path<u64>,
+) -> Reply<Value> {
+    const MOST_LISTED: usize = 1000;
+    let compare = move || {
+        let (mut commentary, mut listed, mut count) = (Commentary::new(None), vec![], 0);
+        report::read(&scheduler, job, |line| {
+            let mut lines = [line];
+            commentary.add_to(&mut lines, 1);
+            if let [ReportLine { heading, duplicate: Some(duplicate), .. }] = lines {
+                count += 1;
+                let text = || format!("Record {} of {}: {duplicate}", heading.record, heading.file);
+                listed.extend((count <= MOST_LISTED).then(text));
+            }
+            Ok(())
+        })?;
+        Ok(json!({ "listed": listed, "count": count }))
+    };
+    Ok(Json(blocking(compare).await?))
 }

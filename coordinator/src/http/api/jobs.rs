@@ -21,7 +21,7 @@ use crate::store::{EntryReader, JobRecord, JobSettings};
 use crate::threads::blocking;
 
 /// Somebody is waiting for the editor's check, so it gets the largest share of the workers.
-const EDITORS_PRIORITY: u32 = 100;
+pub(super) const EDITORS_PRIORITY: u32 = 100;
 
 #[derive(Serialize)]
 pub(super) struct Started {

@@ -3,8 +3,10 @@
 mod editor;
 mod entries;
 mod jobs;
+mod marking;
 mod progress;
 mod upload;
+mod vary;
 
 use std::time::Duration;
 
@@ -33,6 +35,11 @@ pub(super) fn routes() -> Router<Site> {
         .route("/api/jobs/{job}/progress", get(progress::progress))
         .route("/api/jobs/{job}/entries", get(entries::page))
         .route("/api/jobs/{job}/entries/{number}", get(entries::one))
+        .route("/api/jobs/{job}/entries/{number}/solution", get(entries::solution))
+        .route("/api/jobs/{job}/duplicates", get(entries::duplicates))
+        .route("/api/jobs/{job}/marked", post(marking::marked))
+        .route("/api/neighbours", post(vary::start))
+        .route("/api/jobs/{job}/suggestions", post(vary::suggestions))
         .route("/api/quit", post(quit))
         .route("/jobs/{job}/findings", get(entries::findings))
 }

@@ -33,6 +33,8 @@ pub(super) async fn progress(
         if has_ended || timeout_at(deadline, scheduler.endings.changed()).await.is_err() {
             return Ok(Json(json!({
                 "ended": has_ended,
+                "judged": job.judged(),
+                "entries": job.entries,
                 "findings": job.findings,
                 "threads": update.worker_threads,
                 "seconds_left": update.micros_left.map(|left| left / 1_000_000 + 1),

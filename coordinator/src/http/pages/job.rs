@@ -99,6 +99,7 @@ pub(super) async fn job(
                 (table(["Longest searches", "Proved", "Solutions so far", "Still open"], update.searches.iter().map(search_row)))
             }
         }
+        div #tools data-job=(id) {}
         div #viewer data-source={ "/jobs/" (id) "/findings" } data-entries={ "/api/jobs/" (id) "/entries" } {}
     };
     let title = format!("Job {id}: {}", job.settings.name);

@@ -1,13 +1,14 @@
 //! The variations of battle play as moves that a board can show, where `solve` prints them as text.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::variations::{ListingContext, Section, write_section};
-use crate::board::{Diagram, Language};
+use crate::board::Diagram;
 use crate::limits::{self, Allowance, Memory, Shortage};
 use crate::problem::Options;
 use crate::search::Budget;
-use crate::verdict::{Figure, Playback, changed_squares};
+use crate::verdict::{Figure, Mate, Playback, changed_squares};
 
 /// A part of the solution of a problem that has keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub enum Phase<'a> {
     SetPlay,
     /// The first moves that fail to exactly one defence.
     Tries,
+    /// The same with their refutations alone, which takes much less time in a long problem.
+    BareTries,
     /// The play after this key, written as in a report. A move that is no key has none.
     Key(&'a str),
 }
@@ -38,7 +41,7 @@ pub struct ListedMove {
     /// The number of the half move, with a key or a try as 1. The number of a threat is two more
     /// than that of the move which makes it, and set play starts at 2.
     pub depth: usize,
-    /// In short algebraic if the play is orthodox, and without its number.
+    /// In short algebraic, and without its number.
     pub text: String,
     /// `!` for a key or a refutation, `?` for a try, and `?!?` for a move that a reflex forces.
     pub mark: &'static str,
@@ -46,6 +49,8 @@ pub struct ListedMove {
     pub is_zugzwang: bool,
     /// Whether it reaches the goal.
     pub is_final: bool,
+    /// The kind of mate that it gives, if that is a special one.
+    pub mate: Option<Mate>,
     /// Each square that it changes, with what stands there afterwards.
     pub changes: Vec<(String, Vec<Figure>)>,
 }
@@ -76,7 +81,15 @@ impl Transcript {
         line.retain(|(earlier, _)| *earlier < depth);
         let (_, before) = line.last().expect("the start has depth 0, and so stays");
         let changes = changed_squares(before, &after);
-        moves.push(ListedMove { depth, text, mark: "", is_zugzwang: false, is_final, changes });
+        moves.push(ListedMove {
+            depth,
+            text,
+            mark: "",
+            is_zugzwang: false,
+            is_final,
+            mate: None,
+            changes,
+        });
         line.push((depth, after));
     }
 
@@ -93,9 +106,15 @@ impl Playback {
 
     /// As much of a key's play as a moment's work finds, which is the same on every machine.
     pub fn brief_variations(&self, key: &str, most_moves: usize) -> Variations {
+        self.variations_within(Phase::Key(key), most_moves, Duration::from_millis(100))
+    }
+
+    /// As much of a phase as is found with the work that takes about `time`. The work is counted, and
+    /// not timed, so the result is the same on every machine.
+    pub fn variations_within(&self, phase: Phase, most_moves: usize, time: Duration) -> Variations {
         let mut budget = Budget::default();
-        budget.hard.work = Some(Allowance::SECOND / 10);
-        self.variations(Phase::Key(key), most_moves, &Memory::modest(), budget)
+        budget.hard.work = Some((Allowance::SECOND as f64 * time.as_secs_f64()) as u64);
+        self.variations(phase, most_moves, &Memory::modest(), budget)
     }
 
     /// Searches the play of one phase, until it has `most_moves` or the budget has run out. The
@@ -109,9 +128,10 @@ impl Playback {
     ) -> Variations {
         let line = vec![(0, self.start_of_play())];
         let transcript = Transcript { written: Written { moves: vec![], line }.into(), most_moves };
+        let variations = phase != Phase::BareTries;
         let listing = ListingContext {
-            options: &Options { variations: true, refutations: 1, ..Options::default() },
-            language: Language::English,
+            options: &Options { variations, refutations: 1, ..Options::default() },
+            language: self.language(),
             threads: 1,
             memory,
             budget,
@@ -121,7 +141,7 @@ impl Playback {
         let mut moves = std::mem::take(&mut transcript.written().moves);
         // A line that was cut off would look like a defence without an answer.
         let ends_line = |it: &ListedMove| match phase {
-            Phase::Tries => it.mark == "!",
+            Phase::Tries | Phase::BareTries => it.mark == "!",
             _ => it.is_final || it.depth == 1,
         };
         while !is_whole && moves.pop_if(|it| !ends_line(it)).is_some() {}
@@ -133,7 +153,7 @@ impl Playback {
         match phase {
             _ if !self.has_keys() => {}
             Phase::SetPlay => _ = write(Section::SetPlay)?,
-            Phase::Tries => _ = write(Section::Tries)?,
+            Phase::Tries | Phase::BareTries => _ = write(Section::Tries)?,
             // A report does not say how long a key is, so the shortest length is looked for.
             Phase::Key(key) => {
                 for stage in self.solver().shape().stages() {
@@ -183,6 +203,12 @@ mod tests {
     }
 
     #[test]
+    fn bare_tries_have_only_their_refutations() {
+        let tries = outline(MORPHY, Phase::BareTries);
+        assert!(tries.starts_with("1:Ra2? 2:a6! 1:Ra3? 2:a6!") && !tries.contains("3:"), "{tries}");
+    }
+
+    #[test]
     fn a_move_that_is_no_key_has_no_play() {
         assert_eq!(outline(MORPHY, Phase::Key("1.Ra1-a5")), "");
         assert_eq!(outline(MORPHY, Phase::Key("nonsense")), "");
@@ -206,7 +232,7 @@ mod tests {
     fn a_threat_is_played_from_the_position_after_the_key() {
         let problem = "Pieces White Kc7 Rb2 Pa2 Black Ka8 Ph3 Stip #2 Cond Circe";
         let moves = listed(problem, Phase::Key("1.Rb2-b3"), 99).moves;
-        assert_eq!((moves[1].depth, moves[1].text.as_str()), (3, "Rb3-a3 #"));
+        assert_eq!((moves[1].depth, moves[1].text.as_str()), (3, "Ra3#"));
         let squares = moves[1].changes.iter().map(|(square, units)| (&**square, units.len()));
         assert_eq!(Vec::from_iter(squares), [("a3", 1), ("b3", 0)]);
     }

@@ -15,6 +15,7 @@ use crate::search::{Battle, Budget, Paused, Standing};
 use crate::shortcuts::Searchable;
 use crate::solver::{Engine, Solver, with_engine};
 use crate::stipulation::DefenderGoal;
+use crate::verdict::Mate;
 
 /// A part of the listing of battle play.
 #[derive(Clone, Copy, Debug)]
@@ -219,12 +220,12 @@ impl<'a, G: Searchable> Page<'a, G> {
         let (game, written) =
             (&self.engine.aim.game, self.engine.written(at, played, next, reaches));
         if let Some(transcript) = self.transcript {
-            let legal = || game.legal_moves(at).map(|(each, _)| game.summary(at, each));
-            let text = match self.engine.task.is_orthodox() {
-                true => written.short(&Vec::from_iter(legal())),
-                false => written.text(self.language).trim().into(),
-            };
-            transcript.add(depth, text, reaches.is_some(), game.diagram(next));
+            let legal = game.legal_moves(at).map(|(each, _)| game.summary(at, each));
+            let (text, after) =
+                (written.short(&Vec::from_iter(legal), self.language), game.diagram(next));
+            let mate = self.engine.task.is_orthodox().then(|| Mate::given_by(&written, &after));
+            transcript.add(depth, text, reaches.is_some(), after);
+            transcript.amend_last(|last| last.mate = mate.flatten());
         }
         let written = written.text(self.language);
         let dots = if depth % 2 == 1 { "." } else { "..." };

@@ -18,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::fairy::{Notation, distinct_words};
 use self::reader::Contents;
+use self::token::{Number, Token};
 
 use super::alphabet::{Alphabet, Tally};
 use super::replay::Replay;
@@ -93,6 +94,32 @@ impl Text {
         let stated_lines = translate(&stated_lines, twins);
         Text { stated_lines, is_opaque, word_of_fault, calls_unsound, count }
     }
+}
+
+/// Every move outside brackets, with its depth and with English letters.
+pub(super) fn moves(text: &str, task: &Task) -> Vec<(usize, String)> {
+    let (is_battle, is_series) = (task.stipulation.is_battle(), task.stipulation.series);
+    let simplified = (!task.is_orthodox()).then(|| Notation::of(&[task]).simplify(text));
+    let (mut moves, mut depth) = (vec![], 1);
+    for token in scanner::scan(simplified.as_deref().unwrap_or(text), is_battle) {
+        match token {
+            Token::Number(Number { value, .. }) if is_series => depth = value,
+            Token::Number(Number { value, late }) => {
+                depth = value.saturating_mul(2).saturating_sub(usize::from(!late));
+            }
+            Token::Move(written) => {
+                moves.extend(
+                    [written.text].into_iter().chain(written.alternatives).map(|it| (depth, it)),
+                );
+                // An attack has a number before it, so all moves up to the next number are defences.
+                depth = depth.saturating_add(usize::from(!is_battle || depth % 2 == 1));
+            }
+            _ => {}
+        }
+    }
+    let words: Vec<_> = moves.iter().map(|(_, word)| word).collect();
+    let alphabet = Tally::of(&words).best_for(&words)[0];
+    moves.iter().map(|(depth, word)| (*depth, alphabet.translate(word))).collect()
 }
 
 /// The most solutions that the text gives for a twin in which two of them look the same. Those may have

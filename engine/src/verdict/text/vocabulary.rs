@@ -69,14 +69,14 @@ const HARMLESS: &[&str] = &[
     "model ideal echo pin pins unpin self selfblock selfblocks interference sacrifice switchback
     promotion promotions underpromotion auw battery flight flights theme thematic avoidance nice
     fine beautiful bravo miniature mustermatt mustermatts modellmatt idealmatt thema thematische
-    modèle modèles thématique правильный правильные тема тематический",
+    modèle modèles thématique idéal правильный правильные идеальный тема тематический",
     // The units, and the making of twins.
     "white black royal king queen rook bishop knight pawn weiß weiss schwarz blanc blancs noir noirs
     белые черные чёрные twin twins position duplex zeroposition remove add exchange rotate mirror
     shift substitute continued cont polishtype stipulation zwilling stellung nach tauschen drehung
     spiegelung verschiebung jumeau rotation miroir близнец",
     // What solvers and archives print around a solution.
-    "finished time display departure square file rank dia exact semi",
+    "starts beginnt commencent начинают finished time display departure square file rank dia exact semi",
     // Numbers of solutions, and small words.
     "i ii iii iv vi vii viii ix the an this is it of in on to with by and or if so then after der die
     das ein eine ist mit von und oder dann le la les un une est avec par du et ou puis или на
