@@ -156,7 +156,7 @@ inBrowsers("fairy units, conditions, options, twins and the intention are chosen
   assert.equal(await verdict(page), "C+ sound");
   assert.equal(await card.locator(".who").textContent(), HOSTILE.replace(/\s*&\s*/g, "; "));
   assert.match(await lines(card.locator("figcaption")), /Hole d4 e5 \| b\) wRh1→g2 .*Grasshopper.*Neutral.*Patrol: c3/);
-  await press(card, "1.Rg2-g8 #!");
+  await press(card, "1.Rg8#!");
   assert.match(await shown(card), /white rook on g8/);
   await page.getByLabel("Intended solution", { exact: true }).fill("");
   await page.getByLabel("Number of solutions").fill("3");
@@ -355,7 +355,7 @@ inBrowsers("the board shows the imitators that are checked, and the legend what 
   await paste(page, "Begin Pieces White Ka1 Black Kh8 Stip ~1 Cond Alice Twin Add White Zd4 End");
   const card = await check(page);
   assert.match(await lines(card.locator(".legend")), /Zebra$/);
-  await card.getByRole("button", { name: "1.Ka1-a2B" }).first().click();
+  await card.getByRole("button", { name: "1.Ka2B" }).first().click();
   assert.match(await lines(card.locator(".legend")), /ab = AliceB$/);
   await page.getByLabel("condition 1", { exact: true }).fill("Circe Imit C4");
   await eventually(() => position(page), /imitator on c4/);

@@ -56,7 +56,7 @@ inBrowsers("moves are stepped through with their fairy effects, and a cook with 
   await page.keyboard.press("ArrowRight");
   assert.equal(await shown(proofGame), diagram);
 
-  await press(rebirth, "1.Rh1*h2[+bSb8] x!");
+  await press(rebirth, "1.Rxh2[+bSb8]!");
   assert.match(await shown(rebirth), /black knight on b8.*white rook on h2$/);
 
   assert.match(await lines(cooked.locator(".lines")), /1.Qg2! threat 2.Rh1# \| 1.Rg1! threat 2.Qh1#/);

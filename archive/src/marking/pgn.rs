@@ -10,9 +10,9 @@ pub(super) fn attempts(record: &Rows, marks: &Marks) -> Vec<Rows> {
     let solution =
         marks.solution.as_ref().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
     let values = [
+        ("Solution", solution.as_ref()),
         ("GalleyVerdict", Some(&marks.verdict)),
         ("GalleyEngine", Some(&marks.engine)),
-        ("Solution", solution.as_ref()),
     ];
     let tag = |(name, value): (&str, Option<&String>)| {
         Some(format!("[{name} \"{}\"]", value?.replace('\\', "/").replace('"', "'")))

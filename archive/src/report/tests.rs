@@ -109,3 +109,43 @@ fn the_page_holds_names_as_data_and_lines_as_steps() {
     assert_eq!(lines[0]["steps"], serde_json::json!([["1.Rg1", "c1= g1=wR"]]));
     assert_eq!(lines[2]["steps"][2][0], "2.Rh1#");
 }
+
+fn sheet(file: &str, format: ReportFormat) -> String {
+    let mut lines = report(file);
+    super::Commentary::new(Some(Default::default())).add_to(&mut lines, 1);
+    let mut writer =
+        ReportWriter::start(format, vec![], "\\input{title}\n\\bye", &BTreeMap::new()).unwrap();
+    lines.iter().for_each(|line| writer.add(line).unwrap());
+    String::from_utf8(writer.finish().unwrap()).unwrap()
+}
+
+#[test]
+fn a_sheet_keeps_names_as_text() {
+    let file =
+        format!("author,fen,stip\n\\input{{/x}} </script>,{MORPHY},#2\n\\def\\x,8/8,\\bye\n");
+    let latex = sheet(&file, ReportFormat::Latex);
+    assert!(latex.contains("\\textbackslash{}input\\{/x\\}"), "{latex}");
+    assert!(["\\input", "\\def\\", "\\bye"].iter().all(|it| !latex.contains(it)), "{latex}");
+    assert_eq!(sheet(&file, ReportFormat::HtmlSheet).matches("</script>").count(), 2);
+}
+
+#[test]
+fn a_sheet_announces_the_solutions_that_only_the_text_has_shown() {
+    let file = format!(
+        "fen,stip,solution\n{HELPMATE},h#2,1.Kc1 Kb3 2.Ra1 Rd1# 1.Rd1 Ka2 2.Rd2 Rc4#\n{HELPMATE},h#2,\n"
+    );
+    let latex = sheet(&file, ReportFormat::Latex);
+    assert_eq!(
+        ["h\\#2 2 solutions}", "h\\#2}", "\\Co{+}"].map(|it| latex.matches(it).count()),
+        [1, 1, 1],
+        "{latex}"
+    );
+}
+
+#[test]
+fn a_line_that_does_not_tell_its_whole_problem_gets_no_diagram() {
+    let mut line = report(format!("Begin Forsyth {MORPHY} Stip #2 Twin Move a1 a2 End")).remove(0);
+    assert!(line.stated_problem().is_some());
+    line.stated = None;
+    assert!(line.stated_problem().is_none());
+}

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use galley_engine::{Phase, Playback};
 
-use super::notation::{BUT, ETC, OR, SET_PLAY, THREAT, ZUGZWANG};
-use super::tree::{Node, groups};
+use super::notation::{ANY_MOVE, BUT, ETC, OR, SET_PLAY, THREAT, ZUGZWANG};
+use super::tree::{Node, alike, groups};
 use super::{Page, facts};
 
 /// The work for the play after one key, and that for the set play or the tries.
@@ -60,9 +60,14 @@ pub(super) fn set_out(
     }
     // A try's variation is worth its row only if no other phase has it.
     let known: Vec<_> = set_play.iter().chain(solved.iter().flat_map(|it| &it.replies)).collect();
-    for attempt in &tries {
+    for group in alike(&tries) {
         page.start_row(0, "");
-        Writer { page, deepest_branch: usize::MAX, known: &known }.attack(attempt, 0);
+        let (last, others) = group.split_last().expect("no group is empty");
+        for attempt in others {
+            page.add_move(&format!("{}?", attempt.numbered()));
+            page.add_comma();
+        }
+        Writer { page, deepest_branch: usize::MAX, known: &known }.attack(last, 0);
     }
     for ((label, key), play) in keys.iter().zip(&plays) {
         page.start_row(0, label);
@@ -124,7 +129,7 @@ impl Writer<'_> {
             self.page.add(notation.say(ZUGZWANG));
         }
         if !attack.threats.is_empty() {
-            self.page.add(notation.say(THREAT));
+            self.page.add(if depth == 1 { notation.say(THREAT) } else { ANY_MOVE });
             self.continuations(&attack.threats, indent + 1);
         }
         let is_new = |defence: &&Node| {

@@ -80,7 +80,8 @@ pub(super) fn compare_phases<'a>(
         let by_mate = grouped(alike.iter().copied(), mate_of);
         if by_mate.len() > 1 {
             let ways = by_mate.iter().map(|it| format!("{} ({})", text(it[0].mate), phases(it)));
-            let (name, defence) = (page.notation.say(CHANGED), text(alike[0].defence));
+            let (name, defence) =
+                (page.notation.say(CHANGED), text(alike[alike.len() - 1].defence));
             rows.push((FactKind::ChangedMate, format!("{name} {defence}: {}", joined(ways))));
         }
     }

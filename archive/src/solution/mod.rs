@@ -101,6 +101,10 @@ impl Page {
     fn add_twin(&mut self, twin: &TwinReport, judgement: &Judgement) {
         let Some(parts) = Parts::in_language(twin, self.notation.codes()) else { return };
         let (notation, is_sound) = (self.notation, judgement.verdict == Verdict::Sound);
+        // The phases of one twin take several rows, so its letter gets one of its own.
+        if self.heading.is_some() && parts.halves[0].1.has_keys() {
+            self.start_row(0, "");
+        }
         if let Some(playback) = parts.set_play.as_ref().filter(|_| !twin.set_play.is_empty()) {
             self.start_row(0, notation.say(SET_PLAY));
             let lines = Vec::from_iter(twin.set_play.iter().map(|line| ("", line.as_str())));
@@ -117,12 +121,8 @@ impl Page {
             if playback.has_keys() {
                 let left_out = if is_sound { 0 } else { lines.len().saturating_sub(MOST_KEYS) };
                 lines.truncate(lines.len() - left_out);
-                battle::set_out(
-                    self,
-                    playback,
-                    &lines,
-                    is_sound || twin.complete && lines.len() == 1,
-                );
+                let is_cooked = lines.len() > 1 || judgement.verdict == Verdict::Short;
+                battle::set_out(self, playback, &lines, is_sound || twin.complete && !is_cooked);
                 if left_out > 0 {
                     self.start_row(0, &format!("{} {left_out}", notation.say(FURTHER)));
                 }

@@ -65,11 +65,19 @@ impl Node {
 /// Defences by their answers. Those that lose sooner than the others are left out, as magazines do.
 pub(super) fn groups<'a>(defences: impl Iterator<Item = &'a Node> + Clone) -> Vec<Vec<&'a Node>> {
     let longest = defences.clone().map(|it| it.height).max();
+    alike(defences.filter(|it| Some(it.height) == longest))
+}
+
+/// Moves by the play that follows them.
+pub(super) fn alike<'a>(moves: impl IntoIterator<Item = &'a Node>) -> Vec<Vec<&'a Node>> {
     let mut groups: Vec<Vec<&Node>> = vec![];
-    for defence in defences.filter(|it| Some(it.height) == longest) {
-        match groups.iter_mut().find(|group| group[0].has_same_sequel(defence)) {
-            Some(group) => group.push(defence),
-            None => groups.push(vec![defence]),
+    for node in moves {
+        let is_alike = |first: &Node| {
+            first.listed.is_zugzwang == node.listed.is_zugzwang && first.has_same_sequel(node)
+        };
+        match groups.iter_mut().find(|group| is_alike(group[0])) {
+            Some(group) => group.push(node),
+            None => groups.push(vec![node]),
         }
     }
     groups

@@ -9,6 +9,7 @@ mod convert;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod cross_check;
+mod editors;
 mod faults;
 mod hostile_input;
 #[cfg(unix)]

@@ -67,10 +67,11 @@ fn start_of_next(gap: &[Row], captions_come_first: bool, follows_entry: bool) ->
     let attached = after(free.iter().position(Row::is_blank).filter(|_| follows_entry));
     let is_heading = |row: &Row| match row.kind {
         Kind::Divider | Kind::Labelled(Field::Author | Field::Id, _) => true,
-        Kind::Prose => words::is_name(&row.text),
+        Kind::Prose => words::name_in(&row.text).is_some(),
         _ => false,
     };
     let heading = free[attached..].iter().position(is_heading).map(|index| attached + index);
-    let paragraph = free.iter().rposition(Row::is_blank).map_or(free.len(), |index| index + 1);
+    let without_blank = if follows_entry { free.len() } else { 0 };
+    let paragraph = free.iter().rposition(Row::is_blank).map_or(without_blank, |index| index + 1);
     taken + heading.map_or(paragraph, |heading| heading.min(paragraph))
 }

@@ -10,7 +10,7 @@ use super::position::Position;
 use super::rows::{Kind, Row};
 use super::{twins, words};
 use crate::fields::{
-    Field, Letters, Sheet, find_stipulation, has_condition, is_board, names, pieces_on, twin,
+    Field, Letters, Sheet, has_condition, is_board, is_stipulation, names, pieces_on, twin,
 };
 use crate::unit::Unit;
 
@@ -77,12 +77,12 @@ fn enter_credits(rows: &[Row], first_list: usize, sheet: &mut Sheet) {
         rows.iter().filter(has_label).map(|row| row.text.as_str()).collect::<Vec<_>>()
     };
     let above = rows[..first_list].iter().rev().filter(|row| matches!(row.kind, Kind::Prose));
-    let above = above.map(|row| pattern!(r"^(\S+ )?\d+[.):]? |^[Bb]y ").replace(&row.text, ""));
-    let name = above.take(3).find(|text| words::is_name(text) && !has_condition(text));
+    let name =
+        above.take(3).filter_map(|row| words::name_in(&row.text)).find(|it| !has_condition(it));
     let credits = &mut sheet.record.credits;
     credits.authors = labelled(Field::Author).into_iter().flat_map(names).collect();
     if credits.authors.is_empty() {
-        credits.authors = names(&name.unwrap_or_default());
+        credits.authors = names(name.unwrap_or_default());
     }
     (credits.source, credits.id) =
         (labelled(Field::Source).join(", "), labelled(Field::Id).join(", "));
@@ -92,7 +92,7 @@ fn enter_caption(rows: &[Row], sheet: &mut Sheet) -> Result<(), Refusal> {
     let mut captions = rows.iter().filter(|row| matches!(row.kind, Kind::Caption)).peekable();
     if captions.peek().is_none() {
         let prose = rows.iter().filter(|row| matches!(row.kind, Kind::Prose));
-        let mentioned: BTreeSet<_> = prose.filter_map(|row| stipulation_in(&row.text)).collect();
+        let mentioned: BTreeSet<_> = prose.flat_map(|row| stipulations_in(&row.text)).collect();
         if let [only] = Vec::from_iter(mentioned)[..] {
             sheet.builder.doubt(format!("only a sentence gives the stipulation {}", quoted(only)));
             return sheet.caption(only);
@@ -102,9 +102,9 @@ fn enter_caption(rows: &[Row], sheet: &mut Sheet) -> Result<(), Refusal> {
         .try_for_each(|row| sheet.caption_in_prose(&row.text).map_err(|it| it.on_line(row.line)))
 }
 
-fn stipulation_in(sentence: &str) -> Option<&str> {
-    let word = find_stipulation(sentence)?.split(' ').next()?;
-    Some(word.trim_end_matches(['.', ',', ':', ';', '!', ')'])).filter(|it| it.contains(['#', '=']))
+fn stipulations_in(sentence: &str) -> impl Iterator<Item = &str> {
+    let words = sentence.split(' ').map(|it| it.trim_matches(['.', ',', ':', ';', '!', '(', ')']));
+    words.filter(|word| word.contains(['#', '=']) && is_stipulation(word))
 }
 
 /// A FEN beside the lists must agree with them, and may then tell of castling and en passant.

@@ -85,8 +85,7 @@ pub(super) fn of(lines: &[(u64, String)]) -> Vec<Row> {
     }
     // A line may be wrapped between the `2` and the `solutions`.
     lines.dedup_by(|(_, next), (_, before)| {
-        let is_wrapped = pattern!(r"(^| )\d\d?$")
-            .is_match(&before[before.floor_char_boundary(before.len().saturating_sub(4))..])
+        let is_wrapped = before.rsplit([' ', '(']).next().and_then(words::number).is_some()
             && pattern!(r"^([Ss]olutions|Lösungen|решени)[^:]*$").is_match(next);
         before.extend([" ", next].into_iter().filter(|_| is_wrapped));
         is_wrapped
@@ -229,8 +228,8 @@ impl Rows {
             (words::without_russian(&rest[..twins]), rest[twins..].trim_matches([' ', ',', ';']));
         let head =
             pattern!(r"\(C\+\)|\bC\+|(?i:zero-? ?position|nullstellung):?").replace_all(&head, "");
-        let head =
-            pattern!(r" *[,;][ ,;]+").replace_all(head.trim_matches([' ', ',', ';', '.']), "\n");
+        let head = pattern!(r" *[,;][ ,;]+|  +")
+            .replace_all(head.trim_matches([' ', ',', ';', '.']), "\n");
         let is_rule = |row: &str| is_caption(row) || row.eq_ignore_ascii_case("duplex");
         let kind = match head.as_ref() {
             // A twin's letter before its solution says nothing of the twin.

@@ -34,7 +34,10 @@ pub(super) fn in_english(twin: &str, position: &Position) -> String {
             coded(new.as_str(), position).unwrap_or(new.as_str().into())
         )
     });
-    english.into()
+    // Nothing but a space, or the end of a line, may stand between two changes.
+    pattern!(r"([a-h][1-8]) ([-+]?[a-z]?[A-Z]{1,2}[a-h][1-8])")
+        .replace_all(&english, "$1, $2")
+        .into()
 }
 
 /// Replaces words by signs and letters, so that `add black pawn a5` becomes `+bpawna5`.

@@ -120,8 +120,14 @@ pub(super) fn speaks_of_all(text: &str) -> bool {
     has(text, "all both each alle beide tous toutes все обе")
 }
 
-/// Whether the row looks like the names of people, perhaps with their countries in brackets.
-pub(super) fn is_name(text: &str) -> bool {
+/// The composers in a row that has nothing else, or only the entry's number.
+pub(super) fn name_in(row: &str) -> Option<&str> {
+    let number = pattern!(r"^(\S+ )?\d+[.):]? |^[Bb]y ").find(row);
+    Some(&row[number.map_or(0, |it| it.end())..]).filter(|text| is_name(text))
+}
+
+/// Whether a text looks like the names of people, perhaps with their countries in brackets.
+fn is_name(text: &str) -> bool {
     let names = text.split('(').next().unwrap_or_default();
     let is_part = |word: &str| {
         word.starts_with(char::is_uppercase) && !word.contains(char::is_numeric)

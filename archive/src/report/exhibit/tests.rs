@@ -36,8 +36,8 @@ fn each_line_of_a_duplex_has_its_half_even_if_both_sides_can_play_it() {
         let same = lines.as_array().unwrap().iter().filter(|it| it["steps"][0][0] == text);
         same.map(|it| it["half"].as_u64().unwrap_or(0)).collect::<Vec<_>>()
     };
-    assert_eq!(half_of(duplex, "1.nPd4-d3!"), [1]);
-    assert_eq!(half_of(&duplex.replace("Pd4", "WEd4"), "1.nWEd4-d3!"), [0, 1]);
+    assert_eq!(half_of(duplex, "1.nPd3!"), [1]);
+    assert_eq!(half_of(&duplex.replace("Pd4", "WEd4"), "1.nWEd3!"), [0, 1]);
 }
 
 #[test]
