@@ -25,7 +25,9 @@ impl SheetEntry {
     pub(crate) fn of(line: &ReportLine, number: u64, is_anonymous: bool) -> SheetEntry {
         let verdict = match line.judgement.verdict {
             Verdict::Sound => None,
-            verdict if is_anonymous => Some(format!("Galley: {verdict}")),
+            verdict if is_anonymous || line.judgement.message == "no solution" => {
+                Some(format!("Galley: {verdict}"))
+            }
             verdict => Some(format!("Galley: {verdict}; {}", line.judgement.message)),
         };
         let duplicate = line.duplicate.as_ref().map(|it| it.describe(&format!("No. {}", it.entry)));

@@ -62,17 +62,12 @@ pub(super) fn set_out(
     let known: Vec<_> = set_play.iter().chain(solved.iter().flat_map(|it| &it.replies)).collect();
     for group in alike(&tries) {
         page.start_row(0, "");
-        let (last, others) = group.split_last().expect("no group is empty");
-        for attempt in others {
-            page.add_move(&format!("{}?", attempt.numbered()));
-            page.add_comma();
-        }
-        Writer { page, deepest_branch: usize::MAX, known: &known }.attack(last, 0);
+        Writer { page, deepest_branch: usize::MAX, known: &known }.attack(&group, 0);
     }
     for ((label, key), play) in keys.iter().zip(&plays) {
         page.start_row(0, label);
         match play.roots.first() {
-            Some(root) => within_rows(page, |writer| writer.attack(root, 0)),
+            Some(root) => within_rows(page, |writer| writer.attack(&[root], 0)),
             None => {
                 let short = playback.play(key).and_then(|mut frames| frames.pop());
                 page.add_move(&format!("{}!", short.as_ref().map_or(*key, |it| &it.short_text)));
@@ -109,8 +104,9 @@ impl Writer<'_> {
     /// Adds moves of the same depth to the row, as in `1...Bc7, Bd6`.
     fn list(&mut self, moves: &[&Node], has_number: bool) {
         for (index, node) in moves.iter().enumerate() {
-            let text =
-                if has_number && index == 0 { node.numbered() } else { node.listed.text.clone() };
+            // Each try is a line of its own, and so has its number.
+            let is_numbered = has_number && index == 0 || node.listed.depth == 1;
+            let text = if is_numbered { node.numbered() } else { node.listed.text.clone() };
             self.page.add_move(&(text + node.listed.mark));
             node.listed.mate.into_iter().for_each(|mate| self.page.add_mate(mate));
             if index + 1 < moves.len() {
@@ -119,11 +115,12 @@ impl Writer<'_> {
         }
     }
 
-    /// An attack with its threat, its variations and its refutation.
-    fn attack(&mut self, attack: &Node, indent: usize) {
+    /// Attacks that have the same play, with its threat, its variations and its refutation.
+    fn attack(&mut self, attacks: &[&Node], indent: usize) {
+        let attack = attacks[0];
         let (notation, depth, rows) =
             (self.page.notation, attack.listed.depth, self.page.rows.len());
-        self.list(&[attack], true);
+        self.list(attacks, true);
         // Later in the play, magazines do not remark on a waiting move that leaves a single reply.
         if attack.listed.is_zugzwang && (depth == 1 || attack.replies.len() > 1) {
             self.page.add(notation.say(ZUGZWANG));
@@ -169,18 +166,15 @@ impl Writer<'_> {
 
     /// Several attacks are a dual.
     fn continuations(&mut self, attacks: &[Node], indent: usize) {
-        let Some((first, others)) = attacks.split_first() else { return };
-        if attacks.iter().all(Node::is_leaf) {
-            return self.list(&Vec::from_iter(attacks), true);
-        }
-        self.attack(first, indent);
-        for other in others
-            .iter()
-            .filter(|it| it.listed.depth <= self.deepest_branch.saturating_add(1))
-            .collect::<Vec<_>>()
-        {
-            self.page.start_row(indent + 1, self.page.notation.say(OR));
-            self.attack(other, indent + 1);
+        let is_followed =
+            |group: &Vec<&Node>| group[0].listed.depth <= self.deepest_branch.saturating_add(1);
+        let mut groups = alike(attacks);
+        groups.truncate(if groups.iter().all(is_followed) { usize::MAX } else { 1 });
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                self.page.start_row(indent + 1, self.page.notation.say(OR));
+            }
+            self.attack(group, indent + usize::from(index > 0));
         }
     }
 }

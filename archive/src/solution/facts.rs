@@ -46,11 +46,11 @@ fn defence_of(variation: &Variation) -> String {
     format!("{:?}", variation.defence.listed.changes)
 }
 
-/// What a mate leaves on the board. A unit that mates on the same square gives the same mate,
-/// wherever the key has put it.
+/// A mate's piece, its square and its promotion. It is the same mate wherever the key has put that
+/// piece, and whatever the move captures or brings about.
 fn mate_of(variation: &Variation) -> String {
-    let changes = variation.mate.listed.changes.iter();
-    format!("{:?}", Vec::from_iter(changes.filter(|(_, figures)| !figures.is_empty())))
+    let text = variation.mate.listed.text.split('[').next().unwrap_or_default();
+    pattern!(r"[a-h]?[1-8]?[-x]?([a-h][1-8])").replace(text.trim_end_matches('#'), "$1").into()
 }
 
 /// Adds the changed and the transferred mates of a twomover. `attacks` are its tries and keys.

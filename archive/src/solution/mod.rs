@@ -108,7 +108,9 @@ impl Page {
         if let Some(playback) = parts.set_play.as_ref().filter(|_| !twin.set_play.is_empty()) {
             self.start_row(0, notation.say(SET_PLAY));
             let lines = Vec::from_iter(twin.set_play.iter().map(|line| ("", line.as_str())));
+            let first = self.rows.len();
             lines::set_out(self, playback, &lines, is_sound);
+            self.rows[first..].iter_mut().for_each(|row| row.insert_str(0, "  "));
         }
         let second_half = twin.solutions.len().saturating_sub(twin.second_half.unwrap_or(0));
         let halves = [&twin.solutions[..second_half], &twin.solutions[second_half..]];
@@ -151,10 +153,12 @@ fn labelled<'a>(
         matches!(judgement.verdict, Verdict::Cooked | Verdict::Short | Verdict::IntentionFails)
             && judgement.twin.as_ref().is_none_or(|label| *label == twin.label)
             && !twin.intended.is_empty();
-    let rank = |solution: &String| match is_faulty {
-        true if judgement.witness.contains(solution) => 1,
-        true if !twin.intended.iter().any(|it| begin_alike(it, solution)) => 2,
-        _ => 0,
+    let is_meant =
+        |solution: &String| !is_faulty || twin.intended.iter().any(|it| begin_alike(it, solution));
+    let rank = |solution: &String| match is_meant(solution) {
+        true => 0,
+        false if judgement.witness.contains(solution) => 1,
+        false => 2,
     };
     let mut ranked: Vec<_> = solutions.iter().map(|it| (rank(it), it.as_str())).collect();
     ranked.sort_by_key(|(rank, _)| *rank);

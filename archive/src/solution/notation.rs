@@ -119,12 +119,15 @@ impl Notation {
             (false, Language::Russian) => ["Кр", "Ф", "Л", "С", "К", "п"],
             _ => return written.into(),
         };
+        // The `P` of a neutral pawn's move stays, since a figurine there is read as no letter at all.
+        let (pawn, written) =
+            written.split_at(pattern!(r"^[\d.]*[a-z]+P\B").find(written).map_or(0, |it| it.end()));
         // A capital after a square names a level of the board, and one beside a slash half a hunter.
         let replaced =
             pattern!("[a-h][1-8][A-H]|[A-Z][A-Z/]*").replace_all(written, |code: &Captures| {
                 let index = ["K", "Q", "R", "B", "S", "P"].iter().position(|it| *it == &code[0]);
                 index.map_or(&code[0], |index| signs[index]).to_owned()
             });
-        replaced.into()
+        format!("{pawn}{replaced}")
     }
 }

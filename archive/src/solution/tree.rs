@@ -39,10 +39,6 @@ impl Node {
         self.listed.depth == 2 && self.listed.mark == "!"
     }
 
-    pub(super) fn is_leaf(&self) -> bool {
-        self.height == 0
-    }
-
     /// Whether the play after both moves reads alike.
     pub(super) fn has_same_sequel(&self, other: &Node) -> bool {
         let are_alike = |own: &[Node], others: &[Node]| {

@@ -17,7 +17,7 @@ pub(crate) fn opening(title: &str) -> String {
 }
 
 pub(crate) const CLOSING: &str =
-    "\n\\clearpage\n\\section*{Solutions}\n\\putsol\n\\end{document}\n";
+    "\n\\twocolumn\n\\lineskip=1pt\n\\section*{Solutions}\n\\putsol\n\\end{document}\n";
 
 pub(crate) fn code(line: &ReportLine, entry: &SheetEntry) -> String {
     let annotations = Annotations {
@@ -31,7 +31,11 @@ pub(crate) fn code(line: &ReportLine, entry: &SheetEntry) -> String {
         true => "  \\showcomputer\\Co{+}\n".into(),
         false => format!("  % {}.\n", SIGNS_OF_GALLEY.listing),
     };
-    let ending = format!("{mark}  \\solution{{%\n{}  }}\n", listing(&entry.solution, 2, false));
+    // The package starts a row itself after the composer's name.
+    let rows = listing(&entry.solution, 2, false)
+        .replacen("\\solpar ", "", 1)
+        .replace("\\textasciitilde{}", "$\\sim$");
+    let ending = format!("{mark}  \\solution{{%\n{rows}    \\medskip\n  }}\n");
     match (line.stated_problem(), line.diagram.as_ref().filter(|it| !it.units.is_empty())) {
         (Some(problem), _) => {
             let count = Some(entry.count.as_str()).filter(|it| !it.is_empty());

@@ -54,23 +54,6 @@ pub(super) fn repairs<'a>(
     repairs.sort_by_cached_key(|Repair { neighbour, line, agreement, variety }| {
         let is_impossible = super::is_impossible(line);
         let unwritten = if text.has_variations() { agreement.unwritten } else { 0 };
-        if std::env::var_os("DUMP").is_some() {
-            eprintln!(
-                "DUMP {} {:?} {} {} {} {} {} {} {}",
-                neighbour.change.replace(' ', "_"),
-                neighbour.slip,
-                line.mark,
-                agreement.points,
-                agreement.unwritten,
-                text.has_variations(),
-                is_impossible,
-                variety,
-                line.judgement.twins[0]
-                    .solutions
-                    .first()
-                    .map_or("-".into(), |it| it.replace(' ', "_"))
-            );
-        }
         (
             line.mark != Mark::Sound,
             Reverse(agreement.points),

@@ -18,6 +18,8 @@ pub(super) fn enter(diagram: &Diagram, writer: Writer, position: &Position, shee
         _ => without_numbering(&command.text()),
     });
     let text = texts.collect::<Vec<_>>().join("\n");
+    // A figurine swallows the space after it, but after a promotion the next move follows.
+    let text = pattern!(r"(=[a-z]*\\[a-z]+[A-Z]{1,2}) ").replace_all(&text, "$1  ");
     // The solution is read in English letters too. A fairy piece gets Popeye's code.
     let text = text::replace_figurines(&text, &sheet.legend, |colour, symbol| {
         let group = sheet.legend.group(&format!("{colour}{symbol}a1")).unwrap_or_default();
