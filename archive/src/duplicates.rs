@@ -5,8 +5,9 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::sync::mpsc;
 
-use galley_engine::{Fingerprint, Problem, Refusal};
+use galley_engine::{Fingerprint, Problem, Refusal, STACK_BYTES};
 use serde::{Deserialize, Serialize};
 
 use crate::fields::twin;
@@ -72,20 +73,35 @@ impl Duplicates {
         &mut self,
         name: &str,
         options: &ReadOptions,
-        source: impl Read,
+        source: impl Read + Send,
         mut tell: impl FnMut(&Heading, Result<&Duplicate, &Refusal>),
     ) {
-        read_records(name, options, source, |record, number| {
-            let (file, stipulation) = (name.into(), record.stipulation.clone());
-            let heading = Heading { file, record: number, line: record.line, stipulation };
-            let refusal = record.problem.as_ref().err();
-            let diagram = refusal.and_then(|it| StatedDiagram::of(&record, Some(it)));
-            match (self.add(&heading, record.problem.as_ref().ok(), diagram.as_ref()), refusal) {
-                (Some(duplicate), _) => tell(&heading, Ok(&duplicate)),
-                (None, Some(refusal)) if diagram.is_none() => tell(&heading, Err(refusal)),
-                _ => {}
+        // Reading takes longer than comparing, so it has a thread to itself.
+        let (sender, batches) = mpsc::sync_channel(4);
+        let read = move || {
+            let mut batch = vec![];
+            read_records(name, options, source, |record, number| {
+                batch.push((record, number));
+                let is_wanted = batch.len() < 64 || sender.send(std::mem::take(&mut batch)).is_ok();
+                if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            drop(sender.send(batch));
+        };
+        std::thread::scope(|scope| {
+            let reader = std::thread::Builder::new().stack_size(STACK_BYTES);
+            reader.spawn_scoped(scope, read).expect("a thread can be started");
+            for (record, number) in batches.into_iter().flatten() {
+                let (file, stipulation) = (name.into(), record.stipulation.clone());
+                let heading = Heading { file, record: number, line: record.line, stipulation };
+                let refusal = record.problem.as_ref().err();
+                let diagram = refusal.and_then(|it| StatedDiagram::of(&record, Some(it)));
+                match (self.add(&heading, record.problem.as_ref().ok(), diagram.as_ref()), refusal)
+                {
+                    (Some(duplicate), _) => tell(&heading, Ok(&duplicate)),
+                    (None, Some(refusal)) if diagram.is_none() => tell(&heading, Err(refusal)),
+                    _ => {}
+                }
             }
-            ControlFlow::Continue(())
         });
     }
 

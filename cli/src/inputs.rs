@@ -82,7 +82,7 @@ pub(crate) fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// The bytes of a file or of standard input. If it cannot be opened, reading them fails with the cause.
-pub(crate) fn open(path: &Path) -> Box<dyn Read> {
+pub(crate) fn open(path: &Path) -> Box<dyn Read + Send> {
     if is_stdin(path) { Box::new(io::stdin()) } else { Folder::open(path) }
 }
 

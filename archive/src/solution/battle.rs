@@ -126,7 +126,11 @@ impl Writer<'_> {
             self.page.add(notation.say(ZUGZWANG));
         }
         if !attack.threats.is_empty() {
-            self.page.add(if depth == 1 { notation.say(THREAT) } else { ANY_MOVE });
+            self.page.add(if depth == 1 || !attack.replies.is_empty() {
+                notation.say(THREAT)
+            } else {
+                ANY_MOVE
+            });
             self.continuations(&attack.threats, indent + 1);
         }
         let is_new = |defence: &&Node| {

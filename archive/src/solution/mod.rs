@@ -107,7 +107,11 @@ impl Page {
         }
         if let Some(playback) = parts.set_play.as_ref().filter(|_| !twin.set_play.is_empty()) {
             self.start_row(0, notation.say(SET_PLAY));
-            let lines = Vec::from_iter(twin.set_play.iter().map(|line| ("", line.as_str())));
+            // Beside a quick set play, the slower ones are merely the solutions less a tempo.
+            let length = |line: &String| moves(line).count();
+            let shortest =
+                twin.set_play.iter().filter(|it| length(it) == length(&twin.set_play[0]));
+            let lines = Vec::from_iter(shortest.map(|line| ("", line.as_str())));
             let first = self.rows.len();
             lines::set_out(self, playback, &lines, is_sound);
             self.rows[first..].iter_mut().for_each(|row| row.insert_str(0, "  "));
@@ -168,7 +172,10 @@ fn labelled<'a>(
 
 /// Whether one of two lines of a report is the beginning of the other, or all of it.
 pub(crate) fn begin_alike(one: &str, other: &str) -> bool {
-    let moves =
-        |line| pattern!(r"\S*[a-h][1-8]\S*|\S*0-0\S*").find_iter(line).map(|it| it.as_str());
     moves(one).zip(moves(other)).all(|(one, other)| one == other)
+}
+
+/// The moves of a line of a report, without the signs between them.
+fn moves(line: &str) -> impl Iterator<Item = &str> {
+    pattern!(r"\S*[a-h][1-8]\S*|\S*0-0\S*").find_iter(line).map(|it| it.as_str())
 }

@@ -88,7 +88,7 @@ pub(super) const IN_SET_PLAY: Phrase = ["set", "Satz", "apparent", "иллюзо
 const MODEL_MATE: Phrase = ["(model mate)", "(Mustermatt)", "(mat modèle)", "(правильный мат)"];
 const IDEAL_MATE: Phrase = ["(ideal mate)", "(Idealmatt)", "(mat idéal)", "(идеальный мат)"];
 
-/// Stands for the defence in a threat that comes later than the key's.
+/// Stands for the defence in a later threat that nothing parries.
 pub(super) const ANY_MOVE: &str = "~";
 
 /// Says that there is more play than is printed. Readers of all four languages know it.

@@ -204,8 +204,7 @@ mod tests {
 
     #[test]
     fn bare_tries_have_only_their_refutations() {
-        let tries = outline(MORPHY, Phase::BareTries);
-        assert!(tries.starts_with("1:Ra2? 2:a6! 1:Ra3? 2:a6!") && !tries.contains("3:"), "{tries}");
+        assert_eq!(outline(MORPHY, Phase::BareTries), "1:Ra5? 2:a6! 1:Rxa7+? 2:Bxa7!");
     }
 
     #[test]
