@@ -72,7 +72,13 @@ impl Keywords<'_> {
 /// Refuses a record that mentions a rule without declaring it. Galley may well have that rule, but
 /// takes no rule from prose. `mention` says who names what.
 pub(super) fn undeclared_rule(mention: &str) -> Refusal {
-    let mut refusal = Refusal::invalid(format!("{mention}, which the record does not declare"));
+    let mut refusal = Refusal::invalid(format!("{mention}, {UNDECLARED}"));
     refusal.grounds = Grounds::Unsupported;
     refusal
+}
+
+const UNDECLARED: &str = "which the record does not declare";
+
+pub(crate) fn is_undeclared_rule(refusal: &Refusal) -> bool {
+    refusal.cause.contains(UNDECLARED)
 }

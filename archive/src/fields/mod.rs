@@ -19,8 +19,11 @@ pub(crate) use board::{Letters, is_board, pieces_on};
 pub(crate) use fen::Fen;
 pub(crate) use field::Field;
 pub(crate) use groups::Legend;
+pub(crate) use keywords::is_undeclared_rule;
 pub(crate) use movetext::{is_coordinates, starts_with_move};
-pub(crate) use prose::{Titles, has_condition, is_among, is_caption, weigh_comments};
+pub(crate) use prose::{
+    Titles, has_condition, is_among, is_caption, weigh_comments, weigh_rules_in,
+};
 pub(crate) use record::{Original, Record, names};
 pub(crate) use sheet::Sheet;
 pub(crate) use stipulation::{

@@ -19,8 +19,18 @@ const AIMS: [(&str, &str); 11] = [
     ("proof game|shortest proof game|beweispartie|kürzeste beweispartie|pg|spg|bp|kbp", "dia"),
 ];
 
-const NUMBERS: [&str; 10] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const NUMBERS: [&str; 10] = [
+    "one|einem|un",
+    "two|zwei|deux",
+    "three|drei|trois",
+    "four|vier|quatre",
+    "five|fünf|cinq",
+    "six|sechs",
+    "seven|sieben|sept",
+    "eight|acht|huit",
+    "nine|neun|neuf",
+    "ten|zehn|dix",
+];
 
 pub(super) struct Stipulation {
     /// With its marks and count.
@@ -61,13 +71,16 @@ fn is_study(text: &str) -> bool {
 fn from_prose(text: &str) -> Option<(String, Option<bool>)> {
     let prose = pattern!(concat!(
         r"(?i)^(?:(white|black) (?:to (?:play|move)(?: and |, ?)|to )?)?([a-zéü ]{2,25}?)",
-        r"(?: in | en | ?)(\d+(?:[.,][05])?|one|two|three|four|five|six|seven|eight|nine|ten)",
+        r"(?: in | en | ?)(\d+(?:[.,][05])?|one|two|three|four|five|six|seven|eight|nine|ten|",
+        r"einem|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|",
+        r"un|deux|trois|quatre|cinq|sept|huit|neuf|dix)",
         r"(?: (?:moves?|zügen|zug|coups?))?([.!:](?:\s|$)|$|[\s*;,])"
     ));
     let parts = prose.captures(text)?;
     let (aim, number) = (parts[2].to_lowercase(), parts[3].to_lowercase());
     let (_, symbol) = AIMS.iter().find(|(names, _)| is_one_of(names, &aim))?;
-    let spelt = NUMBERS.iter().position(|it| *it == number).map(|index| (index + 1).to_string());
+    let spelt =
+        NUMBERS.iter().position(|it| is_one_of(it, &number)).map(|index| (index + 1).to_string());
     let rest = text[parts.get(4)?.start()..].trim_start_matches(['.', '!', ':']);
     let side = parts.get(1).map(|side| side.as_str().eq_ignore_ascii_case("white"));
     Some((format!("{symbol}{}{rest}", spelt.unwrap_or(number)), side))
@@ -90,7 +103,9 @@ fn from_shorthand(text: &str) -> String {
 /// count here, since `001` and `x2` would be among them.
 pub(crate) fn is_stipulation(text: &str) -> bool {
     let is_usual = |it: Stipulation| pattern!("(?i)[#‡≠=]|^dia").is_match(&it.words);
-    let is_number = |word: &str| NUMBERS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let is_number = |word: &str| {
+        NUMBERS.iter().flat_map(|it| it.split('|')).any(|it| it.eq_ignore_ascii_case(word))
+    };
     // Most texts are names. They have no length in them, and need no closer look.
     let has_length =
         text.contains(char::is_numeric) || text.split(|c: char| !c.is_alphabetic()).any(is_number);

@@ -22,7 +22,7 @@ use std::path::Path;
 use encoding_rs::{KOI8_R, WINDOWS_1251};
 use galley_engine::{Refusal, Rulebook, quoted};
 
-use crate::fields::{self, Record, Titles};
+use crate::fields::{self, Record, Titles, weigh_rules_in};
 use crate::source::{Decoder, Document, Part, Unpacked, is_cut};
 use crate::{Allowance, Entry, Lines};
 use fen_list::epd;
@@ -260,7 +260,9 @@ fn read_document(
     // A letter that only announces its attachments is no faulty record.
     let is_wanted =
         |part: &&Part| parts.len() == 1 || part.name.is_some() || is_plain_archive(part);
-    parts.iter().filter(is_wanted).try_for_each(|Part { name, bytes }| {
+    let letter = parts.iter().find(|it| !is_wanted(it)).map_or(&[][..], |it| &it.bytes);
+    parts.iter().filter(is_wanted).try_for_each(|Part { name, bytes, subject }| {
+        let around = format!("{subject}\n{}", String::from_utf8_lossy(letter));
         let source = Unpacked::new(&bytes[..], options);
         read_document(
             name.as_deref().unwrap_or(""),
@@ -268,6 +270,11 @@ fn read_document(
             source,
             depth - 1,
             &mut |mut record| {
+                if let Ok(problem) = &record.problem
+                    && let Err(refusal) = weigh_rules_in(&around, problem, &mut record.intention)
+                {
+                    record.problem = Err(refusal);
+                }
                 let place = name.as_deref().map(|it| format!("the attachment {}", quoted(it)));
                 if let (Err(refusal), Some(place)) = (&mut record.problem, &place) {
                     refusal.cause = refusal.cause.replacen("the file", place, 1);

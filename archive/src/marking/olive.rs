@@ -57,7 +57,8 @@ fn without_marks(record: &Rows) -> Rows {
     let mut within = None;
     let is_kept = |row: &&Vec<u8>| {
         if within.is_none_or(|depth| indentation(row) <= depth) {
-            let is_mark = pattern!(r#"^( *- ["']|# )\[galley\] "#).is_match(&text(row));
+            let is_mark = pattern!(r#"^( *- ["']|# )\[galley\] (C[-+?]|-|error) [a-z-]+\b"#)
+                .is_match(&text(row));
             within =
                 is_mark.then(|| if row.starts_with(b"#") { usize::MAX } else { indentation(row) });
         }

@@ -61,11 +61,12 @@ fn marks_change_no_verdict_and_only_a_sound_record_gets_its_solution() {
 
 #[test]
 fn a_mark_that_olive_has_saved_again_is_replaced() {
-    let old = "comments:\n- '[galley] C- cooked: 2 solutions,\n  1 intended'\n- kept\n";
+    let old = "comments:\n- '[galley] C- cooked: 2 solutions,\n  1 intended'\n- kept\n- '[galley] is slow here'\n";
     let copy = mark(format!("---\n{UNITS}{old}stipulation: '#2'\n").as_bytes(), false).bytes;
     let copy = String::from_utf8(copy).unwrap();
     assert!(
-        copy.contains("comments:\n- kept\n- \"[galley] C+") && !copy.contains("intended"),
+        copy.contains("comments:\n- kept\n- '[galley] is slow here'\n- \"[galley] C+")
+            && !copy.contains("intended"),
         "{copy}"
     );
 }

@@ -114,6 +114,8 @@ impl<W: Write> ReportWriter<W> {
     /// Adds the next line.
     pub fn add(&mut self, line: &ReportLine) -> io::Result<()> {
         self.entries += 1;
+        let discreet = self.is_anonymous.then(|| sheet::without_free_text(line));
+        let line = discreet.as_ref().unwrap_or(line);
         let (out, on_sheet) =
             (&mut self.out, || SheetEntry::of(line, self.entries, self.is_anonymous));
         match self.format {

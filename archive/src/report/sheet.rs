@@ -1,6 +1,6 @@
 //! What a sheet prints of one entry, whether it is set by LaTeX or by a browser.
 
-use galley_engine::{Mark, Verdict};
+use galley_engine::{Mark, ProblemBuilder, Verdict};
 use serde::Serialize;
 
 use super::ReportLine;
@@ -40,6 +40,27 @@ impl SheetEntry {
             solution: rows.into_iter().flatten().collect::<Vec<_>>().join("\n"),
         }
     }
+}
+
+/// A diagram that is not searched is printed in its record's own words, and a name may be among those
+/// that Galley does not understand.
+pub(super) fn without_free_text(line: &ReportLine) -> ReportLine {
+    let mut line = line.clone();
+    let stipulation = &mut line.heading.stipulation;
+    let is_sign =
+        |word: &&str| word.contains(|sign: char| sign.is_numeric() || "+=#".contains(sign));
+    let sign = stipulation.split(' ').next().filter(is_sign).unwrap_or_default();
+    let mut is_cut = sign != stipulation;
+    *stipulation = sign.into();
+    if let Some(diagram) = &mut line.diagram {
+        diagram.conditions.retain(|it| {
+            let is_known = ProblemBuilder::default().options_or_conditions(it).is_ok();
+            is_cut |= !is_known;
+            is_known
+        });
+        diagram.conditions.extend(is_cut.then(|| "(further text withheld)".into()));
+    }
+    line
 }
 
 /// A solver must be told of several solutions, even if only the record's text shows that they are meant.

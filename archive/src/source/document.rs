@@ -3,13 +3,17 @@
 use std::io::{self, Cursor, Read};
 
 use mail_parser::decoders::html::html_to_text;
-use mail_parser::{MessageParser, MessagePart, MimeHeaders};
+use mail_parser::{MessageParser, MessagePart, MimeHeaders, PartType};
 use quick_xml::events::Event;
 
 use crate::Lines;
 
 /// A document is unpacked in memory.
 const LARGEST: u64 = 32 << 20;
+
+/// Goes before text that is struck out. Such text must count neither as typed nor as absent, since
+/// readers may take it for either.
+const STRUCK_OUT: &str = " [struck out] ";
 
 /// A kind of file that wraps a text.
 #[derive(Clone, Copy)]
@@ -25,6 +29,8 @@ pub(crate) struct Part {
     /// The name of an attachment. The document's own text has none.
     pub(crate) name: Option<String>,
     pub(crate) bytes: Vec<u8>,
+    /// The subject of the mail that it came in.
+    pub(crate) subject: String,
 }
 
 impl Document {
@@ -54,22 +60,27 @@ impl Document {
     /// The document's own text, and then its attachments.
     pub(crate) fn parts(self, source: impl Read) -> io::Result<Vec<Part>> {
         let bytes = whole(source)?;
-        let own = |text: String| Part { name: None, bytes: text.into() };
+        let own = |text: String| Part { name: None, bytes: text.into(), subject: String::new() };
         Ok(match self {
             Document::Office => vec![own(office_text(bytes).map_err(io::Error::other)?)],
             Document::WebPage => {
-                vec![own(html_to_text(&Lines::new(&bytes[..]).collect::<Vec<_>>().join("\n")))]
+                vec![own(web_text(&Lines::new(&bytes[..]).collect::<Vec<_>>().join("\n")))]
             }
             Document::Mail => {
                 let broken = || io::Error::other("it is a broken mail");
                 let mail = MessageParser::default().parse(&bytes).ok_or_else(broken)?;
-                let bodies = (0..mail.text_body_count()).filter_map(|index| mail.body_text(index));
+                let subject = || mail.subject().unwrap_or_default().to_owned();
+                let bodies = mail.text_bodies().filter_map(|part| match &part.body {
+                    PartType::Html(page) => Some(web_text(page)),
+                    _ => part.text_contents().map(String::from),
+                });
                 let text = bodies.collect::<Vec<_>>().join("\n");
                 let attached = mail.attachments().filter(|it| !is_ornament(it)).map(|it| Part {
                     name: Some(it.attachment_name().unwrap_or("without a name").into()),
                     bytes: it.contents().into(),
+                    subject: subject(),
                 });
-                [own(text)].into_iter().chain(attached).collect()
+                [Part { subject: subject(), ..own(text) }].into_iter().chain(attached).collect()
             }
         })
     }
@@ -91,6 +102,14 @@ fn is_ornament(part: &MessagePart) -> bool {
         kind.ctype() == "image"
             || pattern!("signature|vcard").is_match(kind.subtype().unwrap_or_default())
     })
+}
+
+/// The library breaks lines only at `<p>` and `<br>`, and mail programs write a `<div>` for each.
+fn web_text(page: &str) -> String {
+    let blocks = pattern!(r"(?i)(\s*</?(div|table|tr|ul|ol|li|h\d|blockquote)\b[^>]*>\s*)+");
+    let page = blocks.replace_all(page, "<br>");
+    let page = pattern!(r"(?i)</t[dh]>").replace_all(&page, "&nbsp;");
+    html_to_text(&pattern!(r"(?i)<(s|del|strike)(\s[^>]*)?>").replace_all(&page, STRUCK_OUT))
 }
 
 /// Both formats keep their paragraphs in one XML file.
@@ -121,6 +140,9 @@ fn office_text(bytes: Vec<u8>) -> Result<String, Box<dyn std::error::Error + Sen
                     "p" | "br" | "line-break" => "\n",
                     "tab" | "s" => " ",
                     "noBreakHyphen" => "-",
+                    "strike" | "dstrike" if !pattern!(r#""(0|false)""#).is_match(&tag) => {
+                        STRUCK_OUT
+                    }
                     // This is the arrow that Word makes of `-->`. Another symbol must not vanish.
                     "sym" if tag.contains("F0E0") => "→",
                     "sym" => "\u{fffd}",

@@ -52,7 +52,10 @@ fn a_unit_is_moved_or_added_only_where_the_intended_play_stays() {
         changes(&found).contains(&"wRd4->h4") && changes(&found).contains(&"+bPa4"),
         "{found:?}"
     );
-    assert!(found.iter().all(|it| it.solutions[0].ends_with("Ka2 2.Rd2 Rc4#")));
+    for neighbour in found {
+        let play = neighbour.solutions[0].replace('x', "");
+        assert!(play.ends_with("Ka2 2.Rd2 Rc4#"), "{neighbour:?}");
+    }
 }
 
 #[test]

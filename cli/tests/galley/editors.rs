@@ -70,6 +70,11 @@ fn a_sheet_holds_the_same_problems_and_may_be_anonymous() {
             sheet.contains("1.Ra6!") && !sheet.contains("Morphy") && !sheet.contains("sampler")
         );
     }
+    site.write("odd.txt", "White: Ka1 Qb1\nBlack: Kh8\n#2 Quux's rule\n");
+    site.run("galley verify odd.txt --sheet a.tex --sheet a.html --anonymous");
+    for sheet in [read(&site, "a.tex"), read(&site, "a.html")] {
+        assert!(sheet.contains("further text withheld") && !sheet.contains("Quux"));
+    }
     for flags in ["--anonymous --report r.html", "--sheet a.csv", "--report a.tex --language ru"] {
         site.run(&format!("galley verify sampler.olv {flags}")).expect(2);
     }

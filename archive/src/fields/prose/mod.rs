@@ -126,6 +126,18 @@ pub(crate) fn weigh_comments<'a>(
     prose.compare(problem, intention)
 }
 
+/// Compares a finished problem with the rules that are named around it, as in the subject of a mail.
+pub(crate) fn weigh_rules_in(
+    text: &str,
+    problem: &Problem,
+    intention: &mut Intention,
+) -> Result<(), Refusal> {
+    let mut prose = Prose::default();
+    find_statements(text, Place::Aside, &mut prose.statements);
+    prose.statements.retain(|statement, _| statement.is_about_rules());
+    prose.compare(problem, intention)
+}
+
 impl Prose {
     /// Refuses a problem that lacks a rule which the text names. Any other disagreement leaves it to
     /// be searched, and makes its verdict `unclear`.

@@ -26,6 +26,28 @@ pub(super) fn entries(rows: &[Row]) -> Vec<Range<usize>> {
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
+/// The condition that stands alone between two entries, where it may as well head the second.
+pub(super) fn rule_between<'a>(entry: &'a [Row], next: &[Row]) -> Option<&'a Row> {
+    let is_ruled_off = matches!(next.iter().find(|it| !it.is_blank())?.kind, Kind::Divider);
+    match entry.split(Row::is_blank).rfind(|paragraph| !paragraph.is_empty())? {
+        [row @ Row { kind: Kind::Rules, .. }] if !is_ruled_off => Some(row),
+        _ => None,
+    }
+}
+
+/// The only list of an entry. Since it makes no position, it may be an afterthought to the entry above.
+pub(super) fn lone_list(entry: &[Row]) -> Option<&Row> {
+    let mut lists = entry.iter().filter(|row| row.list().is_some());
+    lists.next().filter(|_| lists.next().is_none() && !entry.iter().any(is_caption))
+}
+
+/// The rows under an entry that stand in paragraphs of their own, and so may be about other entries.
+pub(super) fn loose_prose(entry: &[Row]) -> impl Iterator<Item = &Row> {
+    let is_prose = |row: &Row| matches!(row.kind, Kind::Prose | Kind::Closing);
+    let below = &entry[entry.iter().position(|row| row.list().is_some()).unwrap_or(0)..];
+    below.split(Row::is_blank).filter(move |rows| rows.iter().all(is_prose)).flatten()
+}
+
 fn is_caption(row: &Row) -> bool {
     matches!(row.kind, Kind::Caption)
 }
@@ -67,7 +89,11 @@ fn start_of_next(gap: &[Row], captions_come_first: bool, follows_entry: bool) ->
     let attached = after(free.iter().position(Row::is_blank).filter(|_| follows_entry));
     let is_heading = |row: &Row| match row.kind {
         Kind::Divider | Kind::Labelled(Field::Author | Field::Id, _) => true,
-        Kind::Prose => words::name_in(&row.text).is_some(),
+        Kind::Prose => {
+            words::name_in(&row.text).is_some()
+                || pattern!(r"^(No|Nr|N°|№|Problem|Entry|Aufgabe)\.? ?\d+ ?[(:][^.]*$")
+                    .is_match(&row.text)
+        }
         _ => false,
     };
     let heading = free[attached..].iter().position(is_heading).map(|index| attached + index);

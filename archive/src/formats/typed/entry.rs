@@ -1,14 +1,13 @@
 //! Enters the rows of one typed entry on a sheet.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use galley_engine::{Refusal, quoted};
 
-use super::lists::split_unit;
 use super::position::Position;
 use super::rows::{Kind, Row};
-use super::{twins, words};
+use super::{prose, twins, words};
 use crate::fields::{
     Field, Letters, Sheet, has_condition, is_board, is_stipulation, names, pieces_on, twin,
 };
@@ -53,20 +52,27 @@ pub(super) fn enter(rows: &[Row], sheet: &mut Sheet) -> Result<(), Refusal> {
         let entered = match &row.kind {
             Kind::Count => sheet.count(&row.text),
             Kind::Rules if index >= solution.start || is_signature => sheet.remark(&row.text),
+            Kind::Rules if index > 0 && matches!(rows[index - 1].kind, Kind::Twins) => {
+                sheet
+                    .builder
+                    .doubt(format!("{} may be meant for one twin only", quoted(&row.text)));
+                sheet.particulars(&row.text)
+            }
             Kind::Rules => sheet.particulars(&row.text),
             Kind::Labelled(field, label) => sheet.field(*field, label, &row.text),
             Kind::Prose if solution.contains(&index) => Ok(()),
             Kind::Prose if is_under_diagram && words::all_in(&row.text).count() <= 4 => {
-                enter_possible_rule(row, sheet)
+                prose::enter_possible_rule(row, &position, sheet)
             }
             Kind::Prose | Kind::Closing | Kind::Play if !solution.contains(&index) => {
-                enter_prose(row, is_signature, sheet);
+                prose::enter(row, is_signature, sheet);
                 Ok(())
             }
             _ => Ok(()),
         };
         entered.map_err(|refusal| refusal.on_line(row.line))?;
     }
+    prose::look_for_changes(rows, sheet);
     Ok(())
 }
 
@@ -139,10 +145,15 @@ fn enter_twins(rows: &[Row], position: &Position, sheet: &mut Sheet) {
             quoted(unlettered)
         ));
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = BTreeMap::<String, String>::new();
     for (label, change) in twins {
-        let is_bare_heading = change.is_empty() && (label == "a" || seen.contains(&label));
-        if !is_bare_heading && seen.insert(label.to_lowercase()) {
+        if let Some(first) = seen.get(&label.to_lowercase()) {
+            let mut squares = pattern!("[a-h][1-8]").find_iter(&change);
+            if squares.any(|square| !first.contains(square.as_str())) {
+                sheet.not_understood(format!("two different twins have the letter {label})"));
+            }
+        } else if !change.is_empty() || label != "a" {
+            seen.insert(label.to_lowercase(), change.clone());
             let row = own.iter().find(|row| row.text.contains(&format!("{label})")));
             let line = row.map_or(sheet.record.line, |it| it.line);
             sheet.twin(&label, &twins::in_english(&change, position), line);
@@ -178,36 +189,4 @@ fn solution(rows: &[Row], first_list: usize) -> Range<usize> {
         |row: &&Row| matches!(row.kind, Kind::Prose) && words::all_in(&row.text).count() <= 4;
     first - usize::from(is_label)
         ..last + 1 + rows[last + 1..].iter().take_while(is_afterword).count()
-}
-
-/// A few words directly under the stipulation are where a condition stands.
-fn enter_possible_rule(row: &Row, sheet: &mut Sheet) -> Result<(), Refusal> {
-    let is_heading =
-        pattern!(r"^(?i:solutions?|key|lösung(en)?)$|^Решени[ея]$").is_match(&row.text);
-    if has_condition(&row.text) && !words::is_harmless(&row.text) {
-        return sheet.particulars(row.text.trim_end_matches('.'));
-    } else if !is_heading && !words::is_harmless(&row.text) {
-        let text = quoted(&row.text);
-        sheet.not_understood(format!(
-            "{text} on line {} may be a condition, and is not understood",
-            row.line
-        ));
-    }
-    sheet.possible_remark(&row.text);
-    Ok(())
-}
-
-fn enter_prose(row: &Row, is_signature: bool, sheet: &mut Sheet) {
-    let is_unit = |word: &&str| split_unit(word).is_some();
-    let (units, all) =
-        (words::all_in(&row.text).filter(is_unit).count(), words::all_in(&row.text).count());
-    if units > 0 && 2 * units >= all && !matches!(row.kind, Kind::Play) && !row.text.contains('=') {
-        let text = quoted(&row.text);
-        sheet.not_understood(format!(
-            "{text} on line {} may list units, and belongs to no colour",
-            row.line
-        ));
-    }
-    // A sender's name, such as Alice, is no condition.
-    if is_signature && all <= 3 { sheet.aside(&row.text) } else { sheet.possible_remark(&row.text) }
 }

@@ -105,6 +105,13 @@ impl Letters {
             .or(fairy)
     }
 
+    /// Whether a row only confirms what a letter is taken for, as `G = grasshopper` does.
+    pub(super) fn is_legend(&self, row: &str) -> bool {
+        let Some((letter, name)) = row.split_once('=') else { return false };
+        let named = words::piece(name.trim_matches([' ', '.'])).map(|(code, _)| code);
+        named.is_some() && named == self.code(letter.trim())
+    }
+
     /// What to tell of a fairy piece that is known only by its code.
     pub(super) fn note_on(&self, letters: &str) -> Option<String> {
         let code = self.code(letters).filter(|it| it == letters && !CODES.contains(&letters))?;
@@ -113,7 +120,7 @@ impl Letters {
     }
 }
 
-fn two_ways(letter: &str, meanings: &str) -> Refusal {
+pub(super) fn two_ways(letter: &str, meanings: &str) -> Refusal {
     Refusal::invalid(format!(
         "the letter `{letter}` can be read in two ways, as {meanings}; write the piece's name"
     ))

@@ -32,10 +32,36 @@ pub(super) struct Item {
 
 const SEPARATORS: [char; 7] = [' ', ',', ';', ':', '.', '*', '_'];
 
+/// Words that only join the parts of a list, as in `and a knight on g5`.
+const CONNECTORS: &str = "and und et и & plus on at auf en на";
+const ARTICLES: &str = "a an the ein eine einen der die un une le la les";
+
 /// The first word of a text, and the rest.
 fn first_word(text: &str) -> (&str, &str) {
     let is_end = |sign: char| SEPARATORS.contains(&sign) || "()[]".contains(sign);
     text.split_at(text.find(is_end).unwrap_or(text.len()))
+}
+
+/// The first word that is no connector and no article, and the rest.
+fn first_telling_word(mut text: &str) -> (&str, &str) {
+    loop {
+        let (word, rest) = first_word(text.trim_start_matches(SEPARATORS));
+        if !is_among(CONNECTORS, word) && !is_among(ARTICLES, word) && word != "-" {
+            return (word, rest);
+        }
+        text = rest;
+    }
+}
+
+/// Whether a sentence starts as a list does, as `Black pawn on h7` and `plus a knight g5` do.
+pub(super) fn starts_with_unit(text: &str) -> bool {
+    let (word, rest) = first_telling_word(text);
+    let (word, rest) =
+        if words::colour(word).is_some() { first_telling_word(rest) } else { (word, rest) };
+    // `The rook on a1 waits` starts a comment.
+    !is_among("the der die le la les", first_word(text).0)
+        && words::piece(word).is_some()
+        && split_unit(first_telling_word(rest).0).is_some()
 }
 
 /// The letters and the squares of a word such as `Ra1h1`.
@@ -62,18 +88,20 @@ fn is_attribute(word: &str) -> bool {
 
 impl List {
     /// The first list in a row, with the text before it and after it. Prose speaks of White and
-    /// Black too, so within a row only a colon makes a list.
+    /// Black too, so within a row only a colon, or a label such as `Kontrollstellung:`, makes a list.
     pub(super) fn find(row: &str) -> Option<(&str, List, &str)> {
         let later = row.match_indices([' ', ';', ',']).map(|(index, _)| index + 1);
         [0].into_iter().chain(later).find_map(|start| {
-            let (list, rest) = List::start(&row[start..], start > 0)?;
+            let needs_colon = start > 0 && !row[..start].ends_with("stellung: ");
+            let (list, rest) = List::start(&row[start..], needs_colon)?;
             Some((&row[..start], list, rest))
         })
     }
 
     /// The list with which a text starts, and the text after it.
     fn start(text: &str, needs_colon: bool) -> Option<(List, &str)> {
-        let (word, rest) = first_word(text.trim_start_matches(['*', '_', '-', '•', ' ']));
+        let text = text.trim_start_matches(['*', '_', '-', '•', ' ']);
+        let (word, rest) = first_word(text.strip_prefix("Les ").unwrap_or(text));
         let (colour, language) = words::colour(word)?;
         let label =
             pattern!(r"(?i)^(?: (?:pieces|units|men|steine))?[*_.]* ?(?:\((\d\d?)\))? ?([:=-]?)")
@@ -96,11 +124,11 @@ impl List {
 
     /// Whether a row goes on with this list, as it does where a mail program has wrapped it.
     pub(super) fn goes_on_in(&self, row: &str) -> bool {
-        let (word, rest) = first_word(row.trim_start_matches(SEPARATORS));
+        let (word, rest) = first_telling_word(row);
         // A fairy piece's name under the lists is more likely to be a legend.
         let is_orthodox =
             |(code, _): (String, bool)| "KQRBSP".contains(&code) || self.is_unfinished;
-        let has_square = split_unit(first_word(rest.trim_start_matches(SEPARATORS)).0).is_some();
+        let has_square = split_unit(first_telling_word(rest).0).is_some();
         split_unit(word).is_some()
             || has_square
                 && (is_letters(word) || words::piece(word).is_some_and(is_orthodox))
@@ -143,8 +171,9 @@ impl List {
                 self.pending.name += self.without_colour(letters);
                 self.items.push(Item { squares, ..std::mem::take(&mut self.pending) });
                 self.is_unfinished = false;
-            } else if is_among("and und et и & on auf en на", word)
-                || word == "-" && !self.pending.name.is_empty()
+            } else if is_among(CONNECTORS, word)
+                || is_among(ARTICLES, word) && words::piece(next).is_some()
+                || word == "-" && (!self.pending.name.is_empty() || words::piece(next).is_some())
             {
                 self.is_unfinished = true;
             } else if !self.pending.name.is_empty() {

@@ -16,6 +16,7 @@ mod entry;
 mod letters;
 mod lists;
 mod position;
+mod prose;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -27,7 +28,7 @@ use galley_engine::{Refusal, Rulebook};
 use self::lists::List;
 use self::rows::Row;
 use super::Numbered;
-use crate::fields::{Record, Sheet, Titles};
+use crate::fields::{Record, Sheet, Titles, is_undeclared_rule};
 use crate::{LARGEST_RECORD, ReadOptions};
 
 /// The last row of a text may speak of all its entries, so the whole text is read first.
@@ -53,29 +54,67 @@ pub(super) fn records(lines: Numbered, options: &ReadOptions) -> Vec<Record> {
     }
     let rows = rows::of(&lines);
     let entries = boundaries::entries(&rows);
-    let mut titles = Titles::default();
     let above = &rows[..entries.first().map_or(0, |it| it.start)];
-    let below = entries.last().map_or(&[][..], |it| &rows[it.clone()]);
-    let is_about_all = |row: &&Row| entries.len() > 1 && words::speaks_of_all(&row.text);
-    for row in above.iter().chain(below.iter().filter(is_about_all)) {
-        titles.add(row.line, &row.text);
-        titles.add(row.line, "");
-    }
-    let record = |own: &[Row]| {
-        let own = &own[own.iter().take_while(|it| it.is_blank()).count()..];
-        let (first, last) = (own[0].line, own[own.len() - 1].line);
-        let start = lines.partition_point(|(line, _)| *line < first);
-        let typed = lines[start..].iter().take_while(|(line, _)| *line <= last);
-        let text: String = typed.flat_map(|(_, text)| [text, "\n"]).collect();
-        if text.len() > LARGEST_RECORD {
-            return Record::too_large(first);
+    let entries: Vec<_> = entries.into_iter().map(|range| &rows[range]).collect();
+    let read = |about_all: &[&Row]| {
+        let mut titles = Titles::default();
+        for row in about_all {
+            titles.add(row.line, &row.text);
+            titles.add(row.line, "");
         }
-        let line = own.iter().find(|it| it.list().is_some()).map_or(first, |it| it.line);
-        let record = Sheet::new(line, options, Rulebook::Popeye).fill(|sheet| {
-            sheet.under(&mut titles);
-            entry::enter(own, sheet)
-        });
-        record.written_as(text)
+        Vec::from_iter(entries.iter().map(|own| record(own, &lines, &mut titles, options)))
     };
-    entries.into_iter().map(|range| &rows[range]).map(record).collect()
+    let [_, .., last] = entries[..] else { return read(&[]) };
+    let below = last.iter().filter(|row| words::speaks_of_all(&row.text));
+    let mut about_all: Vec<_> = above.iter().chain(below).collect();
+    let mut records = read(&about_all);
+
+    // A sentence that names a rule which its own entry lacks may be meant for any other.
+    let lacking = entries.iter().zip(&records).filter(|(_, record)| lacks_rule(record));
+    let known = about_all.len();
+    about_all.extend(lacking.flat_map(|(own, _)| boundaries::loose_prose(own)));
+    if about_all.len() > known {
+        records = read(&about_all);
+    }
+    weigh_rows_between(&entries, &mut records);
+    records
+}
+
+/// A row that may belong to either of two entries makes both `unclear`.
+fn weigh_rows_between(entries: &[&[Row]], records: &mut [Record]) {
+    for (index, pair) in entries.windows(2).enumerate() {
+        let disputed =
+            boundaries::rule_between(pair[0], pair[1]).or(boundaries::lone_list(pair[1]));
+        let Some(Row { line, .. }) = disputed else { continue };
+        for record in &mut records[index..index + 2] {
+            let cause = format!("line {line} may belong to the entry above it or to another");
+            record.intention.not_understood = Some(cause);
+        }
+    }
+}
+
+fn lacks_rule(record: &Record) -> bool {
+    record.problem.as_ref().is_err_and(is_undeclared_rule)
+}
+
+fn record(
+    own: &[Row],
+    lines: &[(u64, String)],
+    titles: &mut Titles,
+    options: &ReadOptions,
+) -> Record {
+    let own = &own[own.iter().take_while(|it| it.is_blank()).count()..];
+    let (first, last) = (own[0].line, own[own.len() - 1].line);
+    let start = lines.partition_point(|(line, _)| *line < first);
+    let typed = lines[start..].iter().take_while(|(line, _)| *line <= last);
+    let text: String = typed.flat_map(|(_, text)| [text, "\n"]).collect();
+    if text.len() > LARGEST_RECORD {
+        return Record::too_large(first);
+    }
+    let line = own.iter().find(|it| it.list().is_some()).map_or(first, |it| it.line);
+    let record = Sheet::new(line, options, Rulebook::Popeye).fill(|sheet| {
+        sheet.under(titles);
+        entry::enter(own, sheet)
+    });
+    record.written_as(text)
 }

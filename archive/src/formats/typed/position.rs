@@ -2,9 +2,9 @@
 
 use galley_engine::{Refusal, quoted};
 
-use super::letters::Letters;
+use super::letters::{Letters, two_ways};
 use super::lists::{Item, List};
-use super::rows::Row;
+use super::rows::{Row, has_square};
 use super::words;
 use crate::unit::Unit;
 
@@ -26,10 +26,17 @@ impl Position {
         let lists: Vec<_> = rows.iter().filter_map(|row| Some((row.line, row.list()?))).collect();
         let items = || lists.iter().flat_map(|(_, list)| &list.items);
         let used: Vec<_> = items().map(|it| &*it.name).filter(|it| !it.is_empty()).collect();
-        let others = rows.iter().flat_map(|row| words::all_in(&row.text));
-        let fairies = others.filter_map(words::piece).filter(|(code, _)| !"KQRBSP".contains(code));
-        let named = used.iter().copied().filter_map(words::piece).chain(fairies);
-        let named: Vec<_> = named.map(|(code, _)| code).collect();
+        let (legends, sentences): (Vec<_>, Vec<_>) =
+            rows.iter().partition(|row| may_be_legend(row));
+        let named = used.iter().copied().filter_map(words::piece).map(|(code, _)| code);
+        let named: Vec<_> = named.chain(fairy_pieces_in(&legends)).collect();
+        let is_nightrider = |code: &String| code == "N";
+        if used.contains(&"N")
+            && !named.iter().any(is_nightrider)
+            && fairy_pieces_in(&sentences).iter().any(is_nightrider)
+        {
+            return Err(two_ways("N", "a knight or the nightrider that a sentence mentions"));
+        }
         // `W:` is English or German, so Black's word tells more.
         let spoken = lists
             .iter()
@@ -59,28 +66,25 @@ impl Position {
         let squares = || group.iter().flat_map(|it| &it.squares);
         let is_doubled = name.chars().count() == 2 && name.chars().all(|it| name.starts_with(it));
         let is_plural = is_doubled || words::piece(name).is_some_and(|(_, is_plural)| is_plural);
-        let is_on_end_rank =
-            group[1..].iter().flat_map(|it| &it.squares).any(|it| it.ends_with(['1', '8']));
+        let is_on_end_rank = has_end_rank(&group[1..]);
         let most =
             ["K", "Q", "R", "B", "S"].iter().position(|it| *it == code).map(|it| it.clamp(1, 2));
+        // So many pieces of one kind would have to be promoted ones.
+        let are_too_many = most.is_some_and(|most| squares().count() > most);
         if code == "K" {
             Some(BareSquare::Pawn)
-        } else if code == "P" || is_plural || is_on_end_rank || !is_last {
+        } else if code == "P" || is_plural || !is_last || is_on_end_rank && !are_too_many {
             Some(BareSquare::SamePiece)
         } else {
-            // So many pieces of one kind would have to be promoted ones.
-            most.filter(|most| squares().count() > *most).map(|_| BareSquare::Pawn)
+            are_too_many.then_some(BareSquare::Pawn)
         }
     }
 
     /// Some people leave out the letter of a pawn, and others that of a second rook. This is what
     /// the entry shows of its writer's custom.
     fn custom(&self, lists: &[(u64, &List)]) -> Option<BareSquare> {
-        let all = || lists.iter().flat_map(|(_, list)| groups(list));
-        if all().any(|(group, _)| self.code(&group[0]) == "P") {
-            return Some(BareSquare::SamePiece);
-        }
-        let shown = all().filter(|(group, _)| group.len() > 1);
+        let all = lists.iter().flat_map(|(_, list)| groups(list));
+        let shown = all.filter(|(group, _)| group.len() > 1 && self.code(&group[0]) != "P");
         let shown: Vec<_> =
             shown.filter_map(|(group, is_last)| self.evident(group, is_last)).collect();
         shown.first().copied().filter(|first| shown.iter().all(|it| it == first))
@@ -91,12 +95,15 @@ impl Position {
         if list.lacks_squares() {
             return Err(Refusal::invalid(format!("{colour}'s list breaks off before a square")));
         }
+        let names_pawns = list.items.iter().any(|it| self.code(it) == "P");
         for (group, is_last) in groups(list) {
             let first = &group[0];
-            let meaning = match (self.code(first).as_str(), custom) {
+            let meaning = match (self.code(first).as_str(), self.evident(group, is_last)) {
                 ("" | "K", _) => Some(BareSquare::Pawn),
-                (_, Some(BareSquare::SamePiece)) => custom,
-                _ => self.evident(group, is_last).or(custom),
+                _ if names_pawns => Some(BareSquare::SamePiece),
+                // No pawn stands on the first or the last rank, so pieces and pawns are mixed here.
+                (_, Some(BareSquare::Pawn)) if has_end_rank(&group[1..]) => None,
+                (_, evident) => evident.or(custom),
             };
             for (index, item) in group.iter().enumerate() {
                 let is_pawn = match meaning {
@@ -129,11 +136,25 @@ impl Position {
     }
 }
 
+/// Such as `N = nightrider` and `Nightrider c3`, as against a sentence that only mentions the piece.
+fn may_be_legend(row: &Row) -> bool {
+    row.text.contains('=') || has_square(&row.text) || words::all_in(&row.text).count() <= 2
+}
+
+fn fairy_pieces_in(rows: &[&Row]) -> Vec<String> {
+    let pieces = rows.iter().flat_map(|row| words::all_in(&row.text)).filter_map(words::piece);
+    pieces.map(|(code, _)| code).filter(|code| !"KQRBSP".contains(code)).collect()
+}
+
 /// Each item that has a name together with the bare squares after it, and whether it ends the list.
 fn groups(list: &List) -> impl Iterator<Item = (&[Item], bool)> {
     let groups: Vec<_> = list.items.chunk_by(|_, next| next.name.is_empty()).collect();
     let count = groups.len();
     groups.into_iter().enumerate().map(move |(index, group)| (group, index + 1 == count))
+}
+
+fn has_end_rank(items: &[Item]) -> bool {
+    items.iter().flat_map(|it| &it.squares).any(|it| it.ends_with(['1', '8']))
 }
 
 fn either(piece: &Item, bare: &Item) -> Refusal {

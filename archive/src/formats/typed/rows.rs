@@ -67,12 +67,19 @@ pub(super) fn tidy(line: &str) -> String {
     if text.is_ascii() {
         return text;
     }
+    let text = text.replace("п.п.", "пп");
     // Word draws `-->` with a sign of the font Wingdings, which it saves as `à`.
     let text = pattern!(r"(\d ?)à( ?[a-h]\d)").replace_all(&text, "$1→$2");
     let in_latin =
         |found: &Captures| found[0].replace('а', "a").replace('с', "c").replace('е', "e");
     let text = pattern!("[асе][1-8]").replace_all(&text, in_latin);
-    pattern!(r"(^| )б\)").replace_all(&text, "${1}b)").into()
+    let text = pattern!(r"(^| )[Нн]([#=]\d)").replace_all(&text, "${1}h$2");
+    // Russians letter their twins in the order of their own alphabet.
+    let latin_label = |found: &Captures| {
+        let place = "абвгд".chars().position(|it| found[2].starts_with(it)).unwrap_or(0);
+        format!("{}{})", &found[1], &"abcde"[place..=place])
+    };
+    pattern!(r"(^| )([а-д])\)").replace_all(&text, latin_label).into()
 }
 
 pub(super) fn of(lines: &[(u64, String)]) -> Vec<Row> {
@@ -241,7 +248,7 @@ impl Rows {
             }
             "" => None,
             _ if is_stipulation(&head) && crate::fields::states_stipulation(&head)
-                || is_like_stipulation(&head) =>
+                || is_like_stipulation(&head) && !is_mere_sign(&head) =>
             {
                 Some(Kind::Caption)
             }
@@ -257,6 +264,12 @@ impl Rows {
     }
 }
 
+/// The `+` of `+ best wishes` and of `+ bPh7` is not the stipulation of a study.
+fn is_mere_sign(text: &str) -> bool {
+    pattern!(r"^[+=] +\w").is_match(text)
+        && !pattern!(r"(?i)^. +(white|black) to|win|draw|remis").is_match(text)
+}
+
 /// The counts of solutions and of units in a text, and what is left without them.
 fn take_counts(text: &str) -> (Vec<String>, String) {
     let count = pattern!(concat!(
@@ -264,8 +277,11 @@ fn take_counts(text: &str) -> (Vec<String>, String) {
         r"(?:^| )(\(?\d\d?(?:[.;]\d\d?)+(?:\.\.\.|…)\)?|\(?\d\d?(?:[.;]\d\d?){2,}\)?|",
         r"[(\[]? ?\d\d? ?\+ ?\d\d?(?: ?\+ ?\d\d?)? ?[)\]]?)"
     ));
+    // The dots of `2.1.1.1` are often left out.
+    let with_dots = |found: &Captures| found[0].replace('1', ".1");
+    let text = pattern!(r"\b[2-9]1{3,}\b").replace_all(text, with_dots);
     let mut counts = vec![];
-    let rest = count.replace_all(text, |found: &Captures| {
+    let rest = count.replace_all(&text, |found: &Captures| {
         let stated = match found.get(1) {
             Some(number) => words::number(number.as_str()).map(|it| it.to_string()),
             None => Some(found[2].replace(';', ".")),

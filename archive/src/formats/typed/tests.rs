@@ -29,6 +29,11 @@ fn lists_are_read_in_each_language_and_layout() {
         "Белые: Kpc8, Лa1, п. b6 (3)\nЧерные: Kpa8, Cb8, пешки a7 b7 (4)\nЗадание: #2",
         "> White: Kc8 Ra1, pawn\n> b6 Black: Ka8 Bb8,\n> pawns a7\n> b7 (3+4) #2",
         "White: Kc8 Ra1 Pb6\nBlack: Ka8 Bb8 Pa7b7\nkbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1\n#2",
+        "White: King at c8, a rook at a1\nand a pawn on b6\nBlack: Ka8, Bb8,\npawns on a7 and b7\n#2",
+        "White:\n- King c8\n- Rook a1\n- Pawn b6\nBlack:\n- King a8\n- Bishop b8\n- Pawns a7, b7\n#2",
+        "Kontrollstellung: Weiß Kc8, Ta1, Bb6; Schwarz Ka8, Lb8, Ba7, b7\nMatt in zwei Zügen",
+        "Les Blancs : Rc8 Ta1 Pb6\nLes Noirs : Ra8 Fb8 Pa7 b7\nMat en deux coups",
+        "Б: Крc8 Лa1 п b6\nЧ: Крa8 Сb8 п.п. a7, b7\n#2\n\n+ best wishes",
         "Here is my #2.\nWhite: Kc8 Ra1 Pb6\nBlack: Ka8 Bb8 Pa7b7",
     ] {
         reads_as(text, MORPHY);
@@ -39,6 +44,7 @@ fn lists_are_read_in_each_language_and_layout() {
 fn fairy_units_and_conditions_are_read() {
     for (text, commands) in [
         ("White: Ka1 Gb2 Nc3\nBlack: Kh8\n#2", "White Ka1 Gb2 Sc3 Black Kh8"),
+        ("White: Ka1 Gc3\nBlack: Kh8\n#2\nG = Grasshopper", "White Ka1 Gc3 Black Kh8"),
         ("White: Ka1 Nc3 Sd4\nBlack: Kh8\n#2\n\nN = nightrider", "White Ka1 Nc3 Sd4 Black Kh8"),
         (
             "White: Ka1, grasshoppers b2 c2\nBlack: Kh8\nNeutral: Pa4\n#2",
@@ -69,6 +75,7 @@ fn twins_are_read_in_their_short_forms() {
             "Twin Add White Bb2 Twin Add White Pb2 Twin Add Black Rb2",
         ),
         ("b) a1=h1 c) a1=h8 d) a1=a8", "Twin Rotate 90 Twin Rotate 180 Twin Rotate 270"),
+        ("б) d4->d5 в) Ka3->a4", "Twin Move d4 d5 Twin Move a3 a4"),
         ("b) a1=b2", "Twin Shift a1 b2"),
         ("b) move white king a3 to a4\nc) add black pawn a5", "Twin Move a3 a4 Twin Add Black Pa5"),
         ("b) Ka3<->Rd4,\n-Rb1", "Twin Exchange a3 d4 Remove b1"),
@@ -94,6 +101,7 @@ fn the_count_and_the_solution_are_the_intention() {
         ("h#2 (3+2) two\nsolutions", Sound),
         ("h#2, 2 Lösungen, C+", Sound),
         ("h#2 2.1.1.1", Sound),
+        ("Н#2 2111", Sound),
         ("Helpmate in 2\nSolutions: 2", Sound),
         ("h#2 3 solutions", Verdict::IntentionFails),
         (&format!("h#2\n\nSolution:\n{lines}\n\nBest wishes\nAlice"), Sound),
@@ -115,6 +123,13 @@ fn what_may_be_meant_in_two_ways_is_named() {
         ("White: Ka1 Nb1 Se4\nBlack: Kh8\n#2", Invalid, "a knight or, beside `S`, a nightrider"),
         ("White: Ka1 Qb1 Le4\nBlack: Kh8\n#2", Invalid, "mix the letters"),
         ("White: Ka1 Rb1 e4\nBlack: Kh8\n#2", Invalid, "`e4` can be read in two ways"),
+        (
+            "White: Ka1, Rb1, e4\nBlack: Kh8, pawns a7, b7\n#2",
+            Invalid,
+            "`e4` can be read in two ways",
+        ),
+        ("White: Ka2, Rb1, h1, e4\nBlack: Kg8\n#2", Invalid, "can be read in two ways"),
+        ("White: Ka1 Ne4\nBlack: Kh8\n#2\n\nI like nightriders.", Invalid, "a sentence mentions"),
         ("White: Ka1 Xb1\nBlack: Kh8\n#2", Invalid, "`X` is no letter"),
         ("White: Ka1 Qb9 Rc1\nBlack: Kh8\n#2", Invalid, ":1: `Qb9 Rc1` is no unit"),
         ("White: Ka1 Qb1\nBlack: Kh8 Rb1\n#2", Invalid, ":2: two units stand on b1"),
@@ -129,6 +144,39 @@ fn what_may_be_meant_in_two_ways_is_named() {
         ("White: Ka1 Qb1\nBlack: Kh8\nWhite to play and win", NotVerifiable, "a study"),
     ] {
         assert_verdict(text, verdict, words);
+    }
+}
+
+#[test]
+fn a_sentence_that_may_change_the_position_is_named() {
+    let entry = "White: Kc8 Ra1 Pb6\nBlack: Ka8 Bb8 Pa7b7\n#2\n1.Ra6!";
+    for sentence in [
+        "Black pawn h7 added",
+        "+ bPh7",
+        "Zwilling Ta1->h1",
+        "Version: Ra1->h1",
+        "\nTwin b with Ra1 on h1: 1.Rh7",
+        "\nSorry, there should be a knight on g5 too.",
+    ] {
+        assert_verdict(&format!("{entry}\n{sentence}"), Unclear, "");
+    }
+    assert_verdict(&format!("{entry}\n\nThe rook on a6 looks as if it were lost."), Sound, "");
+    assert_eq!(verdicts(format!("{entry}\nBlack pawn on h7")), [Unclear, Invalid]);
+    let twins = format!("{LISTS}\nh#2 2 solutions\nb) Rd4->h4\nb) Rd4->g4");
+    assert_verdict(&twins, Unclear, "two different twins have the letter b)");
+}
+
+#[test]
+fn a_rule_between_entries_is_lost_for_neither() {
+    let entry = "White: Kc8 Ra1 Pb6\nBlack: Ka8 Bb8 Pa7b7\n#2";
+    for (between, after, expected) in [
+        ("Circe section", "", [Unsupported, Unsupported]),
+        ("No. 2 (Circe)", "", [Sound, Unsupported]),
+        ("", "The first is Madrasi.", [Unsupported, Unsupported]),
+        ("Madrasi", "", [Unclear, Unclear]),
+    ] {
+        let text = format!("{entry}\n\n{between}\n\n{entry}\n\n{after}");
+        assert_eq!(verdicts(&text), expected, "{text}");
     }
 }
 
@@ -193,6 +241,8 @@ fn a_letter_is_the_same_however_it_was_saved() {
         format!("{header} {printable}\n\n{quoted}").into_bytes(),
         format!("{header} multipart/mixed; boundary=x\n\n--x\n\nSee the file.\n--x\n{attachment}\n\n{quoted}\n--x--\n").into(),
         format!("<html><body>{}</body></html>", paragraphs("<p>", "</p>")).into(),
+        format!("{header} text/html; charset=utf-8\n\n{}", paragraphs("<div>", "</div>")).into(),
+        format!("<html><table>{}</table>", paragraphs("<tr><td>", "</td></tr>")).into(),
         office("content.xml", &paragraphs("<text:p>", "</text:p>")),
         office("word/document.xml", &paragraphs("<w:p><w:t>", "</w:t><w:del><w:t>Da1</w:t></w:del></w:p>")),
     ] {
@@ -203,6 +253,24 @@ fn a_letter_is_the_same_however_it_was_saved() {
         "{header} multipart/mixed; boundary=x\n\n--x\n\n{german}\n--x\n{attachment}\n\n%PDF\n--x--\n"
     );
     assert_eq!(verdicts(unread.replace('ß', "ss").replace('ö', "oe")), [Sound, Invalid]);
+}
+
+#[test]
+fn what_a_mail_says_around_an_entry_is_not_lost() {
+    let entry = format!("{LISTS}\nh#2 2 solutions");
+    let mail = |subject: &str, kind: &str, body: &str| {
+        format!("Subject: {subject}\nContent-Type: {kind}\n\n{body}")
+    };
+    let attached = |letter: &str| {
+        let file = "Content-Disposition: attachment; filename=a.txt";
+        let parts = format!("--x\n\n{letter}\n--x\n{file}\n\n{entry}\n--x--\n");
+        mail("Entry", "multipart/mixed; boundary=x", &parts)
+    };
+    assert_verdict(&mail("A h#2 and a #3", "text/plain", &entry), Sound, "");
+    assert_verdict(&mail("Circe entry", "text/plain", &entry), Unsupported, "Circe");
+    assert_verdict(&attached("The attached problem is Circe."), Unsupported, "Circe");
+    let struck = entry.replace("Rb1", "Rb1 <s>Sg5</s>").replace('\n', "<br>");
+    assert_verdict(&mail("Entry", "text/html", &struck), Invalid, "[struck out] Sg5");
 }
 
 #[test]

@@ -19,13 +19,16 @@ pub(super) fn in_english(twin: &str, position: &Position) -> String {
     let english = unit.replace_all(&with_signs, |found: &Captures| {
         let (square, whole) = (&found[2], found.get(0).expect("it is the match"));
         let (before, after) = (with_signs[..whole.start()].trim_end(), &with_signs[whole.end()..]);
-        // A square without a letter is a pawn's, as it is in a move.
+        // A square without a letter stands for the unit on it, or else for a pawn, as in a move.
+        // But `a1->a2` is also how a shift of the whole board is written.
+        let standing = position.units.iter().find(|it| it.square == square);
         let is_moved = pattern!("^ ?(-+>?|→)").is_match(after) && !before.ends_with(['>', '→']);
-        let name = if found[1].is_empty() && is_moved { "P" } else { &found[1] };
-        let old = coded(name, position).unwrap_or(name.into());
+        let old = match &found[1] {
+            "" if is_moved && square != "a1" => standing.map_or("P".into(), |it| it.code.clone()),
+            name => coded(name, position).unwrap_or(name.into()),
+        };
         let Some(new) = found.get(4) else { return old + square };
         // The new piece has the colour of the old, unless it has a letter for another.
-        let standing = position.units.iter().find(|it| it.square == square);
         let colour = standing.filter(|_| !old.starts_with(char::is_lowercase) && !old.is_empty());
         let colour = colour.map_or(String::new(), |it| it.colour[..1].to_lowercase());
         let ending = &with_signs[new.end()..whole.end()];
@@ -59,7 +62,11 @@ fn with_signs(twin: &str, position: &Position) -> String {
             _ if is_among("add ajouter добавить +", word) => text += "+",
             _ if is_among("move the", word) => {}
             _ if is_among("sur en на", word) => text += "-> ",
-            _ if precedes_square && coded(word, position).is_some() => text += word,
+            _ if precedes_square
+                && coded(word.trim_start_matches(['+', '-']), position).is_some() =>
+            {
+                text += word
+            }
             _ => text.extend([word, " "]),
         }
     }

@@ -10,7 +10,7 @@ const COLOURS: [(Alphabet, [&str; 3]); 4] = [
     (Alphabet::English, ["white w", "black b", "neutral neutrals n"]),
     (Alphabet::German, ["weiß weiss weisse weiße", "schwarz schwarze s", "neutrale"]),
     (Alphabet::French, ["blancs blanc", "noirs noir", "neutres neutre"]),
-    (Alphabet::Russian, ["белые бел", "чёрные черные чёрн черн", "нейтральные"]),
+    (Alphabet::Russian, ["белые бел б", "чёрные черные чёрн черн ч", "нейтральные"]),
 ];
 
 /// Each piece's code, and its names in the singular and in the plural.
@@ -66,6 +66,10 @@ const CLOSINGS: &str = "regards wishes best thanks thank cheers sincerely yours 
     grüße grüsse gruß gruss grüßen grüssen mfg danke dank cordialement amitiés amicalement \
     salutations merci уважением спасибо доброго пожеланиями";
 
+const CORRECTIONS: &str = "ps nb add added remove removed should correction corrected sorry forgot \
+    missing instead twin version statt korrektur fehlt vergessen zwilling ajouter oublié jumeau \
+    поправка забыл добавить вместо близнец";
+
 /// `White`, `Black` or `Neutral`, and the language of the word.
 pub(super) fn colour(word: &str) -> Option<(&'static str, Alphabet)> {
     COLOURS.iter().find_map(|(alphabet, sides)| {
@@ -118,6 +122,11 @@ pub(super) fn is_closing(text: &str) -> bool {
 
 pub(super) fn speaks_of_all(text: &str) -> bool {
     has(text, "all both each alle beide tous toutes все обе")
+}
+
+/// Whether a sentence may put right what was typed before it.
+pub(super) fn corrects(text: &str) -> bool {
+    has(text, CORRECTIONS) || text.starts_with("P.S")
 }
 
 /// The composers in a row that has nothing else, or only the entry's number.
