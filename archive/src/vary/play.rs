@@ -31,7 +31,7 @@ pub(super) struct Written {
 
 impl Written {
     fn parse(word: &str) -> Option<Written> {
-        let word = word.trim_start_matches(|sign: char| sign == '.').replace('O', "0");
+        let word = word.trim_start_matches('.').replace('O', "0");
         let word = pattern!(r"^\d+\.+").replace(&word, "");
         let (mut departure, mut captures) = (String::new(), false);
         let step = if let Some(castling) = pattern!("^0-0(-0)?").find(&word) {

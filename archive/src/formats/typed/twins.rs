@@ -55,7 +55,7 @@ fn with_signs(twin: &str, position: &Position) -> String {
             Some(("Black", _)) if position.letters.alphabet == Alphabet::French => text += "n",
             Some((colour, _)) if colour != "Neutral" => text += &colour[..1].to_lowercase(),
             _ if is_among("remove omit delete entferne enlever без убрать -", word)
-                && !text.ends_with(|it: char| it == ' ') =>
+                && !text.ends_with(' ') =>
             {
                 text += "-"
             }
