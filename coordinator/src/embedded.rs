@@ -76,6 +76,7 @@ impl Embedded {
             opened => opened,
         }?;
         scheduler.readmit_all();
+        scheduler.expect_no_late_results();
         Ok(Embedded { is_local: true, ..Embedded::start(scheduler, settings)? })
     }
 

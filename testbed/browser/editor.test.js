@@ -300,10 +300,13 @@ inBrowsers(
     await page.goto("about:blank");
     await later.goto(`${app.url}/problem`);
     await later.getByText(/^Complete up to length/).waitFor();
-    // The stored progress is shown at once, and a work unit that is stopped early adds nothing to it.
-    const share = async () => (await (await fetch(`${app.url}/api/jobs/2/progress`)).json()).search?.share;
-    const stored = await share();
-    await eventually(async () => (await share()) > stored, true);
+    // The stored progress is shown at once, so only a change in it shows that the search goes on.
+    const shares = new Set();
+    await eventually(async () => {
+      const { search } = await (await fetch(`${app.url}/api/jobs/2/progress`)).json();
+      if (search) shares.add(search.share);
+      return shares.size > 1;
+    }, true);
     await press(later, "Stop");
     await later.getByText("it was stopped").waitFor();
     assert.ok(first > 0 && (await searched(2)) > first);

@@ -110,14 +110,15 @@ fn vary_gives_the_same_suggestions_locally_and_on_a_cluster() {
     let site = site();
     let coordinator = site.coordinator("cluster", "");
     let _worker = site.worker(&coordinator.url(), "");
-    let line = "galley vary --record 5 --move c1 sampler.olv";
-    let local = site.run(line).expect(0).stdout;
+    let line = "galley vary --record 5 --move c1 --all sampler.olv";
+    // Each placement loses a variation, so none counts as a suggestion.
+    let local = site.run(line).expect(1).stdout;
     assert!(
         local.starts_with("sampler.olv:37: C- cooked") && local.contains("  wRc1->"),
         "{local}"
     );
     assert_eq!(
-        site.run(&format!("{line} --coordinator {}", coordinator.url())).expect(0).stdout,
+        site.run(&format!("{line} --coordinator {}", coordinator.url())).expect(1).stdout,
         local
     );
 

@@ -192,6 +192,12 @@ impl Scheduler {
         true
     }
 
+    /// Lets the searches that had begun before a restart go on at once. A worker in the coordinator's
+    /// own process has ended with it, so there are no work units to wait for.
+    pub(crate) fn expect_no_late_results(&mut self) {
+        self.jobs.values_mut().for_each(|job| job.held_until = Time::ZERO);
+    }
+
     /// Prepares the store of local runs for the next run. It deletes every job before it returns,
     /// and readmits the local worker if an earlier run shut it out.
     pub(crate) fn clear_for_local_run(&mut self, now: Time) {
