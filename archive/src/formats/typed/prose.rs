@@ -7,7 +7,7 @@ use super::lists::{split_unit, starts_with_unit};
 use super::position::Position;
 use super::rows::{Kind, Row, has_square};
 use super::words;
-use crate::fields::{Sheet, has_condition};
+use crate::fields::{Field, Sheet, has_condition};
 
 fn suspect(row: &Row, suspicion: &str, sheet: &mut Sheet) {
     sheet.not_understood(format!("{} on line {} may {suspicion}", quoted(&row.text), row.line));
@@ -55,6 +55,7 @@ pub(super) fn look_for_changes(rows: &[Row], sheet: &mut Sheet) {
                     || words::corrects(&row.text)
                     || has_sign.is_match(&row.text)
             }
+            Kind::Labelled(Field::Twins, _) => false,
             Kind::Labelled(_, ref label) => words::corrects(label) || has_sign.is_match(&row.text),
             Kind::Play => words::all_in(&row.text).next().is_some_and(words::corrects),
             _ => false,

@@ -162,6 +162,7 @@ fn a_sentence_that_may_change_the_position_is_named() {
     }
     assert_verdict(&format!("{entry}\n\nThe rook on a6 looks as if it were lost."), Sound, "");
     assert_eq!(verdicts(format!("{entry}\nBlack pawn on h7")), [Unclear, Invalid]);
+    assert_verdict(&entry.replace("1.Ra6!", "Twin: Ra1->a2"), Sound, "in 2 parts");
     let twins = format!("{LISTS}\nh#2 2 solutions\nb) Rd4->h4\nb) Rd4->g4");
     assert_verdict(&twins, Unclear, "two different twins have the letter b)");
 }
