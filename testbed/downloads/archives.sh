@@ -179,8 +179,8 @@ windows_app() {
     ask /api/jobs -F file=@examples/sampler.olv -F file=@endless.inp >/dev/null
     await has_searched "$url"
 
-    # The app is the only program in this Windows.
-    wineserver --kill=9
+    # The app is the only child of `script`.
+    pkill -9 -P $first
     wait $first || true
     wine ./galley.exe app --no-browser --http "${url#http://}" >run.log 2>&1 </dev/null &
     await has_searched "$url"
