@@ -202,9 +202,8 @@ pub(crate) fn markable(name: &str, bytes: &[u8]) -> Option<Markable> {
 /// Whether a file that starts with these bytes is in Popeye's language, or in no format at all.
 pub fn is_for_popeye(name: &str, head: &[u8]) -> bool {
     let source = Unpacked::new(head, &ReadOptions::default());
-    Document::of(&source.head)
-        .or(Document::unreadable(&source.head).map(|_| Document::Office))
-        .is_none()
+    Document::of(&source.head).is_none()
+        && Document::unreadable(&source.head).is_none()
         && matches!(recognised(name, source).0, None | Some(Format::Text(Text::Popeye, _)))
 }
 
@@ -260,8 +259,9 @@ fn read_document(
     // A letter that only announces its attachments is no faulty record.
     let is_wanted =
         |part: &&Part| parts.len() == 1 || part.name.is_some() || is_plain_archive(part);
-    let letter = parts.iter().find(|it| !is_wanted(it)).map_or(&[][..], |it| &it.bytes);
-    parts.iter().filter(is_wanted).try_for_each(|Part { name, bytes, subject }| {
+    let (wanted, letters): (Vec<_>, Vec<_>) = parts.iter().partition(is_wanted);
+    let letter = letters.first().map_or(&[][..], |it| &it.bytes);
+    wanted.into_iter().try_for_each(|Part { name, bytes, subject }| {
         let around = format!("{subject}\n{}", String::from_utf8_lossy(letter));
         let source = Unpacked::new(&bytes[..], options);
         read_document(

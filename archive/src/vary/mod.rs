@@ -158,11 +158,8 @@ impl Neighbourhood<'_> {
             || neighbour.purpose != Purpose::Repair && self.has_keys();
         if lacks_text {
             (intention.text, intention.is_solver_output) = Default::default();
-        } else if let Some(square) =
-            neighbour.departure.as_ref().filter(|_| neighbour.purpose == Purpose::Move)
-        {
-            intention.text = without_departure(&intention.text, square);
         }
+        follow_moved_unit(&mut intention, neighbour);
         intention
     }
 
@@ -243,11 +240,8 @@ impl Neighbourhood<'_> {
         if neighbour.purpose == Purpose::Twin {
             spelling = self.spelling.clone();
             spelling.twins.push(neighbour.commands.clone());
-        } else if let Some(square) =
-            neighbour.departure.as_ref().filter(|_| neighbour.purpose == Purpose::Move)
-        {
-            intention.text = without_departure(&intention.text, square);
         }
+        follow_moved_unit(&mut intention, neighbour);
         intention.labelled_unsound = false;
         Suggestion {
             purpose: neighbour.purpose,
@@ -267,6 +261,13 @@ impl Neighbourhood<'_> {
 
 fn is_impossible(line: &ReportLine) -> bool {
     line.judgement.warnings().any(|it| it.contains("is impossible"))
+}
+
+/// A unit that has been put elsewhere starts its moves from there, whatever the text says.
+fn follow_moved_unit(intention: &mut Intention, neighbour: &Neighbour) {
+    if let (Purpose::Move, Some(square)) = (neighbour.purpose, &neighbour.departure) {
+        intention.text = without_departure(&intention.text, square);
+    }
 }
 
 /// A text in which the moves from one square no longer name it, so that `Qa1-a8` becomes `Qa8`.

@@ -132,10 +132,15 @@ pub(crate) fn weigh_rules_in(
     problem: &Problem,
     intention: &mut Intention,
 ) -> Result<(), Refusal> {
-    let mut prose = Prose::default();
-    find_statements(text, Place::Aside, &mut prose.statements);
-    prose.statements.retain(|statement, _| statement.is_about_rules());
-    prose.compare(problem, intention)
+    Prose { statements: statements_about_rules(text), ..Prose::default() }
+        .compare(problem, intention)
+}
+
+fn statements_about_rules(aside: &str) -> Statements {
+    let mut found = Statements::new();
+    find_statements(aside, Place::Aside, &mut found);
+    found.retain(|statement, _| statement.is_about_rules());
+    found
 }
 
 impl Prose {
@@ -212,9 +217,7 @@ impl Sheet<'_> {
     /// Enters an aside of which only the rules count. In a solution text, for example, the letters
     /// `a)` and `b)` are left to the comparison of the solutions.
     pub(crate) fn aside_about_rules(&mut self, text: &str) {
-        let mut found = Statements::new();
-        find_statements(text, Place::Aside, &mut found);
-        self.prose.statements.extend(found.into_iter().filter(|(it, _)| it.is_about_rules()));
+        self.prose.statements.extend(statements_about_rules(text));
     }
 
     /// Keywords mostly name themes, but also rules and kinds of play.
